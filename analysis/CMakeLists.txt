@@ -1,0 +1,1 @@
+add_layer(analysis USES engine Threads::Threads PACKAGES gmp)

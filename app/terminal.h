@@ -1,0 +1,16 @@
+// Writing for people. Users' text stays text: control characters in it are shown, not obeyed.
+#pragma once
+#include "app/command.h"
+#include "engine/base/text.h"
+
+#include <stdio.h>
+
+// As fprintf, but of the control characters only newline and tab get through.
+void say(FILE *stream, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// One line on standard error, as "petrichor: error: …". Returns EXIT_BAD_INPUT.
+ExitStatus complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// Appends a length of time in minutes and seconds, or in larger units when it is long.
+void write_clock_time(Text *out, double seconds);

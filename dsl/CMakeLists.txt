@@ -1,0 +1,1 @@
+add_layer(dsl USES engine PACKAGES libutf8proc expat)

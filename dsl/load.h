@@ -1,0 +1,13 @@
+// The notation to a piece.
+#pragma once
+#include "engine/base/diagnostics.h"
+#include "engine/piece/piece.h"
+
+typedef struct {
+    const char *const *definitions; // each "NAME=EXPR", overriding a `let`
+    size_t definition_count;
+    bool allow_bare_expression; // the text may be one pattern instead of a piece
+} LoadOptions;
+
+// NULL if there were errors. The piece keeps its own copy of the text; the caller frees the piece.
+Piece *load_piece(const char *text, size_t length, LoadOptions options, Diagnostics *diagnostics);

@@ -1,0 +1,30 @@
+#include "engine/base/memory.h"
+
+static void *checked(void *block) {
+    if (!block)
+        abort();
+    return block;
+}
+
+void *memory_zeroed(size_t count, size_t size) {
+    return checked(calloc(count ? count : 1, size));
+}
+
+void *memory_resized(void *block, size_t count, size_t size) {
+    size_t bytes;
+    if (__builtin_mul_overflow(count ? count : 1, size, &bytes))
+        abort();
+    return checked(realloc(block, bytes));
+}
+
+void *memory_copied(const void *block, size_t count, size_t size) {
+    void *copy = memory_resized(NULL, count, size);
+    if (count > 0)
+        memcpy(copy, block, count * size);
+    return copy;
+}
+
+void *vec_grown(void *items, size_t *capacity, size_t needed, size_t size) {
+    *capacity = MAX_OF(needed, MAX_OF(*capacity * 2, 4));
+    return memory_resized(items, *capacity, size);
+}

@@ -1,0 +1,120 @@
+#include "engine/base/rat.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static int64_t gcd(int64_t signed_a, int64_t positive_b) {
+    uint64_t a = signed_a < 0 ? -(uint64_t)signed_a : (uint64_t)signed_a, b = (uint64_t)positive_b;
+    if (a == 0)
+        return positive_b;
+    int twos = __builtin_ctzll(a | b);
+    a >>= __builtin_ctzll(a);
+    b >>= __builtin_ctzll(b);
+    while (a != 1 && b != 1 && a != b) {
+        uint64_t difference = a > b ? a - b : b - a;
+        a = a < b ? a : b;
+        b = difference >> __builtin_ctzll(difference);
+    }
+    return (int64_t)((a < b ? a : b) << twos);
+}
+
+// INT64_MIN is left out so that every number can be negated.
+static Rat narrowed(__int128 num, __int128 den) {
+    if (num > INT64_MAX || num < -INT64_MAX || den > INT64_MAX)
+        return RAT_INVALID;
+    return (Rat){(int64_t)num, num == 0 ? 1 : (int64_t)den};
+}
+
+Rat rat_make(int64_t num, int64_t den) {
+    if (den == 0 || den == INT64_MIN || num == INT64_MIN)
+        return RAT_INVALID;
+    int64_t common = den < 0 ? -gcd(num, -den) : gcd(num, den);
+    return (Rat){num / common, den / common};
+}
+
+Rat rat_add(Rat a, Rat b) {
+    if (!rat_valid(a) || !rat_valid(b))
+        return RAT_INVALID;
+    int64_t common = gcd(a.den, b.den);
+    if (common == 1)
+        return narrowed((__int128)a.num * b.den + (__int128)b.num * a.den, (__int128)a.den * b.den);
+    __int128 num = (__int128)a.num * (b.den / common) + (__int128)b.num * (a.den / common);
+    int64_t shared = gcd((int64_t)(num % common), common);
+    return narrowed(num / shared, (__int128)(a.den / common) * (b.den / shared));
+}
+
+Rat rat_mul(Rat a, Rat b) {
+    if (!rat_valid(a) || !rat_valid(b))
+        return RAT_INVALID;
+    int64_t first = gcd(a.num, b.den), second = gcd(b.num, a.den);
+    return narrowed((__int128)(a.num / first) * (b.num / second),
+                    (__int128)(a.den / second) * (b.den / first));
+}
+
+Rat rat_div(Rat a, Rat b) {
+    return rat_mul(a, b.num < 0 ? (Rat){-b.den, -b.num} : (Rat){b.den, b.num});
+}
+
+Rat rat_mod(Rat a, Rat b) {
+    Rat quotient = rat_div(a, b);
+    return rat_valid(quotient) ? rat_sub(a, rat_mul(b, rat_int(rat_floor(quotient)))) : RAT_INVALID;
+}
+
+Rat rat_lcm(Rat a, Rat b) {
+    if (a.num <= 0 || b.num <= 0)
+        return RAT_INVALID;
+    return narrowed((__int128)(a.num / gcd(a.num, b.num)) * b.num, gcd(a.den, b.den));
+}
+
+static bool is_digit(const char *at, const char *end) {
+    return at < end && *at >= '0' && *at <= '9';
+}
+
+static bool skip(const char **at, const char *end, char wanted) {
+    bool found = *at < end && **at == wanted;
+    *at += found;
+    return found;
+}
+
+static Rat read_decimal(const char **at, const char *end) {
+    bool negative = skip(at, end, '-');
+    if (!negative)
+        skip(at, end, '+');
+    Rat value = RAT_ZERO, unit = RAT_ONE;
+    bool any = false;
+    for (; is_digit(*at, end); ++*at, any = true)
+        value = rat_add(rat_mul(value, rat_int(10)), rat_int(**at - '0'));
+    if (skip(at, end, '.')) {
+        for (; is_digit(*at, end); ++*at, any = true) {
+            unit = rat_mul(unit, (Rat){1, 10});
+            if (**at != '0')
+                value = rat_add(value, rat_mul(unit, rat_int(**at - '0')));
+        }
+    }
+    return !any ? RAT_INVALID : negative ? rat_negate(value) : value;
+}
+
+Rat rat_parse(const char *text, size_t length) {
+    enum { EXPONENT_MAX = 40 }; // beyond it nothing but zero fits
+    const char *at = text, *end = text + length;
+    Rat value = read_decimal(&at, end);
+    if (skip(&at, end, '/')) {
+        value = rat_div(value, read_decimal(&at, end));
+    } else if (skip(&at, end, 'e') || skip(&at, end, 'E')) {
+        Rat exponent = read_decimal(&at, end);
+        if (exponent.den != 1 || imaxabs(exponent.num) > EXPONENT_MAX)
+            return RAT_INVALID;
+        for (int64_t i = 0; i < imaxabs(exponent.num); i++)
+            value = rat_mul(value, exponent.num < 0 ? (Rat){1, 10} : rat_int(10));
+    }
+    return at == end ? value : RAT_INVALID;
+}
+
+RatText rat_text(Rat a) {
+    RatText out;
+    if (a.den == 1)
+        snprintf(out.text, sizeof out.text, "%" PRId64, a.num);
+    else
+        snprintf(out.text, sizeof out.text, "%" PRId64 "/%" PRId64, a.num, a.den);
+    return out;
+}

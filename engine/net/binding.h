@@ -1,0 +1,61 @@
+// The half of the firing rule that every view shares: which tokens a transition can take from a
+// marking, and which it then gives.
+#pragma once
+#include "engine/net/marking.h"
+
+typedef struct {
+    uint32_t place;
+    Value colour;
+    int64_t count;
+} Tokens;
+
+typedef VEC(Tokens) TokenList;
+
+typedef struct {
+    uint32_t transition;
+    Value *slots;
+    TokenList taken;     // by input arcs, in their order
+    TokenList discarded; // by reset arcs
+    TokenList given;
+    bool needs_outside; // it fires only if an open place happens to allow it
+} Binding;
+
+// Scratch space for finding bindings. Set the first three fields and zero the rest.
+typedef struct {
+    const Net *net;
+    Store *store; // receives computed colours
+    // When exploring, a transition may find what it needs in an open place, so arcs on those are
+    // skipped. An expression that needs to know what it found there is a failure.
+    bool exploring;
+    Budget budget; // refilled for each search; holds the failure
+    Binding binding;
+    VEC(Value) slot_stack;
+} Binder;
+
+void binder_free(Binder *binder);
+
+// The markings that the arcs see. Under `orders`, `free` and `present` are one marking.
+typedef struct {
+    const Marking *free;    // for input and reset arcs
+    const Marking *present; // for read and inhibitor arcs, and tokens('p')
+    const int64_t *claimed; // what other firings count for against each capacity; may be NULL
+} Supply;
+
+// The binding that takes the oldest tokens, or NULL if there is none or `budget.failure` is set.
+// It is the binder's own, and lasts until the next search.
+const Binding *binding_oldest(Binder *binder, uint32_t transition, Supply supply);
+
+// Visits every distinct binding of the transition until the visitor returns false. Returns false
+// if the visitor did or on a failure. The visitor must not change the marking or use the binder.
+typedef bool (*BindingVisitor)(void *context, const Binding *binding);
+bool binding_each(Binder *binder, uint32_t transition, const Marking *marking, BindingVisitor visit,
+                  void *context);
+
+// Fires under `orders`: at once, leaving the places that it gave to sorted.
+void binding_apply(const Binding *binding, Marking *marking);
+
+// Whether tokens from outside would let some transition fire in this marking.
+bool binding_awaits_outside(Binder *binder, const Marking *marking);
+
+// Appends the named variables, as in "x = 60, d = 1/4".
+void binding_write(Text *out, const Transition *transition, const Value *slots);

@@ -1,0 +1,45 @@
+// The tokens in a net's places: a count for each, and for a coloured place a run-length queue.
+#pragma once
+#include "engine/net/net.h"
+
+typedef struct {
+    TokenRun *items; // oldest first
+    uint32_t count, room_after, room_before;
+} TokenQueue;
+
+typedef struct {
+    const Net *net;
+    int64_t *counts;
+    TokenQueue *queues; // NULL unless the net is coloured; used only for coloured places
+} Marking;
+
+// Each is freed with marking_free.
+Marking marking_empty(const Net *net);
+Marking marking_initial(const Net *net);
+void marking_free(Marking *marking);
+// Both are markings of one net.
+void marking_assign(Marking *marking, const Marking *source);
+
+void marking_add(Marking *marking, uint32_t place, Value colour, int64_t count);
+// Takes the oldest tokens of that colour, which must be there.
+void marking_remove(Marking *marking, uint32_t place, Value colour, int64_t count);
+void marking_clear(Marking *marking, uint32_t place);
+
+// A place's tokens, oldest first, whether it is coloured or not.
+uint32_t marking_run_count(const Marking *marking, uint32_t place);
+TokenRun marking_run(const Marking *marking, uint32_t place, uint32_t index);
+int64_t marking_count_colour(const Marking *marking, uint32_t place, Value colour);
+
+// Forgets the order of a place's tokens by sorting them, as the `orders` view does.
+void marking_sort(Marking *marking, uint32_t place);
+bool marking_place_equal(const Marking *a, const Marking *b, uint32_t place);
+bool marking_equal(const Marking *a, const Marking *b);
+// Whether it is the net's final marking. Open places are not compared.
+bool marking_is_final(const Marking *marking);
+
+// Appends bytes that are equal just when markings are. They refer to the colours' objects, so they
+// can be decoded only while those live. Decoding returns the end of what it read.
+void marking_encode(const Marking *marking, Bytes *out);
+const uint8_t *marking_decode(Marking *marking, const uint8_t *bytes);
+
+void marking_mark(const Marking *marking, Store *store);

@@ -1,0 +1,97 @@
+// A net in performance, and the half of the firing rule that knows time and policy: rounds,
+// landings and busy spells. The run, the checker's `played` view and trace replay all step this.
+#pragma once
+#include "engine/net/binding.h"
+
+typedef struct {
+    Rat at;    // the instant
+    Span span; // of its event: shifted by its delay, and lasting its duration or one grid
+    uint32_t transition;
+    uint32_t round; // within the instant
+    Value emit;     // BLACK if silent
+    Value colour;   // the first that it consumed, or BLACK
+    Value pattern;  // the first pattern that it consumed, or BLACK
+} Firing;
+
+typedef VEC(Firing) Firings;
+
+typedef enum {
+    DUE_RELEASE, // held tokens leave their place
+    DUE_UNCLAIM, // a claim on a capacity ends
+    DUE_GIVE,    // outputs land
+    DUE_FINISH,  // a transition stops running
+    DUE_READY,   // a transition stops being busy
+} DueKind;
+
+// Something that a firing has left to happen.
+typedef struct {
+    Rat at;
+    DueKind kind;
+    uint32_t index; // a place, or for the last two kinds a transition
+    Value colour;
+    int64_t count;
+} Due;
+
+typedef VEC(Due) Dues;
+typedef struct Agenda Agenda;
+
+typedef struct {
+    const Net *net;
+    Rat now;
+    uint32_t round;
+    Marking present;  // what arcs test, signals show and formulas see: held tokens included
+    Marking free;     // what input arcs can take
+    int64_t *claimed; // against each capacity
+    Dues dues;        // soonest first
+    bool *busy;
+    uint64_t *last_fired; // for round-robin: a stamp from `stamps`, or 0 for never
+    uint64_t stamps;
+    Agenda *agenda; // which transitions are worth trying; follows from the rest
+} State;
+
+// What stepping needs besides a state. Set `binder` as binding.h says and zero the rest. After a
+// failure, which is in `binder.budget`, the state is of no further use.
+typedef struct {
+    Binder binder;
+    Firings fired;   // stepping appends to it; when exploring, nothing emits
+    Dues landing;    // at the end of this round
+    Dues deferred;   // by this round, until later
+    Indices touched; // places whose `present` tokens changed; stepping appends to it
+    VEC(struct Turn) turns;
+} Stepper;
+
+void stepper_free(Stepper *stepper);
+static inline const Failure *stepper_failure(const Stepper *stepper) {
+    return &stepper->binder.budget.failure;
+}
+
+// The initial marking at time 0, before any round. Freed with state_free.
+State state_initial(const Net *net);
+void state_free(State *state);
+// Both are states of one net.
+void state_assign(State *state, const State *source);
+
+// The door for tokens from outside. Adding returns how many the capacity let in; removing takes
+// the oldest free tokens and returns how many there were.
+int64_t state_add_tokens(State *state, uint32_t place, Value colour, int64_t count);
+int64_t state_remove_tokens(State *state, uint32_t place, int64_t count);
+
+// One round at `now` in the policy's order. Returns whether anything fired.
+bool state_round(State *state, Stepper *stepper);
+// A round by hand: try transitions, each at most once, then end it.
+bool state_try(State *state, Stepper *stepper, uint32_t transition);
+void state_end_round(State *state, Stepper *stepper);
+
+// The instant after `now` that the net itself would choose; invalid if it is timed and idle.
+Rat state_next_instant(const State *state);
+// Moves on to `instant`, which is no later than that, and lands what is due.
+void state_advance(State *state, Stepper *stepper, Rat instant);
+
+bool state_is_running(const State *state, uint32_t transition);
+
+// Appends bytes that are equal just when states are, up to a shift of time; see marking_encode.
+// A decoded state is at time 0.
+void state_encode(const State *state, Bytes *out);
+const uint8_t *state_decode(State *state, const uint8_t *bytes);
+
+void state_mark(const State *state, Store *store);

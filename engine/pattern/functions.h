@@ -1,0 +1,47 @@
+// The table of built-in functions, which the loader, messages, manual and editors all read.
+#pragma once
+#include "engine/value/store.h"
+
+typedef struct Function Function;
+
+// By name or alias; NULL if there is none.
+const Function *function_find(const char *name);
+size_t function_count(void);
+const Function *function_at(size_t index);
+
+const char *function_name(const Function *function);
+// Aliases in turn, then NULL.
+const char *function_alias(const Function *function, size_t index);
+// As in "every(n, transform)".
+void function_write_signature(Text *out, const Function *function);
+const char *function_help(const Function *function);
+const char *function_example(const Function *function);
+
+typedef struct {
+    Store *store;
+    const Function *function;
+    const Value *subject; // what stood before the dot, or NULL
+    const Value *arguments;
+    size_t argument_count;
+    SourceSpan at;
+    const SourceSpan *argument_spans; // may be NULL
+    Failure *failure;
+} Call;
+
+// Checks the arguments and makes the result. A function of a pattern called with no subject, as in
+// `rev` or `fast(2)`, gives a transform, and so does any call whose subject is one.
+bool function_call(const Call *call, Value *result);
+
+// A user's function becomes a transform by being applied to a stand-in for its argument. `id` tells
+// nested stand-ins apart.
+Value transform_stand_in(Store *store, unsigned id);
+bool transform_from_body(Store *store, Value stand_in, Value body, SourceSpan at, Value *result,
+                         Failure *failure);
+
+bool transform_apply(Store *store, Value transform, Value subject, SourceSpan at, Value *result,
+                     Failure *failure);
+
+// A net as a value. It keeps the names and capacities that calls are checked against, so the net
+// must be complete.
+typedef struct Net Net;
+Value net_value(Store *store, const Net *net, uint32_t index_in_piece);

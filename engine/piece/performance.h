@@ -1,0 +1,28 @@
+// A piece being played: the runs of its nets, and the events of its voices. It belongs to one
+// thread; the piece must outlive it.
+#pragma once
+#include "engine/pattern/pattern.h"
+#include "engine/piece/piece.h"
+
+typedef struct Performance Performance;
+
+Performance *performance_new(const Piece *piece);
+void performance_free(Performance *performance);
+const Piece *performance_piece(const Performance *performance);
+
+// Starts a query, which ends the life of every earlier query's results.
+Query performance_query(Performance *performance, Budget *budget);
+
+// The events of one voice that start in `span`, by onset, valid until the next query. Nothing
+// starts once the `!end` net has ended. A budget of QUERY_STEPS_MAX suits a span of up to a cycle;
+// after a failure, which is in the budget, the list holds what could be had.
+EventList performance_onsets(Performance *performance, size_t voice, Span span, Budget *budget);
+
+// Runs the nets up to `time`, so that a first query far from the start needs no large budget.
+bool performance_seek(Performance *performance, Rat time, Failure *failure);
+
+// When the piece ends (by `!end`, or with its last event), else its lead-in and period.
+Repeat performance_repeat(Performance *performance, Budget *budget);
+
+// When the `!end` net ended, if it has by `time`; else invalid.
+Rat performance_ended_by(Performance *performance, Rat time, Budget *budget);

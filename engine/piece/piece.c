@@ -1,0 +1,25 @@
+#include "engine/piece/piece.h"
+
+Piece *piece_new(void) {
+    Piece *piece = NEW(Piece, 1);
+    *piece = (Piece){.text = "",
+                     .cps = {1, 2},
+                     .quantize = RAT_ONE,
+                     .end_net = NO_INDEX,
+                     .store = store_new(NULL)};
+    return piece;
+}
+
+void piece_free(Piece *piece) {
+    if (!piece)
+        return;
+    VEC_EACH (net, piece->nets)
+        net_free(*net);
+    VEC_FREE(piece->nets);
+    VEC_FREE(piece->voices);
+    VEC_FREE(piece->checks);
+    VEC_FREE(piece->sample_folders);
+    store_free(piece->store);
+    arena_free(&piece->arena);
+    free(piece);
+}

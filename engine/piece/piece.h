@@ -1,0 +1,37 @@
+// A loaded piece: nets, voices and tempo. It never changes, so any thread may read it.
+#pragma once
+#include "engine/net/net.h"
+
+typedef struct {
+    const char *name;
+    SourceSpan at;
+    Value pattern;
+} Voice;
+
+typedef struct Formula Formula;
+
+// A `!check` line.
+typedef struct {
+    uint32_t net;
+    bool under_orders;
+    const char *text;
+    SourceSpan at;
+    const Formula *formula;
+} Check;
+
+typedef struct {
+    const char *text; // what source spans point into
+    VEC(Net *) nets;
+    VEC(Voice) voices; // with no `play` line, one for each net, named after it
+    VEC(Check) checks;
+    VEC(const char *) sample_folders; // as written
+    Rat cps, quantize;
+    uint32_t end_net; // the net named by `!end`, or NO_INDEX
+    bool is_model;    // read from another tool's file: it has orders, but no run of its own
+    Store *store;
+    Arena arena; // strings, expressions and formulas
+} Piece;
+
+// An empty piece with the default tempo.
+Piece *piece_new(void);
+void piece_free(Piece *piece);

@@ -1,0 +1,28 @@
+// Interns objects, so that equal structures are one object. A store belongs to one thread. It may
+// have a parent that no longer changes (the piece's), whose objects it shares and never frees.
+#pragma once
+#include "engine/value/value.h"
+
+typedef struct Store Store;
+
+// Deeper values would overflow the stack of whatever walks them. Whoever builds one refuses it.
+enum { VALUE_DEPTH_MAX = 512 };
+
+Store *store_new(const Store *parent);
+void store_free(Store *store);
+
+// `items` belong to this store or a parent. `derived` is used only if the object is new.
+Value store_object(Store *store, ValueKind kind, unsigned op, const Value *items, size_t count,
+                   SourceSpan at, Value derived);
+Value store_text(Store *store, const char *bytes, size_t length);
+Value store_string(Store *store, const char *string);
+Value store_tuple(Store *store, const Value *items, size_t count);
+// The same value, rebuilt in this store from any other.
+Value store_adopt(Store *store, Value value);
+
+size_t store_bytes(const Store *store);
+
+// Collection: when a store is crowded, its owner marks every value that it still holds and sweeps.
+bool store_is_crowded(const Store *store);
+void store_mark(Store *store, Value value);
+void store_sweep(Store *store);

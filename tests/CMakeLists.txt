@@ -1,0 +1,35 @@
+# Every NAME_test.c is a cmocka program and every NAME_test.py a unittest module, so a new test is a
+# new file. Those named NAME_threads_test also run under ThreadSanitizer, and those named
+# NAME_realtime_test run with nothing beside them.
+pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
+find_program(PETRICHOR_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_support PUBLIC app PkgConfig::cmocka)
+target_compile_definitions(test_support PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
+
+file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c *_test.py)
+if(PETRICHOR_SANITIZE STREQUAL "thread")
+  list(FILTER test_files INCLUDE REGEX "_threads_")
+endif()
+
+foreach(file ${test_files})
+  string(REGEX REPLACE "\\.[a-z]+$" "" name ${file})
+  string(REPLACE "/" "_" name ${name})
+  if(file MATCHES "\\.c$")
+    add_executable(${name} ${file})
+    target_link_libraries(${name} PRIVATE test_support)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    add_test(NAME ${name} COMMAND ${name})
+  else()
+    add_test(NAME ${name} COMMAND ${PETRICHOR_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  endif()
+  set(environment PETRICHOR=$<TARGET_FILE:petrichor> PETRICHOR_CORPUS=${PETRICHOR_CORPUS}
+                  PETRICHOR_SANITIZE=${PETRICHOR_SANITIZE} PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+  if(name MATCHES "_realtime_")
+    set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
+  endif()
+endforeach()
