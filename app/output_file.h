@@ -11,6 +11,8 @@ typedef struct {
 } OutputFile;
 
 bool output_open(OutputFile *file, const char *path);
+// On false the file is abandoned.
+bool output_write(OutputFile *file, const void *bytes, size_t length);
 // Either of these closes it.
 bool output_commit(OutputFile *file);
 void output_abandon(OutputFile *file);

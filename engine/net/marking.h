@@ -43,3 +43,7 @@ void marking_encode(const Marking *marking, Bytes *out);
 const uint8_t *marking_decode(Marking *marking, const uint8_t *bytes);
 
 void marking_mark(const Marking *marking, Store *store);
+
+// One colour, in the same way.
+void colour_encode(Value colour, Bytes *out);
+Value colour_decode(const uint8_t **bytes);

@@ -1,4 +1,5 @@
 // Splits a net into its connected parts, each a net of its own with the same name and rules.
+// A part has no name tables: look a name up in the whole net. There is always at least one part.
 #pragma once
 #include "engine/net/net.h"
 

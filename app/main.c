@@ -1,0 +1,69 @@
+#include "app/arguments.h"
+#include "app/terminal.h"
+#include "command_list.h"
+
+#include <errno.h>
+#include <signal.h>
+
+#define DECLARE(name) extern const Command name##_command;
+#define ADDRESS(name) &name##_command,
+COMMAND_LIST(DECLARE)
+static const Command *const commands[] = {COMMAND_LIST(ADDRESS) NULL};
+
+static void print_overview(FILE *stream) {
+    say(stream, "Petrichor plays and checks music written as Petri nets.\n\n"
+                "usage: petrichor COMMAND [ARGUMENTS]\n\n");
+    for (const Command *const *command = commands; *command; command++)
+        say(stream, "  %-10s %s\n", (*command)->name, (*command)->summary);
+    say(stream, "\n`petrichor COMMAND --help` lists a command's options.\n");
+}
+
+static const Command *find_command(const char *name) {
+    Nearest nearest = {.wanted = name};
+    for (const Command *const *command = commands; *command; command++) {
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+        nearest_offer(&nearest, (*command)->name);
+    }
+    if (nearest.best)
+        complain("there is no command `%s`; did you mean `%s`?", name, nearest.best);
+    else
+        complain("there is no command `%s`; `petrichor --help` lists them", name);
+    return NULL;
+}
+
+static ExitStatus dispatch(int count, char **words) {
+    if (count == 0) {
+        print_overview(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    if (strcmp(words[0], "--version") == 0) {
+        say(stdout, "petrichor %s\n", PETRICHOR_VERSION);
+        return EXIT_FINE;
+    }
+    bool help = asks_for_help(words[0]) || strcmp(words[0], "help") == 0;
+    if (help && count == 1) {
+        print_overview(stdout);
+        return EXIT_FINE;
+    }
+    const Command *command = find_command(words[help]);
+    if (!command)
+        return EXIT_BAD_INPUT;
+    if (!help)
+        return command_run(command, count - 1, words + 1);
+    command_print_help(command);
+    return EXIT_FINE;
+}
+
+int main(int count, char **words) {
+    // A closed pipe or a file-size limit is then a write that fails, which every writer handles.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    ExitStatus status = dispatch(count - 1, words + 1);
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return (int)status;
+    // `petrichor events … | head` is no cause for a message.
+    if (errno != EPIPE)
+        complain("cannot write the output: %s", strerror(errno));
+    return EXIT_BAD_INPUT;
+}

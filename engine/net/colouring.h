@@ -1,0 +1,6 @@
+// Works out which places can ever hold a colour, so that all the others are bare counts.
+#pragma once
+#include "engine/net/net.h"
+
+// Sets each place's `coloured`, each transition's `plain` and the net's `coloured`.
+void net_find_colours(Net *net);

@@ -1,0 +1,33 @@
+#include "engine/net/net.h"
+
+const char *combinator_name(Combinator combinator) {
+    static const char *const names[COMBINE_TRANSFORM + 1] = {
+        [COMBINE_CARRY] = "carry",     [COMBINE_BLACK] = "black",
+        [COMBINE_SWAP] = "swap",       [COMBINE_STACK] = "stack",
+        [COMBINE_CAT] = "cat",         [COMBINE_FASTCAT] = "fastcat",
+        [COMBINE_REV] = "rev",         [COMBINE_PALINDROME] = "palindrome",
+        [COMBINE_DEGRADE] = "degrade", [COMBINE_FAST2] = "fast2",
+        [COMBINE_SLOW2] = "slow2",     [COMBINE_SUM] = "sum",
+        [COMBINE_INC] = "inc",         [COMBINE_COUNT] = "count",
+    };
+    return names[combinator];
+}
+
+uint32_t net_find_place(const Net *net, const char *name) {
+    return key_set_find(&net->place_names, name, strlen(name));
+}
+
+uint32_t net_find_transition(const Net *net, const char *name) {
+    return key_set_find(&net->transition_names, name, strlen(name));
+}
+
+void net_free(Net *net) {
+    if (!net)
+        return;
+    key_set_free(&net->place_names);
+    key_set_free(&net->transition_names);
+    free((void *)net->places);
+    free((void *)net->transitions);
+    arena_free(&net->arena);
+    free(net);
+}
