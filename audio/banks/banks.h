@@ -1,0 +1,51 @@
+// Finds sounds by name, in sample folders and the built-in kit. Nothing is listed, read or
+// synthesised until it is asked for. Any thread but the audio callback may call these.
+#pragma once
+#include "audio/banks/sample.h"
+#include "engine/base/failure.h"
+#include "engine/base/text.h"
+
+// What a bare number plays on.
+#define DEFAULT_PITCHED_SOUND "keys"
+
+typedef struct Banks Banks;
+
+// Of two banks with one name, the earlier folder's is used; after the folders come an installed
+// Dirt-Samples and then the kit. NULL if a folder cannot be read. Free it with banks_close.
+Banks *banks_open(const char *const *folders, size_t folder_count, Failure *failure);
+void banks_close(Banks *banks);
+
+typedef struct {
+    const char *name;
+    double n;
+    double note; // semitones of transposition, not counting `n`; picks a pitched sound's octave
+} SoundRequest;
+
+typedef enum {
+    SOUND_READY,
+    SOUND_LOADING, // the loader thread has it: ask again soon
+    SOUND_UNKNOWN, // no bank has that name
+    SOUND_BROKEN,  // the bank has nothing that can be played; a warning says why
+} SoundStatus;
+
+// Loads the sound on this thread if need be, so it never gives SOUND_LOADING.
+SoundStatus banks_load(Banks *banks, SoundRequest request, const Sample **sample);
+// Never waits for the disk. Call it well ahead of a note to have the sound fetched in time.
+SoundStatus banks_request(Banks *banks, SoundRequest request, const Sample **sample);
+
+// Appends "there is no sound named 'bdd'; did you mean 'bd'?".
+void banks_explain_unknown(Banks *banks, const char *name, Text *message);
+// Replaces `warning` with the next one (a file that was skipped, and why). Each is given once.
+bool banks_next_warning(Banks *banks, Text *warning);
+
+typedef struct {
+    const char *name;
+    const char *folder;      // NULL for the kit
+    const char *description; // NULL unless it is the kit's
+    size_t count;
+    const char *const *files; // by index; NULL for the kit
+} BankInfo;
+
+// Visits the banks whose names match `glob`, by folder and then by name. It opens all their files.
+void banks_list(Banks *banks, const char *glob, void (*visit)(void *context, const BankInfo *bank),
+                void *context);

@@ -1,0 +1,26 @@
+// A sound ready to be played. It never changes, and lives as long as the banks that it came from.
+#pragma once
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    // Frames that may be read before the first and after the last, so that interpolation needs no
+    // bounds test. They are silent, except around an endless sample, where they continue the loop.
+    SAMPLE_GUARD_FRAMES = 4,
+    // 46 minutes at 48 kHz, and a gigabyte in stereo.
+    SAMPLE_FRAMES_MAX = 1 << 27,
+};
+
+typedef struct {
+    const float *frames; // interleaved, all finite
+    uint32_t frame_count;
+    uint32_t channels; // 1 or 2
+    // The frames a second at which it sounds untransposed. A pitched sound's root is folded into
+    // this, so note 0 is always this rate, whichever octave's table was chosen.
+    double rate;
+    bool endless;    // a seamless loop with no length of its own
+    bool n_is_pitch; // `n` adds to `note` instead of choosing a variant
+    // Seconds, where the event sets no envelope. A sound with a release is held like a key: it
+    // lasts as long as its event, then fades for that long. Files and drums have neither.
+    float attack, release;
+} Sample;

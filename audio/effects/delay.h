@@ -1,0 +1,19 @@
+// A stereo echo for a send. Like every effect here it takes planar blocks of any size, gives the
+// same output however they are cut, allocates only when created, and accepts any parameter.
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+
+#define DELAY_SECONDS_MAX 4.0
+#define DELAY_FEEDBACK_MAX 0.98
+
+typedef struct Delay Delay;
+
+Delay *delay_create(double rate);
+void delay_free(Delay *delay);
+// Echo k is the send × feedback^(k − 1). A new time is cross-faded to, so that it does not click.
+void delay_set(Delay *delay, double seconds, double feedback);
+// Adds the echoes alone to `out`.
+void delay_process(Delay *delay, const float *const send[2], float *const out[2], size_t frames);
+// While this is false and the send is silent, delay_process need not be called.
+bool delay_is_ringing(const Delay *delay);
