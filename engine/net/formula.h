@@ -1,0 +1,61 @@
+// A CTL formula about one net, with its names resolved to that net's indices. It never changes,
+// and lives in the arena of whoever made it.
+#pragma once
+#include "engine/net/net.h"
+
+// Far deeper than anyone writes or a contest generates, and safe for whatever walks the tree.
+enum { FORMULA_DEPTH_MAX = 500 };
+
+typedef enum {
+    FORMULA_TRUE,
+    FORMULA_FALSE,
+    FORMULA_DEAD,
+    FORMULA_AT_MOST, // the sum of each term's factor times its place's tokens is at most `bound`
+    FORMULA_HAS,     // one of the terms' places holds a token of `colour`
+    FORMULA_ENABLED, // one of the terms' transitions is
+    FORMULA_FIRING,
+    FORMULA_NOT,
+    FORMULA_AND, // of any number of operands
+    FORMULA_OR,
+    // The rest are temporal.
+    FORMULA_EX,
+    FORMULA_AX,
+    FORMULA_EF,
+    FORMULA_AF,
+    FORMULA_EG,
+    FORMULA_AG,
+    FORMULA_EU, // the first operand until the second
+    FORMULA_AU,
+} FormulaKind;
+
+typedef struct {
+    uint32_t index; // of a place or a transition
+    int64_t factor;
+} FormulaTerm;
+
+typedef struct Formula Formula;
+struct Formula {
+    FormulaKind kind;
+    uint32_t operand_count, term_count;
+    const Formula *operands;
+    const FormulaTerm *terms;
+    int64_t bound;
+    Value colour;
+};
+
+// Copies the operands into the arena.
+Formula formula_over(Arena *arena, FormulaKind kind, const Formula *operands, size_t count);
+
+static inline bool formula_names_places(const Formula *formula) {
+    return formula->kind == FORMULA_AT_MOST || formula->kind == FORMULA_HAS;
+}
+
+// Whether it or any formula inside it is of a kind from `first` to `last`.
+bool formula_contains(const Formula *formula, FormulaKind first, FormulaKind last);
+
+static inline bool formula_is_temporal(const Formula *formula) {
+    return formula_contains(formula, FORMULA_EX, FORMULA_AU);
+}
+
+// Sets the flag of each place and transition that it names.
+void formula_flag_nodes(const Formula *formula, bool *places, bool *transitions);
