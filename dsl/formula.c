@@ -10,8 +10,10 @@ typedef struct {
 static const Keyword PREFIXES[] = {{"!", FORMULA_NOT}, {"not", FORMULA_NOT}, {"AG", FORMULA_AG},
                                    {"AF", FORMULA_AF}, {"EG", FORMULA_EG},   {"EF", FORMULA_EF},
                                    {"AX", FORMULA_AX}, {"EX", FORMULA_EX}};
-static const Keyword CONSTANTS[] = {
-    {"true", FORMULA_TRUE}, {"false", FORMULA_FALSE}, {"dead", FORMULA_DEAD}};
+static const Keyword CONSTANTS[] = {{"true", FORMULA_TRUE},
+                                    {"false", FORMULA_FALSE},
+                                    {"dead", FORMULA_DEAD},
+                                    {"final", FORMULA_FINAL}};
 static const Keyword TESTS[] = {{"marked", FORMULA_AT_MOST},
                                 {"empty", FORMULA_AT_MOST},
                                 {"has", FORMULA_HAS},

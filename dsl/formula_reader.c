@@ -134,8 +134,8 @@ static bool refuse_name(FormulaReader *reader, bool places, const char *name, So
         return failure_set(reader->failure, at, "`%s` is a %s, but a %s is needed here", name,
                            places ? "transition" : "place", kind);
     Nearest nearest = {.wanted = name};
-    VEC_EACH (key, (places ? &net->place_names : &net->transition_names)->keys)
-        nearest_offer(&nearest, key->bytes);
+    for (uint32_t i = 0; i < (places ? net->place_count : net->transition_count); i++)
+        nearest_offer(&nearest, places ? net->places[i].name : net->transitions[i].name);
     if (nearest.best)
         return failure_set(reader->failure, at, "net `%s` has no %s `%s`; did you mean `%s`?",
                            net->name, kind, name, nearest.best);

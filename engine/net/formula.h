@@ -10,6 +10,7 @@ typedef enum {
     FORMULA_TRUE,
     FORMULA_FALSE,
     FORMULA_DEAD,
+    FORMULA_FINAL,   // the net has a final marking, and this is it
     FORMULA_AT_MOST, // the sum of each term's factor times its place's tokens is at most `bound`
     FORMULA_HAS,     // one of the terms' places holds a token of `colour`
     FORMULA_ENABLED, // one of the terms' transitions is
