@@ -1,0 +1,26 @@
+// A sample folder: which banks it offers, and which files each may hold. Nothing here opens a file.
+#pragma once
+#include "engine/base/arena.h"
+#include "engine/base/failure.h"
+
+typedef VEC(const char *) Names;
+
+// It is read when first asked about.
+typedef struct {
+    const char *path;
+    const char *own_name; // its loose files are also one bank, of this name
+    Names entries;
+    bool listed;
+    Arena arena;
+} Folder;
+
+bool folder_open(Folder *folder, const char *path, Failure *failure);
+// Opens the Dirt-Samples that SuperCollider installed, or that PETRICHOR_DIRT_SAMPLES names.
+bool folder_open_installed(Folder *folder);
+void folder_close(Folder *folder);
+
+// Appends the paths of a bank's files in index order; none if the folder has no such bank. The
+// strings, here and below, last as long as the folder.
+void folder_bank_files(Folder *folder, const char *name, Names *paths);
+// Appends every name that may be a bank, in order.
+void folder_bank_names(Folder *folder, Names *names);

@@ -1,0 +1,137 @@
+#include "audio/banks/storage.h"
+
+#include <errno.h>
+#include <math.h>
+#include <sndfile.h>
+#include <sys/stat.h>
+
+// A float file may go over full scale, but 36 dB over is damage.
+static const float LEVEL_MAX = 64;
+enum { CHUNK_FLOATS = 1 << 14 };
+
+typedef struct {
+    Sample sample;
+    float floats[];
+} Stored;
+
+static size_t stored_size(size_t frames, size_t channels) {
+    return sizeof(Stored) + (frames + 2 * SAMPLE_GUARD_FRAMES) * channels * sizeof(float);
+}
+
+// Once the frames are in place after the first guard.
+static Sample *seal(Stored *stored, Sample sample) {
+    size_t guard = SAMPLE_GUARD_FRAMES * sample.channels;
+    size_t length = (size_t)sample.frame_count * sample.channels;
+    float *frames = stored->floats + guard;
+    for (size_t i = 0; i < guard; i++) {
+        stored->floats[i] = sample.endless ? frames[length - guard + i] : 0;
+        frames[length + i] = sample.endless ? frames[i] : 0;
+    }
+    sample.frames = frames;
+    stored->sample = sample;
+    return &stored->sample;
+}
+
+Sample *sample_from_kit(const KitSound *sound, size_t variant, size_t zone) {
+    Wave wave = kit_make(sound, variant, zone);
+    Stored *stored = memory_resized(NULL, 1, stored_size(wave.count, wave.channels));
+    memcpy(stored->floats + SAMPLE_GUARD_FRAMES * wave.channels, wave.frames,
+           wave.count * wave.channels * sizeof(float));
+    free(wave.frames);
+    return seal(stored, (Sample){.frame_count = (uint32_t)wave.count,
+                                 .channels = (uint32_t)wave.channels,
+                                 .rate = wave.rate,
+                                 .endless = wave.loops,
+                                 .n_is_pitch = sound->family == KIT_OSCILLATOR,
+                                 .attack = sound->attack,
+                                 .release = sound->release});
+}
+
+// A pipe with a sound's name would block for ever, so only plain files are opened.
+static bool is_worth_opening(const char *path, Failure *failure) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return failure_set(failure, NOWHERE, "%s", strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        return failure_set(failure, NOWHERE, "it is not a file");
+    return status.st_size > 0 || failure_set(failure, NOWHERE, "it is empty");
+}
+
+static SNDFILE *open_sound(const char *path, SF_INFO *info, Failure *failure) {
+    if (!is_worth_opening(path, failure))
+        return NULL;
+    SNDFILE *file = sf_open(path, SFM_READ, info);
+    if (!file) {
+        failure_set(failure, NOWHERE, "%s", sf_strerror(NULL));
+        return NULL;
+    }
+    bool length_known = info->frames != SF_COUNT_MAX;
+    if (info->frames <= 0)
+        failure_set(failure, NOWHERE, "it is empty");
+    else if (length_known && info->frames > SAMPLE_FRAMES_MAX)
+        failure_set(failure, NOWHERE, "it is over the limit of %d frames", SAMPLE_FRAMES_MAX);
+    else
+        return file;
+    sf_close(file);
+    return NULL;
+}
+
+bool sample_file_is_playable(const char *path, Failure *failure) {
+    SF_INFO info = {0};
+    SNDFILE *file = open_sound(path, &info, failure);
+    if (file)
+        sf_close(file);
+    return file != NULL;
+}
+
+// A header may promise more than the file holds. Returns the frames that it does.
+static size_t read_frames(SNDFILE *file, size_t file_channels, float *out, size_t frames_max) {
+    size_t channels = MIN_OF(file_channels, 2), total = 0;
+    float *chunk = NEW(float, CHUNK_FLOATS);
+    for (;;) {
+        size_t wanted = MIN_OF(CHUNK_FLOATS / file_channels, frames_max - total);
+        sf_count_t got = sf_readf_float(file, chunk, (sf_count_t)wanted);
+        if (got <= 0)
+            break;
+        for (size_t frame = 0; frame < (size_t)got; frame++) {
+            for (size_t channel = 0; channel < channels; channel++) {
+                float level = chunk[frame * file_channels + channel];
+                *out++ = fabsf(level) <= LEVEL_MAX ? level : 0;
+            }
+        }
+        total += (size_t)got;
+    }
+    free(chunk);
+    return total;
+}
+
+static Sample *read_sample(SNDFILE *file, const SF_INFO *info, Failure *failure) {
+    size_t channels = (size_t)MIN_OF(info->channels, 2);
+    size_t promised = (size_t)MIN_OF(info->frames, SAMPLE_FRAMES_MAX);
+    Stored *stored = malloc(stored_size(promised, channels));
+    if (!stored) {
+        failure_set(failure, NOWHERE, "there is not enough memory for it");
+        return NULL;
+    }
+    size_t count = read_frames(file, (size_t)info->channels,
+                               stored->floats + SAMPLE_GUARD_FRAMES * channels, promised);
+    if (count == 0) {
+        free(stored);
+        failure_set(failure, NOWHERE, "none of its sound can be decoded");
+        return NULL;
+    }
+    return seal(memory_resized(stored, 1, stored_size(count, channels)),
+                (Sample){.frame_count = (uint32_t)count,
+                         .channels = (uint32_t)channels,
+                         .rate = info->samplerate});
+}
+
+Sample *sample_from_file(const char *path, Failure *failure) {
+    SF_INFO info = {0};
+    SNDFILE *file = open_sound(path, &info, failure);
+    if (!file)
+        return NULL;
+    Sample *sample = read_sample(file, &info, failure);
+    sf_close(file);
+    return sample;
+}

@@ -1,0 +1,290 @@
+// A feedback delay network: all-pass diffusers feed eight slowly swaying, damped delay lines that a
+// Hadamard matrix mixes back into each other. Every delay is longer than a block, so whole blocks
+// are worked on as vectors. Its blocks are its own, and their lateness is the pre-delay.
+#include "audio/effects/reverb.h"
+
+#include "audio/effects/send.h"
+#include "engine/base/memory.h"
+
+enum {
+    BLOCK = 64,
+    LANES = 4,
+    LINES = 8,
+    DIFFUSERS = 4, // on each side
+    TAPS = 4,      // of the filter that damps a line and reads between its frames
+};
+
+// No two are near a simple ratio, so that their echoes do not pile up.
+static const double LINE_SECONDS[LINES] = {0.0297, 0.0371, 0.0431, 0.0509,
+                                           0.0593, 0.0677, 0.0791, 0.0919};
+static const double DIFFUSER_SECONDS[2][DIFFUSERS] = {{0.00311, 0.00479, 0.00871, 0.01373},
+                                                      {0.00293, 0.00523, 0.00797, 0.01499}};
+static const float DIFFUSION = 0.65F;
+// Enough to smear the network's resonances, at about a cent of pitch on each pass.
+static const double SWAY_SECONDS = 0.0002, SWAY_HERTZ = 0.31, SWAY_HERTZ_STEP = 0.07;
+// Bass in a reverb is mud.
+static const double LOW_CUT_HERTZ = 110;
+static const double GLIDE_SECONDS = 0.02;
+static const float EARLY_LEVEL = 0.25F, LATE_LEVEL = 0.4F;
+// Far below hearing, and keeps every decaying value from becoming denormal.
+static const float BIAS = 1e-15F;
+
+typedef float Lanes __attribute__((vector_size(LANES * sizeof(float)), aligned(4), may_alias));
+#define LANES_AT(pointer) (*(Lanes *)(pointer))
+
+// Its first two blocks are repeated after its end, so that any read is contiguous.
+typedef struct {
+    float *frames;
+    size_t length, position, delay;
+} Ring;
+
+typedef struct {
+    Ring ring;
+    double sway, sway_speed, sway_step; // a sine, by a leapfrog oscillator
+    float gain, wanted_gain;
+} Line;
+
+struct Reverb {
+    double rate, size;
+    Line lines[LINES];
+    Ring diffusers[2][DIFFUSERS];
+    float in[2][BLOCK], out[2][BLOCK];
+    size_t filled;
+    float lows[2], low_cut, glide;
+    float input_gain, wanted_input_gain;
+    size_t quiet, quiet_needed; // in frames
+    bool ringing;
+};
+
+static size_t ring_floats(const Ring *ring) {
+    return ring->length + 2 * BLOCK;
+}
+
+static Ring ring_create(double frames, double slack) {
+    size_t margin = (size_t)slack + TAPS + 1;
+    Ring ring = {.delay = MAX_OF((size_t)frames, BLOCK + margin)};
+    ring.length = ((ring.delay + margin) / BLOCK + 2) * BLOCK;
+    ring.frames = NEW(float, ring_floats(&ring));
+    return ring;
+}
+
+static void ring_clear(Ring *ring) {
+    memset(ring->frames, 0, ring_floats(ring) * sizeof(float));
+    ring->position = 0;
+}
+
+static float *ring_past(const Ring *ring, size_t delay) {
+    return ring->frames + (ring->position + (ring->position < delay ? ring->length : 0) - delay);
+}
+
+// After the block at `position` has been written.
+static void ring_advance(Ring *ring) {
+    float *block = ring->frames + ring->position;
+    if (ring->position < 2 * BLOCK)
+        memcpy(block + ring->length, block, BLOCK * sizeof(float));
+    ring->position = ring->position + BLOCK == ring->length ? 0 : ring->position + BLOCK;
+}
+
+Reverb *reverb_create(double rate) {
+    Reverb *reverb = NEW(Reverb, 1);
+    reverb->rate = rate;
+    for (size_t i = 0; i < LINES; i++) {
+        Line *line = &reverb->lines[i];
+        line->ring = ring_create(LINE_SECONDS[i] * rate, 1.1 * SWAY_SECONDS * rate);
+        line->sway_step = 2 * M_PI * (SWAY_HERTZ + SWAY_HERTZ_STEP * (double)i) * BLOCK / rate;
+    }
+    for (size_t side = 0; side < 2; side++)
+        for (size_t i = 0; i < DIFFUSERS; i++)
+            reverb->diffusers[side][i] = ring_create(DIFFUSER_SECONDS[side][i] * rate, 0);
+    reverb->low_cut = (float)(1 - exp(-2 * M_PI * LOW_CUT_HERTZ / rate));
+    reverb->glide = (float)(1 - exp(-BLOCK / (GLIDE_SECONDS * rate)));
+    reverb->quiet_needed = reverb->lines[LINES - 1].ring.length;
+    reverb_set_size(reverb, REVERB_DEFAULT_SIZE);
+    return reverb;
+}
+
+void reverb_free(Reverb *reverb) {
+    if (!reverb)
+        return;
+    for (size_t i = 0; i < LINES; i++)
+        free(reverb->lines[i].ring.frames);
+    for (size_t side = 0; side < 2; side++)
+        for (size_t i = 0; i < DIFFUSERS; i++)
+            free(reverb->diffusers[side][i].frames);
+    free(reverb);
+}
+
+double reverb_decay_seconds(double size) {
+    return 0.4 * pow(30, send_parameter(size, 0, 1));
+}
+
+void reverb_set_size(Reverb *reverb, double size) {
+    if (size == reverb->size)
+        return;
+    reverb->size = size;
+    double decay_frames = reverb_decay_seconds(size) * reverb->rate, kept_energy = 0;
+    for (size_t i = 0; i < LINES; i++) {
+        double gain = pow(1e-3, (double)reverb->lines[i].ring.delay / decay_frames);
+        reverb->lines[i].wanted_gain = (float)gain;
+        kept_energy += gain * gain / LINES;
+    }
+    // A power of 0.5 would make all sizes equally loud; a hall should be a little louder.
+    reverb->wanted_input_gain = (float)pow(1 - kept_energy, 0.4);
+}
+
+bool reverb_is_ringing(const Reverb *reverb) {
+    return reverb->ringing;
+}
+
+static void wake(Reverb *reverb) {
+    for (size_t i = 0; i < LINES; i++) {
+        Line *line = &reverb->lines[i];
+        ring_clear(&line->ring);
+        line->gain = line->wanted_gain;
+        line->sway = 0;
+        line->sway_speed = (i % 2 ? 1 : -1) * SWAY_SECONDS * reverb->rate;
+    }
+    for (size_t side = 0; side < 2; side++)
+        for (size_t i = 0; i < DIFFUSERS; i++)
+            ring_clear(&reverb->diffusers[side][i]);
+    memset(reverb->out, 0, sizeof reverb->out);
+    reverb->lows[0] = reverb->lows[1] = 0;
+    reverb->input_gain = reverb->wanted_input_gain;
+    reverb->filled = reverb->quiet = 0;
+    reverb->ringing = true;
+}
+
+static void prepare_input(Reverb *reverb) {
+    reverb->input_gain += reverb->glide * (reverb->wanted_input_gain - reverb->input_gain);
+    float gain = reverb->input_gain, cut = reverb->low_cut, keep = 1 - cut;
+    float left_lows = reverb->lows[0], right_lows = reverb->lows[1];
+    for (size_t i = 0; i < BLOCK; i++) {
+        float left = send_cleaned(reverb->in[0][i]) * gain;
+        float right = send_cleaned(reverb->in[1][i]) * gain;
+        left_lows = keep * left_lows + (cut * left + BIAS);
+        right_lows = keep * right_lows + (cut * right + BIAS);
+        reverb->in[0][i] = left - left_lows;
+        reverb->in[1][i] = right - right_lows;
+    }
+    reverb->lows[0] = left_lows;
+    reverb->lows[1] = right_lows;
+}
+
+static void diffuse(Ring *ring, float *block) {
+    float *past = ring_past(ring, ring->delay), *now = ring->frames + ring->position;
+    for (size_t i = 0; i < BLOCK; i += LANES) {
+        Lanes delayed = LANES_AT(past + i), stored = LANES_AT(block + i) + DIFFUSION * delayed;
+        LANES_AT(now + i) = stored;
+        LANES_AT(block + i) = delayed - DIFFUSION * stored;
+    }
+    ring_advance(ring);
+}
+
+// Reads a block through a (1, 2, 1) low-pass, from a point that slides between frames.
+static void read_line(Line *line, float glide, float *block) {
+    double from = (double)line->ring.delay + line->sway;
+    line->sway_speed -= line->sway_step * line->sway;
+    line->sway += line->sway_step * line->sway_speed;
+    line->gain += glide * (line->wanted_gain - line->gain);
+
+    size_t whole = (size_t)from + 1;
+    float slope = (float)(-line->sway_step * line->sway_speed / BLOCK);
+    Lanes fraction = (float)((double)whole - from) + slope * (Lanes){0, 1, 2, 3};
+    float *past = ring_past(&line->ring, whole + 1);
+    for (size_t i = 0; i < BLOCK; i += LANES) {
+        Lanes second = LANES_AT(past + i + 1), third = LANES_AT(past + i + 2);
+        Lanes early = LANES_AT(past + i) + second, late = third + LANES_AT(past + i + 3);
+        LANES_AT(block + i) = early + second + third + fraction * (late - early);
+        fraction += slope * LANES;
+    }
+}
+
+static inline void hadamard(Lanes mixed[LINES]) {
+#pragma GCC unroll 3
+    for (size_t stride = 1; stride < LINES; stride *= 2) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < LINES; i++) {
+            if (i & stride)
+                continue;
+            Lanes sum = mixed[i] + mixed[i + stride];
+            mixed[i + stride] = mixed[i] - mixed[i + stride];
+            mixed[i] = sum;
+        }
+    }
+}
+
+// Makes the output from the lines' blocks, and feeds them back. Returns the output's energy.
+static float circulate(Reverb *reverb, float heard[LINES][BLOCK]) {
+    const float filter_gain = 0.25F, matrix_gain = 1 / sqrtf(LINES);
+    float gains[LINES], *writes[LINES];
+    for (size_t line = 0; line < LINES; line++) {
+        gains[line] = reverb->lines[line].gain * filter_gain * matrix_gain;
+        writes[line] = reverb->lines[line].ring.frames + reverb->lines[line].ring.position;
+    }
+    Lanes energy = {0};
+    for (size_t i = 0; i < BLOCK; i += LANES) {
+        Lanes in[2] = {LANES_AT(reverb->in[0] + i), LANES_AT(reverb->in[1] + i)}, v[LINES];
+#pragma GCC unroll 8
+        for (size_t line = 0; line < LINES; line++)
+            v[line] = LANES_AT(heard[line] + i);
+        Lanes left = EARLY_LEVEL * in[0] + LATE_LEVEL * filter_gain * (v[0] - v[3] + v[4] - v[7]);
+        Lanes right = EARLY_LEVEL * in[1] + LATE_LEVEL * filter_gain * (v[1] - v[2] - v[5] + v[6]);
+        LANES_AT(reverb->out[0] + i) = left;
+        LANES_AT(reverb->out[1] + i) = right;
+        energy += left * left + right * right;
+#pragma GCC unroll 8
+        for (size_t line = 0; line < LINES; line++)
+            v[line] *= gains[line];
+        hadamard(v);
+        // Each side's send enters the lines that the same side hears. The matrix alone is its own
+        // inverse, so the lines are also rotated.
+#pragma GCC unroll 8
+        for (size_t line = 0; line < LINES; line++)
+            LANES_AT(writes[line] + i) = v[(line + 3) % LINES] + in[(line + 1) / 2 % 2];
+    }
+    return energy[0] + energy[1] + energy[2] + energy[3];
+}
+
+static void run_block(Reverb *reverb) {
+    prepare_input(reverb);
+    for (size_t side = 0; side < 2; side++)
+        for (size_t i = 0; i < DIFFUSERS; i++)
+            diffuse(&reverb->diffusers[side][i], reverb->in[side]);
+    float heard[LINES][BLOCK];
+    for (size_t i = 0; i < LINES; i++)
+        read_line(&reverb->lines[i], reverb->glide, heard[i]);
+    bool audible = circulate(reverb, heard) > BLOCK * SEND_SILENCE * SEND_SILENCE;
+    for (size_t i = 0; i < LINES; i++)
+        ring_advance(&reverb->lines[i].ring);
+    reverb->quiet = audible ? 0 : reverb->quiet + BLOCK;
+    reverb->ringing = reverb->quiet < reverb->quiet_needed;
+}
+
+static void add_frames(float *to, float *from, size_t count) {
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        LANES_AT(to + i) += LANES_AT(from + i);
+    for (; i < count; i++)
+        to[i] += from[i];
+}
+
+void reverb_process(Reverb *reverb, const float *const send[2], float *const out[2],
+                    size_t frames) {
+    for (size_t frame = 0; frame < frames;) {
+        if (!reverb->ringing) {
+            frame = send_next_sound(send, frame, frames);
+            if (frame == frames)
+                break;
+            wake(reverb);
+        }
+        size_t count = MIN_OF(frames - frame, BLOCK - reverb->filled);
+        for (size_t side = 0; side < 2; side++) {
+            memcpy(reverb->in[side] + reverb->filled, send[side] + frame, count * sizeof(float));
+            add_frames(out[side] + frame, reverb->out[side] + reverb->filled, count);
+        }
+        frame += count;
+        reverb->filled = (reverb->filled + count) % BLOCK;
+        if (reverb->filled == 0)
+            run_block(reverb);
+    }
+}
