@@ -1,0 +1,72 @@
+// What can be played: the banks of the sample folders, and the built-in kit.
+#include "app/terminal.h"
+#include "audio/banks/banks.h"
+
+typedef struct {
+    bool shows_files;
+    size_t banks;
+    const char *folder;
+} Listing;
+
+static void print_bank(void *context, const BankInfo *bank) {
+    Listing *listing = context;
+    if (listing->banks == 0 || bank->folder != listing->folder)
+        say(stdout, "%s%s\n", listing->banks > 0 ? "\n" : "",
+            bank->folder ? bank->folder : "built in");
+    listing->banks++;
+    listing->folder = bank->folder;
+    say(stdout, "  %-12s %3zu%s%s\n", bank->name, bank->count, bank->description ? "  " : "",
+        bank->description ? bank->description : "");
+    for (size_t i = 0; listing->shows_files && bank->files && i < bank->count; i++)
+        say(stdout, "    %s:%zu  %s\n", bank->name, i, strrchr(bank->files[i], '/') + 1);
+}
+
+static ExitStatus complain_of_no_match(Banks *banks, const char *glob) {
+    const Sample *sample;
+    Text message = {0};
+    if (!strchr(glob, '*') &&
+        banks_load(banks, (SoundRequest){.name = glob}, &sample) == SOUND_UNKNOWN)
+        banks_explain_unknown(banks, glob, &message);
+    else
+        text_format(&message, "nothing that can be played matches '%s'", glob);
+    complain("%s", text_string(&message));
+    VEC_FREE(message);
+    return EXIT_BAD_INPUT;
+}
+
+static ExitStatus list(Banks *banks, const char *glob) {
+    Listing listing = {.shows_files = glob != NULL};
+    banks_list(banks, glob ? glob : "*", print_bank, &listing);
+    Text warning = {0};
+    while (banks_next_warning(banks, &warning))
+        warn("%s", text_string(&warning));
+    VEC_FREE(warning);
+    return listing.banks == 0 && glob ? complain_of_no_match(banks, glob) : EXIT_FINE;
+}
+
+static ExitStatus run(const Arguments *arguments) {
+    if (arguments->operands.count > 1)
+        return complain("samples takes one name at most; quote a name that holds `*`");
+    VEC(const char *) folders = {0};
+    VEC_EACH (given, arguments->options) {
+        VEC_PUSH(folders, given->value);
+    }
+    Failure failure = {0};
+    Banks *banks = banks_open(folders.items, folders.count, &failure);
+    VEC_FREE(folders);
+    if (!banks)
+        return complain("%s", failure.message);
+    ExitStatus status =
+        list(banks, arguments->operands.count ? arguments->operands.items[0] : NULL);
+    banks_close(banks);
+    return status;
+}
+
+const Command samples_command = {
+    .name = "samples",
+    .operands = "[NAME]",
+    .summary = "List the sounds that can be played, or the files of one bank",
+    .example = "petrichor samples --samples ~/sounds 'drum*'",
+    .options = (const Option[]){{"--samples", "DIR", "a folder of samples; may be repeated"}, {0}},
+    .run = run,
+};

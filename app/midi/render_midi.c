@@ -1,0 +1,15 @@
+#include "app/midi/render_midi.h"
+
+#include "app/output_file.h"
+#include "audio/midi/file.h"
+
+bool render_midi(const Source *source, Span span, const char *path) {
+    Bytes bytes = {0};
+    Failure failure = {0};
+    bool made = midi_file_make(source->piece, span, &bytes, &failure);
+    if (!made)
+        source_report_failure(source, &failure);
+    bool written = made && output_write_whole(path, bytes.items, bytes.count);
+    VEC_FREE(bytes);
+    return written;
+}

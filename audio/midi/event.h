@@ -1,0 +1,27 @@
+// What a pattern's event means in MIDI, the same for a file and for a live port.
+#pragma once
+#include "engine/pattern/controls.h"
+
+enum { MIDI_CHANNELS = 16, MIDI_KEYS = 128, MIDI_DRUM_CHANNEL = 9, MIDI_NONE = -1 };
+
+enum {
+    MIDI_NOTE_OFF = 0x80,
+    MIDI_NOTE_ON = 0x90,
+    MIDI_CONTROL_CHANGE = 0xB0,
+    MIDI_PROGRAM_CHANGE = 0xC0,
+};
+
+typedef struct {
+    int channel;
+    int key, velocity;     // `key` is MIDI_NONE unless it is a note
+    int controller, value; // `controller` is MIDI_NONE unless it moves one
+    int program;           // the General MIDI instrument nearest to its sound, or MIDI_NONE
+    double shift, length;  // seconds
+} MidiEvent;
+
+// Whether the event is meant for a MIDI port and not for the sampler: its sound is `midi`, or it
+// has `midichan` or `ccn`.
+bool midi_is_addressed(const ControlSet *controls);
+
+// `seconds` is the event's length, and `channel` serves where it names none and is not a drum.
+MidiEvent midi_event_from(const ControlSet *controls, double seconds, int channel);

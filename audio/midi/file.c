@@ -1,0 +1,203 @@
+#include "audio/midi/file.h"
+
+#include "audio/midi/keyboard.h"
+#include "engine/piece/performance.h"
+
+#include <math.h>
+
+enum {
+    TICKS_PER_CYCLE = 4 * MIDI_TICKS_PER_QUARTER,
+    WAIT_MAX = 0x0FFFFFFF,
+    TEMPO_MAX = 0xFFFFFF, // microseconds a quarter
+    TRACKS_MAX = 0x7FFF,
+    META = 0xFF,
+    META_NAME = 0x03,
+    META_END = 0x2F,
+    META_TEMPO = 0x51,
+    META_METRE = 0x58,
+};
+
+// The start or end of a note.
+typedef struct {
+    uint32_t tick;
+    bool starts;
+    uint32_t event;
+} Edge;
+
+typedef struct {
+    VEC(MidiEvent) events;
+    VEC(Edge) edges;
+} Score;
+
+typedef struct {
+    Bytes *bytes;
+    size_t start;
+    uint32_t tick, written_tick;
+} Track;
+
+static void put_number(Bytes *bytes, uint32_t number, int width) {
+    while (width-- > 0)
+        VEC_PUSH(*bytes, (uint8_t)(number >> (8 * width)));
+}
+
+static void put_variable(Bytes *bytes, uint32_t number) {
+    for (int shift = 21; shift > 0; shift -= 7)
+        if (number >> shift)
+            VEC_PUSH(*bytes, (uint8_t)(number >> shift | 0x80));
+    VEC_PUSH(*bytes, (uint8_t)(number & 0x7F));
+}
+
+static void put_message(void *context, const uint8_t *message, size_t length) {
+    Track *track = context;
+    put_variable(track->bytes, track->tick - track->written_tick);
+    track->written_tick = track->tick;
+    VEC_APPEND(*track->bytes, message, length);
+}
+
+static void put_meta(Track *track, uint8_t kind, const void *data, size_t length) {
+    put_message(track, (const uint8_t[]){META, kind}, 2);
+    put_variable(track->bytes, (uint32_t)length);
+    VEC_APPEND(*track->bytes, (const uint8_t *)data, length);
+}
+
+static Track begin_track(Bytes *bytes) {
+    VEC_APPEND(*bytes, "MTrk\0\0\0\0", 8);
+    return (Track){.bytes = bytes, .start = bytes->count};
+}
+
+static void end_track(Track *track, uint32_t last_tick) {
+    track->tick = MAX_OF(track->tick, last_tick);
+    put_meta(track, META_END, "", 0);
+    size_t length = track->bytes->count - track->start;
+    for (size_t i = 0; i < 4; i++)
+        track->bytes->items[track->start - 1 - i] = (uint8_t)(length >> (8 * i));
+}
+
+static uint32_t tick_at(double cycles) {
+    return (uint32_t)lround(fmin(fmax(cycles * TICKS_PER_CYCLE, 0), WAIT_MAX - 1));
+}
+
+static void add_event(Score *score, const Event *event, Rat origin, double cps, int channel) {
+    ControlSet controls;
+    controls_read(event->value, &controls);
+    double cycles = rat_to_double(event->whole.end) - rat_to_double(event->whole.begin);
+    MidiEvent midi = midi_event_from(&controls, cycles / cps, channel);
+    double begin = rat_to_double(event->whole.begin) - rat_to_double(origin) + midi.shift * cps;
+    uint32_t first = tick_at(begin), last = tick_at(begin + midi.length * cps);
+    uint32_t number = (uint32_t)score->events.count;
+    VEC_PUSH(score->events, midi);
+    VEC_PUSH(score->edges, (Edge){first, true, number});
+    VEC_PUSH(score->edges, (Edge){MAX_OF(last, first + 1), false, number});
+}
+
+// Each voice has a channel of its own, while they last.
+static int channel_of_voice(size_t voice) {
+    int channel = (int)(voice % (MIDI_CHANNELS - 1));
+    return channel + (channel >= MIDI_DRUM_CHANNEL);
+}
+
+static bool gather(Performance *performance, size_t voice, Span span, Score *score,
+                   Failure *failure) {
+    double cps = rat_to_double(performance_piece(performance)->cps);
+    if (!performance_seek(performance, span.begin, failure))
+        return false;
+    for (Span step = {.end = span.begin}; rat_less(step.end, span.end);) {
+        step = (Span){step.end, rat_min(rat_int(rat_floor(step.end) + 1), span.end)};
+        Budget budget = {.steps_left = QUERY_STEPS_MAX};
+        EventList events = performance_onsets(performance, voice, step, &budget);
+        if (budget.failure.failed) {
+            *failure = budget.failure;
+            return false;
+        }
+        if (score->events.count + events.count > MIDI_FILE_EVENTS_MAX)
+            return failure_set(failure, NOWHERE, "a MIDI track holds at most %d events",
+                               MIDI_FILE_EVENTS_MAX);
+        VEC_EACH (event, events) {
+            add_event(score, event, span.begin, cps, channel_of_voice(voice));
+        }
+    }
+    return true;
+}
+
+// At one tick, notes end before others start.
+static int compare_edges(const void *a, const void *b) {
+    const Edge *left = a, *right = b;
+    if (left->tick != right->tick)
+        return COMPARE(left->tick, right->tick);
+    return left->starts != right->starts ? COMPARE(left->starts, right->starts)
+                                         : COMPARE(left->event, right->event);
+}
+
+static void put_notes(Track *track, Score *score) {
+    Keyboard *keyboard = NEW(Keyboard, 1);
+    keyboard->send = put_message;
+    keyboard->context = track;
+    int programs[MIDI_CHANNELS];
+    for (size_t i = 0; i < MIDI_CHANNELS; i++)
+        programs[i] = MIDI_NONE;
+    VEC_SORT(score->edges, compare_edges);
+    VEC_EACH (edge, score->edges) {
+        const MidiEvent *event = &score->events.items[edge->event];
+        track->tick = edge->tick;
+        if (!edge->starts) {
+            keyboard_end(keyboard, event);
+            continue;
+        }
+        if (event->program != MIDI_NONE && event->program != programs[event->channel]) {
+            programs[event->channel] = event->program;
+            const uint8_t change[] = {(uint8_t)(MIDI_PROGRAM_CHANGE | event->channel),
+                                      (uint8_t)event->program};
+            put_message(track, change, sizeof change);
+        }
+        keyboard_start(keyboard, event, edge->tick);
+    }
+    free(keyboard);
+}
+
+static void put_header(Bytes *bytes, size_t voices, uint32_t tempo, uint32_t last_tick) {
+    const uint32_t header_length = 6, parallel_tracks = 1;
+    VEC_APPEND(*bytes, "MThd", 4);
+    put_number(bytes, header_length, 4);
+    put_number(bytes, parallel_tracks, 2);
+    put_number(bytes, (uint32_t)voices + 1, 2);
+    put_number(bytes, MIDI_TICKS_PER_QUARTER, 2);
+
+    Track track = begin_track(bytes);
+    const uint8_t four_four[] = {4, 2, 24, 8};
+    const uint8_t speed[] = {(uint8_t)(tempo >> 16), (uint8_t)(tempo >> 8), (uint8_t)tempo};
+    put_meta(&track, META_METRE, four_four, sizeof four_four);
+    put_meta(&track, META_TEMPO, speed, sizeof speed);
+    end_track(&track, last_tick);
+}
+
+bool midi_file_make(const Piece *piece, Span span, Bytes *bytes, Failure *failure) {
+    double cycles = rat_to_double(span.end) - rat_to_double(span.begin);
+    double tempo = round(1e6 / (4 * rat_to_double(piece->cps)));
+    if (!(cycles <= MIDI_FILE_CYCLES_MAX))
+        return failure_set(failure, NOWHERE, "a MIDI file holds at most %d cycles",
+                           MIDI_FILE_CYCLES_MAX);
+    if (!(tempo >= 1 && tempo <= TEMPO_MAX))
+        return failure_set(failure, NOWHERE, "a MIDI file cannot state a tempo of %g bpm",
+                           240 * rat_to_double(piece->cps));
+    if (piece->voices.count >= TRACKS_MAX)
+        return failure_set(failure, NOWHERE, "a MIDI file holds at most %d voices", TRACKS_MAX - 1);
+
+    put_header(bytes, piece->voices.count, (uint32_t)tempo, tick_at(cycles));
+    Performance *performance = performance_new(piece);
+    bool fine = true;
+    for (size_t voice = 0; voice < piece->voices.count && fine; voice++) {
+        Score score = {0};
+        fine = gather(performance, voice, span, &score, failure);
+        if (fine) {
+            const char *name = piece->voices.items[voice].name;
+            Track track = begin_track(bytes);
+            put_meta(&track, META_NAME, name, strlen(name));
+            put_notes(&track, &score);
+            end_track(&track, tick_at(cycles));
+        }
+        VEC_FREE(score.events);
+        VEC_FREE(score.edges);
+    }
+    performance_free(performance);
+    return fine;
+}
