@@ -1,0 +1,21 @@
+// PNML that we write carries the piece that it was made from, since PNML has no words for most of
+// what a piece says. That piece is believed only while the nets around it still match it.
+#pragma once
+#include "dsl/models/loader.h"
+
+typedef struct {
+    Text text;     // the piece; empty if the file carries none
+    Piece *edited; // that piece, loaded, if the nets no longer match it
+} Origin;
+
+void origin_free(Origin *origin);
+
+// As load_model. The caller frees the origin.
+Piece *load_model_with_origin(const char *text, size_t length, Origin *origin,
+                              Diagnostics *diagnostics);
+
+// Replaces the loader's piece with the one that the document carries, if it has one that matches.
+void embedded_restore(ModelLoader *loader, const Xml *root, Origin *origin);
+
+// Whether places, counts and arcs alone decide which orders of firing the net allows.
+bool net_is_place_transition(const Net *net);
