@@ -1,1 +1,1 @@
-add_layer(audio USES engine samples Threads::Threads PACKAGES portaudio-2.0 liblo sndfile)
+add_layer(audio USES engine samples Threads::Threads PACKAGES portaudio-2.0 liblo sndfile rtmidi)

@@ -48,9 +48,8 @@ static ExitStatus run(const Arguments *arguments) {
     if (arguments->operands.count > 1)
         return complain("samples takes one name at most; quote a name that holds `*`");
     VEC(const char *) folders = {0};
-    VEC_EACH (given, arguments->options) {
-        VEC_PUSH(folders, given->value);
-    }
+    for (size_t i = 0; i < arguments->options.count; i++)
+        VEC_PUSH(folders, arguments->options.items[i].value);
     Failure failure = {0};
     Banks *banks = banks_open(folders.items, folders.count, &failure);
     VEC_FREE(folders);

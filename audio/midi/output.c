@@ -1,0 +1,244 @@
+#include "audio/midi/output.h"
+
+#include "audio/midi/keyboard.h"
+#include "audio/midi/port.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <time.h>
+
+enum { PULSES_PER_CYCLE = 96, CLOCK_PULSE = 0xF8, CLOCK_START = 0xFA, CLOCK_STOP = 0xFC };
+
+// A note ends this early, so that it is over before one that follows it exactly.
+static const double END_EARLY_SECONDS = 0.0005;
+// JACK sends on its next period, and drops what is unsent when the port closes.
+static const double DRAIN_SECONDS = 0.1;
+// RtMidi waits for ever for room once the JACK server has gone.
+static const double CLOSE_SECONDS_MAX = 1;
+
+typedef enum { CUE_DOWNBEAT, CUE_PULSE, CUE_END, CUE_START } CueKind;
+
+typedef struct {
+    double due, queued_for; // these differ by the event's shift
+    CueKind kind;
+    uint64_t serial;
+    MidiEvent event;
+} Cue;
+
+struct MidiOutput {
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    VEC(Cue) cues; // a heap
+    uint64_t serial;
+    bool hushed, closing;
+
+    pthread_t thread;
+    atomic_bool finished;
+    // Only the thread touches these, and without the lock, so a stuck port holds up nothing else.
+    MidiPort *port;
+    Keyboard keyboard;
+    bool clock_running;
+};
+
+static double seconds_of(clockid_t clock) {
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+double midi_now(void) {
+    return seconds_of(CLOCK_MONOTONIC);
+}
+
+static struct timespec timespec_of(double seconds) {
+    return (struct timespec){(time_t)seconds, (long)((seconds - floor(seconds)) * 1e9)};
+}
+
+static void pause_for(double seconds) {
+    struct timespec length = timespec_of(seconds);
+    nanosleep(&length, NULL);
+}
+
+static bool comes_before(const Cue *a, const Cue *b) {
+    if (a->due != b->due)
+        return a->due < b->due;
+    return a->kind != b->kind ? a->kind < b->kind : a->serial < b->serial;
+}
+
+static void heap_add(MidiOutput *output, Cue cue) {
+    VEC_PUSH(output->cues, cue);
+    Cue *cues = output->cues.items;
+    size_t place = output->cues.count - 1;
+    for (; place > 0 && comes_before(&cue, &cues[(place - 1) / 2]); place = (place - 1) / 2)
+        cues[place] = cues[(place - 1) / 2];
+    cues[place] = cue;
+}
+
+static Cue heap_take(MidiOutput *output) {
+    Cue *cues = output->cues.items;
+    size_t count = --output->cues.count, place = 0;
+    Cue first = cues[0], last = cues[count];
+    for (size_t child; (child = 2 * place + 1) < count; place = child) {
+        child += child + 1 < count && comes_before(&cues[child + 1], &cues[child]);
+        if (!comes_before(&cues[child], &last))
+            break;
+        cues[place] = cues[child];
+    }
+    cues[place] = last;
+    return first;
+}
+
+// Drops the cues of the kinds in a bit set that were queued for `time` or later.
+static void heap_drop(MidiOutput *output, unsigned kinds, double time) {
+    size_t count = output->cues.count;
+    output->cues.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        Cue cue = output->cues.items[i];
+        if (!(kinds >> cue.kind & 1) || cue.queued_for < time)
+            heap_add(output, cue);
+    }
+}
+
+static void send_to_port(void *port, const uint8_t *bytes, size_t length) {
+    midi_port_send(port, bytes, length);
+}
+
+static void send_byte(MidiOutput *output, uint8_t byte) {
+    midi_port_send(output->port, &byte, 1);
+}
+
+static void perform(MidiOutput *output, const Cue *cue) {
+    if (cue->kind == CUE_START) {
+        keyboard_start(&output->keyboard, &cue->event, cue->due);
+    } else if (cue->kind == CUE_END) {
+        keyboard_end(&output->keyboard, &cue->event);
+    } else {
+        if (cue->kind == CUE_DOWNBEAT && !output->clock_running)
+            send_byte(output, CLOCK_START);
+        output->clock_running |= cue->kind == CUE_DOWNBEAT;
+        send_byte(output, CLOCK_PULSE);
+    }
+}
+
+// Holding the lock, which it lets go of while it sends or waits.
+static void step(MidiOutput *output) {
+    double wait = output->cues.count > 0 ? output->cues.items[0].due - midi_now() : 1;
+    if (output->hushed) {
+        output->hushed = false;
+        pthread_mutex_unlock(&output->lock);
+        keyboard_release_all(&output->keyboard);
+        pthread_mutex_lock(&output->lock);
+    } else if (wait > 0) {
+        struct timespec until = timespec_of(seconds_of(CLOCK_REALTIME) + fmin(wait, 1));
+        pthread_cond_timedwait(&output->changed, &output->lock, &until);
+    } else {
+        Cue cue = heap_take(output);
+        if (cue.kind == CUE_START && cue.event.key != MIDI_NONE) {
+            Cue end = cue;
+            end.kind = CUE_END;
+            end.due += fmax(cue.event.length - END_EARLY_SECONDS, cue.event.length / 2);
+            heap_add(output, end);
+        }
+        pthread_mutex_unlock(&output->lock);
+        perform(output, &cue);
+        pthread_mutex_lock(&output->lock);
+    }
+}
+
+static void *run(void *context) {
+    MidiOutput *output = context;
+    pthread_mutex_lock(&output->lock);
+    while (!output->closing)
+        step(output);
+    pthread_mutex_unlock(&output->lock);
+    keyboard_release_all(&output->keyboard);
+    if (output->clock_running)
+        send_byte(output, CLOCK_STOP);
+    pause_for(DRAIN_SECONDS);
+    output->finished = true;
+    return NULL;
+}
+
+static void output_free(MidiOutput *output) {
+    midi_port_close(output->port, MIDI_OUTPUT);
+    pthread_cond_destroy(&output->changed);
+    pthread_mutex_destroy(&output->lock);
+    VEC_FREE(output->cues);
+    free(output);
+}
+
+MidiOutput *midi_output_open(const char *port, Failure *failure) {
+    MidiPort *opened = midi_port_open(MIDI_OUTPUT, port, failure);
+    if (!opened)
+        return NULL;
+    MidiOutput *output = NEW(MidiOutput, 1);
+    output->keyboard.context = output->port = opened;
+    output->keyboard.send = send_to_port;
+    pthread_mutex_init(&output->lock, NULL);
+    pthread_cond_init(&output->changed, NULL);
+    if (pthread_create(&output->thread, NULL, run, output) == 0)
+        return output;
+    output_free(output);
+    failure_set(failure, NOWHERE, "cannot start a thread for MIDI");
+    return NULL;
+}
+
+static void unlock_and_wake(MidiOutput *output) {
+    pthread_cond_signal(&output->changed);
+    pthread_mutex_unlock(&output->lock);
+}
+
+void midi_output_close(MidiOutput *output) {
+    if (!output)
+        return;
+    pthread_mutex_lock(&output->lock);
+    output->closing = true;
+    unlock_and_wake(output);
+    for (double limit = midi_now() + CLOSE_SECONDS_MAX; !output->finished && midi_now() < limit;)
+        pause_for(DRAIN_SECONDS / 10);
+    if (!output->finished) {
+        pthread_detach(output->thread); // it still uses the output, which must be left to it
+        return;
+    }
+    pthread_join(output->thread, NULL);
+    output_free(output);
+}
+
+static bool enqueue(MidiOutput *output, Cue cue) {
+    pthread_mutex_lock(&output->lock);
+    bool fits = output->cues.count < MIDI_WAITING_MAX && isfinite(cue.due);
+    cue.serial = output->serial++;
+    if (fits)
+        heap_add(output, cue);
+    unlock_and_wake(output);
+    return fits;
+}
+
+bool midi_output_play(MidiOutput *output, const MidiEvent *event, double time) {
+    return enqueue(output, (Cue){time + event->shift, time, CUE_START, .event = *event});
+}
+
+void midi_output_clock(MidiOutput *output, Span span, double time, double cps) {
+    int64_t end = rat_ceil(rat_mul(span.end, rat_int(PULSES_PER_CYCLE)));
+    Rat first = rat_mul(span.begin, rat_int(PULSES_PER_CYCLE));
+    for (int64_t pulse = rat_ceil(first); pulse < end; pulse++) {
+        double due = time + ((double)pulse - rat_to_double(first)) / PULSES_PER_CYCLE / cps;
+        CueKind kind = pulse % PULSES_PER_CYCLE == 0 ? CUE_DOWNBEAT : CUE_PULSE;
+        if (!enqueue(output, (Cue){.due = due, .queued_for = due, .kind = kind}))
+            return;
+    }
+}
+
+void midi_output_cancel(MidiOutput *output, double time) {
+    pthread_mutex_lock(&output->lock);
+    heap_drop(output, 1 << CUE_START | 1 << CUE_PULSE | 1 << CUE_DOWNBEAT, time);
+    unlock_and_wake(output);
+}
+
+void midi_output_hush(MidiOutput *output) {
+    pthread_mutex_lock(&output->lock);
+    heap_drop(output, 1 << CUE_START | 1 << CUE_END, -INFINITY);
+    output->hushed = true;
+    unlock_and_wake(output);
+}

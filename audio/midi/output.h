@@ -1,0 +1,27 @@
+// Sends notes, controllers and clock to a port on time, from a thread of its own. Times are seconds
+// of CLOCK_MONOTONIC; what is already late is sent at once. A note's end is queued only when its
+// start is sent, and cannot be cancelled, so no note can hang.
+#pragma once
+#include "audio/midi/event.h"
+
+// A second of look-ahead at this many would be sixty times what a MIDI cable carries.
+enum { MIDI_WAITING_MAX = 65536 };
+
+typedef struct MidiOutput MidiOutput;
+
+// `port` is as for midi_port_open. NULL on failure.
+MidiOutput *midi_output_open(const char *port, Failure *failure);
+// Ends every note and stops the clock first.
+void midi_output_close(MidiOutput *output);
+
+double midi_now(void);
+
+// It sounds at `time` plus its own shift. False, and dropped, if too many are waiting.
+bool midi_output_play(MidiOutput *output, const MidiEvent *event, double time);
+// Queues the clock pulses of a span of cycles that begins at `time`: 96 a cycle. Followers are
+// started on the first whole cycle, so that their bars line up with ours.
+void midi_output_clock(MidiOutput *output, Span span, double time, double cps);
+// Forgets the events and pulses that were queued for `time` or later, to be scheduled afresh.
+void midi_output_cancel(MidiOutput *output, double time);
+// Ends every note now and forgets those that are waiting. The clock goes on.
+void midi_output_hush(MidiOutput *output);
