@@ -169,3 +169,17 @@ bool argument_choice(const Arguments *arguments, const char *name, const char *c
     VEC_FREE(list);
     return false;
 }
+
+bool argument_span(const Arguments *arguments, Span *span) {
+    Rat cycles = RAT_ONE;
+    span->begin = RAT_ZERO;
+    if (!argument_number(arguments, "--from", &span->begin) ||
+        !argument_number(arguments, "--cycles", &cycles))
+        return false;
+    span->end = rat_add(span->begin, cycles);
+    if (cycles.num < 0)
+        complain("--cycles cannot be negative");
+    else if (!rat_valid(span->end))
+        complain("--from plus --cycles is too large to keep exactly");
+    return cycles.num >= 0 && rat_valid(span->end);
+}

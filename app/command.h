@@ -46,3 +46,5 @@ bool argument_integer(const Arguments *arguments, const char *name, int64_t leas
 // `choices` ends with NULL; `result` is the index of the one given, in any letter case.
 bool argument_choice(const Arguments *arguments, const char *name, const char *const *choices,
                      int *result);
+// The span from --from (0) that lasts --cycles (1).
+bool argument_span(const Arguments *arguments, Span *span);

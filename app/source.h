@@ -16,6 +16,10 @@ typedef struct {
 // Reads FILE, `-` or `-e TEXT`, applies -D, --cps and --samples, and prints errors and warnings.
 // On false there is nothing to close.
 bool source_open(Source *source, const Arguments *arguments);
+// The second half of that, for a source whose name, path and text are set. `definitions` follow
+// any -D. It must be closed either way.
+bool source_load(Source *source, const Arguments *arguments, const char *const *definitions,
+                 size_t definition_count);
 void source_close(Source *source);
 
 // Prints "file:line:column: error: …" with the line and a caret.

@@ -55,7 +55,7 @@ void *vec_grown(void *items, size_t *capacity, size_t needed, size_t size);
     (free((vec).items), (vec).items = NULL, (void)((vec).count = (vec).capacity = 0))
 // Serves anything with `items` and `count`. The body must not grow the array.
 #define VEC_EACH(item, vec)                                                                        \
-    for (__typeof__((vec).items) item = (vec).items; item && item < (vec).items + (vec).count;     \
+    for (__typeof__(*(vec).items) *item = (vec).items; item && item < (vec).items + (vec).count;   \
          item++)
 
 typedef VEC(uint8_t) Bytes;

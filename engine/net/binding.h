@@ -25,11 +25,13 @@ typedef struct {
     const Net *net;
     Store *store; // receives computed colours
     // When exploring, a transition may find what it needs in an open place, so arcs on those are
-    // skipped. An expression that needs to know what it found there is a failure.
+    // skipped. What it finds has the colour UNBOUND, and needing to know more is a failure.
     bool exploring;
     Budget budget; // refilled for each search; holds the failure
+    int64_t work;  // steps spent by all searches so far
     Binding binding;
     VEC(Value) slot_stack;
+    VEC(struct Pick) picks;
 } Binder;
 
 void binder_free(Binder *binder);
@@ -45,8 +47,9 @@ typedef struct {
 // It is the binder's own, and lasts until the next search.
 const Binding *binding_oldest(Binder *binder, uint32_t transition, Supply supply);
 
-// Visits every distinct binding of the transition until the visitor returns false. Returns false
-// if the visitor did or on a failure. The visitor must not change the marking or use the binder.
+// In a marking whose places are sorted, visits every distinct binding of the transition until the
+// visitor returns false. Returns false if the visitor did or on a failure. The visitor must not
+// change the marking or use the binder.
 typedef bool (*BindingVisitor)(void *context, const Binding *binding);
 bool binding_each(Binder *binder, uint32_t transition, const Marking *marking, BindingVisitor visit,
                   void *context);

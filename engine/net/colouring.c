@@ -41,9 +41,13 @@ static void find_sources(Spread *spread, const Net *net) {
     }
     for (uint32_t t = 0; t < net->transition_count; t++) {
         const Transition *transition = &net->transitions[t];
-        for (uint32_t i = 0; i < transition->first_arc[ARC_KINDS]; i++)
-            if (transition->arcs[i].colour)
-                colour_place(spread, transition->arcs[i].place);
+        for (uint32_t i = 0; i < transition->first_arc[ARC_KINDS]; i++) {
+            const Arc *arc = &transition->arcs[i];
+            if (arc->colour)
+                colour_place(spread, arc->place);
+            if (arc->kind == ARC_INPUT || (arc->colour && arc->kind != ARC_OUTPUT))
+                spread->places[arc->place].colours_read = true;
+        }
         Combinator combinator = transition->settings.combinator;
         if (combinator == COMBINE_COUNT || combinator == COMBINE_SUM || combinator == COMBINE_INC)
             colour_outputs(spread, transition);

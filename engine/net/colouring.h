@@ -2,5 +2,6 @@
 #pragma once
 #include "engine/net/net.h"
 
-// Sets each place's `coloured`, each transition's `plain` and the net's `coloured`.
+// Sets each place's `coloured` and `colours_read`, each transition's `plain` and the net's
+// `coloured`.
 void net_find_colours(Net *net);

@@ -13,6 +13,12 @@ typedef struct {
     TokenQueue *queues; // NULL unless the net is coloured; used only for coloured places
 } Marking;
 
+// A place's count from some time on.
+typedef struct {
+    Rat from;
+    int64_t count;
+} CountStep;
+
 // Each is freed with marking_free.
 Marking marking_empty(const Net *net);
 Marking marking_initial(const Net *net);

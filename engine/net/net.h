@@ -23,9 +23,10 @@ typedef struct {
     int64_t initial_count;
     int64_t capacity;
     int64_t final_count;
-    bool input;    // a performer pokes it
-    Value feed;    // a pattern whose onsets drop tokens here, or BLACK
-    bool coloured; // it may ever hold anything but black tokens
+    bool input;        // a performer pokes it
+    Value feed;        // a pattern whose onsets drop tokens here, or BLACK
+    bool coloured;     // it may ever hold anything but black tokens
+    bool colours_read; // some arc takes or matches its colours
 } Place;
 
 // Tokens reach an open place from outside the net.

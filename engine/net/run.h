@@ -1,35 +1,9 @@
 // The one performance of a net, readable at any time in any order, in bounded memory. Each
 // connected part runs alone: through its loop where it has one, else from thinned checkpoints.
 #pragma once
+#include "engine/net/feed.h"
 #include "engine/net/parts.h"
 #include "engine/net/state.h"
-
-typedef enum { REPEAT_UNKNOWN, REPEAT_LOOPS, REPEAT_ENDS } RepeatKind;
-
-// From `lead_in` on it repeats every `period`; or it ENDS, and from `lead_in` on has no events and
-// no changes.
-typedef struct {
-    RepeatKind kind;
-    Rat lead_in, period;
-} Repeat;
-
-// How two things that sound together repeat.
-Repeat repeat_together(Repeat a, Repeat b);
-
-typedef struct {
-    Rat at;
-    Value colour;
-} FedToken;
-typedef VEC(FedToken) FedTokens;
-
-// How a run hears the patterns that feed it.
-typedef struct {
-    void *context;
-    // Appends a token, with its colour in `store`, for each onset in the span.
-    void (*onsets)(void *context, Value pattern, Span span, Store *store, Budget *budget,
-                   FedTokens *out);
-    Repeat (*repeat)(void *context, Value pattern, Budget *budget);
-} Feeder;
 
 typedef struct Run Run;
 
@@ -51,11 +25,6 @@ typedef struct {
 FiringList run_firings(Run *run, Span span, Arena *arena, Budget *budget);
 
 typedef struct {
-    Rat from;
-    int64_t count;
-} CountStep;
-
-typedef struct {
     CountStep *items;
     size_t count;
 } CountSteps;
@@ -69,3 +38,11 @@ CountSteps run_counts(Run *run, uint32_t place, Span span, Arena *arena, Budget 
 // without end never repeat: ask about one place with run_count_repeat.
 Repeat run_repeat(Run *run, Budget *budget);
 Repeat run_count_repeat(Run *run, uint32_t place, Budget *budget);
+
+// When the net stopped for good, if it has by `time`; else invalid. Where there is a final marking,
+// only stopping in that counts.
+Rat run_ended_by(Run *run, Rat time, Budget *budget);
+
+// The run part by part, for analysis.
+const Parts *run_parts(const Run *run);
+struct Track *run_track(Run *run, size_t part);

@@ -15,6 +15,12 @@ typedef struct {
 
 typedef VEC(Firing) Firings;
 
+// These look at all of a firing but its instant.
+bool firings_alike(const Firing *a, const Firing *b);
+uint64_t firing_hash(const Firing *firing);
+// For qsort.
+int firings_by_transition(const void *left, const void *right);
+
 typedef enum {
     DUE_RELEASE, // held tokens leave their place
     DUE_UNCLAIM, // a claim on a capacity ends
@@ -58,6 +64,7 @@ typedef struct {
     Dues deferred;   // by this round, until later
     Indices touched; // places whose `present` tokens changed; stepping appends to it
     VEC(struct Turn) turns;
+    VEC(State *) scratch;
 } Stepper;
 
 void stepper_free(Stepper *stepper);
@@ -71,9 +78,14 @@ void state_free(State *state);
 // Both are states of one net.
 void state_assign(State *state, const State *source);
 
+// Roughly what a copy costs.
+size_t state_bytes(const State *state);
+
 // The door for tokens from outside. Adding returns how many the capacity let in; removing takes
 // the oldest free tokens and returns how many there were.
 int64_t state_add_tokens(State *state, uint32_t place, Value colour, int64_t count);
+// More of the colour that came last.
+void state_add_more(State *state, uint32_t place, int64_t count);
 int64_t state_remove_tokens(State *state, uint32_t place, int64_t count);
 
 // One round at `now` in the policy's order. Returns whether anything fired.
@@ -94,4 +106,19 @@ bool state_is_running(const State *state, uint32_t transition);
 void state_encode(const State *state, Bytes *out);
 const uint8_t *state_decode(State *state, const uint8_t *bytes);
 
+// The part of that which is not tokens in places: what is due, and whose turn it is.
+void state_encode_timing(const State *state, Bytes *out);
+
 void state_mark(const State *state, Store *store);
+// Replaces each colour by its copy in that store.
+void state_adopt_colours(State *state, Store *store);
+
+// Limits on a performance. A colour that keeps growing, or a queue of ever more colours, would
+// otherwise take all memory; a delay reaches into times that must be looked at for every query.
+enum {
+    COLOUR_SIZE_MAX = 1 << 16,
+    QUEUE_RUNS_MAX = 1 << 17,
+    DUES_MAX = 1 << 20,
+    DELAY_CYCLES_MAX = 64,
+    COMPUTED_ADVANCE_CYCLES_MAX = 1
+};

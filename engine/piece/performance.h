@@ -10,6 +10,10 @@ Performance *performance_new(const Piece *piece);
 void performance_free(Performance *performance);
 const Piece *performance_piece(const Performance *performance);
 
+Run *performance_run(const Performance *performance, size_t net);
+// For walking a net apart from its run.
+Feeder performance_feeder(Performance *performance, size_t net);
+
 // Starts a query, which ends the life of every earlier query's results.
 Query performance_query(Performance *performance, Budget *budget);
 
@@ -17,6 +21,9 @@ Query performance_query(Performance *performance, Budget *budget);
 // starts once the `!end` net has ended. A budget of QUERY_STEPS_MAX suits a span of up to a cycle;
 // after a failure, which is in the budget, the list holds what could be had.
 EventList performance_onsets(Performance *performance, size_t voice, Span span, Budget *budget);
+
+// As performance_onsets, but within a query that has been started, so earlier results stay valid.
+EventList performance_more_onsets(Performance *performance, Query *query, size_t voice, Span span);
 
 // Runs the nets up to `time`, so that a first query far from the start needs no large budget.
 bool performance_seek(Performance *performance, Rat time, Failure *failure);

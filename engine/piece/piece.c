@@ -18,6 +18,7 @@ void piece_free(Piece *piece) {
     VEC_FREE(piece->nets);
     VEC_FREE(piece->voices);
     VEC_FREE(piece->checks);
+    VEC_FREE(piece->compositions);
     VEC_FREE(piece->sample_folders);
     store_free(piece->store);
     arena_free(&piece->arena);

@@ -13,6 +13,9 @@ static bool apply_to_operands(Evaluator *evaluator, const Expr *expr, const Valu
         return expr_eval(evaluator, expr->user_function->body, values, result);
     case EXPR_TRANSFORM:
         return transform_apply(evaluator->store, values[1], values[0], expr->at, result, failure);
+    case EXPR_LAMBDA:
+        return transform_from_body(evaluator->store, values[0], values[1], expr->at, result,
+                                   failure);
     case EXPR_TUPLE:
         *result = store_tuple(evaluator->store, values, expr->operand_count);
         return true;

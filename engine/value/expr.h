@@ -17,6 +17,7 @@ typedef enum {
     OP_GREATER,
     OP_AT_LEAST,
     OP_NOT,
+    OP_INDEX, // an item of a tuple; the index wraps round
 } Operator;
 
 typedef enum {
@@ -30,6 +31,7 @@ typedef enum {
     EXPR_CALL, // of a built-in function; with `has_subject`, the first operand stood before the dot
     EXPR_APPLY,     // of a user's function; the operands become its slots
     EXPR_TRANSFORM, // the second operand, a transform, applied to the first
+    EXPR_LAMBDA,    // a stand-in and a body that uses it, as a transform
 } ExprKind;
 
 typedef struct Expr Expr;

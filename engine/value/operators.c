@@ -72,10 +72,24 @@ static bool order_satisfies(Operator op, int order) {
                               : order >= 0;
 }
 
+static bool item_at(Failure *failure, Value tuple, Value index, SourceSpan at, Value *result) {
+    if (!value_is(tuple, VALUE_TUPLE))
+        return failure_set(failure, at, "only a tuple has items to pick from, and this is %s",
+                           value_kind_name(tuple));
+    if (index.tag != 1)
+        return failure_set(failure, at, "an index must be a whole number");
+    if (tuple.object->count == 0)
+        return failure_set(failure, at, "this tuple is empty");
+    *result = tuple.object->items[rat_mod(value_rat(index), rat_int(tuple.object->count)).num];
+    return true;
+}
+
 bool operator_apply(Evaluator *evaluator, Operator op, const Value *operands, SourceSpan at,
                     Value *result) {
     Failure *failure = &evaluator->budget->failure;
     Value a = operands[0], b = op == OP_NEGATE ? value_int(-1) : op == OP_NOT ? a : operands[1];
+    if (op == OP_INDEX)
+        return item_at(failure, a, b, at, result);
     bool numeric = value_is_numeric(a) && value_is_numeric(b);
     if (op <= OP_NEGATE && numeric)
         return arithmetic(failure, op, a, b, at, result);

@@ -1,0 +1,146 @@
+#include "analysis/run_report.h"
+
+#include "engine/net/track.h"
+
+typedef struct {
+    RunReport *report;
+    size_t searching, looping, waiting, not_final;
+    Rat followed_to;
+} Tally;
+
+static bool is_settled(const Lasso *lasso) {
+    return lasso->kind != LASSO_SEARCHING || (rat_valid(lasso->halted_at) && !lasso->halted_final);
+}
+
+// In slices, so that a part that never repeats leaves effort for the rest, and so that the fed
+// tokens that pile up in a part that has halted are not followed for nothing.
+static void follow(Run *run, int64_t steps) {
+    enum { FIRST_SLICE = 1024, LARGEST_SLICE = 1 << 22 };
+    size_t count = run_parts(run)->count;
+    bool unsettled = true;
+    for (int64_t slice = FIRST_SLICE; unsettled && steps > 0;
+         slice = MIN_OF(2 * slice, LARGEST_SLICE)) {
+        unsettled = false;
+        for (size_t part = 0; part < count && (steps > 0 || slice == FIRST_SLICE); part++) {
+            Track *track = run_track(run, part);
+            const Lasso *lasso = track_lasso(track);
+            if (lasso->kind != LASSO_SEARCHING || rat_valid(lasso->halted_at))
+                continue;
+            Budget budget = {.steps_left = slice};
+            track_search(track, RAT_INVALID, &budget);
+            steps -= slice - budget.steps_left;
+            unsettled |= lasso->kind == LASSO_SEARCHING && !rat_valid(lasso->halted_at);
+        }
+    }
+}
+
+static void add_period(RunReport *report, Rat period, bool first) {
+    mpz_ptr num = mpq_numref(report->period), den = mpq_denref(report->period);
+    if (first) {
+        mpq_set_si(report->period, period.num, (unsigned long)period.den);
+        return;
+    }
+    mpz_lcm_ui(num, num, (unsigned long)period.num);
+    mpz_gcd_ui(den, den, (unsigned long)period.den);
+}
+
+static void copy_marking(RunReport *report, const Part *part, const Marking *marking) {
+    for (uint32_t p = 0; p < part->net->place_count; p++) {
+        for (uint32_t i = 0; i < marking_run_count(marking, p); i++) {
+            TokenRun tokens = marking_run(marking, p, i);
+            marking_add(&report->marking, part->places[p], tokens.colour, tokens.count);
+        }
+    }
+}
+
+static void tally_stop(Tally *tally, const Part *part, Rat at, const Marking *marking) {
+    tally->report->at = rat_max(tally->report->at, at);
+    tally->report->lead_in = rat_max(tally->report->lead_in, at);
+    tally->not_final += !marking_is_final(marking);
+    copy_marking(tally->report, part, marking);
+}
+
+static void tally_loop(Tally *tally, const Part *part, const Lasso *lasso, const Lap *lap) {
+    RunReport *report = tally->report;
+    add_period(report, lasso->period, tally->looping++ == 0);
+    report->lead_in = rat_max(report->lead_in, lap->lead_in);
+    for (uint32_t t = 0; t < part->net->transition_count; t++)
+        report->loop_firings[part->transitions[t]] = lap->firings[t];
+    for (uint32_t p = 0; p < part->net->place_count; p++)
+        report->grows[part->places[p]] = lasso->growth[p] > 0;
+}
+
+static void tally_part(Tally *tally, const Part *part, Track *track) {
+    RunReport *report = tally->report;
+    const Lasso *lasso = track_lasso(track);
+    bool halted = rat_valid(lasso->halted_at),
+         known = is_settled(lasso) && lasso->kind != LASSO_FAILED;
+    if (halted) {
+        tally_stop(tally, part, lasso->halted_at, &lasso->halted_marking);
+        known |= !binding_awaits_outside(&(Binder){.net = part->net, .store = track_store(track)},
+                                         &lasso->halted_marking);
+    } else if (lasso->kind == LASSO_LOOPS && !track_lap(track)->silent) {
+        tally_loop(tally, part, lasso, track_lap(track));
+    } else if (lasso->kind == LASSO_LOOPS || lasso->kind == LASSO_STOPS) {
+        tally->waiting++;
+        tally_stop(tally, part, lasso->idle_since, &track_frontier(track)->state.present);
+    } else if (lasso->kind == LASSO_SEARCHING) {
+        Rat now = track_frontier(track)->state.now;
+        tally->followed_to = tally->searching++ == 0 ? now : rat_min(tally->followed_to, now);
+    } else if (!report->fault.failed) {
+        report->fault = *track_fault(track);
+        tally->followed_to = track_frontier(track)->state.now;
+    }
+    for (uint32_t t = 0; t < part->net->transition_count; t++) {
+        TransitionFate *fate = &report->transitions[part->transitions[t]];
+        if (!lasso->has_fired[t])
+            *fate = known ? TRANSITION_NEVER_FIRES : TRANSITION_UNDECIDED;
+        else if (report->loop_firings[part->transitions[t]] > 0)
+            *fate = TRANSITION_RECURS;
+        else
+            *fate = known ? TRANSITION_STARVES : TRANSITION_FIRES;
+    }
+}
+
+static RunFate decide_fate(const Tally *tally) {
+    if (tally->report->fault.failed)
+        return RUN_FAILED;
+    if (tally->searching > 0)
+        return RUN_UNKNOWN;
+    if (tally->looping > 0)
+        return RUN_LOOPS;
+    return tally->not_final == 0 ? RUN_ENDED : tally->waiting > 0 ? RUN_WAITING : RUN_STUCK;
+}
+
+RunReport run_report(Run *run, int64_t steps) {
+    const Net *net = run_net(run);
+    RunReport report = {.net = net,
+                        .at = RAT_ZERO,
+                        .lead_in = RAT_ZERO,
+                        .marking = marking_empty(net),
+                        .transitions = NEW(TransitionFate, net->transition_count),
+                        .loop_firings = NEW(int64_t, net->transition_count),
+                        .grows = NEW(bool, net->place_count)};
+    mpq_init(report.period);
+    follow(run, steps);
+    Tally tally = {.report = &report};
+    for (size_t part = 0; part < run_parts(run)->count; part++)
+        tally_part(&tally, &run_parts(run)->items[part], run_track(run, part));
+    report.fate = decide_fate(&tally);
+    report.runs_forever = tally.looping > 0;
+    if (report.fate == RUN_UNKNOWN || report.fate == RUN_FAILED)
+        report.at = tally.followed_to;
+    // To starve is to fall silent while the music goes on.
+    for (uint32_t t = 0; !report.runs_forever && t < net->transition_count; t++)
+        if (report.transitions[t] == TRANSITION_STARVES)
+            report.transitions[t] = TRANSITION_FIRES;
+    return report;
+}
+
+void run_report_free(RunReport *report) {
+    marking_free(&report->marking);
+    mpq_clear(report->period);
+    free(report->transitions);
+    free(report->loop_firings);
+    free(report->grows);
+}

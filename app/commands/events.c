@@ -1,0 +1,134 @@
+#include "app/json_text.h"
+#include "app/source.h"
+#include "app/terminal.h"
+#include "engine/pattern/controls.h"
+#include "engine/piece/performance.h"
+
+typedef struct {
+    const Event *event;
+    size_t voice;
+} Onset;
+
+typedef struct {
+    const Source *source;
+    Performance *performance;
+    bool json;
+    int voice_width;
+    VEC(Onset) onsets;
+    Text lines;
+} Listing;
+
+static void write_control(Listing *listing, const char *name, Value value, bool first) {
+    Text *out = &listing->lines;
+    if (listing->json) {
+        text_add(out, first ? "" : ",");
+        write_json_string(out, name);
+        text_add(out, ":");
+        write_json_value(out, value);
+    } else if (value_is(value, VALUE_TEXT)) {
+        text_format(out, " %s=%s", name, value_string(value));
+    } else if (value_is_numeric(value)) {
+        text_format(out, " %s=%g", name, value_double(value));
+    } else {
+        text_format(out, " %s=", name);
+        value_write(out, value);
+    }
+}
+
+static void write_event(Listing *listing, const Event *event, const char *voice) {
+    Text *out = &listing->lines;
+    if (listing->json) {
+        text_add(out, "{\"begin\":\"");
+        text_add(out, rat_text(event->whole.begin).text);
+        text_add(out, "\",\"end\":\"");
+        text_add(out, rat_text(event->whole.end).text);
+        text_add(out, "\",\"voice\":");
+        write_json_string(out, voice);
+        text_add(out, ",\"value\":{");
+    } else {
+        text_format(out, "%-8s %-8s %-*s ", rat_text(event->whole.begin).text,
+                    rat_text(event->whole.end).text, listing->voice_width, voice);
+    }
+    ControlSet controls;
+    controls_read(event->value, &controls);
+    size_t written = 0;
+    for (uint64_t left = controls.present; left != 0; left &= left - 1) {
+        ControlId id = (ControlId)__builtin_ctzll(left);
+        write_control(listing, control_name(id), controls.values[id], written++ == 0);
+    }
+    for (size_t i = 0; i < controls.custom_count; i++)
+        write_control(listing, controls.custom[i].name, controls.custom[i].value, written++ == 0);
+    text_add(out, listing->json ? "}}\n" : "\n");
+}
+
+static int by_onset(const void *left, const void *right) {
+    const Onset *a = left, *b = right;
+    int order = rat_compare(a->event->whole.begin, b->event->whole.begin);
+    return order != 0             ? order
+           : a->voice != b->voice ? COMPARE(a->voice, b->voice)
+                                  : COMPARE(a->event, b->event);
+}
+
+static bool list_span(Listing *listing, Span span, Budget *budget) {
+    const Piece *piece = listing->source->piece;
+    Query query = performance_query(listing->performance, budget);
+    listing->onsets.count = listing->lines.count = 0;
+    for (size_t voice = 0; voice < piece->voices.count; voice++) {
+        budget->steps_left = QUERY_STEPS_MAX;
+        EventList events = performance_more_onsets(listing->performance, &query, voice, span);
+        if (budget->failure.failed)
+            return false;
+        VEC_EACH (event, events)
+            VEC_PUSH(listing->onsets, (Onset){event, voice});
+    }
+    if (piece->voices.count > 1)
+        VEC_SORT(listing->onsets, by_onset);
+    VEC_EACH (onset, listing->onsets)
+        write_event(listing, onset->event, piece->voices.items[onset->voice].name);
+    if (listing->json)
+        fwrite(text_string(&listing->lines), 1, listing->lines.count, stdout);
+    else
+        say(stdout, "%s", text_string(&listing->lines));
+    return true;
+}
+
+static ExitStatus list_events(const Source *source, Span span, bool json) {
+    Listing listing = {
+        .source = source, .performance = performance_new(source->piece), .json = json};
+    VEC_EACH (voice, source->piece->voices)
+        listing.voice_width = MAX_OF(listing.voice_width, (int)strlen(voice->name));
+    Budget budget = {0};
+    bool fine = performance_seek(listing.performance, span.begin, &budget.failure);
+    while (fine && rat_less(span.begin, span.end) && !ferror(stdout)) {
+        Rat until = rat_min(span.end, rat_add(rat_int(rat_floor(span.begin)), RAT_ONE));
+        fine = list_span(&listing, (Span){span.begin, until}, &budget);
+        span.begin = until;
+    }
+    performance_free(listing.performance);
+    VEC_FREE(listing.onsets);
+    VEC_FREE(listing.lines);
+    return fine ? EXIT_FINE : source_report_failure(source, &budget.failure);
+}
+
+static ExitStatus run_events(const Arguments *arguments) {
+    Span span;
+    Source source;
+    if (!argument_span(arguments, &span) || !source_open(&source, arguments))
+        return EXIT_BAD_INPUT;
+    ExitStatus status = list_events(&source, span, argument(arguments, "--json") != NULL);
+    source_close(&source);
+    return status;
+}
+
+const Command events_command = {
+    .name = "events",
+    .operands = "FILE [OPTIONS]",
+    .summary = "List the events that start in a span of cycles",
+    .example = "petrichor events -e 's(\"bd [~ sd]\").every(2, rev)' --cycles 2",
+    .options = (const Option[]){{"--cycles", "N", "how many cycles (1)"},
+                                {"--from", "C", "the first cycle (0)"},
+                                {"--json", NULL, "one JSON object a line"},
+                                {0}},
+    .reads_piece = true,
+    .run = run_events,
+};

@@ -1,0 +1,122 @@
+#include "app/json_text.h"
+#include "app/marking_text.h"
+#include "app/source.h"
+#include "app/terminal.h"
+#include "engine/net/cursor.h"
+#include "engine/piece/performance.h"
+
+#include <inttypes.h>
+
+// Each net is walked whole, not part by part, so that its firings come in the order of their round.
+typedef struct {
+    Driver driver;
+    Cursor cursor;
+} Walk;
+
+static void write_json_instant(Text *out, const State *state, const Firings *fired) {
+    const Net *net = state->net;
+    text_format(out, "{\"at\":\"%s\",\"net\":", rat_text(state->now).text);
+    write_json_string(out, net->name);
+    VEC_EACH (firing, *fired) {
+        text_add(out, firing == fired->items ? ",\"fired\":[" : ",");
+        write_json_string(out, net->transitions[firing->transition].name);
+    }
+    text_add(out, "],\"marking\":{");
+    for (uint32_t p = 0, written = 0; p < net->place_count; p++) {
+        if (state->present.counts[p] == 0)
+            continue;
+        text_add(out, written++ > 0 ? "," : "");
+        write_json_string(out, net->places[p].name);
+        text_format(out, ":%" PRId64, state->present.counts[p]);
+    }
+    text_add(out, "}}\n");
+}
+
+static void print_instant(const Walk *walk, bool json, Text *line) {
+    const State *state = &walk->cursor.state;
+    const Firings *fired = &walk->driver.stepper.fired;
+    line->count = 0;
+    if (json) {
+        write_json_instant(line, state, fired);
+        fputs(text_string(line), stdout);
+        return;
+    }
+    text_format(line, "%-8s %s ", rat_text(state->now).text, state->net->name);
+    VEC_EACH (firing, *fired)
+        text_format(line, " %s", state->net->transitions[firing->transition].name);
+    text_add(line, "  ->  ");
+    write_marking(line, &state->present, SIZE_MAX);
+    say(stdout, "%s\n", text_string(line));
+}
+
+static Walk *soonest(Walk *walks, size_t count, Rat end) {
+    Walk *first = NULL;
+    for (Walk *walk = walks; walk < walks + count; walk++)
+        if (cursor_is_before(&walk->cursor, first ? first->cursor.next : end))
+            first = walk;
+    return first;
+}
+
+static void step(Walk *walk, Performance *performance, Budget *budget) {
+    budget->steps_left = QUERY_STEPS_MAX;
+    performance_query(performance, budget);
+    if (store_is_crowded(walk->driver.store)) {
+        driver_mark(&walk->driver);
+        state_mark(&walk->cursor.state, walk->driver.store);
+        store_sweep(walk->driver.store);
+    }
+    if (!cursor_step(&walk->cursor, &walk->driver, budget))
+        failure_set(&budget->failure, walk->cursor.state.net->at,
+                    "what feeds this net passes the limit on one query's work");
+    if (walk->driver.fault.failed)
+        budget->failure = walk->driver.fault;
+}
+
+static ExitStatus print_timeline(const Source *source, Span span, bool json) {
+    const Piece *piece = source->piece;
+    Performance *performance = performance_new(piece);
+    Walk *walks = NEW(Walk, piece->nets.count);
+    for (size_t i = 0; i < piece->nets.count; i++) {
+        driver_open(&walks[i].driver, piece->nets.items[i], piece->store,
+                    performance_feeder(performance, i));
+        walks[i].cursor = cursor_start(state_initial(piece->nets.items[i]));
+    }
+    Budget budget = {0};
+    Text line = {0};
+    for (Walk *walk; !budget.failure.failed && !ferror(stdout) &&
+                     (walk = soonest(walks, piece->nets.count, span.end));) {
+        step(walk, performance, &budget);
+        if (!budget.failure.failed && walk->driver.stepper.fired.count > 0)
+            print_instant(walk, json, &line);
+    }
+    for (size_t i = 0; i < piece->nets.count; i++) {
+        cursor_free(&walks[i].cursor);
+        driver_close(&walks[i].driver);
+    }
+    free(walks);
+    VEC_FREE(line);
+    performance_free(performance);
+    return budget.failure.failed ? source_report_failure(source, &budget.failure) : EXIT_FINE;
+}
+
+static ExitStatus run_timeline(const Arguments *arguments) {
+    Span span;
+    Source source;
+    if (!argument_span(arguments, &span) || !source_open(&source, arguments))
+        return EXIT_BAD_INPUT;
+    ExitStatus status = print_timeline(&source, span, argument(arguments, "--json") != NULL);
+    source_close(&source);
+    return status;
+}
+
+const Command timeline_command = {
+    .name = "timeline",
+    .operands = "FILE [OPTIONS]",
+    .summary = "List what fires at each instant, and the marking after it",
+    .example = "petrichor timeline examples/first.petri --cycles 2",
+    .options = (const Option[]){{"--cycles", "N", "how many cycles (1)"},
+                                {"--json", NULL, "one JSON object a line"},
+                                {0}},
+    .reads_piece = true,
+    .run = run_timeline,
+};

@@ -1,0 +1,40 @@
+#include "app/preflight.h"
+
+#include "app/run_text.h"
+#include "app/terminal.h"
+#include "engine/piece/performance.h"
+
+enum { NAMES_SHOWN = 6 };
+
+static void write_names(Text *out, const char *label, const RunReport *report,
+                        TransitionFate fate) {
+    Text names = {0};
+    if (write_transitions_with_fate(&names, report, fate, NAMES_SHOWN) > 0)
+        text_format(out, "; %s: %s", label, text_string(&names));
+    VEC_FREE(names);
+}
+
+void preflight_write(Text *out, const RunReport *report, Rat cps) {
+    Text names = {0};
+    write_run_fate(out, report, cps);
+    write_names(out, "never fires", report, TRANSITION_NEVER_FIRES);
+    write_names(out, "starves", report, TRANSITION_STARVES);
+    if (write_growing_places(&names, report, NAMES_SHOWN) > 0)
+        text_format(out, "; grows: %s", text_string(&names));
+    if (report->fate == RUN_STUCK)
+        text_add(out, "; `petrichor check` says why");
+    VEC_FREE(names);
+}
+
+void preflight_print(const Piece *piece) {
+    Performance *performance = performance_new(piece);
+    for (size_t i = 0; i < piece->nets.count; i++) {
+        RunReport report = run_report(performance_run(performance, i), RUN_GLANCE_STEPS);
+        Text line = {0};
+        preflight_write(&line, &report, piece->cps);
+        say(stderr, "%s: %s\n", report.net->name, text_string(&line));
+        VEC_FREE(line);
+        run_report_free(&report);
+    }
+    performance_free(performance);
+}

@@ -1,0 +1,68 @@
+// A message about a place in the source, with its line and a caret.
+#include "app/source.h"
+#include "app/terminal.h"
+
+#include <utf8proc.h>
+
+// Of a very long line, such as a whole XML file, only the neighbourhood is shown.
+enum { SHOWN_BEFORE = 100, SHOWN_AFTER = 60 };
+
+static bool starts_character(char byte) {
+    return (byte & 0xC0) != 0x80;
+}
+
+// Appends `mark` for each column that the bytes take on a terminal. Blanks keep their tabs.
+static void underline(Text *out, const char *from, const char *to, const char *mark) {
+    while (from < to) {
+        utf8proc_int32_t code;
+        utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)from, to - from, &code);
+        for (int columns = size < 1 || code < 0xA0 ? 1 : utf8proc_charwidth(code); columns > 0;
+             columns--)
+            text_add(out, *from == '\t' && *mark == ' ' ? "\t" : mark);
+        from += MAX_OF(size, 1);
+    }
+}
+
+static void write_excerpt(Text *out, const char *line, const char *at, size_t length,
+                          const char *text_end) {
+    const char *from = at - MIN_OF(at - line, SHOWN_BEFORE), *to = at;
+    while (from < at && !starts_character(*from))
+        from++;
+    while (to < text_end && *to != '\n' && *to != '\r' &&
+           (to - at < SHOWN_AFTER + SHOWN_BEFORE - (at - from) || !starts_character(*to)))
+        to++;
+    text_add(out, "    ");
+    write_printable(out, from, (size_t)(to - from));
+    text_add(out, "\n    ");
+    underline(out, from, at, " ");
+    size_t caret = out->count;
+    underline(out, at, at + MIN_OF(length, (size_t)(to - at)), "~");
+    if (out->count == caret)
+        text_add(out, "~");
+    out->items[caret] = '^';
+}
+
+void source_report(const Source *source, Severity severity, SourceSpan at, const char *message) {
+    const char *kind = severity == SEVERITY_ERROR ? "error" : "warning";
+    if ((at.length == 0 && at.offset == 0) || at.offset > source->text.count) {
+        say(stderr, "%s: %s: %s\n", source->name, kind, message);
+        return;
+    }
+    const char *text = text_string(&source->text), *point = text + at.offset;
+    const char *line = at.offset >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
+    size_t number = 1, column = 1;
+    for (const char *newline; (newline = memchr(line, '\n', (size_t)(point - line))); number++)
+        line = newline + 1;
+    for (const char *byte = line; byte < point; byte++)
+        column += starts_character(*byte);
+    Text excerpt = {0};
+    write_excerpt(&excerpt, line, point, at.length, text + source->text.count);
+    say(stderr, "%s:%zu:%zu: %s: %s\n%s\n", source->name, number, column, kind, message,
+        text_string(&excerpt));
+    VEC_FREE(excerpt);
+}
+
+ExitStatus source_report_failure(const Source *source, const Failure *failure) {
+    source_report(source, SEVERITY_ERROR, failure->at, failure->message);
+    return EXIT_BAD_INPUT;
+}

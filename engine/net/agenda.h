@@ -1,0 +1,22 @@
+// Which transitions a round should try, and in what order. One that lacks tokens sleeps on the
+// place that lacks them, so a round costs what is happening, however large the net.
+#pragma once
+#include "engine/net/state.h"
+
+typedef struct Turn {
+    unsigned __int128 key; // lower goes first
+    uint32_t transition;
+} Turn;
+
+// Under `random`, the key of a transition with no weight, which loses every race.
+#define LAST_TURN (~(unsigned __int128)0)
+
+// With every transition awake.
+Agenda *agenda_new(const Net *net);
+void agenda_free(Agenda *agenda);
+void agenda_assign(Agenda *agenda, const Agenda *source);
+void agenda_wake_all(Agenda *agenda);
+void agenda_wake(Agenda *agenda, uint32_t place);
+
+// Fills `stepper->turns` for a round that starts now.
+void agenda_list_turns(State *state, Stepper *stepper);

@@ -1,0 +1,62 @@
+#include "engine/net/enabling.h"
+
+static bool overfills(const Net *net, const Transition *transition, uint32_t place, Supply supply) {
+    if (net->places[place].capacity == NO_CAPACITY)
+        return false;
+    int64_t load = supply.free->counts[place];
+    for (uint32_t i = 0; i < transition->first_arc[ARC_KINDS]; i++) {
+        const Arc *arc = &transition->arcs[i];
+        if (arc->place != place)
+            continue;
+        if (arc->kind == ARC_RESET)
+            load = 0;
+        else
+            load += arc->kind == ARC_OUTPUT  ? arc->weight
+                    : arc->kind == ARC_INPUT ? -arc->weight
+                                             : 0;
+    }
+    return load + (supply.claimed ? supply.claimed[place] : 0) > net->places[place].capacity;
+}
+
+bool arc_blocks(const Net *net, const Transition *transition, const Arc *arc, Supply supply) {
+    switch (arc->kind) {
+    case ARC_INPUT:
+        return supply.free->counts[arc->place] < arc->weight;
+    case ARC_READ:
+        return supply.present->counts[arc->place] < arc->weight;
+    case ARC_INHIBITOR:
+        return !arc->colour && supply.present->counts[arc->place] >= arc->weight;
+    case ARC_OUTPUT:
+        return overfills(net, transition, arc->place, supply);
+    default:
+        return false;
+    }
+}
+
+const Arc *arc_lacking_tokens(const Binder *binder, const Transition *transition, Supply supply) {
+    for (const Arc *arc = transition->arcs;
+         arc < transition->arcs + transition->first_arc[ARC_INHIBITOR]; arc++)
+        if (arc_blocks(binder->net, transition, arc, supply) && !arc_is_outside(binder, arc))
+            return arc;
+    return NULL;
+}
+
+bool counts_allow(const Binder *binder, const Transition *transition, Supply supply,
+                  bool *needs_outside) {
+    *needs_outside = false;
+    for (const Arc *arc = transition->arcs;
+         arc < transition->arcs + transition->first_arc[ARC_KINDS]; arc++) {
+        if (!arc_is_outside(binder, arc)) {
+            if (arc_blocks(binder->net, transition, arc, supply))
+                return false;
+            continue;
+        }
+        int64_t capacity = binder->net->places[arc->place].capacity;
+        if (arc->kind != ARC_INHIBITOR && arc->kind != ARC_RESET && arc->kind != ARC_COUNT &&
+            arc->weight > capacity)
+            return false;
+        *needs_outside |=
+            arc->kind <= ARC_INHIBITOR || (arc->kind == ARC_OUTPUT && capacity != NO_CAPACITY);
+    }
+    return true;
+}

@@ -1,0 +1,115 @@
+#include "engine/net/lap.h"
+
+// Two walks, one a period ahead of the other.
+typedef struct {
+    const Lasso *lasso;
+    Driver *driver;
+    Budget budget;
+    Cursor behind, ahead;
+    bool *differs; // for each place
+    size_t difference_count;
+} Pair;
+
+static void compare_place(Pair *pair, uint32_t place) {
+    bool differs =
+        pair->lasso->growth[place] == 0 &&
+        !marking_place_equal(&pair->behind.state.present, &pair->ahead.state.present, place);
+    pair->difference_count += (size_t)differs - (size_t)pair->differs[place];
+    pair->differs[place] = differs;
+}
+
+// Performs the cursor's next instant if that is at `time`, and keeps what happened.
+static void step_if_due(Pair *pair, Cursor *cursor, Rat time, Firings *fired, Indices *touched) {
+    const Stepper *stepper = &pair->driver->stepper;
+    fired->count = 0;
+    if (!rat_equal(cursor->next, time) || !cursor_step(cursor, pair->driver, &pair->budget))
+        return;
+    VEC_ASSIGN(*fired, stepper->fired);
+    VEC_APPEND(*touched, stepper->touched.items, stepper->touched.count);
+}
+
+// Firings of one instant are compared as a set: their order is not heard.
+static bool same_firings(Firings *a, Firings *b) {
+    if (a->count != b->count)
+        return false;
+    VEC_SORT(*a, firings_by_transition);
+    VEC_SORT(*b, firings_by_transition);
+    for (size_t i = 0; i < a->count; i++)
+        if (!firings_alike(&a->items[i], &b->items[i]))
+            return false;
+    return true;
+}
+
+static Rat find_lead_in(Pair *pair) {
+    Rat period = pair->lasso->period, lead_in = pair->behind.next,
+        lap_start = rat_add(lead_in, period);
+    while (cursor_is_before(&pair->ahead, lap_start) &&
+           cursor_step(&pair->ahead, pair->driver, &pair->budget))
+        continue;
+    for (uint32_t p = 0; p < pair->behind.state.net->place_count; p++)
+        compare_place(pair, p);
+    Firings early = {0}, late = {0};
+    Indices touched = {0};
+    for (bool differed = false;;) {
+        Rat time = rat_min(pair->behind.next, rat_sub(pair->ahead.next, period));
+        touched.count = 0;
+        step_if_due(pair, &pair->behind, time, &early, &touched);
+        step_if_due(pair, &pair->ahead, rat_add(time, period), &late, &touched);
+        VEC_EACH (place, touched)
+            compare_place(pair, *place);
+        // An instant at which only a busy spell ends cannot be heard, so no loop starts there.
+        bool eventful = early.count + late.count + touched.count > 0,
+             last = !rat_less(time, pair->lasso->saved.next);
+        if (differed && (eventful || last))
+            lead_in = time;
+        if (last)
+            break;
+        differed =
+            pair->difference_count > 0 || !same_firings(&early, &late) || (differed && !eventful);
+    }
+    VEC_FREE(early);
+    VEC_FREE(late);
+    VEC_FREE(touched);
+    return lead_in;
+}
+
+// The lead-in's events may start after it, and so may those that a lap leaves to the next.
+static void hear(Lap *lap, const Firing *firing, Rat period, Rat grid) {
+    bool holds_pattern = value_is(firing->emit, VALUE_PATTERN) || !value_is_black(firing->pattern);
+    Rat until = holds_pattern ? firing->span.end : firing->span.begin;
+    if (!rat_less(firing->at, lap->lead_in))
+        until = rat_sub(until, period);
+    if (!holds_pattern && !rat_less(until, lap->lead_in))
+        until = rat_add(until, grid);
+    lap->heard_from = rat_max(lap->heard_from, until);
+}
+
+Lap lap_measure(const Lasso *lasso, const Cursor *start, Driver *driver) {
+    const Net *net = start->state.net;
+    Pair pair = {lasso,
+                 driver,
+                 UNMETERED,
+                 cursor_copy(start),
+                 cursor_copy(start),
+                 NEW(bool, net->place_count),
+                 0};
+    Lap lap = {.lead_in = find_lead_in(&pair),
+               .firings = NEW(int64_t, net->transition_count),
+               .silent = true};
+    lap.heard_from = lap.lead_in;
+    Rat lap_end = rat_add(lap.lead_in, lasso->period);
+    cursor_assign(&pair.behind, start);
+    while (cursor_is_before(&pair.behind, lap_end) &&
+           cursor_step(&pair.behind, driver, &pair.budget)) {
+        VEC_EACH (firing, driver->stepper.fired) {
+            bool in_lap = !rat_less(firing->at, lap.lead_in);
+            lap.firings[firing->transition] += in_lap;
+            lap.silent &= !in_lap;
+            hear(&lap, firing, lasso->period, net->rules.grid);
+        }
+    }
+    cursor_free(&pair.behind);
+    cursor_free(&pair.ahead);
+    free(pair.differs);
+    return lap;
+}

@@ -1,0 +1,13 @@
+// The shortest lead-in of a loop that has been found, and what one lap of it holds.
+#pragma once
+#include "engine/net/lasso.h"
+
+typedef struct {
+    Rat lead_in;      // from here on, firings and the markings of places that do not grow repeat
+    Rat heard_from;   // from here on the onsets repeat as well, whatever the delays and durations
+    int64_t *firings; // of each transition in one period
+    bool silent;      // nothing fires in the loop; only fed tokens arrive
+} Lap;
+
+// Replays from `start`, which is where the lasso's search began. The caller frees `firings`.
+Lap lap_measure(const Lasso *lasso, const Cursor *start, Driver *driver);

@@ -1,0 +1,265 @@
+// A depth-first search over who goes next in a round. Under a fixed policy the only choices are
+// whether an open place obliges; under `random`, any rival may go next.
+#include "engine/net/outcomes.h"
+
+#include "engine/base/encoding.h"
+#include "engine/net/rivals.h"
+
+// A race with more partial orders than this, or more choices in a row, is too large to list.
+enum { RACE_NODES_MAX = 200000, RACE_DEPTH_MAX = 500 };
+
+typedef enum { UNTRIED, PASSED, FIRED } Progress;
+
+typedef struct {
+    uint32_t transition, group, position;
+    bool loses; // it has no weight, so it goes after every rival that has
+} Entrant;
+
+typedef struct {
+    Stepper *stepper;
+    OutcomeVisitor visit;
+    void *context;
+    VEC(Entrant) entrants; // group by group
+    size_t fired_before;
+    bool random, resets, branched, outside_could_fire;
+    KeySet seen;
+    Bytes key;
+} Race;
+
+static State *scratch_copy(Stepper *stepper, size_t depth, const State *source) {
+    while (stepper->scratch.count <= depth) {
+        State *state = NEW(State, 1);
+        *state = state_initial(source->net);
+        VEC_PUSH(stepper->scratch, state);
+    }
+    state_assign(stepper->scratch.items[depth], source);
+    return stepper->scratch.items[depth];
+}
+
+static bool has_failed(const Race *race) {
+    return stepper_failure(race->stepper)->failed;
+}
+
+static bool key_is_new(Race *race) {
+    size_t known = race->seen.keys.count;
+    return key_set_add(&race->seen, race->key.items, race->key.count) == known;
+}
+
+// The order of two firings shows in the colours that they move, and in what a reset finds left.
+static void encode_coloured_dues(const Race *race, const Net *net, const Dues *dues, Bytes *key) {
+    VEC_EACH (due, *dues) {
+        if (due->kind > DUE_GIVE || !(net->places[due->index].coloured || race->resets))
+            continue;
+        encode_unsigned(key, (uint64_t)due->index * 4 + due->kind + 1);
+        encode_unsigned(key, (uint64_t)due->count);
+        encode_signed(key, due->at.num);
+        encode_signed(key, due->at.den);
+        colour_encode(due->colour, key);
+    }
+    encode_unsigned(key, 0);
+}
+
+// When the stepper hears what is emitted, who took which token is part of the outcome.
+static void encode_sounds(Race *race) {
+    const Stepper *stepper = race->stepper;
+    uint64_t sum = 0;
+    for (size_t i = race->fired_before; !stepper->binder.exploring && i < stepper->fired.count; i++)
+        sum += firing_hash(&stepper->fired.items[i]);
+    encode_unsigned(&race->key, sum);
+}
+
+// Many orders lead to the same half-finished round.
+static bool is_new_partial(Race *race, const State *state, const uint8_t *progress) {
+    race->key.count = 0;
+    VEC_PUSH(race->key, 0);
+    VEC_APPEND(race->key, progress, race->entrants.count);
+    marking_encode(&state->free, &race->key);
+    encode_sounds(race);
+    encode_coloured_dues(race, state->net, &race->stepper->landing, &race->key);
+    encode_coloured_dues(race, state->net, &race->stepper->deferred, &race->key);
+    return key_is_new(race);
+}
+
+static bool is_new_outcome(Race *race, const State *after, const uint8_t *progress) {
+    race->key.count = 0;
+    VEC_PUSH(race->key, 1);
+    for (size_t i = 0; i < race->entrants.count; i++)
+        VEC_PUSH(race->key, progress[i] == FIRED);
+    state_encode(after, &race->key);
+    encode_sounds(race);
+    return key_is_new(race);
+}
+
+// Lets time pass after a round. Returns false if nothing would come of that.
+static bool move_on(const Race *race, State *state, bool fired) {
+    bool timed = state->net->rules.timing == TIMING_TIMED;
+    if (fired && timed)
+        return true;
+    if (!fired && !race->outside_could_fire && state->dues.count == 0)
+        return false;
+    Rat next = rat_add(state->now, state->net->rules.grid);
+    if (state->dues.count > 0)
+        next = race->outside_could_fire ? rat_min(next, state_next_instant(state))
+                                        : state_next_instant(state);
+    state_advance(state, race->stepper, next);
+    return true;
+}
+
+static bool finish(Race *race, State *state, const uint8_t *progress) {
+    Stepper *stepper = race->stepper;
+    size_t fired = stepper->fired.count - race->fired_before, touched = stepper->touched.count;
+    // Ending a round sorts and empties these, and the choices still to be tried share their start.
+    Dues deferred = {0};
+    if (race->branched)
+        VEC_ASSIGN(deferred, stepper->deferred);
+    state_end_round(state, stepper);
+    bool happened = move_on(race, state, fired > 0);
+    VEC_ASSIGN(stepper->deferred, deferred);
+    VEC_FREE(deferred);
+    stepper->touched.count = touched;
+    if (has_failed(race))
+        return false;
+    if (!happened || (race->branched && !is_new_outcome(race, state, progress)))
+        return true;
+    return race->visit(
+        race->context,
+        &(Outcome){state, fired > 0 ? stepper->fired.items + race->fired_before : NULL, fired});
+}
+
+static const Binding *binding_for(const Race *race, const State *state, const Entrant *entrant) {
+    return binding_oldest(&race->stepper->binder, entrant->transition,
+                          (Supply){&state->free, &state->present, state->claimed});
+}
+
+// Within a round tokens only go, so only a capacity can block a transition now and not later.
+static bool may_be_unblocked(const Net *net, const Entrant *entrant) {
+    ARCS_EACH (arc, &net->transitions[entrant->transition], ARC_OUTPUT)
+        if (net->places[arc->place].capacity != NO_CAPACITY)
+            return true;
+    return false;
+}
+
+typedef struct {
+    uint32_t entrant;
+    bool fires;
+} Choice;
+typedef VEC(Choice) Choices;
+
+// What can happen next in the group that starts at `first`.
+static void list_choices(Race *race, const State *state, uint8_t *progress, size_t first,
+                         Choices *choices) {
+    const Entrant *entrants = race->entrants.items;
+    for (uint32_t i = (uint32_t)first;
+         i < race->entrants.count && entrants[i].group == entrants[first].group; i++) {
+        if (progress[i] != UNTRIED)
+            continue;
+        if (entrants[i].loses && choices->count > 0)
+            break;
+        const Binding *binding = binding_for(race, state, &entrants[i]);
+        if (binding)
+            VEC_PUSH(*choices, (Choice){i, true});
+        if (binding ? binding->needs_outside
+                    : race->random && may_be_unblocked(state->net, &entrants[i]))
+            VEC_PUSH(*choices, (Choice){i, false});
+        else if (!binding)
+            progress[i] = PASSED;
+        race->outside_could_fire |= binding && binding->needs_outside;
+        if (entrants[i].loses && choices->count > 0)
+            break;
+    }
+}
+
+static void choose(Race *race, State *state, uint8_t *progress, Choice choice) {
+    bool fired = choice.fires &&
+                 state_try(state, race->stepper, race->entrants.items[choice.entrant].transition);
+    if (fired && state->net->rules.timing == TIMING_EVENT)
+        memset(progress, PASSED, race->entrants.count);
+    progress[choice.entrant] = fired ? FIRED : PASSED;
+}
+
+static bool explore(Race *race, State *state, uint8_t *progress, size_t first, size_t depth);
+
+static bool branch(Race *race, const State *state, const uint8_t *progress, size_t first,
+                   size_t depth, const Choices *choices) {
+    Stepper *stepper = race->stepper;
+    if (race->seen.keys.count > RACE_NODES_MAX || depth > RACE_DEPTH_MAX)
+        return failure_set(&stepper->binder.budget.failure, state->net->at,
+                           "one round has more than %d ways to go, which is the limit",
+                           RACE_NODES_MAX);
+    size_t fired = stepper->fired.count, landing = stepper->landing.count,
+           deferred = stepper->deferred.count;
+    uint8_t *own = NEW(uint8_t, race->entrants.count);
+    bool more = race->branched = true;
+    for (size_t i = 0; more && i < choices->count; i++) {
+        State *copy = scratch_copy(stepper, depth + 1, state);
+        choose(race, copy, memcpy(own, progress, race->entrants.count), choices->items[i]);
+        more = !is_new_partial(race, copy, own) || explore(race, copy, own, first, depth + 1);
+        stepper->fired.count = fired;
+        stepper->landing.count = landing;
+        stepper->deferred.count = deferred;
+    }
+    free(own);
+    return more;
+}
+
+static bool explore(Race *race, State *state, uint8_t *progress, size_t first, size_t depth) {
+    Choices choices = {0};
+    while (first < race->entrants.count && choices.count <= 1 && !has_failed(race)) {
+        choices.count = 0;
+        list_choices(race, state, progress, first, &choices);
+        bool any_fires = false;
+        VEC_EACH (choice, choices)
+            any_fires |= choice->fires;
+        if (!any_fires) {
+            uint32_t group = race->entrants.items[first].group;
+            VEC_EACH (choice, choices)
+                progress[choice->entrant] = PASSED;
+            while (choices.count == 0 && first < race->entrants.count &&
+                   race->entrants.items[first].group == group)
+                first++;
+            choices.count = 0;
+        } else if (choices.count == 1) {
+            choose(race, state, progress, choices.items[0]);
+        }
+    }
+    bool more = !has_failed(race) &&
+                (choices.count > 1 ? branch(race, state, progress, first, depth, &choices)
+                                   : finish(race, state, progress));
+    VEC_FREE(choices);
+    return more;
+}
+
+static int by_group(const void *left, const void *right) {
+    const Entrant *a = left, *b = right;
+    return a->group != b->group ? COMPARE(a->group, b->group) : COMPARE(a->position, b->position);
+}
+
+bool outcomes_each(const State *state, Stepper *stepper, OutcomeVisitor visit, void *context) {
+    Race race = {.stepper = stepper,
+                 .visit = visit,
+                 .context = context,
+                 .fired_before = stepper->fired.count};
+    State *copy = scratch_copy(stepper, 0, state);
+    agenda_list_turns(copy, stepper);
+    race.random = state->net->rules.conflict == CONFLICT_RANDOM && stepper->turns.count > 1;
+    uint32_t *groups = race.random ? rivals_group(copy, stepper) : NULL;
+    for (uint32_t i = 0; i < stepper->turns.count; i++) {
+        const Turn *turn = &stepper->turns.items[i];
+        VEC_PUSH(race.entrants,
+                 (Entrant){turn->transition, groups ? groups[i] : i, i, turn->key == LAST_TURN});
+        race.resets |= state->net->rules.timing == TIMING_TIMED &&
+                       arc_count(&state->net->transitions[turn->transition], ARC_RESET) > 0;
+    }
+    if (groups)
+        VEC_SORT(race.entrants, by_group);
+    uint8_t *progress = NEW(uint8_t, race.entrants.count);
+    bool finished = explore(&race, copy, progress, 0, 0);
+    stepper->fired.count = race.fired_before;
+    stepper->landing.count = stepper->deferred.count = 0;
+    free(progress);
+    free(groups);
+    VEC_FREE(race.entrants);
+    VEC_FREE(race.key);
+    key_set_free(&race.seen);
+    return finished;
+}

@@ -1,0 +1,64 @@
+// Random access to a performance in bounded memory. Time is cut into pages; the few last used are
+// kept, and any other is replayed from a checkpoint. Checkpoints thin out with distance from the
+// newest, so a step back costs in proportion to its length.
+#pragma once
+#include "engine/net/cursor.h"
+
+// A cursor that also knows which events are still sounding, as it must to start a page.
+typedef struct {
+    Cursor cursor;
+    int64_t page; // it has performed nothing at or after this page's end
+    Rat page_end;
+    Firings sounding; // those that last beyond `page_end`
+    int64_t steps_since_checkpoint;
+} Walker;
+
+typedef struct {
+    Rat at;
+    uint32_t place;
+    int64_t count;
+} CountChange;
+
+typedef struct {
+    int64_t index;
+    Span span;
+    Firings firings; // the first `carried` began on earlier pages
+    size_t carried;
+    int64_t *counts; // before its first instant
+    VEC(CountChange) changes;
+    Walker end;
+    uint64_t last_used;
+    size_t bytes;
+} Page;
+
+typedef struct {
+    Driver *driver;
+    Rat origin, length;
+    VEC(Walker) checkpoints; // by page; each has performed all of its page, and the first nothing
+    VEC(Page *) cache;
+    Walker *catching_up; // a walk that ran out of budget, to go on with
+    uint64_t uses;
+    size_t checkpoint_bytes;
+} Pages;
+
+// Takes the cursor.
+void pages_open(Pages *pages, Driver *driver, Cursor start);
+void pages_close(Pages *pages);
+void pages_mark(const Pages *pages, Store *store);
+
+int64_t pages_index(const Pages *pages, Rat time);
+
+// Called between steps, when the pages and the caller's own roots are all that hold colours.
+typedef struct {
+    void (*collect)(void *context);
+    void *context;
+} SafePoint;
+
+// Valid until the next call; NULL if the budget ran out.
+const Page *pages_get(Pages *pages, int64_t index, Budget *budget, SafePoint safe_point);
+
+Walker walker_copy(const Walker *source);
+void walker_free(Walker *walker);
+void walker_mark(const Walker *walker, Store *store);
+// As cursor_step, leaving checkpoints on the way.
+bool walker_step(Walker *walker, Pages *pages, Budget *budget);
