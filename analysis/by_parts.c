@@ -1,0 +1,149 @@
+// A net is dead when each of its independent parts is, so each part is asked on its own.
+#include "analysis/methods.h"
+
+Parts parts_in_view(const Search *search) {
+    const Net *net = search->net;
+    if (search->view == VIEW_ORDERS)
+        return parts_connected(net);
+    // Outside tokens may come at any instant of a timed net, so every part affects when.
+    for (uint32_t p = 0; net->rules.timing == TIMING_TIMED && p < net->place_count; p++)
+        if (place_is_open(&net->places[p]))
+            return parts_whole(net);
+    return parts_performed(net);
+}
+
+static Verdict ask_part(const Question *question, const Part *part, const Formula *formula,
+                        Verdict *whole) {
+    Question own = *question;
+    own.search.net = part->net;
+    own.formula = formula;
+    own.forbidden |= REDUCE_PARTS;
+    Verdict verdict = decide(&own);
+    whole->markings += verdict.markings;
+    whole->used |= verdict.used;
+    if (verdict.answer == ANSWER_UNKNOWN && !whole->reason) {
+        whole->reason = verdict.reason;
+        whole->failure = verdict.failure;
+    }
+    return verdict;
+}
+
+// Given each part's shortest way to die, swaps one for a way to get stuck, adding the fewest steps.
+static Answer strand_one_part(const Question *question, const Parts *parts, Verdict *deaths,
+                              Verdict *whole) {
+    Answer answer = ANSWER_NO;
+    Verdict best = {0};
+    size_t best_part = 0, fewest = SIZE_MAX;
+    for (size_t i = 0; i < parts->count && fewest > 0; i++) {
+        Verdict stuck = ask_part(question, &parts->items[i], &CAN_GET_STUCK, whole);
+        answer = answer_or(answer, stuck.answer);
+        size_t added = stuck.trace.steps.count - deaths[i].trace.steps.count;
+        if (stuck.answer == ANSWER_YES && added < fewest) {
+            verdict_free(&best);
+            best = stuck;
+            best_part = i;
+            fewest = added;
+        } else {
+            verdict_free(&stuck);
+        }
+    }
+    if (answer == ANSWER_YES) {
+        verdict_free(&deaths[best_part]);
+        deaths[best_part] = best;
+    }
+    return answer;
+}
+
+typedef struct {
+    const TraceStep *step;
+    const Part *part;
+} PartStep;
+
+static int compare_moments(const TraceStep *a, const TraceStep *b) {
+    int order = rat_compare(a->at, b->at);
+    return order != 0 ? order : COMPARE(a->round, b->round);
+}
+
+static int compare_part_steps(const void *left, const void *right) {
+    const PartStep *a = left, *b = right;
+    int order = compare_moments(a->step, b->step);
+    return order != 0 ? order : COMPARE(a->part, b->part);
+}
+
+static void add_joint_step(Trace *trace, const PartStep *steps, size_t count) {
+    size_t firings = 0;
+    for (size_t i = 0; i < count; i++)
+        firings += steps[i].step->count;
+    TraceStep *joint = trace_add_step(trace, firings, steps->step->choice);
+    joint->at = steps->step->at;
+    joint->round = steps->step->round;
+    TraceFiring *next = joint->items;
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < steps[i].step->count; j++, next++) {
+            *next = steps[i].step->items[j];
+            next->transition = steps[i].part->transitions[next->transition];
+            next->binding = arena_format(&trace->arena, "%s", next->binding);
+        }
+}
+
+// Each part's trace has been replayed on that part. Under `played`, their rounds are put together.
+static Trace joint_trace(const Search *search, const Parts *parts, const Verdict *deaths) {
+    Trace trace = {.exists = true, .view = search->view, .end = RAT_ZERO};
+    VEC(PartStep) steps = {0};
+    for (size_t i = 0; i < parts->count; i++) {
+        const Trace *own = &deaths[i].trace;
+        trace.end = rat_max(trace.end, own->end);
+        for (size_t j = 0; j < own->steps.count; j++)
+            if (own->steps.items[j].count > 0)
+                VEC_PUSH(steps, (PartStep){&own->steps.items[j], &parts->items[i]});
+        for (size_t j = 0; j < own->reached.count; j++)
+            VEC_PUSH(trace.reached,
+                     (TraceTokens){arena_format(&trace.arena, "%s", own->reached.items[j].place),
+                                   arena_format(&trace.arena, "%s", own->reached.items[j].tokens)});
+    }
+    VEC_SORT(steps, compare_part_steps);
+    for (size_t first = 0, end = 1; first < steps.count; first = end++) {
+        while (search->view == VIEW_PLAYED && end < steps.count &&
+               compare_moments(steps.items[first].step, steps.items[end].step) == 0)
+            end++;
+        add_joint_step(&trace, steps.items + first, end - first);
+    }
+    VEC_FREE(steps);
+    if (search->view == VIEW_ORDERS && !trace_replay(&trace, search, NULL))
+        trace_free(&trace);
+    return trace;
+}
+
+static void combine_parts(const Question *question, const Parts *parts, Reach reach,
+                          Verdict *verdict) {
+    Verdict *deaths = NEW(Verdict, parts->count);
+    Answer found = ANSWER_YES;
+    for (size_t i = 0; i < parts->count && found != ANSWER_NO; i++) {
+        deaths[i] = ask_part(question, &parts->items[i], &CAN_BE_DEAD, verdict);
+        found = answer_and(found, deaths[i].answer);
+    }
+    if (found == ANSWER_YES && reach.test->kind != FORMULA_DEAD && parts->whole->rules.has_final)
+        found = strand_one_part(question, parts, deaths, verdict);
+    if (found == ANSWER_YES)
+        verdict->trace = joint_trace(&question->search, parts, deaths);
+    verdict->answer = reach.if_found == ANSWER_YES ? found : answer_not(found);
+    if (found != ANSWER_UNKNOWN) {
+        verdict->reason = NULL;
+        verdict->failure.failed = false;
+    }
+    for (size_t i = 0; i < parts->count; i++)
+        verdict_free(&deaths[i]);
+    free(deaths);
+}
+
+bool decide_deadlock_by_parts(const Question *question, Verdict *verdict) {
+    Reach reach = reach_of(question->formula);
+    if (!reach_is_deadlock(reach) || question->search.start)
+        return false;
+    Parts parts = parts_in_view(&question->search);
+    bool several = parts.count > 1;
+    if (several)
+        combine_parts(question, &parts, reach, verdict);
+    parts_free(&parts);
+    return several;
+}

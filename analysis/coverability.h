@@ -1,0 +1,28 @@
+// Karp and Miller's construction, under `orders`: a route that ends with more tokens than it began
+// with can be taken again, so those places grow without limit. That is only so where more tokens
+// never hinder, so a place with an inhibitor arc, a reset arc or a capacity must come back equal.
+#pragma once
+#include "analysis/space/space.h"
+
+#define UNLIMITED INT64_MAX
+
+typedef struct {
+    bool complete;  // else the rest is only what was seen
+    bool unbounded; // some place is
+    int64_t *most;  // for each place, perhaps UNLIMITED
+    Bits *fired;
+} Cover;
+
+// Whether the construction applies to the search's net and view.
+bool cover_applies(const Search *search);
+
+// Gives up after a few milliseconds, unless by then it has found the net unbounded or it is told to
+// be `thorough`; then it goes on in proportion to the search's effort. Freed with cover_free.
+Cover cover_find(const Search *search, bool thorough);
+void cover_free(Cover *cover);
+
+// False if the construction applies and a short look finds no growth.
+bool may_be_unbounded(const Search *search);
+
+// Whether the construction is blind to this place's growth.
+bool *cover_rigid_places(const Net *net);

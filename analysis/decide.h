@@ -1,0 +1,37 @@
+// Answers a yes-or-no question about a net, by the fastest means that is sound for both.
+#pragma once
+#include "analysis/trace.h"
+
+// What `--reduce` chooses among. Each keeps the answer, and only saves work.
+typedef enum {
+    REDUCE_PARTS = 1 << 0,      // take independent parts apart, and leave out those not asked about
+    REDUCE_TRAPS = 1 << 1,      // see from the arcs alone that something can always fire
+    REDUCE_SATURATION = 1 << 2, // stop counting a growing place once its count no longer matters
+} Reduction;
+
+// In the order of their bits, ending with NULL.
+extern const char *const REDUCTION_NAMES[];
+
+// All but `search`'s first four fields and `formula` may be left zero.
+typedef struct {
+    Search search; // its `keep_`, `watched` and `ceilings` are the methods' own business
+    const Formula *formula;
+    bool dead_states_end; // a dead state has no next state, instead of looping on itself
+    unsigned forbidden;   // reductions not to use
+} Question;
+
+// `EF dead`, and `EF (dead & !final)`: a net that has ended or is waiting is not stuck.
+extern const Formula CAN_BE_DEAD, CAN_GET_STUCK;
+
+typedef struct {
+    Answer answer;
+    const char *reason; // why it is unknown; a constant string
+    Failure failure;    // if an expression failed on the way, which is the reason
+    unsigned used;      // reductions
+    size_t markings;    // visited on the way
+    Trace trace;        // a counterexample or an example, where a route can be one
+} Verdict;
+
+// It changes nothing but the search's store, so any thread with a store of its own may call it.
+Verdict decide(const Question *question);
+void verdict_free(Verdict *verdict);

@@ -1,0 +1,29 @@
+// The means that `decide` chooses among. Each returns false, with the verdict untouched but for its
+// count of markings, if it does not apply or cannot settle the question.
+#pragma once
+#include "analysis/decide.h"
+#include "engine/net/parts.h"
+
+// A search this long costs about a millisecond, and shows whether something cleverer is needed.
+enum { PROBE_MARKINGS = 1000 };
+
+// A formula that says whether some state can be reached: `EF f` or `AG f`, perhaps negated.
+typedef struct {
+    const Formula *test; // NULL if it has another shape
+    bool truth;          // of the test, in the state that is looked for
+    Answer if_found;
+} Reach;
+
+Reach reach_of(const Formula *formula);
+
+// Whether the states looked for are all the dead ones, or the stuck ones.
+bool reach_is_deadlock(Reach reach);
+
+// The parts that run independently in the search's view. Freed with parts_free.
+Parts parts_in_view(const Search *search);
+
+bool decide_by_traps(const Question *question, Verdict *verdict);
+bool decide_deadlock_by_parts(const Question *question, Verdict *verdict);
+bool decide_by_projection(const Question *question, Verdict *verdict);
+// The last resort, which always applies: it enumerates states.
+bool decide_by_search(const Question *question, Verdict *verdict);

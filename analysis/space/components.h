@@ -1,0 +1,26 @@
+// The strongly connected components of a space, by Tarjan's method. It follows edges forwards only,
+// so they need not be stored; liveness, fairness and the temporal operators all rest on it.
+#pragma once
+#include "analysis/space/space.h"
+
+typedef struct {
+    const uint32_t *items;
+    size_t count;
+    bool cyclic; // some edge stays in it
+    bool bottom; // none leaves it
+} Component;
+
+// Any field may be left zero.
+typedef struct {
+    const Bits *within;      // else every state
+    const uint32_t *without; // the edges on which this transition fires are left out
+    // Each state that has an edge to one in this set, `within` or not, is added to it. The visitor
+    // sees a component first, and may add its states.
+    Bits *reaching;
+    // Called for each component, after those that it leads to.
+    void (*visit)(void *context, const Component *component);
+    void *context;
+} Walk;
+
+// False if the search was cancelled.
+bool components_walk(Space *space, const Walk *walk);

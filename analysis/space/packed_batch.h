@@ -1,0 +1,33 @@
+// The inner loops of the packed explorer. Successors are made a batch at a time and looked up
+// afterwards, so that each slot of the table can be fetched from memory well before it is needed.
+#pragma once
+#include "analysis/space/explorer.h"
+#include "analysis/space/packed_rule.h"
+#include "analysis/space/state_table.h"
+
+// All zeros is an empty batch.
+typedef struct {
+    VEC(Degree) degrees;    // of each source
+    VEC(Edge) edges;        // their targets are set by batch_look_up
+    VEC(uint64_t) hashes;   // of each edge's marking
+    VEC(uint64_t) markings; // those markings
+    VEC(uint64_t) fired;    // for each group, what any source enables
+    bool overflowed;        // a field was too narrow, so the markings are of no use
+} Batch;
+
+typedef struct {
+    const PackedRule *rule;
+    const uint64_t *sources;
+    size_t source_count;
+    size_t words_wanted; // it takes no more sources once the markings fill this many words
+    bool list_loops;     // else transitions that change nothing are only counted
+} BatchOrder;
+
+void batch_fill(Batch *batch, const BatchOrder *order);
+
+// Finds each edge's target among the `*count` markings, adding those that are new, for which there
+// must be room. Returns how many edges were done before one would have made more than `most`.
+size_t batch_look_up(Batch *batch, uint32_t words, const StateTable *table, uint64_t *markings,
+                     size_t *count, size_t most);
+
+void batch_free(Batch *batch);

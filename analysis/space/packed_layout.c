@@ -1,0 +1,95 @@
+#include "analysis/space/packed_layout.h"
+
+static uint8_t width_for(int64_t largest) {
+    return (uint8_t)(64 - __builtin_clzll((uint64_t)largest | 1));
+}
+
+static void share_spare_bits(Field *fields, size_t count, unsigned spare, uint8_t widest) {
+    for (uint8_t width = widest; width-- > 1;)
+        for (size_t i = 0; i < count; i++)
+            if (fields[i].width == width && (unsigned)(widest - width) <= spare) {
+                spare -= (unsigned)(widest - width);
+                fields[i].width = widest;
+            }
+    uint8_t shift = 0;
+    for (size_t i = 0; i < count; i++) {
+        fields[i].shift = shift;
+        shift = (uint8_t)(shift + fields[i].width);
+    }
+}
+
+Layout layout_for(const int64_t *largest, uint32_t place_count) {
+    Layout layout = {NEW(Field, place_count + 1), place_count, 0};
+    uint8_t widest = 1;
+    for (uint32_t p = 0; p < place_count; p++) {
+        layout.fields[p].width = width_for(largest[p]);
+        widest = MAX_OF(widest, layout.fields[p].width);
+    }
+    uint32_t p = 0;
+    do {
+        uint32_t first = p;
+        unsigned used = 0;
+        for (; p < place_count && used + layout.fields[p].width <= 64; p++) {
+            layout.fields[p].word = layout.words;
+            used += layout.fields[p].width;
+        }
+        share_spare_bits(layout.fields + first, p - first, 64 - used, widest);
+        layout.words++;
+    } while (p < place_count);
+    return layout;
+}
+
+void layout_pack(const Layout *layout, const int64_t *counts, uint64_t *words) {
+    memset(words, 0, layout->words * sizeof *words);
+    for (uint32_t p = 0; p < layout->place_count; p++)
+        words[layout->fields[p].word] |= (uint64_t)counts[p] << layout->fields[p].shift;
+}
+
+void layout_unpack(const Layout *layout, const uint64_t *words, int64_t *counts) {
+    for (uint32_t p = 0; p < layout->place_count; p++)
+        counts[p] = field_read(layout->fields[p], words);
+}
+
+// Neighbouring fields that move together.
+typedef struct {
+    Field from, to;
+    uint64_t mask;
+} Shift;
+
+typedef VEC(Shift) Shifts;
+
+static Shifts shifts_between(const Layout *from, const Layout *to) {
+    Shifts shifts = {0};
+    for (uint32_t p = 0; p < from->place_count; p++) {
+        Field old = from->fields[p], new = to->fields[p];
+        uint64_t mask = field_largest(old) & field_largest(new);
+        Shift *last = shifts.count > 0 ? &VEC_LAST(shifts) : NULL;
+        if (last && last->from.word == old.word &&
+            last->to.word == new.word &&old.shift - last->from.shift == new.shift - last->to.shift)
+            last->mask |= mask << (old.shift - last->from.shift);
+        else
+            VEC_PUSH(shifts, (Shift){old, new, mask});
+    }
+    return shifts;
+}
+
+void layout_convert(const Layout *from, const Layout *to, uint64_t *markings, size_t count) {
+    Shifts shifts = shifts_between(from, to);
+    uint64_t *old = NEW(uint64_t, from->words);
+    for (size_t done = 0; done < count; done++) {
+        size_t i = to->words > from->words ? count - 1 - done : done;
+        memcpy(old, markings + i * from->words, from->words * sizeof *old);
+        uint64_t *new = markings + i * to->words, word = 0;
+        uint32_t filling = 0;
+        VEC_EACH (shift, shifts) {
+            if (shift->to.word != filling) {
+                new[filling++] = word;
+                word = 0;
+            }
+            word |= (old[shift->from.word] >> shift->from.shift & shift->mask) << shift->to.shift;
+        }
+        new[filling] = word;
+    }
+    free(old);
+    VEC_FREE(shifts);
+}

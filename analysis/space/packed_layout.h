@@ -1,0 +1,32 @@
+// Where each place's count lies in a marking that is packed into 64-bit words.
+#pragma once
+#include "engine/base/memory.h"
+
+// A field lies within one word.
+typedef struct {
+    uint32_t word;
+    uint8_t shift, width;
+} Field;
+
+typedef struct {
+    Field *fields;
+    uint32_t place_count, words;
+} Layout;
+
+// In the fewest words that let each place hold its `largest` count. Bits left over go to the
+// narrow fields, as those are the next to overflow. The caller frees `fields`.
+Layout layout_for(const int64_t *largest, uint32_t place_count);
+
+static inline uint64_t field_largest(Field field) {
+    return (UINT64_C(1) << field.width) - 1;
+}
+static inline int64_t field_read(Field field, const uint64_t *words) {
+    return (int64_t)(words[field.word] >> field.shift & field_largest(field));
+}
+
+void layout_pack(const Layout *layout, const int64_t *counts, uint64_t *words);
+void layout_unpack(const Layout *layout, const uint64_t *words, int64_t *counts);
+
+// Rewrites markings where they lie. There must be room for them in either layout, and their counts
+// must fit the new one.
+void layout_convert(const Layout *from, const Layout *to, uint64_t *markings, size_t count);

@@ -1,0 +1,93 @@
+#include "analysis/space/position.h"
+
+#include "engine/net/outcomes.h"
+
+Position position_new(const Search *search) {
+    const Net *net = search->net;
+    Position position = {
+        .view = search->view,
+        .state = state_initial(net),
+        .next = state_initial(net),
+        .stepper.binder = {.net = net, .store = search->store, .exploring = true},
+    };
+    if (search->start)
+        view_assign(search->view, &position.state, search->start);
+    for (uint32_t p = 0; search->view == VIEW_ORDERS && p < net->place_count; p++)
+        marking_sort(&position.state.present, p);
+    return position;
+}
+
+void position_free(Position *position) {
+    state_free(&position->state);
+    state_free(&position->next);
+    stepper_free(&position->stepper);
+    VEC_FREE(position->fired);
+}
+
+typedef struct {
+    Position *position;
+    MoveVisitor visit;
+    void *context;
+    uint32_t choice;
+} Relay;
+
+static bool relay_binding(void *context, const Binding *binding) {
+    Relay *relay = context;
+    State *next = &relay->position->next;
+    marking_assign(&next->present, &relay->position->state.present);
+    binding_apply(binding, &next->present);
+    return relay->visit(relay->context,
+                        &(Move){next, {&binding->transition, 1}, relay->choice++, binding, NULL});
+}
+
+static bool relay_outcome(void *context, const Outcome *outcome) {
+    Relay *relay = context;
+    Indices *fired = &relay->position->fired;
+    fired->count = 0;
+    for (size_t i = 0; i < outcome->fired_count; i++)
+        VEC_PUSH(*fired, outcome->fired[i].transition);
+    return relay->visit(
+        relay->context,
+        &(Move){
+            outcome->after, {fired->items, fired->count}, relay->choice++, NULL, outcome->fired});
+}
+
+bool position_each_move(Position *position, MoveVisitor visit, void *context) {
+    Relay relay = {position, visit, context, 0};
+    if (position->view == VIEW_PLAYED)
+        return outcomes_each(&position->state, &position->stepper, relay_outcome, &relay);
+    for (uint32_t t = 0; t < position->state.net->transition_count; t++) {
+        relay.choice = 0;
+        if (!binding_each(&position->stepper.binder, t, &position->state.present, relay_binding,
+                          &relay))
+            return false;
+    }
+    return true;
+}
+
+bool position_enables(Position *position, uint32_t transition) {
+    const State *state = &position->state;
+    return binding_oldest(&position->stepper.binder, transition,
+                          (Supply){&state->free, &state->present, state->claimed}) != NULL;
+}
+
+void view_assign(View view, State *state, const State *source) {
+    if (view == VIEW_PLAYED)
+        state_assign(state, source);
+    else
+        marking_assign(&state->present, &source->present);
+}
+
+void view_encode(View view, const State *state, Bytes *out) {
+    if (view == VIEW_PLAYED)
+        state_encode(state, out);
+    else
+        marking_encode(&state->present, out);
+}
+
+void view_decode(View view, State *state, const uint8_t *bytes) {
+    if (view == VIEW_PLAYED)
+        state_decode(state, bytes);
+    else
+        marking_decode(&state->present, bytes);
+}

@@ -1,0 +1,36 @@
+// One state of a net in either view, and the moves that the firing rule allows from it. The general
+// explorer and trace replay reach the rule only through here.
+#pragma once
+#include "analysis/space/space.h"
+
+// Under `orders` only a state's `present` marking means anything.
+typedef struct {
+    View view;
+    State state, next;
+    Stepper stepper;
+    Indices fired;
+} Position;
+
+typedef struct {
+    const State *after;
+    IndexSlice fired;
+    uint32_t choice;        // among its transition's bindings, or under `played` among all moves
+    const Binding *binding; // under `orders`
+    const Firing *firings;  // under `played`
+} Move;
+
+// At the search's start. Freed with position_free.
+Position position_new(const Search *search);
+void position_free(Position *position);
+
+// Returns false if the visitor did, or on a failure, which is the stepper's.
+typedef bool (*MoveVisitor)(void *context, const Move *move);
+bool position_each_move(Position *position, MoveVisitor visit, void *context);
+
+// Under `played`: whether its arcs and guard would let the transition fire, busy or not.
+bool position_enables(Position *position, uint32_t transition);
+
+// As state_assign, state_encode and state_decode, for what the view looks at.
+void view_assign(View view, State *state, const State *source);
+void view_encode(View view, const State *state, Bytes *out);
+void view_decode(View view, State *state, const uint8_t *bytes);

@@ -1,0 +1,85 @@
+// The states that a net can reach in one view, found breadth first and numbered in that order from
+// 0, the start. The numbers are the same on any number of threads. A space belongs to one thread.
+#pragma once
+#include "analysis/effort.h"
+#include "analysis/space/bits.h"
+#include "engine/net/formula.h"
+#include "engine/net/neighbours.h"
+#include "engine/net/state.h"
+
+// What it points to must outlive the space. All but the first four fields may be left zero.
+typedef struct {
+    const Net *net;
+    Store *store; // receives computed colours: a child of the piece's
+    View view;
+    Effort effort;
+    const State *start;      // else the net's initial state
+    bool keep_routes;        // fills `parents`
+    bool keep_edges;         // makes space_edges fast, while memory allows
+    bool never_pack;         // use the firing rule itself even where tokens are all black
+    const Formula *watched;  // states also differ by which of its `firing` atoms hold
+    const int64_t *ceilings; // see saturation.h
+} Search;
+
+// An edge that is no firing: a net waiting for the outside, or a dead state forgetting what fired.
+#define SILENT NO_INDEX
+
+typedef struct {
+    uint32_t target;
+    uint32_t label; // for space_fired; under `orders` it is the transition
+} Edge;
+
+typedef struct {
+    const Edge *items;
+    size_t count;
+} Edges;
+
+// An edge that gave to a place which was already at its ceiling.
+typedef struct {
+    uint32_t source, target, place;
+} Overflow;
+
+typedef struct {
+    Search search;
+    size_t count;    // of states found
+    size_t expanded; // the states below this have had their edges followed
+    uint64_t edge_count;
+    Stop stop;
+    Failure failure; // with STOP_FAILED
+    Indices parents; // of each state on a shortest route to it; NO_INDEX for the start
+    Indices dead;    // in order
+    Bits *fired;     // the transitions on its edges
+    bool saturated;  // some place reached its ceiling
+    bool inexact;    // and one fell from it again, so there are routes that the net cannot take
+    VEC(Overflow) overflows;
+    struct SpaceInside *inside;
+} Space;
+
+Space *space_new(const Search *search);
+void space_free(Space *space);
+
+// Expands some more states. False if there were none left, or the search has stopped.
+bool space_grow(Space *space);
+// Grows it until that many states are expanded, or as far as it goes. Returns whether it could
+// still grow.
+bool space_grow_to(Space *space, size_t expanded);
+// A new space, grown as far as it goes.
+Space *space_explore(const Search *search);
+
+static inline bool space_is_complete(const Space *space) {
+    return space->expanded == space->count;
+}
+
+// Each result lasts until the next call on the space. Only an expanded state has edges.
+Edges space_edges(Space *space, uint32_t state);
+const Marking *space_marking(Space *space, uint32_t state);
+// The transitions that fire on an edge, in order. There are none when time only passes.
+IndexSlice space_fired(const Space *space, const Edge *edge);
+
+bool space_is_dead(const Space *space, uint32_t state);
+bool space_is_enabled(Space *space, uint32_t state, uint32_t transition);
+// For a formula with no temporal operator. It is unknown only if the state is not expanded.
+Answer space_holds(Space *space, uint32_t state, const Formula *formula);
+
+// The states on a shortest route from the start to this one. The caller frees it.
+Indices space_route(const Space *space, uint32_t state);

@@ -1,0 +1,70 @@
+// The standard facts about a net in one view, from all of its states.
+#pragma once
+#include "analysis/space/space.h"
+
+#include <gmp.h>
+
+// What holds of a transition on every endless route, weakest first.
+typedef enum {
+    FAIRNESS_UNKNOWN,
+    FAIRNESS_NONE,
+    FAIRNESS_JUST,      // it fires in the end if it stays enabled
+    FAIRNESS_FAIR,      // it fires again and again if it is enabled again and again
+    FAIRNESS_IMPARTIAL, // it fires again and again; so too if there is no endless route
+} Fairness;
+
+typedef struct {
+    Answer fires;
+    Answer live; // from every state it can come to fire
+    Fairness fairness;
+} TransitionFacts;
+
+// Nothing is known of an open place.
+typedef struct {
+    int64_t least, most; // of those seen
+    bool exact;
+    Answer unbounded;
+} PlaceFacts;
+
+// The bounds on one colour in one coloured place.
+typedef struct {
+    uint32_t place;
+    Value colour;
+    int64_t least, most;
+} ColourBound;
+
+typedef struct {
+    bool complete;      // the counts are exact; else they are of what was seen
+    bool infinite;      // there are surely endless markings
+    const char *reason; // why it is not complete; a constant string
+    Failure failure;    // if an expression failed on the way
+    mpz_t markings, edges;
+    // The rest is left unknown by a survey that only counts.
+    bool ends_counted; // the next two are known
+    mpz_t dead_markings;
+    mpz_t home_markings; // those that can be reached from every other
+    Answer can_die, can_cycle, reversible;
+    int64_t most_in_marking; // negative if unknown
+    TransitionFacts *transitions;
+    PlaceFacts *places;
+    VEC(ColourBound) colours; // a place's are together; only where the place's bounds are exact
+    // Where no state has a choice: the steps before the loop, and in it. A dead state is a loop
+    // of 1.
+    size_t lead_in, period;
+} Survey;
+
+typedef struct {
+    Search search; // from the net's own start
+    bool only_count;
+    unsigned forbidden; // reductions, as in decide.h
+} SurveyOrder;
+
+// Freed with survey_free.
+Survey survey_net(const SurveyOrder *order);
+void survey_free(Survey *survey);
+
+// Over all places but open ones. The most tokens in any one is negative if unknown or unlimited.
+int64_t survey_most_tokens(const Survey *survey, const Net *net);
+Answer survey_is_safe(const Survey *survey, const Net *net);
+// Whether every transition is live.
+Answer survey_is_live(const Survey *survey, const Net *net);

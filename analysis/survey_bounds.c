@@ -1,0 +1,77 @@
+#include "analysis/survey_space.h"
+
+typedef struct {
+    KeySet keys;
+    VEC(ColourBound) bounds;
+    VEC(size_t) sightings; // in how many states
+} Colours;
+
+static void note_colours(Colours *colours, const Marking *marking, uint32_t place) {
+    // Under `orders` a place is sorted, so each colour is one run.
+    for (uint32_t i = 0; i < marking_run_count(marking, place); i++) {
+        TokenRun run = marking_run(marking, place, i);
+        int64_t key[] = {place, run.colour.tag, value_identity(run.colour).num};
+        uint32_t index = key_set_add(&colours->keys, key, sizeof key);
+        if (index == colours->bounds.count) {
+            VEC_PUSH(colours->bounds, (ColourBound){place, run.colour, run.count, run.count});
+            VEC_PUSH(colours->sightings, 0);
+        }
+        ColourBound *bound = &colours->bounds.items[index];
+        bound->least = MIN_OF(bound->least, run.count);
+        bound->most = MAX_OF(bound->most, run.count);
+        colours->sightings.items[index]++;
+    }
+}
+
+static int compare_bounds(const void *left, const void *right) {
+    const ColourBound *a = left, *b = right;
+    return a->place != b->place ? COMPARE(a->place, b->place) : value_compare(a->colour, b->colour);
+}
+
+static void keep_colours(Survey *survey, Colours *colours, size_t state_count) {
+    for (size_t i = 0; i < colours->bounds.count; i++)
+        if (colours->sightings.items[i] < state_count)
+            colours->bounds.items[i].least = 0;
+    VEC_SORT(colours->bounds, compare_bounds);
+    VEC_ASSIGN(survey->colours, colours->bounds);
+}
+
+void survey_bounds(Survey *survey, Space *space) {
+    const Net *net = space->search.net;
+    bool exact = space_is_complete(space);
+    bool by_colour = exact && net->coloured && space->search.view == VIEW_ORDERS;
+    Colours colours = {0};
+    PlaceFacts *places = survey->places;
+    __int128 most_in_marking = 0;
+    for (uint32_t state = 0; state < space->count; state++) {
+        if (state > 0 && effort_cancelled(&space->search.effort)) {
+            exact = by_colour = false;
+            break;
+        }
+        const Marking *marking = space_marking(space, state);
+        __int128 total = 0;
+        for (uint32_t p = 0; p < net->place_count; p++) {
+            int64_t count = marking->counts[p];
+            places[p].least = state == 0 ? count : MIN_OF(places[p].least, count);
+            places[p].most = MAX_OF(places[p].most, count);
+            total += count;
+        }
+        most_in_marking = MAX_OF(most_in_marking, total);
+        for (uint32_t p = 0; by_colour && p < net->place_count; p++)
+            if (net->places[p].coloured && !place_is_open(&net->places[p]))
+                note_colours(&colours, marking, p);
+    }
+    if (exact && most_in_marking <= TOKENS_MAX)
+        survey->most_in_marking = (int64_t)most_in_marking;
+    for (uint32_t p = 0; exact && p < net->place_count; p++) {
+        places[p].exact = !place_is_open(&net->places[p]);
+        places[p].unbounded = places[p].exact ? ANSWER_NO : ANSWER_UNKNOWN;
+        if (!places[p].exact)
+            survey->most_in_marking = -1;
+    }
+    if (by_colour)
+        keep_colours(survey, &colours, space->count);
+    key_set_free(&colours.keys);
+    VEC_FREE(colours.bounds);
+    VEC_FREE(colours.sightings);
+}

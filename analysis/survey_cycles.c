@@ -1,0 +1,105 @@
+#include "analysis/space/components.h"
+#include "analysis/survey_space.h"
+
+// Fairness takes a walk or two over the graph for each transition. This many edges followed are
+// about a second.
+enum { FAIRNESS_EDGES_MAX = 50000000 };
+
+// Every route ends up in a bottom component, so those decide what stays possible.
+typedef struct {
+    Space *space;
+    size_t bottoms, last_bottom_size;
+    size_t *bottoms_with; // for each transition, how many in a row from the first it fires in
+    bool cyclic;
+} Bottoms;
+
+static void note_component(void *context, const Component *component) {
+    Bottoms *found = context;
+    Space *space = found->space;
+    found->cyclic |= component->cyclic;
+    if (!component->bottom)
+        return;
+    uint32_t missing = space->search.net->transition_count;
+    for (size_t i = 0; i < component->count && missing > 0; i++) {
+        Edges edges = space_edges(space, component->items[i]);
+        VEC_EACH (edge, edges) {
+            IndexSlice fired = space_fired(space, edge);
+            VEC_EACH (t, fired)
+                if (found->bottoms_with[*t] == found->bottoms) {
+                    found->bottoms_with[*t]++;
+                    missing--;
+                }
+        }
+    }
+    found->bottoms++;
+    found->last_bottom_size = component->count;
+}
+
+typedef struct {
+    const Bits *enabling;
+    bool cyclic, enabled_on_cycle;
+} Neglect;
+
+static void note_neglect(void *context, const Component *component) {
+    Neglect *neglect = context;
+    neglect->cyclic |= component->cyclic;
+    for (size_t i = 0; component->cyclic && i < component->count; i++)
+        neglect->enabled_on_cycle |= bits_has(neglect->enabling, component->items[i]);
+}
+
+// Looks at the cycles on which the transition never fires.
+static Fairness fairness_of(Space *space, uint32_t transition) {
+    Bits *enabling = bits_new(space->count);
+    for (uint32_t state = 0; state < space->count; state++)
+        if (space_is_enabled(space, state, transition))
+            bits_add(enabling, state);
+    Neglect anywhere = {.enabling = enabling}, while_enabled = anywhere;
+    Walk walk = {.without = &transition, .visit = note_neglect, .context = &anywhere};
+    bool walked = components_walk(space, &walk);
+    walk.within = enabling;
+    walk.context = &while_enabled;
+    walked = walked && (!anywhere.enabled_on_cycle || components_walk(space, &walk));
+    free(enabling);
+    if (!walked || space->stop)
+        return FAIRNESS_UNKNOWN;
+    if (!anywhere.enabled_on_cycle)
+        return anywhere.cyclic ? FAIRNESS_FAIR : FAIRNESS_IMPARTIAL;
+    return while_enabled.cyclic ? FAIRNESS_NONE : FAIRNESS_JUST;
+}
+
+static bool affords_fairness(const Space *space) {
+    const Net *net = space->search.net;
+    uint64_t most = space->search.effort.edges, each = space->edge_count + space->count;
+    // The general explorer decodes a state to see what it enables.
+    if (space->search.view == VIEW_PLAYED || net->coloured)
+        each += space->count * (net->place_count + net->transition_count) / 8;
+    return each * net->transition_count <=
+           (most > 0 ? MIN_OF(most, FAIRNESS_EDGES_MAX) : FAIRNESS_EDGES_MAX);
+}
+
+void survey_cycles(Survey *survey, Space *space) {
+    uint32_t transitions = space->search.net->transition_count;
+    bool fairness = affords_fairness(space);
+    Bottoms found = {.space = space, .bottoms_with = NEW(size_t, transitions)};
+    // Two dead states settle all but fairness.
+    bool skipped = space->dead.count > 1 && !fairness;
+    if (skipped)
+        found.bottoms = space->dead.count;
+    if (skipped || components_walk(space, &(Walk){.visit = note_component, .context = &found})) {
+        size_t homes = found.bottoms == 1 ? found.last_bottom_size : 0;
+        mpz_set_ui(survey->home_markings, homes);
+        mpz_set_ui(survey->dead_markings, space->dead.count);
+        survey->ends_counted = !space->saturated;
+        survey->reversible = answer_of(homes == space->count);
+        survey->can_cycle = skipped ? ANSWER_UNKNOWN : answer_of(found.cyclic);
+        for (uint32_t t = 0; t < transitions; t++) {
+            TransitionFacts *facts = &survey->transitions[t];
+            facts->live = answer_of(found.bottoms_with[t] == found.bottoms);
+            if (survey->can_cycle == ANSWER_NO)
+                facts->fairness = FAIRNESS_IMPARTIAL;
+            else if (fairness)
+                facts->fairness = fairness_of(space, t);
+        }
+    }
+    free(found.bottoms_with);
+}

@@ -1,0 +1,55 @@
+// A witness: firings from the start that show an answer, perhaps ending in a loop.
+#pragma once
+#include "analysis/space/space.h"
+
+typedef struct {
+    uint32_t transition;
+    // Replay fills in the rest.
+    const char *binding; // "x = 60", or ""
+    Value emit;          // BLACK if silent
+    Value pattern;       // the first that it consumed, or BLACK
+    Span span;           // of its event; under `orders`, each firing takes one grid
+} TraceFiring;
+
+// One firing under `orders`. Under `played`, a round, or no firing while time passes.
+typedef struct {
+    TraceFiring *items;
+    size_t count;
+    uint32_t choice; // which of the transition's bindings, or of the state's outcomes
+    Rat at;          // from replay, as is the round within that instant
+    uint32_t round;
+} TraceStep;
+
+typedef struct {
+    const char *place;
+    const char *tokens; // "2", or the colours as the notation writes them
+} TraceTokens;
+
+// All zeros is no trace. Its colours belong to the store that it was replayed with.
+typedef struct {
+    bool exists;
+    View view;
+    VEC(TraceStep) steps;
+    size_t loop_length; // that many last steps repeat for ever
+    bool loop_grows;    // they leave more tokens each time, in places where that changes nothing
+    bool partial;       // parts of the net that cannot affect the answer are left out
+    Rat end;            // from replay: the time after the last step
+    VEC(TraceTokens) reached; // from replay: the marked places after the last step
+    Arena arena;
+} Trace;
+
+void trace_free(Trace *trace);
+
+// Appends a step of `count` firings, for the caller to name.
+TraceStep *trace_add_step(Trace *trace, size_t count, uint32_t choice);
+
+// The trace along a space's states, replayed. Those from index `loop_from` on are a loop, and then
+// the last state is the same as that one; NO_INDEX is no loop. No trace if the replay fails.
+Trace trace_along(Space *space, const Indices *states, size_t loop_from);
+// The same along a shortest route to a state.
+Trace trace_to(Space *space, uint32_t state);
+
+// Takes the steps by the firing rule itself, in the search's net from its start, and fills in what
+// they do. False if one cannot be taken or the loop does not close. If `reached` is not NULL, a
+// marking of that net, it receives the last marking.
+bool trace_replay(Trace *trace, const Search *search, Marking *reached);
