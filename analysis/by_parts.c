@@ -86,20 +86,28 @@ static void add_joint_step(Trace *trace, const PartStep *steps, size_t count) {
         }
 }
 
+static void add_part_marking(Marking *whole, const Part *part, const Marking *own) {
+    for (uint32_t p = 0; own->net && p < part->net->place_count; p++)
+        for (uint32_t i = 0; i < marking_run_count(own, p); i++)
+            marking_add(whole, part->places[p], marking_run(own, p, i).colour,
+                        marking_run(own, p, i).count);
+}
+
 // Each part's trace has been replayed on that part. Under `played`, their rounds are put together.
 static Trace joint_trace(const Search *search, const Parts *parts, const Verdict *deaths) {
-    Trace trace = {.exists = true, .view = search->view, .end = RAT_ZERO};
+    Trace trace = {.exists = true,
+                   .view = search->view,
+                   .end = RAT_ZERO,
+                   .reached = marking_empty(search->net)};
     VEC(PartStep) steps = {0};
     for (size_t i = 0; i < parts->count; i++) {
         const Trace *own = &deaths[i].trace;
+        trace.exists &= own->exists;
         trace.end = rat_max(trace.end, own->end);
         for (size_t j = 0; j < own->steps.count; j++)
             if (own->steps.items[j].count > 0)
                 VEC_PUSH(steps, (PartStep){&own->steps.items[j], &parts->items[i]});
-        for (size_t j = 0; j < own->reached.count; j++)
-            VEC_PUSH(trace.reached,
-                     (TraceTokens){arena_format(&trace.arena, "%s", own->reached.items[j].place),
-                                   arena_format(&trace.arena, "%s", own->reached.items[j].tokens)});
+        add_part_marking(&trace.reached, &parts->items[i], &own->reached);
     }
     VEC_SORT(steps, compare_part_steps);
     for (size_t first = 0, end = 1; first < steps.count; first = end++) {
@@ -109,7 +117,7 @@ static Trace joint_trace(const Search *search, const Parts *parts, const Verdict
         add_joint_step(&trace, steps.items + first, end - first);
     }
     VEC_FREE(steps);
-    if (search->view == VIEW_ORDERS && !trace_replay(&trace, search, NULL))
+    if (!trace.exists || (search->view == VIEW_ORDERS && !trace_replay(&trace, search)))
         trace_free(&trace);
     return trace;
 }

@@ -100,6 +100,8 @@ static bool decide_in_parts_mentioned(const Question *question, const Parts *par
     smaller.forbidden |= REDUCE_PARTS;
     *verdict = decide(&smaller);
     free(transitions);
+    if (verdict->trace.exists)
+        verdict->trace.reached.net = question->search.net;
     if (question->search.view == VIEW_PLAYED && verdict->trace.steps.count > 0)
         prefer_whole_witness(question, verdict);
     return true;

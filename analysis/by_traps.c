@@ -7,9 +7,7 @@ typedef enum { NEEDS_NOTHING, NEEDS_ONE_TOKEN, NEEDS_MORE } Need;
 
 // Arcs on open places do not count: a net that waits for them is not dead.
 static Need need_of(const Net *net, const Transition *transition, uint32_t *place) {
-    const Expr *weight = transition->settings.weight;
-    if (transition->settings.guard || (weight && weight->kind != EXPR_CONSTANT) ||
-        (weight && !(value_is_numeric(weight->constant) && value_double(weight->constant) > 0)))
+    if (transition->settings.guard)
         return NEEDS_MORE;
     *place = NO_INDEX;
     for (uint32_t i = 0; i < transition->first_arc[ARC_KINDS]; i++) {

@@ -67,9 +67,9 @@ static void settle_start_and_end(Soundness *soundness, const Net *net) {
         places[source].initial = &ONE_BLACK;
         places[source].initial_count = places[source].initial_runs = 1;
     }
-    soundness->net = *net;
-    soundness->net.places = places;
-    soundness->net.rules.has_final = true;
+    soundness->net = memory_copied(net, 1, sizeof *net);
+    soundness->net->places = places;
+    soundness->net->rules.has_final = true;
     neighbours_free(&givers);
     neighbours_free(&takers);
 }
@@ -93,7 +93,7 @@ static void add_offender(Condition *condition, Space *space, uint32_t state) {
 
 // Finds the final states, and those that hold the final marking and more.
 static void judge_ends(Soundness *soundness, Space *space, const Indices *in_final, Bits *final) {
-    const Place *places = soundness->net.places;
+    const Place *places = soundness->net->places;
     for (uint32_t state = 0; state < space->count; state++) {
         const Marking *marking = space_marking(space, state);
         bool covers = true;
@@ -125,7 +125,7 @@ static void judge_routes(Soundness *soundness, Space *space, Bits *hopeful) {
 
 static void judge_firings(Soundness *soundness, const Bits *fired, bool complete) {
     soundness->all_fire = ANSWER_YES;
-    for (uint32_t t = 0; t < soundness->net.transition_count; t++) {
+    for (uint32_t t = 0; t < soundness->net->transition_count; t++) {
         if (bits_has(fired, t))
             continue;
         soundness->all_fire = complete ? ANSWER_NO : ANSWER_UNKNOWN;
@@ -148,8 +148,8 @@ static void judge_growth(Soundness *soundness, const Search *search) {
 Soundness soundness_judge(const Search *search) {
     Soundness soundness = {0};
     settle_start_and_end(&soundness, search->net);
-    Indices in_final = places_in_final(&soundness.net);
-    Space *space = space_new(&(Search){&soundness.net, search->store, VIEW_ORDERS, search->effort,
+    Indices in_final = places_in_final(soundness.net);
+    Space *space = space_new(&(Search){soundness.net, search->store, VIEW_ORDERS, search->effort,
                                        .keep_routes = true, .keep_edges = true});
     space_grow_to(space, PROBE_MARKINGS);
     if (!space_is_complete(space) && in_final.count > 0 && cover_applies(&space->search))
@@ -188,5 +188,6 @@ void soundness_free(Soundness *soundness) {
     condition_free(&soundness->ends_cleanly);
     VEC_FREE(soundness->never_fire);
     VEC_FREE(soundness->unbounded);
-    free((Place *)soundness->net.places);
+    free((Place *)soundness->net->places);
+    free(soundness->net);
 }

@@ -26,7 +26,7 @@ typedef struct {
     bool is_workflow;        // it has one source and one sink, and all else lies between them
     uint32_t assumed_source; // the place given a token because the net had none; else NO_INDEX
     bool assumed_final;      // it had no final marking, so that is one token on each sink
-    Net net;                 // as it was judged: a copy that shares all but its places
+    Net *net;                // as it was judged: a copy that shares all but its places
 } Soundness;
 
 // The search's view and start do not matter. Freed with soundness_free.

@@ -2,10 +2,11 @@
 
 #include "analysis/space/explorer.h"
 #include "analysis/space/position.h"
+#include "engine/net/outputs.h"
 
 void trace_free(Trace *trace) {
     VEC_FREE(trace->steps);
-    VEC_FREE(trace->reached);
+    marking_free(&trace->reached);
     arena_free(&trace->arena);
     *trace = (Trace){0};
 }
@@ -46,7 +47,7 @@ Trace trace_along(Space *space, const Indices *states, size_t loop_from) {
     }
     // Without a fall from many, a loop that closes in the space can only gain tokens.
     trace.loop_grows = space->saturated && !space->inexact;
-    if (!sound || !trace_replay(&trace, &space->search, NULL))
+    if (!sound || !trace_replay(&trace, &space->search))
         trace_free(&trace);
     return trace;
 }
@@ -64,57 +65,57 @@ typedef struct {
     Position position;
     State after;
     Stepper by_hand;
+    Bytes key;
+    uint32_t round;
     bool taken;
 } Replay;
 
-static const char *kept(Trace *trace, Text *text) {
-    const char *string = arena_format(&trace->arena, "%s", text_string(text));
-    VEC_FREE(*text);
-    return string;
+static Value evaluated(Store *store, const Expr *expr, const Binding *binding) {
+    Budget budget = {.steps_left = EVAL_STEPS_MAX};
+    Value value = BLACK;
+    return expr && expr_eval(&(Evaluator){store, &budget, 0}, expr, binding->slots, &value) ? value
+                                                                                            : BLACK;
 }
 
+// Exploring works out nothing that only the sound depends on, so that is done here.
 static void describe_firing(Replay *replay, TraceFiring *firing, const Binding *binding) {
     const Binder *binder = &replay->position.stepper.binder;
     const Transition *transition = &binder->net->transitions[firing->transition];
     Text text = {0};
     binding_write(&text, transition, binding->slots);
-    firing->binding = kept(replay->trace, &text);
-    Budget budget = {.steps_left = EVAL_STEPS_MAX};
-    Evaluator evaluator = {.store = binder->store, .budget = &budget};
-    if (!transition->settings.emit ||
-        !expr_eval(&evaluator, transition->settings.emit, binding->slots, &firing->emit))
-        firing->emit = BLACK;
-    firing->pattern = BLACK;
-    for (size_t i = binding->taken.count; i-- > 0;)
-        if (value_is(binding->taken.items[i].colour, VALUE_PATTERN))
-            firing->pattern = binding->taken.items[i].colour;
+    firing->binding = arena_format(&replay->trace->arena, "%s", text_string(&text));
+    VEC_FREE(text);
+    firing->emit = evaluated(binder->store, transition->settings.emit, binding);
+    firing->pattern = tokens_pattern(&binding->taken);
+    Value duration = evaluated(binder->store, transition->settings.duration, binding);
+    Value delay = evaluated(binder->store, transition->settings.delay, binding);
+    Rat begin =
+        rat_add(replay->step->at, value_is(delay, VALUE_NUMBER) ? value_rat(delay) : RAT_ZERO);
+    bool lasts = value_is(duration, VALUE_NUMBER) && duration.num > 0;
+    firing->span =
+        (Span){begin, rat_add(begin, lasts ? value_rat(duration) : binder->net->rules.grid)};
 }
 
 // An outcome does not say how its firings were bound, so the round is made again by hand.
-static bool describe_round(Replay *replay, const Move *move) {
+static bool describe_round(Replay *replay) {
     TraceStep *step = replay->step;
     State *state = &replay->after;
     state_assign(state, &replay->position.state);
-    step->at = move->after->now;
     for (size_t i = 0; i < step->count; i++) {
-        step->at = move->firings[i].at;
-        step->round = move->firings[i].round;
-        step->items[i].span = move->firings[i].span;
         if (!state_try(state, &replay->by_hand, step->items[i].transition))
             return false;
         describe_firing(replay, &step->items[i], &replay->by_hand.binder.binding);
     }
     state_end_round(state, &replay->by_hand);
     replay->by_hand.fired.count = replay->by_hand.touched.count = 0;
-    replay->trace->end = move->after->now;
     return true;
 }
 
-static void describe_order(Replay *replay, const Move *move) {
-    Rat at = replay->step->at = replay->trace->end;
-    replay->trace->end = rat_add(at, move->after->net->rules.grid);
-    replay->step->items->span = (Span){at, replay->trace->end};
-    describe_firing(replay, replay->step->items, move->binding);
+// A state's outcomes are numbered as they come at time 0, which is where decoding puts it.
+static void move_to(Replay *replay, const State *state) {
+    replay->key.count = 0;
+    view_encode(replay->position.view, state, &replay->key);
+    view_decode(replay->position.view, &replay->position.state, replay->key.items);
 }
 
 static bool take_if_wanted(void *context, const Move *move) {
@@ -125,9 +126,14 @@ static bool take_if_wanted(void *context, const Move *move) {
     for (size_t i = 0; i < step->count; i++)
         if (move->fired.items[i] != step->items[i].transition)
             return true;
+    Rat taken = move->binding ? move->after->net->rules.grid : move->after->now;
+    replay->step->at = replay->trace->end;
+    replay->step->round = replay->round;
+    replay->trace->end = rat_add(replay->trace->end, taken);
+    replay->round = taken.num == 0 ? replay->round + 1 : 0;
     if (move->binding)
-        describe_order(replay, move);
-    replay->taken = move->binding || describe_round(replay, move);
+        describe_firing(replay, replay->step->items, move->binding);
+    replay->taken = move->binding || describe_round(replay);
     view_assign(replay->position.view, &replay->after, move->after);
     return false;
 }
@@ -139,7 +145,7 @@ static bool take_steps(Replay *replay, size_t first, size_t end) {
         position_each_move(&replay->position, take_if_wanted, replay);
         if (!replay->taken)
             return false;
-        view_assign(replay->position.view, &replay->position.state, &replay->after);
+        move_to(replay, &replay->after);
     }
     return true;
 }
@@ -163,32 +169,7 @@ static bool take_loop(Replay *replay) {
     return taken && (same || trace->loop_grows);
 }
 
-static void write_tokens(Text *out, const Marking *marking, uint32_t place) {
-    for (uint32_t i = 0; i < marking_run_count(marking, place); i++) {
-        TokenRun run = marking_run(marking, place, i);
-        text_add(out, i > 0 ? ", " : "");
-        if (value_is_black(run.colour) || run.count > 1)
-            text_format(out, "%lld%s", (long long)run.count, value_is_black(run.colour) ? "" : "*");
-        text_add(out, value_is_numeric(run.colour) ? "#" : "");
-        if (!value_is_black(run.colour))
-            value_write(out, run.colour);
-    }
-}
-
-static void describe_end(Trace *trace, const Marking *marking) {
-    trace->reached.count = 0;
-    for (uint32_t p = 0; p < marking->net->place_count; p++) {
-        if (marking->counts[p] == 0)
-            continue;
-        Text text = {0};
-        write_tokens(&text, marking, p);
-        VEC_PUSH(trace->reached,
-                 (TraceTokens){arena_format(&trace->arena, "%s", marking->net->places[p].name),
-                               kept(trace, &text)});
-    }
-}
-
-bool trace_replay(Trace *trace, const Search *search, Marking *reached) {
+bool trace_replay(Trace *trace, const Search *search) {
     Replay replay = {
         .trace = trace,
         .position = position_new(search),
@@ -196,14 +177,16 @@ bool trace_replay(Trace *trace, const Search *search, Marking *reached) {
         .by_hand.binder = {.net = search->net, .store = search->store, .exploring = true},
     };
     trace->end = replay.position.state.now;
+    move_to(&replay, &replay.position.state);
     bool sound = trace->loop_length <= trace->steps.count &&
                  take_steps(&replay, 0, trace->steps.count - trace->loop_length) &&
                  take_loop(&replay);
-    describe_end(trace, &replay.position.state.present);
-    if (reached)
-        marking_assign(reached, &replay.position.state.present);
+    marking_free(&trace->reached);
+    trace->reached = marking_empty(search->net);
+    marking_assign(&trace->reached, &replay.position.state.present);
     position_free(&replay.position);
     state_free(&replay.after);
     stepper_free(&replay.by_hand);
+    VEC_FREE(replay.key);
     return sound;
 }

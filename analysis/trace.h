@@ -20,11 +20,6 @@ typedef struct {
     uint32_t round;
 } TraceStep;
 
-typedef struct {
-    const char *place;
-    const char *tokens; // "2", or the colours as the notation writes them
-} TraceTokens;
-
 // All zeros is no trace. Its colours belong to the store that it was replayed with.
 typedef struct {
     bool exists;
@@ -34,7 +29,7 @@ typedef struct {
     bool loop_grows;    // they leave more tokens each time, in places where that changes nothing
     bool partial;       // parts of the net that cannot affect the answer are left out
     Rat end;            // from replay: the time after the last step
-    VEC(TraceTokens) reached; // from replay: the marked places after the last step
+    Marking reached;    // from replay: after the last step
     Arena arena;
 } Trace;
 
@@ -50,6 +45,5 @@ Trace trace_along(Space *space, const Indices *states, size_t loop_from);
 Trace trace_to(Space *space, uint32_t state);
 
 // Takes the steps by the firing rule itself, in the search's net from its start, and fills in what
-// they do. False if one cannot be taken or the loop does not close. If `reached` is not NULL, a
-// marking of that net, it receives the last marking.
-bool trace_replay(Trace *trace, const Search *search, Marking *reached);
+// they do. False if one cannot be taken or the loop does not close.
+bool trace_replay(Trace *trace, const Search *search);

@@ -37,7 +37,7 @@ static bool relay_binding(void *context, const Binding *binding) {
     marking_assign(&next->present, &relay->position->state.present);
     binding_apply(binding, &next->present);
     return relay->visit(relay->context,
-                        &(Move){next, {&binding->transition, 1}, relay->choice++, binding, NULL});
+                        &(Move){next, {&binding->transition, 1}, relay->choice++, binding});
 }
 
 static bool relay_outcome(void *context, const Outcome *outcome) {
@@ -48,8 +48,7 @@ static bool relay_outcome(void *context, const Outcome *outcome) {
         VEC_PUSH(*fired, outcome->fired[i].transition);
     return relay->visit(
         relay->context,
-        &(Move){
-            outcome->after, {fired->items, fired->count}, relay->choice++, NULL, outcome->fired});
+        &(Move){outcome->after, {fired->items, fired->count}, relay->choice++, NULL});
 }
 
 bool position_each_move(Position *position, MoveVisitor visit, void *context) {

@@ -16,7 +16,6 @@ typedef struct {
     IndexSlice fired;
     uint32_t choice;        // among its transition's bindings, or under `played` among all moves
     const Binding *binding; // under `orders`
-    const Firing *firings;  // under `played`
 } Move;
 
 // At the search's start. Freed with position_free.
