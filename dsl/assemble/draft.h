@@ -1,0 +1,94 @@
+// A net while its statements run, and the functions that run them.
+#pragma once
+#include "dsl/lower/lower.h"
+
+// Slots of one transition; they are looked up one by one.
+enum { VARIABLES_MAX = 1024 };
+
+// A slot of a transition: a name that arcs bind, a `_`, or tokens('p').
+typedef struct {
+    const Symbol *symbol;
+    const char *counted_place;
+    bool bound;         // by an input or read arc
+    SourceSpan used_at; // first, if its value is needed anywhere
+} Variable;
+
+typedef struct {
+    VEC(Variable) variables;
+    uint64_t ports; // a bit for each port of the part that it is on
+    bool has_priority;
+    bool in_ring;
+} TransitionDraft;
+
+// A place that `!final` or `!input` names, which the net must have by its end.
+typedef struct {
+    const char *name;
+    SourceSpan at;
+    int64_t final_count; // or INPUT_PLACE
+} PlaceRequest;
+
+enum { INPUT_PLACE = -1 };
+
+struct Draft {
+    Section *section; // NULL in a part
+    struct PartDraft *part;
+    NetBuilder *builder;
+    VEC(TransitionDraft) transitions;
+    VEC(bool) declared; // for each place, whether a line of its own has given its tokens
+    VEC(PlaceRequest) requests;
+    SourceSpan directed[DIRECTIVE_CPS];
+    Text name; // scratch
+};
+
+// draft.c
+Draft draft_new(Loader *loader, const char *name, SourceSpan at);
+// The node of that name, added if it is new; NO_INDEX at the limit.
+uint32_t draft_place(Loader *loader, Draft *draft, const char *name, SourceSpan at);
+uint32_t draft_transition(Loader *loader, Draft *draft, const char *name, SourceSpan at);
+// The same for a name as written; NO_INDEX after any error.
+uint32_t draft_named_place(Loader *loader, Draft *draft, const Syntax *name);
+bool draft_arc(Loader *loader, Draft *draft, uint32_t transition, Arc arc);
+// A place that must exist by now; else this reports the nearest, and returns NO_INDEX.
+uint32_t draft_find_place(Loader *loader, Draft *draft, const char *name, SourceSpan at);
+// Frees the draft. The caller owns the net.
+Net *draft_finish(Loader *loader, Draft *draft);
+// Builds the net unless that is done already.
+bool section_build(Loader *loader, Section *section, SourceSpan needed_at);
+
+// statements.c
+void run_block(Loader *loader, Draft *draft, const Block *block);
+// Calls `turn` with the loop's variables in scope; `value` is the element that they took.
+typedef void (*LoopTurn)(Loader *loader, void *context, Value value);
+bool run_loop(Loader *loader, const Loop *loop, bool outlives, LoopTurn turn, void *context);
+
+// nodes.c
+void run_place(Loader *loader, Draft *draft, const Statement *statement);
+void run_chain(Loader *loader, Draft *draft, const Statement *statement);
+void run_ring(Loader *loader, Draft *draft, const Statement *statement);
+
+// settings.c: for the transition in the loader's context.
+void apply_setting(Loader *loader, const Setting *setting);
+
+// variables.c: for the transition in the loader's context.
+bool variable_use(Loader *loader, const Syntax *name, Expr *result);
+bool variable_count(Loader *loader, const Syntax *call, Expr *result);
+// What an input, read or inhibitor arc matches. `binds` is false for an inhibitor.
+bool lower_match(Loader *loader, const Syntax *colour, bool binds, Expr *result);
+// Checks that what is used is bound, and gives the transition its slots.
+void variables_finish(Loader *loader, Draft *draft, uint32_t transition);
+
+// directives.c
+void run_directive(Loader *loader, Draft *draft, const Statement *statement);
+
+// voices.c: once all nets are built.
+void run_postponed(Loader *loader, Section *section);
+void add_voice(Loader *loader, const char *name, SourceSpan at, const Syntax *pattern);
+void add_default_voices(Loader *loader);
+
+// hearing.c: reports nets that hear each other in a circle.
+void check_hearing(Loader *loader);
+
+// warnings.c
+void watch_place(Loader *loader, const char *function, const Expr *operands, size_t count,
+                 SourceSpan at);
+void warn_of_the_unmeant(Loader *loader);

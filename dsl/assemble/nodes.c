@@ -1,0 +1,167 @@
+// Places, chains of arcs and rings.
+#include "dsl/assemble/draft.h"
+#include "engine/pattern/euclid.h"
+
+static bool declare(Loader *loader, Draft *draft, uint32_t index, SourceSpan at) {
+    Place *place = builder_edit_place(draft->builder, index);
+    if (!draft->declared.items[index]) {
+        draft->declared.items[index] = true;
+        place->at = at;
+        return true;
+    }
+    if (!report_is_wanted(&loader->reporter, SEVERITY_ERROR, at))
+        return false;
+    if (place->at.offset == at.offset)
+        return load_error(loader, at,
+                          "'%s' is declared again on each turn; put the loop's variable in its "
+                          "name, as in p.{i}, or move this line out of the loop",
+                          place->name);
+    return load_error(loader, at, "'%s' was declared on line %u; give all its tokens there",
+                      place->name, line_of(loader, place->at));
+}
+
+static void add_tokens(Loader *loader, Draft *draft, uint32_t place, const TokenGroup *group) {
+    int64_t count = 1;
+    Value colour = BLACK;
+    bool done = !syntax_given(&group->count) ||
+                lower_whole(loader, &group->count, "a number of tokens", 0, WEIGHT_MAX, &count);
+    done &= !syntax_given(&group->colour) || lower_value(loader, &group->colour, &colour);
+    if (!done)
+        return;
+    if (builder_edit_place(draft->builder, place)->initial_count + count > WEIGHT_MAX)
+        load_error(loader, syntax_given(&group->count) ? group->count.at : group->colour.at,
+                   "a place may start with at most 2^40 tokens");
+    else if (++loader->arcs > ARCS_MAX)
+        load_limit(loader, group->colour.at, ARCS_MAX, "arcs and colours");
+    else
+        builder_add_tokens(draft->builder, place, colour, count);
+}
+
+void run_place(Loader *loader, Draft *draft, const Statement *statement) {
+    uint32_t index = draft_named_place(loader, draft, &statement->name);
+    if (index == NO_INDEX || !declare(loader, draft, index, statement->name.at))
+        return;
+    VEC_EACH (group, statement->tokens)
+        add_tokens(loader, draft, index, group);
+    int64_t capacity;
+    if (!syntax_given(&statement->value) ||
+        !lower_whole(loader, &statement->value, "a capacity", 0, WEIGHT_MAX, &capacity))
+        return;
+    Place *place = builder_edit_place(draft->builder, index);
+    place->capacity = capacity;
+    if (place->initial_count > capacity)
+        load_error(loader, statement->value.at,
+                   "'%s' starts with %s tokens, more than its capacity; raise the capacity",
+                   place->name, rat_text(rat_int(place->initial_count)).text);
+}
+
+static void enter_transition(Loader *loader, Draft *draft, uint32_t transition) {
+    loader->context.draft = draft;
+    loader->context.transition = transition;
+    loader->context.sees_variables = true;
+}
+
+static bool is_wildcard(const Syntax *colour) {
+    return colour->kind == SYNTAX_NAME && strcmp(colour->symbol->name, "_") == 0;
+}
+
+static bool lower_arc_colour(Loader *loader, const Syntax *colour, Arc *arc) {
+    if (!colour || (arc->kind != ARC_OUTPUT && is_wildcard(colour)))
+        return true;
+    Expr expr;
+    bool done = arc->kind == ARC_OUTPUT
+                    ? lower(loader, colour, &expr)
+                    : lower_match(loader, colour, arc->kind != ARC_INHIBITOR, &expr);
+    arc->colour = done ? expr_kept(loader, expr) : NULL;
+    return done;
+}
+
+static void add_arc(Loader *loader, Draft *draft, const Term *term, ArcKind kind) {
+    Arc arc = {kind, draft_named_place(loader, draft, &term->place), 1, NULL, term->at};
+    // A computed weight of 0 leaves the arc out, but "fewer than none" could never hold.
+    bool may_vanish =
+        term->weight && term->weight->kind != SYNTAX_CONSTANT && kind != ARC_INHIBITOR;
+    bool done = !term->weight || lower_whole(loader, term->weight, "an arc's weight",
+                                             may_vanish ? 0 : 1, WEIGHT_MAX, &arc.weight);
+    done &= arc.weight > 0 && lower_arc_colour(loader, term->colour, &arc);
+    if (done && arc.place != NO_INDEX)
+        draft_arc(loader, draft, loader->context.transition, arc);
+}
+
+static void run_link(Loader *loader, Draft *draft, Side before, const Link *link) {
+    const char *name = lower_name(loader, &link->name, &draft->name);
+    uint32_t transition = name ? draft_transition(loader, draft, name, link->name.at) : NO_INDEX;
+    if (transition == NO_INDEX || !load_spend(loader, link->name.at, (int64_t)before.count))
+        return;
+    enter_transition(loader, draft, transition);
+    VEC_EACH (term, before)
+        add_arc(loader, draft, term, term->kind);
+    VEC_EACH (setting, link->settings)
+        apply_setting(loader, setting);
+    // Within a chain, a marked arc belongs to the next transition alone.
+    VEC_EACH (term, link->after)
+        if (term->kind == ARC_INPUT)
+            add_arc(loader, draft, term, ARC_OUTPUT);
+    loader->context.draft = NULL;
+}
+
+void run_chain(Loader *loader, Draft *draft, const Statement *statement) {
+    Side before = statement->chain.before;
+    VEC_EACH (link, statement->chain.links) {
+        run_link(loader, draft, before, link);
+        before = link->after;
+    }
+}
+
+typedef struct {
+    const Statement *statement;
+    const char *name;
+    int64_t steps;
+} Ring;
+
+static const char *ring_node(Draft *draft, const Ring *ring, int64_t step, const char *suffix) {
+    draft->name.count = 0;
+    text_format(&draft->name, "%s.%lld%s", ring->name, (long long)(step % ring->steps), suffix);
+    return draft->name.items;
+}
+
+static bool add_ring_step(Loader *loader, Draft *draft, const Ring *ring, int64_t step,
+                          bool sounds) {
+    SourceSpan at = ring->statement->name.at;
+    uint32_t from = draft_place(loader, draft, ring_node(draft, ring, step, ""), at);
+    uint32_t to = draft_place(loader, draft, ring_node(draft, ring, step + 1, ""), at);
+    uint32_t go = draft_transition(loader, draft, ring_node(draft, ring, step, ".go"), at);
+    if (!load_spend(loader, at, 1 + (int64_t)draft->name.count / 2) ||
+        (step == 0 && !declare(loader, draft, from, at)))
+        return false;
+    builder_add_tokens(draft->builder, from, BLACK, step == 0);
+    draft->transitions.items[go].in_ring = true;
+    enter_transition(loader, draft, go);
+    VEC_EACH (setting, ring->statement->ring_settings)
+        if (sounds || setting->kind != SETTING_EMIT)
+            apply_setting(loader, setting);
+    loader->context.draft = NULL;
+    return draft_arc(loader, draft, go, (Arc){ARC_INPUT, from, 1, NULL, at}) &&
+           draft_arc(loader, draft, go, (Arc){ARC_OUTPUT, to, 1, NULL, at});
+}
+
+void run_ring(Loader *loader, Draft *draft, const Statement *statement) {
+    const Syntax *numbers = statement->value.items;
+    Text buffer = {0};
+    Ring ring = {statement, lower_name(loader, &statement->name, &buffer), 0};
+    int64_t pulses = 0, rotation = 0;
+    bool done =
+        lower_whole(loader, &numbers[1], "a ring's number of steps", 1, NODES_MAX / 2, &ring.steps);
+    done = done && lower_whole(loader, &numbers[0], "the number of pulses in this ring",
+                               -ring.steps, ring.steps, &pulses);
+    done &= statement->value.count < 3 ||
+            lower_whole(loader, &numbers[2], "a rotation", -WEIGHT_MAX, WEIGHT_MAX, &rotation);
+    if (done && ring.name) {
+        bool *sounds = NEW(bool, (size_t)ring.steps);
+        euclid_fill(pulses, (size_t)ring.steps, rotation, sounds);
+        for (int64_t step = 0; done && step < ring.steps; step++)
+            done = add_ring_step(loader, draft, &ring, step, sounds[step]);
+        free(sounds);
+    }
+    VEC_FREE(buffer);
+}

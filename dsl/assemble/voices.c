@@ -1,0 +1,140 @@
+// The statements that wait until every net is built: `play`, `feed` and `!check`.
+#include "dsl/assemble/draft.h"
+#include "dsl/formula.h"
+
+static bool sound_of_net(Loader *loader, Expr net, SourceSpan at, Expr *result) {
+    Expr layers[2];
+    return call_built_in(loader, "emits", true, &net, 1, at, &layers[0]) &&
+           call_built_in(loader, "unfold", true, &net, 1, at, &layers[1]) &&
+           call_built_in(loader, "stack", false, layers, 2, at, result);
+}
+
+static bool lower_pattern(Loader *loader, const Syntax *syntax, Value *pattern) {
+    Expr expr;
+    check_names(loader, syntax);
+    if (!lower(loader, syntax, &expr))
+        return false;
+    if (value_is(expr.constant, VALUE_TRANSFORM))
+        return load_error(loader, syntax->at,
+                          "this is a transform with no pattern to act on; put one before it, as "
+                          "in s(\"bd sd\").fast(2)");
+    Expr value = expr;
+    bool done = value_is(value.constant, VALUE_PATTERN) ||
+                (value_is(value.constant, VALUE_NET)
+                     ? sound_of_net(loader, value, syntax->at, &expr)
+                     : call_built_in(loader, "stack", false, &value, 1, syntax->at, &expr));
+    *pattern = expr.constant;
+    return done;
+}
+
+static void push_voice(Loader *loader, const char *name, SourceSpan at, Value pattern) {
+    Piece *piece = loader->piece;
+    VEC_PUSH(piece->voices, (Voice){arena_format(&piece->arena, "%s", name), at, pattern});
+}
+
+void add_voice(Loader *loader, const char *name, SourceSpan at, const Syntax *pattern) {
+    Value value = BLACK;
+    lower_pattern(loader, pattern, &value);
+    size_t known = loader->voice_names.keys.count;
+    if (key_set_add(&loader->voice_names, name, strlen(name)) < known)
+        load_error(loader, at,
+                   "there is already a voice '%s'; give this one another name, or join the two "
+                   "with stack(…)",
+                   name);
+    else if (known >= VOICES_MAX)
+        load_limit(loader, at, VOICES_MAX, "voices");
+    else
+        push_voice(loader, name, at, value);
+}
+
+void add_default_voices(Loader *loader) {
+    VEC_EACH (section, loader->sections) {
+        Expr sound;
+        if (section->net &&
+            sound_of_net(loader, expr_constant(loader, section->value, NOWHERE), NOWHERE, &sound))
+            push_voice(loader, section->name, section->at, sound.constant);
+    }
+}
+
+static void run_play(Loader *loader, const Statement *statement) {
+    Text buffer = {0};
+    const char *name = lower_name(loader, &statement->name, &buffer);
+    if (name && !name_is_identifier(name))
+        load_error(loader, statement->name.at,
+                   "a voice's name holds only letters, digits and '_'; rename '%s'", name);
+    if (name)
+        add_voice(loader, name, statement->name.at, &statement->value);
+    VEC_FREE(buffer);
+}
+
+static void run_feed(Loader *loader, Section *section, const Postponed *feed) {
+    const Statement *statement = feed->statement;
+    Value pattern;
+    if (!lower_pattern(loader, &statement->value, &pattern) || feed->place == NO_INDEX)
+        return;
+    const Place *place = &section->net->places[feed->place];
+    if (!value_is_black(place->feed))
+        load_error(loader, statement->name.at,
+                   "'%s' is fed already; join the two patterns with stack(…)", place->name);
+    else
+        net_set_feed(section->net, feed->place, pattern);
+}
+
+static bool evaluate_in_formula(void *context, const char *text, size_t length, uint32_t offset,
+                                Value *result, Failure *failure) {
+    Loader *loader = context;
+    Syntax expression;
+    (void)text;
+    if (!parse_embedded(&loader->parser, (SourceSpan){offset, (uint32_t)length}, &expression,
+                        failure))
+        return false;
+    if (lower_value(loader, &expression, result))
+        return true;
+    *failure = (Failure){.failed = true}; // with no message, as the error has been reported
+    return false;
+}
+
+static void run_check(Loader *loader, Section *section, const Statement *statement) {
+    Piece *piece = loader->piece;
+    SourceSpan at = statement->value.at;
+    if (!section->net) {
+        if (loader->parser.broken.count == 0)
+            load_error(loader, statement->at,
+                       "there is no net here to check; move this below a net's #petri line");
+        return;
+    }
+    // A name with a `*` is tried against every node.
+    const char *text = arena_format(&piece->arena, "%.*s", (int)at.length, piece->text + at.offset);
+    int64_t nodes = (int64_t)section->net->place_count + section->net->transition_count;
+    if (!load_spend(loader, at, at.length + (strchr(text, '*') ? nodes / 4 : 0)))
+        return;
+    FormulaScope scope = {section->net, &piece->arena, piece->store, evaluate_in_formula, loader};
+    Failure failure = {0};
+    const Formula *formula = formula_parse(&scope, text, at.length, at.offset, &failure);
+    if (formula) {
+        VEC_PUSH(piece->checks,
+                 (Check){section->index, statement->directive.choice, text, at, formula});
+        return;
+    }
+    const char *culprit = piece->text + failure.at.offset;
+    budget_spend(&loader->budget, nodes);
+    if (failure.message[0] && !may_be_in_broken_line(loader, culprit, failure.at.length))
+        load_failure(loader, &failure, at);
+}
+
+void run_postponed(Loader *loader, Section *section) {
+    VEC_EACH (postponed, section->postponed) {
+        const Statement *statement = postponed->statement;
+        loader->context = (Context){.scope = postponed->scope, .statement_scope = postponed->scope};
+        loader->unwinding = false;
+        if (!load_spend(loader, statement->at, 1))
+            break;
+        if (statement->kind == STATEMENT_PLAY)
+            run_play(loader, statement);
+        else if (statement->kind == STATEMENT_FEED)
+            run_feed(loader, section, postponed);
+        else
+            run_check(loader, section, statement);
+    }
+    loader->context = (Context){0};
+}

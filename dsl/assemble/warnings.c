@@ -1,0 +1,192 @@
+// What is legal but surely not meant, as far as the net's shape shows it.
+#include "dsl/assemble/draft.h"
+
+// From this many grids on, firings that overlap are no accident of a long note.
+enum { MANY_GRIDS = 4 };
+
+void watch_place(Loader *loader, const char *function, const Expr *operands, size_t count,
+                 SourceSpan at) {
+    bool is_gate = strcmp(function, "gate") == 0;
+    if (!is_gate && strcmp(function, "signal") != 0 && strcmp(function, "level") != 0)
+        return;
+    if (count < 2 || operands[1].kind != EXPR_CONSTANT ||
+        !value_is(operands[1].constant, VALUE_TEXT))
+        return;
+    Watch watch = {.threshold = is_gate, .at = at};
+    if (is_gate && count > 2) {
+        if (operands[2].kind != EXPR_CONSTANT || !value_is(operands[2].constant, VALUE_NUMBER))
+            return;
+        watch.threshold = rat_ceil(value_rat(operands[2].constant));
+    }
+    VEC_EACH (section, loader->sections)
+        if (value_equal(section->value, operands[0].constant))
+            watch.section = section;
+    if (!watch.section)
+        return;
+    watch.place = net_find_place(watch.section->net, value_string(operands[1].constant));
+    if (watch.place != NO_INDEX)
+        VEC_PUSH(loader->watches, watch);
+}
+
+enum { MAY_RISE = 1, MAY_FALL = 2, ON_AN_ARC = 4 };
+
+// For each place; the caller frees it.
+static uint8_t *find_movements(const Net *net) {
+    uint8_t *moves = NEW(uint8_t, net->place_count);
+    int64_t *change = NEW(int64_t, net->place_count);
+    for (uint32_t i = 0; i < net->transition_count; i++) {
+        const Transition *transition = &net->transitions[i];
+        const Arc *end = transition->arcs + transition->first_arc[ARC_KINDS];
+        ARCS_EACH (arc, transition, ARC_INPUT)
+            change[arc->place] -= arc->weight;
+        ARCS_EACH (arc, transition, ARC_OUTPUT)
+            change[arc->place] += arc->weight;
+        for (const Arc *arc = transition->arcs; arc < end; arc++) {
+            moves[arc->place] |= ON_AN_ARC | (change[arc->place] > 0 ? MAY_RISE : 0) |
+                                 (change[arc->place] < 0 || arc->kind == ARC_RESET ? MAY_FALL : 0);
+            change[arc->place] = 0;
+        }
+    }
+    for (uint32_t i = 0; i < net->place_count; i++)
+        if (place_is_open(&net->places[i]))
+            moves[i] |= net->places[i].input ? MAY_RISE | MAY_FALL : MAY_RISE;
+    free(change);
+    return moves;
+}
+
+static void warn_if_constant(Loader *loader, const Watch *watch, uint8_t moves) {
+    const Place *place = &watch->section->net->places[watch->place];
+    bool is_gate = watch->threshold > 0, open = place->initial_count >= watch->threshold;
+    const char *reason = !(moves & (MAY_RISE | MAY_FALL))     ? "no transition changes the count of"
+                         : !is_gate                           ? NULL
+                         : watch->threshold > place->capacity ? "that many cannot fit into"
+                         : open && !(moves & MAY_FALL)        ? "nothing takes tokens from"
+                         : !open && !(moves & MAY_RISE)       ? "nothing adds tokens to"
+                                                              : NULL;
+    if (reason)
+        load_warning(loader, watch->at, "this %s never changes, as %s '%s'",
+                     is_gate ? "gate" : "signal", reason, place->name);
+}
+
+static bool is_pattern(const Expr *expr) {
+    return expr && expr->kind == EXPR_CONSTANT && value_is(expr->constant, VALUE_PATTERN);
+}
+
+static bool holds_patterns(const Net *net) {
+    for (const Place *place = net->places; place < net->places + net->place_count; place++)
+        for (uint32_t i = 0; i < place->initial_runs; i++)
+            if (value_is(place->initial[i].colour, VALUE_PATTERN))
+                return true;
+    return false;
+}
+
+static void warn_of_long_patterns(Loader *loader, const Net *net) {
+    bool has_pattern_tokens = holds_patterns(net);
+    for (uint32_t i = 0; i < net->transition_count; i++) {
+        const Transition *transition = &net->transitions[i];
+        const Expr *duration = transition->settings.duration;
+        if (!duration || duration->kind != EXPR_CONSTANT)
+            continue;
+        bool on_pattern = is_pattern(transition->settings.emit);
+        ARCS_EACH (arc, transition, ARC_INPUT)
+            on_pattern |= has_pattern_tokens && net->places[arc->place].coloured;
+        Rat grids = rat_div(value_rat(duration->constant), net->rules.grid);
+        if (on_pattern && rat_valid(grids) && rat_floor(grids) >= MANY_GRIDS) {
+            load_warning(loader, transition->at,
+                         "the pattern of '%s' lasts %s grids, but its tokens move on after one; "
+                         "write '!timing timed' to make the net wait for it",
+                         transition->name, rat_text(grids).text);
+            return;
+        }
+    }
+}
+
+// Strikes out each transition that needs a place which only durations, or nothing, can fill. Any
+// that are left and need a token keep each other going.
+typedef struct {
+    const Net *net;
+    bool *struck;
+    uint32_t *suppliers; // for each place, among the transitions that are left
+    Indices *takers;
+    Indices dry;
+} Peeling;
+
+static void strike(Peeling *peeling, uint32_t transition) {
+    if (peeling->struck[transition])
+        return;
+    peeling->struck[transition] = true;
+    ARCS_EACH (arc, &peeling->net->transitions[transition], ARC_OUTPUT)
+        if (--peeling->suppliers[arc->place] == 0)
+            VEC_PUSH(peeling->dry, arc->place);
+}
+
+static void peel(Peeling *peeling) {
+    const Net *net = peeling->net;
+    for (uint32_t i = 0; i < net->transition_count; i++) {
+        const Transition *transition = &net->transitions[i];
+        peeling->struck[i] = transition->settings.duration || !arc_count(transition, ARC_INPUT);
+        if (peeling->struck[i])
+            continue;
+        ARCS_EACH (arc, transition, ARC_INPUT)
+            VEC_PUSH(peeling->takers[arc->place], i);
+        ARCS_EACH (arc, transition, ARC_OUTPUT)
+            peeling->suppliers[arc->place]++;
+    }
+    for (uint32_t place = 0; place < net->place_count; place++)
+        if (peeling->suppliers[place] == 0)
+            VEC_PUSH(peeling->dry, place);
+    for (size_t i = 0; i < peeling->dry.count; i++)
+        VEC_EACH (taker, peeling->takers[peeling->dry.items[i]])
+            strike(peeling, *taker);
+}
+
+static void warn_of_instant_loops(Loader *loader, const Net *net) {
+    Peeling peeling = {.net = net,
+                       .struck = NEW(bool, net->transition_count),
+                       .suppliers = NEW(uint32_t, net->place_count),
+                       .takers = NEW(Indices, net->place_count)};
+    peel(&peeling);
+    uint32_t left = 0;
+    while (left < net->transition_count && peeling.struck[left])
+        left++;
+    if (left < net->transition_count)
+        load_warning(loader, net->transitions[left].at,
+                     "'%s' runs on a loop with no durations, which under timed goes all the way "
+                     "round at each grid; give its transitions durations, as in @1/4",
+                     net->transitions[left].name);
+    for (uint32_t place = 0; place < net->place_count; place++)
+        VEC_FREE(peeling.takers[place]);
+    free(peeling.takers);
+    free(peeling.suppliers);
+    free(peeling.struck);
+    VEC_FREE(peeling.dry);
+}
+
+static void warn_of_places(Loader *loader, const Section *section) {
+    uint8_t *moves = find_movements(section->net);
+    VEC_EACH (watch, loader->watches) {
+        if (watch->section != section)
+            continue;
+        warn_if_constant(loader, watch, moves[watch->place]);
+        moves[watch->place] |= ON_AN_ARC;
+    }
+    VEC_EACH (each, section->postponed)
+        if (each->place != NO_INDEX && !(moves[each->place] & ON_AN_ARC) &&
+            section->net->transition_count > 0)
+            load_warning(loader, each->statement->name.at,
+                         "no arc uses '%s', so what is fed to it goes nowhere; check its spelling",
+                         section->net->places[each->place].name);
+    free(moves);
+}
+
+void warn_of_the_unmeant(Loader *loader) {
+    VEC_EACH (section, loader->sections) {
+        if (!section->net)
+            continue;
+        if (section->net->rules.timing == TIMING_TIMED)
+            warn_of_instant_loops(loader, section->net);
+        else
+            warn_of_long_patterns(loader, section->net);
+        warn_of_places(loader, section);
+    }
+}

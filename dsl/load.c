@@ -1,0 +1,228 @@
+// The order of a load: read the text, name everything at the top level, build the nets, and only
+// then work out the voices, feeds and checks that speak of them.
+#include "dsl/load.h"
+
+#include "dsl/assemble/draft.h"
+
+// Source spans are 32 bits wide, and a longer text would pass the limit on syntax anyway.
+enum { TEXT_BYTES_MAX = 64 << 20 };
+
+static const char DEFAULT_NET[] = "net";
+
+static bool check_encoding(Loader *loader, uint32_t offset, size_t length) {
+    const char *text = loader->reporter.text;
+    for (size_t end = offset + length, step; offset < end; offset += (uint32_t)step) {
+        step = text[offset] > 0 && text[offset] < 0x7f ? 1 : character_length(text + offset);
+        if (step == 0)
+            return load_error(loader, (SourceSpan){offset, 1},
+                              "this is not UTF-8 text; save the file as UTF-8");
+    }
+    return true;
+}
+
+static bool take_text(Loader *loader, const char *text, size_t length, LoadOptions options) {
+    Text all = {0};
+    text_append(&all, text, length);
+    for (size_t i = 0; i < options.definition_count; i++) {
+        VEC_PUSH(all, '\0');
+        text_add(&all, options.definitions[i]);
+    }
+    loader->piece->text = arena_copy(&loader->piece->arena, text_string(&all), length + 1, 1);
+    loader->reporter.text = loader->parser.scanner.text =
+        arena_copy(&loader->scratch, text_string(&all), all.count + 1, 1);
+    loader->reporter.piece_length = (uint32_t)length;
+    loader->bytes_of_text = loader->piece->arena.reserved + loader->scratch.reserved;
+    VEC_FREE(all);
+    return check_encoding(loader, 0, length);
+}
+
+static void apply_overrides(Loader *loader, LoadOptions options) {
+    uint32_t offset = loader->reporter.piece_length + 1;
+    for (size_t i = 0; i < options.definition_count; i++) {
+        size_t length = strlen(options.definitions[i]);
+        const Statement *let = check_encoding(loader, offset, length)
+                                   ? parse_definition(&loader->parser, offset)
+                                   : NULL;
+        offset += (uint32_t)length + 1;
+        if (!let)
+            continue;
+        Symbol *symbol = let->name.symbol;
+        symbol->override = let;
+        if (symbol->has_let)
+            continue;
+        Nearest nearest = {.wanted = symbol->name};
+        VEC_EACH (each, loader->parser.symbols)
+            if ((*each)->has_let)
+                nearest_offer(&nearest, (*each)->name);
+        load_error(loader, let->name.at, "the piece has no 'let %s' to override%s", symbol->name,
+                   suggest(&nearest, "").text);
+    }
+}
+
+static void report_twin(Loader *loader, const Syntax *name, const char *what, SourceSpan first) {
+    if (report_is_wanted(&loader->reporter, SEVERITY_ERROR, name->at))
+        load_error(loader, name->at, "there is already %s '%s', on line %u; rename one of them",
+                   what, name->symbol->name, line_of(loader, first));
+}
+
+static void define_global(Loader *loader, const Statement *let) {
+    Symbol *symbol = let->name.symbol;
+    if (symbol->global) {
+        report_twin(loader, &let->name, "a value", symbol->global->at);
+        return;
+    }
+    symbol->global = ARENA_NEW(&loader->scratch, Definition, 1);
+    *symbol->global = definition_of_let(let, NULL);
+    symbol->global->global = true;
+    VEC_PUSH(loader->lets, symbol->global);
+}
+
+static bool declares_nodes(const Block *block) {
+    VEC_EACH (each, *block) {
+        if (each->kind == STATEMENT_FOR || each->kind == STATEMENT_IF
+                ? declares_nodes(each->control.body) ||
+                      (each->control.otherwise && declares_nodes(each->control.otherwise))
+                : each->kind == STATEMENT_PLACE || each->kind == STATEMENT_CHAIN ||
+                      each->kind == STATEMENT_RING || each->kind == STATEMENT_FEED ||
+                      each->kind == STATEMENT_JOIN)
+            return true;
+    }
+    return false;
+}
+
+static void start_section(Loader *loader, const Statement *header) {
+    bool named = syntax_given(&header->name);
+    Section section = {.name = named ? header->name.symbol->name : DEFAULT_NET,
+                       .at = named ? header->name.at : header->at,
+                       .block.items = header + 1,
+                       .index = named ? 0 : NO_INDEX};
+    Section *last = &VEC_LAST(loader->sections);
+    if (last->at.length > 0 || strcmp(section.name, DEFAULT_NET) != 0) {
+        VEC_PUSH(loader->sections, section);
+        return;
+    }
+    // What stands above the first header belongs to the net `net` as well.
+    section.block = last->block;
+    section.block.count++;
+    *last = section;
+}
+
+static void name_nets(Loader *loader) {
+    Piece *piece = loader->piece;
+    VEC_EACH (section, loader->sections) {
+        bool may_have_lost_lines = loader->parser.broken.count > 0 && loader->sections.count == 1;
+        if (section->index == NO_INDEX && !declares_nodes(&section->block) && !may_have_lost_lines)
+            continue;
+        Syntax name = {.at = section->at};
+        name.symbol = parser_symbol(&loader->parser, section->name, strlen(section->name));
+        if (name.symbol->net)
+            report_twin(loader, &name, "a net", name.symbol->net->at);
+        else
+            name.symbol->net = section;
+        section->index = (uint32_t)piece->nets.count;
+        VEC_PUSH(piece->nets, NULL);
+        if (piece->nets.count > NETS_MAX)
+            load_limit(loader, section->at, NETS_MAX, "nets");
+    }
+}
+
+static void name_top_level(Loader *loader, const Block *all) {
+    VEC_PUSH(loader->sections,
+             (Section){.name = DEFAULT_NET, .block.items = all->items, .index = NO_INDEX});
+    VEC_EACH (statement, *all) {
+        if (statement->kind == STATEMENT_HEADER) {
+            start_section(loader, statement);
+            continue;
+        }
+        VEC_LAST(loader->sections).block.count++;
+        if (statement->kind == STATEMENT_LET)
+            define_global(loader, statement);
+    }
+    name_nets(loader);
+}
+
+// Even a `let` that nothing uses has its errors reported.
+static void finish_lets(Loader *loader) {
+    for (size_t i = 0; i < loader->lets.count; i++) {
+        Definition *let = loader->lets.items[i];
+        loader->unwinding = false;
+        loader->context =
+            (Context){.scope = let->global ? NULL : let, .statement_scope = let->outer};
+        check_names(loader, let->syntax);
+        if (!is_function(let))
+            definition_force(loader, let, let->at);
+    }
+    loader->context = (Context){0};
+}
+
+static bool has_play_line(const Block *block) {
+    VEC_EACH (each, *block) {
+        if (each->kind == STATEMENT_FOR || each->kind == STATEMENT_IF
+                ? has_play_line(each->control.body) ||
+                      (each->control.otherwise && has_play_line(each->control.otherwise))
+                : each->kind == STATEMENT_PLAY)
+            return true;
+    }
+    return false;
+}
+
+static void load_statements(Loader *loader, LoadOptions options) {
+    size_t errors = loader->reporter.diagnostics->error_count;
+    Block all = parse_piece(&loader->parser);
+    apply_overrides(loader, options);
+    name_top_level(loader, &all);
+    VEC_EACH (section, loader->sections)
+        section_build(loader, section, section->at);
+    VEC_EACH (section, loader->sections)
+        run_postponed(loader, section);
+    finish_lets(loader);
+    if (!loader->exhausted)
+        check_hearing(loader);
+    if (loader->reporter.diagnostics->error_count > errors)
+        return;
+    if (!has_play_line(&all))
+        add_default_voices(loader);
+    warn_of_the_unmeant(loader);
+}
+
+static void load_text(Loader *loader, LoadOptions options) {
+    Syntax pattern;
+    if (options.allow_bare_expression && parse_bare_expression(&loader->parser, &pattern)) {
+        apply_overrides(loader, options);
+        add_voice(loader, "main", pattern.at, &pattern);
+    } else {
+        load_statements(loader, options);
+    }
+}
+
+static void loader_free(Loader *loader) {
+    VEC_EACH (section, loader->sections)
+        VEC_FREE(section->postponed);
+    VEC_FREE(loader->sections);
+    VEC_FREE(loader->lets);
+    VEC_FREE(loader->watches);
+    key_set_free(&loader->voice_names);
+    arena_free(&loader->scratch);
+    parser_free(&loader->parser);
+}
+
+Piece *load_piece(const char *text, size_t length, LoadOptions options, Diagnostics *diagnostics) {
+    if (length > TEXT_BYTES_MAX) {
+        diagnose(diagnostics, SEVERITY_ERROR, NOWHERE,
+                 "the piece is longer than %d megabytes, which is the limit", TEXT_BYTES_MAX >> 20);
+        return NULL;
+    }
+    size_t first = diagnostics->list.count, errors = diagnostics->error_count;
+    Loader loader = {.piece = piece_new(),
+                     .reporter.diagnostics = diagnostics,
+                     .budget.steps_left = LOAD_STEPS_MAX};
+    loader.parser = (Parser){.store = loader.piece->store, .reporter = &loader.reporter};
+    if (take_text(&loader, text, length, options))
+        load_text(&loader, options);
+    reporter_finish(&loader.reporter, first);
+    loader_free(&loader);
+    if (diagnostics->error_count == errors)
+        return loader.piece;
+    piece_free(loader.piece);
+    return NULL;
+}

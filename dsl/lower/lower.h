@@ -1,0 +1,41 @@
+// Syntax to expressions that the engine can run. Whatever does not depend on a token is worked out
+// here and now, which is how a wrong type is refused at load.
+#pragma once
+#include "dsl/lower/loader.h"
+
+// The operands of the result belong to the piece; keep the result itself with expr_kept.
+bool lower(Loader *loader, const Syntax *syntax, Expr *result);
+const Expr *expr_kept(Loader *loader, Expr expr);
+Expr expr_constant(const Loader *loader, Value value, SourceSpan at);
+// Gives `node` its operands, and works it out if they are all constant.
+bool fold(Loader *loader, Expr node, const Expr *operands, size_t count, Expr *result);
+// Whether two expressions are the same but for where they were written.
+bool expr_same(const Expr *a, const Expr *b);
+
+// These work outside any transition, and say that `what` must be of that kind.
+bool lower_value(Loader *loader, const Syntax *syntax, Value *result);
+bool lower_truth(Loader *loader, const Syntax *syntax, bool *result);
+bool lower_positive(Loader *loader, const Syntax *syntax, const char *what, Rat *result);
+bool lower_whole(Loader *loader, const Syntax *syntax, const char *what, int64_t least,
+                 int64_t most, int64_t *result);
+// A name with its `{…}` filled in, which is kept in `buffer` if need be; NULL after an error.
+const char *lower_name(Loader *loader, const Syntax *syntax, Text *buffer);
+// Fails with "WHAT must be WANTED, not VALUE".
+bool wrong_value(Loader *loader, SourceSpan at, const char *what, const char *wanted, Value value);
+
+// scope.c
+Definition definition_of_let(const Statement *let, Definition *outer);
+Definition definition_of_value(const Syntax *name, Role role, Expr value, Definition *outer);
+Definition *find_definition(Loader *loader, const Symbol *symbol);
+bool definition_force(Loader *loader, Definition *definition, SourceSpan used_at);
+bool lower_reference(Loader *loader, const Syntax *name, Expr *result);
+bool unknown_name(Loader *loader, const Syntax *name, bool called);
+// Reports unknown names in code that may never run: a function nobody calls, a branch not taken.
+void check_names(Loader *loader, const Syntax *syntax);
+
+// calls.c
+bool lower_call(Loader *loader, const Syntax *call, Expr *result);
+bool lower_function_value(Loader *loader, Definition *function, SourceSpan at, Expr *result);
+// With no arguments but the subject, or with no subject.
+bool call_built_in(Loader *loader, const char *name, bool has_subject, const Expr *operands,
+                   size_t count, SourceSpan at, Expr *result);

@@ -1,0 +1,324 @@
+// The lines that draw a net: places, chains of arcs, and rings.
+#include "dsl/syntax/parser.h"
+
+enum { HIGHEST_NOTE = 127 };
+
+static bool sees_arrow(Parser *parser) {
+    const char *next = scan_peek(&parser->scanner);
+    return *next == '-' && *skip_space(next + 1) == '[';
+}
+
+// `#60`, `'text'`, `"a pattern"` or `(EXPR)`; absent if none of them is next.
+static Syntax parse_colour(Parser *parser) {
+    if (scan_accept(&parser->scanner, "#"))
+        return parse_quantity(parser, "a number after the '#'");
+    char next = *scan_peek(&parser->scanner);
+    bool found = next == '\'' || next == '"' || next == '(' || next == '[';
+    return found ? parse_operand(parser) : (Syntax){0};
+}
+
+static TokenGroup parse_token_group(Parser *parser) {
+    static const char WHAT[] = "tokens: a count such as 2 or {n}, or a colour such as #60, "
+                               "'text', \"a pattern\" or (EXPR)";
+    TokenGroup group = {.colour = parse_colour(parser)};
+    if (syntax_given(&group.colour))
+        return group;
+    group.count = starts_name(scan_peek(&parser->scanner)) ? syntax_expected(parser, WHAT)
+                                                           : parse_quantity(parser, WHAT);
+    if (scan_accept(&parser->scanner, "*")) {
+        group.colour = parse_colour(parser);
+        if (!syntax_given(&group.colour))
+            syntax_expected(parser, "a colour after the '*', as in 3*#60");
+    }
+    return group;
+}
+
+static void parse_place(Parser *parser, Statement *statement) {
+    Scanner *scanner = &parser->scanner;
+    VEC(TokenGroup) groups = {0};
+    if (scan_accept(scanner, ":") && !scan_sees(scanner, "^")) {
+        do
+            VEC_PUSH(groups, parse_token_group(parser));
+        while (scan_accept(scanner, ","));
+    }
+    KEEP_LIST(parser, statement->tokens, groups);
+    if (scan_accept(scanner, "^"))
+        statement->value = parse_quantity(parser, "a capacity after the '^'");
+    else if (!scan_at_statement_end(scanner))
+        scan_expected(scanner, "',' and more tokens, or '^' and a capacity");
+}
+
+static void note_bound_names(const Syntax *colour) {
+    if (colour->kind == SYNTAX_NAME)
+        colour->symbol->bound_by_arc = true;
+    for (size_t i = 0; colour->kind == SYNTAX_TUPLE && i < colour->count; i++)
+        note_bound_names(&colour->items[i]);
+}
+
+// Whether `{…}` comes next as a weight, rather than as the start of a name.
+static bool sees_computed_weight(Parser *parser) {
+    const char *next = scan_peek(&parser->scanner);
+    if (*next != '{')
+        return false;
+    int open = 0;
+    do
+        open += (*next == '{') - (*next == '}');
+    while (*++next && open > 0);
+    return *skip_space(next) == '*';
+}
+
+static Term parse_term(Parser *parser) {
+    Scanner *scanner = &parser->scanner;
+    uint32_t start = scan_start(scanner);
+    Term term = {.kind = scan_accept(scanner, "&")   ? ARC_READ
+                         : scan_accept(scanner, "~") ? ARC_INHIBITOR
+                         : scan_accept(scanner, "*") ? ARC_RESET
+                                                     : ARC_INPUT};
+    if (starts_number(scan_peek(scanner)) || sees_computed_weight(parser)) {
+        Syntax weight = parse_quantity(parser, "a weight");
+        term.weight = KEEP(parser, weight);
+        if (!scan_accept(scanner, "*"))
+            scan_expected(scanner, "'*' after a weight, as in 2*p (a name starts with a letter)");
+    }
+    term.place = parse_node_name(parser, "a place's name");
+    if (scan_sees(scanner, "*"))
+        FAIL(parser, term.place.at,
+             "a weight is a number or {EXPR}, and comes first, as in 2*p or {n}*p");
+    if (scan_sees(scanner, "(")) {
+        Syntax colour = parse_bracketed(parser);
+        term.colour = colour.kind == SYNTAX_GROUP ? colour.items : KEEP(parser, colour);
+    }
+    term.at = scan_since(scanner, start);
+    if (term.kind == ARC_RESET && (term.weight || term.colour))
+        FAIL(parser, term.at, "a reset arc takes whatever is there; write just *p");
+    return term;
+}
+
+Side parse_side(Parser *parser) {
+    Side side = {0};
+    if (scan_at_statement_end(&parser->scanner) || sees_arrow(parser))
+        return side;
+    VEC(Term) terms = {0};
+    do
+        VEC_PUSH(terms, parse_term(parser));
+    while (scan_accept(&parser->scanner, "+"));
+    KEEP_LIST(parser, side, terms);
+    return side;
+}
+
+static Syntax parse_sound(Parser *parser) {
+    Scanner *scanner = &parser->scanner;
+    const char *next = scan_peek(scanner);
+    uint32_t start = scanner->position;
+    Syntax items[2] = {parse_joined_word(parser)};
+    if (scan_accept(scanner, ":")) {
+        items[1] = parse_quantity(parser, "a sample's number, as in bd:3");
+        return syntax_node(parser, SYNTAX_TUPLE, start, items, 2);
+    }
+    Rat number = rat_parse(next, items[0].at.length);
+    if (rat_valid(number) && rat_floor(number) <= HIGHEST_NOTE)
+        FAIL(parser, items[0].at, "a bare word here is a sound's name; for a note write #%.*s",
+             (int)items[0].at.length, next);
+    else if (scan_sees(scanner, "("))
+        FAIL(parser, items[0].at,
+             "a bare word here is a sound's name; put an expression in brackets, as in "
+             ": (note(60)), or a pattern in double quotes");
+    // `{n}` alone stands for its value, which may be a number.
+    return items[0].kind == SYNTAX_TEMPLATE && items[0].count == 1 ? items[0].items[0] : items[0];
+}
+
+static Syntax parse_emit(Parser *parser) {
+    SourceSpan at = scan_here(&parser->scanner);
+    const char *next = scan_peek(&parser->scanner);
+    if (scan_accept(&parser->scanner, "~") || *next == ']')
+        return syntax_constant(parser, BLACK, at);
+    if (word_length(next) > 0 || *next == '{')
+        return parse_sound(parser);
+    Syntax colour = parse_colour(parser);
+    return syntax_given(&colour)
+               ? colour
+               : syntax_expected(parser, "what to emit: bd, #60, \"a pattern\", (EXPR) or ~");
+}
+
+static void parse_combinator(Parser *parser, Setting *setting) {
+    setting->combinator = COMBINE_TRANSFORM;
+    if (scan_sees(&parser->scanner, "(")) {
+        setting->value = parse_bracketed(parser);
+        return;
+    }
+    Syntax name = parse_identifier(parser, "a combinator such as rev, or (TRANSFORM)");
+    if (name.kind != SYNTAX_NAME)
+        return;
+    Nearest nearest = {.wanted = name.symbol->name};
+    bool is_call = scan_sees(&parser->scanner, "(") || scan_sees(&parser->scanner, ".");
+    for (Combinator each = COMBINE_CARRY; each < COMBINE_TRANSFORM && !is_call; each++) {
+        if (strcmp(combinator_name(each), nearest.wanted) == 0) {
+            setting->combinator = each;
+            return;
+        }
+        nearest_offer(&nearest, combinator_name(each));
+    }
+    FAIL(parser, name.at, "'%s' is not a combinator%s", nearest.wanted,
+         suggest(&nearest, "; any other transform goes in brackets, as in => (fast(3))").text);
+}
+
+static const struct {
+    const char *word;
+    SettingKind kind;
+} NAMED_SETTINGS[] = {{"delay", SETTING_DELAY}, {"pri", SETTING_PRIORITY}, {"w", SETTING_WEIGHT}};
+
+static void fail_on_setting(Parser *parser) {
+    Scanner *scanner = &parser->scanner;
+    const char *next = scan_peek(scanner);
+    if (!starts_name(next) || *skip_space(next + word_length(next)) == ']') {
+        scan_expected(scanner, "']->' or a setting (@DURATION, : SOUND, if GUARD, => COMBINATOR, "
+                               "delay=, pri=, w=, overlap)");
+        return;
+    }
+    Nearest nearest = {.wanted = parser_symbol(parser, next, word_length(next))->name};
+    for (size_t i = 0; i < COUNT_OF(NAMED_SETTINGS); i++)
+        if (NAMED_SETTINGS[i].word[0] == *next)
+            nearest.best = NAMED_SETTINGS[i].word;
+    nearest_offer(&nearest, "overlap");
+    FAIL(parser, scan_here(scanner), "'%s' is not a setting%s", nearest.wanted,
+         suggest(&nearest, "; there are @DURATION, : SOUND, if, =>, delay=, pri=, w= and overlap")
+             .text);
+}
+
+static void parse_named_setting(Parser *parser, Setting *setting) {
+    for (size_t i = 0; i < COUNT_OF(NAMED_SETTINGS); i++) {
+        if (!scan_accept_word(&parser->scanner, NAMED_SETTINGS[i].word))
+            continue;
+        setting->kind = NAMED_SETTINGS[i].kind;
+        setting->value = scan_accept(&parser->scanner, "=")
+                             ? parse_quantity(parser, "a number or (EXPR)")
+                             : syntax_expected(parser, "'=' and a number");
+        return;
+    }
+    fail_on_setting(parser);
+}
+
+static Setting parse_setting(Parser *parser, bool after_port) {
+    Scanner *scanner = &parser->scanner;
+    uint32_t start = scan_start(scanner);
+    Setting setting = {.kind = SETTING_OVERLAP};
+    if (scan_accept(scanner, "@")) {
+        setting = (Setting){SETTING_DURATION, .value = parse_quantity(parser, "a duration")};
+    } else if (scan_accept(scanner, ":")) {
+        setting = (Setting){SETTING_EMIT, .value = parse_emit(parser)};
+    } else if (scan_accept_word(scanner, "if")) {
+        setting = (Setting){SETTING_GUARD, .value = parse_condition(parser)};
+    } else if (scan_accept_word(scanner, "on") || (after_port && scan_accept(scanner, ","))) {
+        setting = (Setting){SETTING_PORT, .value = parse_node_name(parser, "a port's name")};
+    } else if (scan_accept(scanner, "=>")) {
+        setting.kind = SETTING_COMBINATOR;
+        parse_combinator(parser, &setting);
+    } else if (!scan_accept_word(scanner, "overlap")) {
+        parse_named_setting(parser, &setting);
+    }
+    setting.at = scan_since(scanner, start);
+    return setting;
+}
+
+static SettingList parse_settings(Parser *parser) {
+    VEC(Setting) settings = {0};
+    while (!scan_at_statement_end(&parser->scanner) && !scan_sees(&parser->scanner, "]")) {
+        bool after_port = settings.count > 0 && VEC_LAST(settings).kind == SETTING_PORT;
+        VEC_PUSH(settings, parse_setting(parser, after_port));
+    }
+    SettingList list;
+    KEEP_LIST(parser, list, settings);
+    return list;
+}
+
+static Link parse_link(Parser *parser) {
+    Scanner *scanner = &parser->scanner;
+    scanner->open_brackets++;
+    Link link = {.name = parse_node_name(parser, "a transition's name, as in -[ hit : bd ]->")};
+    link.settings = parse_settings(parser);
+    if (!scan_accept_pair(scanner, "]", "->"))
+        scan_expected(scanner, "']->' to end the transition");
+    scanner->open_brackets--;
+    link.after = parse_side(parser);
+    return link;
+}
+
+static void note_inputs(Side side) {
+    VEC_EACH (term, side)
+        if (term->colour)
+            note_bound_names(term->colour);
+}
+
+static void parse_links(Parser *parser, Statement *statement) {
+    VEC(Link) links = {0};
+    Side last = statement->chain.before;
+    while (scan_accept_pair(&parser->scanner, "-", "[")) {
+        note_inputs(last);
+        VEC_PUSH(links, parse_link(parser));
+        last = VEC_LAST(links).after;
+    }
+    KEEP_LIST(parser, statement->chain.links, links);
+    VEC_EACH (term, last)
+        if (term->kind != ARC_INPUT)
+            FAIL(parser, term->at,
+                 "a read, inhibitor or reset arc goes before its transition: move it to the left "
+                 "of the '-['");
+    if (!scan_at_statement_end(&parser->scanner))
+        scan_expected(&parser->scanner, "'+' and another place, or '-[' and another transition");
+}
+
+static void fail_without_arrow(Parser *parser, Side side) {
+    static const char *const keywords[] = {"play", "let", "ring", "feed", "for", "part", "join"};
+    Scanner *scanner = &parser->scanner;
+    if (scanner->failure.failed)
+        return;
+    const Syntax *first = &side.items[0].place;
+    Nearest nearest = {.wanted = first->kind == SYNTAX_WORD ? first->word : ""};
+    for (size_t i = 0; i < COUNT_OF(keywords); i++)
+        nearest_offer(&nearest, keywords[i]);
+    if (side.count == 1 && nearest.best && starts_name(scan_peek(scanner)))
+        FAIL(parser, first->at, "no statement starts with '%s'%s", nearest.wanted,
+             suggest(&nearest, "").text);
+    else if (scan_sees(scanner, "="))
+        FAIL(parser, first->at,
+             "write 'let NAME = …' for a value, 'play NAME = …' for a voice, or 'NAME : 1' for a "
+             "place");
+    else if (side.items[0].colour && (scan_sees(scanner, ".") || scan_at_statement_end(scanner)))
+        FAIL(parser, first->at, "to hear a pattern, write 'play NAME = ' before it");
+    else
+        scan_expected(scanner, "':' and this place's tokens, or '-[' and a transition");
+}
+
+void parse_place_or_chain(Parser *parser, Statement *statement) {
+    Side side = parse_side(parser);
+    const Term *first = side.items;
+    if (sees_arrow(parser)) {
+        statement->kind = STATEMENT_CHAIN;
+        statement->chain.before = side;
+        parse_links(parser, statement);
+    } else if (side.count == 0) {
+        scan_expected(&parser->scanner, "a statement");
+    } else if (!scan_sees(&parser->scanner, ":") && !scan_sees(&parser->scanner, "^")) {
+        fail_without_arrow(parser, side);
+    } else if (side.count > 1 || first->kind != ARC_INPUT || first->weight || first->colour) {
+        FAIL(parser, first->at, "a place is declared by its name alone, as in p : 2");
+    } else {
+        statement->kind = STATEMENT_PLACE;
+        statement->name = first->place;
+        parse_place(parser, statement);
+    }
+}
+
+void parse_ring(Parser *parser, Statement *statement) {
+    statement->name = parse_node_name(parser, "the ring's name");
+    uint32_t start = scan_start(&parser->scanner);
+    SyntaxVec numbers = {0};
+    if (!parse_arguments(parser, &numbers))
+        scan_expected(&parser->scanner, "(PULSES, STEPS), as in ring kick(3, 8) : bd");
+    statement->value = syntax_node(parser, SYNTAX_TUPLE, start, numbers.items, numbers.count);
+    if (numbers.count < 2 || numbers.count > 3)
+        FAIL(parser, statement->value.at,
+             "a ring takes (PULSES, STEPS) or (PULSES, STEPS, ROTATION)");
+    VEC_FREE(numbers);
+    statement->ring_settings = parse_settings(parser);
+}
