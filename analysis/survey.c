@@ -168,7 +168,7 @@ int64_t survey_most_tokens(const Survey *survey, const Net *net) {
     for (uint32_t p = 0; p < net->place_count; p++) {
         if (place_is_open(&net->places[p]))
             continue;
-        if (!survey->places[p].exact)
+        if (!survey->places[p].most_exact)
             return -1;
         most = MAX_OF(most, survey->places[p].most);
     }

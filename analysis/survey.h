@@ -21,8 +21,8 @@ typedef struct {
 
 // Nothing is known of an open place.
 typedef struct {
-    int64_t least, most; // of those seen
-    bool exact;
+    int64_t least, most;    // of those seen
+    bool exact, most_exact; // both are the true bounds; at least `most` is
     Answer unbounded;
 } PlaceFacts;
 

@@ -64,7 +64,7 @@ void survey_bounds(Survey *survey, Space *space) {
     if (exact && most_in_marking <= TOKENS_MAX)
         survey->most_in_marking = (int64_t)most_in_marking;
     for (uint32_t p = 0; exact && p < net->place_count; p++) {
-        places[p].exact = !place_is_open(&net->places[p]);
+        places[p].exact = places[p].most_exact = !place_is_open(&net->places[p]);
         places[p].unbounded = places[p].exact ? ANSWER_NO : ANSWER_UNKNOWN;
         if (!places[p].exact)
             survey->most_in_marking = -1;

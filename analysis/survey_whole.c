@@ -43,6 +43,8 @@ static void note_cover(Survey *survey, const Search *search, bool thorough) {
             facts->unbounded = answer_of(cover.most[p] == UNLIMITED);
         if (cover.most[p] != UNLIMITED)
             facts->most = MAX_OF(facts->most, cover.most[p]);
+        facts->most_exact = facts->unbounded == ANSWER_NO;
+        facts->exact = facts->most_exact && facts->least == 0;
     }
     cover_free(&cover);
 }
@@ -62,7 +64,8 @@ static void note_saturated_bounds(Survey *survey, Space *space) {
             facts->unbounded = ANSWER_NO;
             if (!space->inexact)
                 *facts = own.places[p];
-            facts->exact = facts->least == own.places[p].least && facts->most == own.places[p].most;
+            facts->most_exact |= facts->most == own.places[p].most;
+            facts->exact |= facts->most_exact && facts->least == own.places[p].least;
         }
     }
     free(growing);

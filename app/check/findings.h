@@ -1,0 +1,49 @@
+// All that `check` finds out about one net, as data for the text and the JSON reports.
+#pragma once
+#include "analysis/invariants.h"
+#include "analysis/run_report.h"
+#include "analysis/soundness.h"
+#include "analysis/survey.h"
+#include "app/check/request.h"
+
+typedef struct {
+    bool surveyed, judged;
+    Survey survey;
+    // Under `orders` any dead marking counts, as is classical; under `played`, not the final one.
+    Verdict deadlock;
+} ViewFindings;
+
+typedef struct {
+    const Property *property;
+    Verdict verdict;
+} PropertyFindings;
+
+typedef struct {
+    const Request *request;
+    const Net *net;
+    Store *store;
+    bool has_run, has_invariants, has_soundness;
+    RunReport run;
+    ViewFindings views[2];       // by View
+    Verdict stuck_in_some_order; // in the whole report, for a net with a final marking
+    Invariants invariants[2];    // by InvariantKind
+    Soundness soundness;
+    VEC(PropertyFindings) properties;
+} Findings;
+
+// `run` is NULL for a model. The request and the run must outlive the findings.
+Findings findings_gather(const Request *request, uint32_t net, Run *run);
+void findings_free(Findings *findings);
+
+// Whether, and how, some order of firings gets stuck short of the final marking.
+const Verdict *findings_stuck_in_some_order(const Findings *findings);
+// What became of a transition in the run, helped by what holds of every performance.
+TransitionFate findings_fate(const Findings *findings, uint32_t transition);
+Answer findings_runs_forever(const Findings *findings);
+
+ExitStatus findings_status(const Findings *findings);
+// The graver of two.
+ExitStatus status_together(ExitStatus a, ExitStatus b);
+
+// A search of the findings' net. One for a fact, which fails nothing, is kept short for music.
+Search findings_search(const Findings *findings, View view, bool for_fact);
