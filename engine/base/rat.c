@@ -3,19 +3,25 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-static int64_t gcd(int64_t signed_a, int64_t positive_b) {
-    uint64_t a = signed_a < 0 ? -(uint64_t)signed_a : (uint64_t)signed_a, b = (uint64_t)positive_b;
+int64_t rat_gcd(int64_t a, int64_t positive_b) {
     if (a == 0)
         return positive_b;
-    int twos = __builtin_ctzll(a | b);
-    a >>= __builtin_ctzll(a);
-    b >>= __builtin_ctzll(b);
-    while (a != 1 && b != 1 && a != b) {
-        uint64_t difference = a > b ? a - b : b - a;
-        a = a < b ? a : b;
-        b = difference >> __builtin_ctzll(difference);
+    uint64_t x = a < 0 ? -(uint64_t)a : (uint64_t)a, y = (uint64_t)positive_b;
+    int twos = __builtin_ctzll(x | y);
+    x >>= __builtin_ctzll(x);
+    y >>= __builtin_ctzll(y);
+    // In music the odd parts are tiny, so Euclid's way ends after a division or two.
+    while (x > 1 && y > 1) {
+        uint64_t rest = x % y;
+        x = y;
+        y = rest;
     }
-    return (int64_t)((a < b ? a : b) << twos);
+    return (int64_t)((y == 0 ? x : 1) << twos);
+}
+
+static int64_t divided(int64_t multiple, int64_t factor) {
+    return (factor & (factor - 1)) == 0 ? multiple >> __builtin_ctzll((uint64_t)factor)
+                                        : multiple / factor;
 }
 
 // INT64_MIN is left out so that every number can be negated.
@@ -28,27 +34,35 @@ static Rat narrowed(__int128 num, __int128 den) {
 Rat rat_make(int64_t num, int64_t den) {
     if (den == 0 || den == INT64_MIN || num == INT64_MIN)
         return RAT_INVALID;
-    int64_t common = den < 0 ? -gcd(num, -den) : gcd(num, den);
-    return (Rat){num / common, den / common};
+    if (den < 0)
+        return rat_make(-num, -den);
+    int64_t common = rat_gcd(num, den);
+    return (Rat){divided(num, common), divided(den, common)};
 }
 
 Rat rat_add(Rat a, Rat b) {
     if (!rat_valid(a) || !rat_valid(b))
         return RAT_INVALID;
-    int64_t common = gcd(a.den, b.den);
+    int64_t sum;
+    if (a.den == b.den && !__builtin_add_overflow(a.num, b.num, &sum) && sum != INT64_MIN)
+        return rat_reduced((Rat){sum, a.den});
+    int64_t common = rat_gcd(a.den, b.den);
     if (common == 1)
         return narrowed((__int128)a.num * b.den + (__int128)b.num * a.den, (__int128)a.den * b.den);
-    __int128 num = (__int128)a.num * (b.den / common) + (__int128)b.num * (a.den / common);
-    int64_t shared = gcd((int64_t)(num % common), common);
-    return narrowed(num / shared, (__int128)(a.den / common) * (b.den / shared));
+    int64_t a_rest = divided(a.den, common), b_rest = divided(b.den, common), den;
+    __int128 num = (__int128)a.num * b_rest + (__int128)b.num * a_rest;
+    if (num <= INT64_MAX && num >= -INT64_MAX && !__builtin_mul_overflow(a_rest, b.den, &den))
+        return rat_reduced((Rat){(int64_t)num, den});
+    int64_t shared = rat_gcd((int64_t)(num % common), common);
+    return narrowed(num / shared, (__int128)a_rest * (b.den / shared));
 }
 
 Rat rat_mul(Rat a, Rat b) {
     if (!rat_valid(a) || !rat_valid(b))
         return RAT_INVALID;
-    int64_t first = gcd(a.num, b.den), second = gcd(b.num, a.den);
-    return narrowed((__int128)(a.num / first) * (b.num / second),
-                    (__int128)(a.den / second) * (b.den / first));
+    int64_t first = rat_gcd(a.num, b.den), second = rat_gcd(b.num, a.den);
+    return narrowed((__int128)divided(a.num, first) * divided(b.num, second),
+                    (__int128)divided(a.den, second) * divided(b.den, first));
 }
 
 Rat rat_div(Rat a, Rat b) {
@@ -63,7 +77,7 @@ Rat rat_mod(Rat a, Rat b) {
 Rat rat_lcm(Rat a, Rat b) {
     if (a.num <= 0 || b.num <= 0)
         return RAT_INVALID;
-    return narrowed((__int128)(a.num / gcd(a.num, b.num)) * b.num, gcd(a.den, b.den));
+    return narrowed((__int128)(a.num / rat_gcd(a.num, b.num)) * b.num, rat_gcd(a.den, b.den));
 }
 
 static bool is_digit(const char *at, const char *end) {

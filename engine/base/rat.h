@@ -57,7 +57,15 @@ static inline int64_t rat_ceil(Rat a) {
     return -rat_floor(rat_negate(a));
 }
 
+int64_t rat_gcd(int64_t a, int64_t positive_b);
 Rat rat_make(int64_t num, int64_t den);
+// Lowest terms, for a fraction put together by hand whose `den` is not negative.
+static inline Rat rat_reduced(Rat a) {
+    if (a.den == 0 || (a.den & (a.den - 1)) != 0)
+        return rat_make(a.num, a.den);
+    int twos = __builtin_ctzll((uint64_t)(a.num | a.den));
+    return (Rat){a.num >> twos, a.den >> twos};
+}
 Rat rat_add(Rat a, Rat b);
 static inline Rat rat_sub(Rat a, Rat b) {
     return rat_add(a, rat_negate(b));

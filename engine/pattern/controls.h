@@ -1,5 +1,6 @@
 // The named parameters of a sound, as SuperDirt knows them, and the sets of them that events carry.
 #pragma once
+#include "engine/pattern/frame.h"
 #include "engine/value/value.h"
 
 typedef enum { CONTROL_TAKES_NUMBER, CONTROL_TAKES_INTEGER, CONTROL_TAKES_TEXT } ControlType;
@@ -67,3 +68,15 @@ static inline const char *controls_text(const ControlSet *set, ControlId id,
                                         const char *otherwise) {
     return controls_have(set, id) ? value_string(set->values[id]) : otherwise;
 }
+
+// How a control follows a net's signal or a knob, for pattern_control_at. It is plain data that
+// stays good for as long as the piece does.
+typedef struct {
+    Value pattern; // in the piece's store
+    Frame frame;
+    uint64_t seed;
+    double scale, offset; // arithmetic done on the control since
+} ControlSource;
+
+// Whether the control follows anything; only cutoff, hcutoff, bandf, gain, amp and pan can.
+bool controls_source(Value event_value, ControlId id, ControlSource *source);

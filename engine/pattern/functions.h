@@ -14,6 +14,8 @@ const char *function_name(const Function *function);
 const char *function_alias(const Function *function, size_t index);
 // As in "every(n, transform)".
 void function_write_signature(Text *out, const Function *function);
+// The heading that it is listed under; functions with the same one are next to each other.
+const char *function_topic(const Function *function);
 const char *function_help(const Function *function);
 const char *function_example(const Function *function);
 
@@ -31,6 +33,9 @@ typedef struct {
 // Checks the arguments and makes the result. A function of a pattern called with no subject, as in
 // `rev` or `fast(2)`, gives a transform, and so does any call whose subject is one.
 bool function_call(const Call *call, Value *result);
+
+// Any value where a pattern is needed: a net is its `emits` and `unfold` together.
+bool pattern_from(Store *store, Value value, SourceSpan at, Value *pattern, Failure *failure);
 
 // A user's function becomes a transform by being applied to a stand-in for its argument. `id` tells
 // nested stand-ins apart.

@@ -1,0 +1,42 @@
+// An event's controls while a query works on them: a list, newest first, whose tail is shared with
+// other events, so that setting one costs the same however many there are.
+#pragma once
+#include "engine/pattern/numbers.h"
+#include "engine/pattern/scan.h"
+
+struct Controls {
+    const Controls *older;
+    uint64_t present;            // in this cell and the older ones
+    Value key;                   // a ControlId, or a user's own name
+    Value value;                 //
+    const ControlSource *source; // may be NULL
+};
+
+static inline Value controls_value(const Controls *controls) {
+    return (Value){.controls = controls, .tag = -VALUE_CONTROLS};
+}
+
+static inline Controls *controls_push(Scan *scan, const Controls *older, Value key, Value value) {
+    Controls *cell = scan_take(scan, sizeof *cell);
+    uint64_t bit = key.tag > 0 ? UINT64_C(1) << key.num : 0;
+    *cell = (Controls){older, (older ? older->present : 0) | bit, key, value, NULL};
+    return cell;
+}
+
+// The newest cell with that key, or NULL.
+const Controls *controls_find(const Controls *controls, Value key);
+
+// Bare values become controls as controls_read says. NULL is the empty list.
+const Controls *controls_of(Scan *scan, Value event_value);
+
+// A numeric control of an event whose value may still be bare.
+Value event_control(const Event *event, ControlId id, Value otherwise);
+Controls *event_set(Scan *scan, Event *event, ControlId id, Value value);
+// Works on one control with a number; one that is absent is taken to be `otherwise`.
+bool event_adjust(Scan *scan, Event *event, ControlId id, Arithmetic op, Value amount,
+                  Value otherwise);
+// Works on an event's controls with others: those that only `right` has are copied.
+bool event_combine(Scan *scan, Event *event, Arithmetic op, const Controls *right);
+
+// Where a bare number acts on controls: `note`, else `midinote`, else `n`; `note` if it has none.
+ControlId controls_pitch(const Controls *controls);

@@ -1,0 +1,199 @@
+#include "engine/pattern/control_list.h"
+
+_Static_assert(CONTROL_COUNT <= 64, "a ControlSet has one bit for each control");
+
+#define CONTROL_ENTRY(id, name, type) {name, CONTROL_TAKES_##type},
+static const struct {
+    const char *name;
+    ControlType type;
+} known[] = {CONTROL_LIST(CONTROL_ENTRY)};
+
+const char *control_name(ControlId id) {
+    return known[id].name;
+}
+
+ControlType control_type(ControlId id) {
+    return known[id].type;
+}
+
+typedef struct {
+    size_t count;
+    ControlId ids[3];
+    Value values[3];
+} BareControls;
+
+static BareControls bare_controls(Value value) {
+    bool is_tuple = value_is(value, VALUE_TUPLE);
+    const Value *fields = is_tuple ? value.object->items : &value;
+    size_t count = is_tuple ? value.object->count : 1;
+    if (count > 0 && value_is_numeric(fields[0]))
+        return (BareControls){1, {CONTROL_MIDINOTE}, {fields[0]}};
+    if (count == 0 || !value_is(fields[0], VALUE_TEXT))
+        return (BareControls){0};
+    BareControls bare = {1, {CONTROL_S, CONTROL_N, CONTROL_GAIN}, {fields[0]}};
+    while (bare.count < MIN_OF(count, COUNT_OF(bare.ids)) &&
+           number_from(fields[bare.count], &bare.values[bare.count]))
+        bare.count++;
+    return bare;
+}
+
+static void read_custom(const Controls *cell, ControlSet *set) {
+    const char *name = value_string(cell->key);
+    for (size_t i = 0; i < set->custom_count; i++)
+        if (strcmp(set->custom[i].name, name) == 0)
+            return;
+    if (set->custom_count < CUSTOM_CONTROLS_MAX) {
+        set->custom[set->custom_count].name = name;
+        set->custom[set->custom_count++].value = cell->value;
+    }
+}
+
+void controls_read(Value event_value, ControlSet *set) {
+    set->present = 0;
+    set->custom_count = 0;
+    if (!value_is(event_value, VALUE_CONTROLS)) {
+        BareControls bare = bare_controls(event_value);
+        for (size_t i = 0; i < bare.count; i++) {
+            set->present |= UINT64_C(1) << bare.ids[i];
+            set->values[bare.ids[i]] = bare.values[i];
+        }
+        return;
+    }
+    uint64_t unread = set->present = event_value.controls->present;
+    for (const Controls *cell = event_value.controls; cell; cell = cell->older) {
+        if (value_is(cell->key, VALUE_TEXT)) {
+            read_custom(cell, set);
+        } else if ((unread >> cell->key.num) & 1) {
+            unread ^= UINT64_C(1) << cell->key.num;
+            set->values[cell->key.num] = cell->value;
+        }
+    }
+}
+
+const Controls *controls_find(const Controls *controls, Value key) {
+    if (controls && key.tag > 0 && !((controls->present >> key.num) & 1))
+        return NULL;
+    // Names may come from the stores of different runs, so they are compared by their bytes.
+    while (controls && (key.tag > 0 ? !value_equal(controls->key, key)
+                                    : value_compare(controls->key, key) != 0))
+        controls = controls->older;
+    return controls;
+}
+
+static const Controls *event_find(Value event_value, ControlId id) {
+    return value_is(event_value, VALUE_CONTROLS)
+               ? controls_find(event_value.controls, value_int(id))
+               : NULL;
+}
+
+bool controls_source(Value event_value, ControlId id, ControlSource *source) {
+    const Controls *cell = event_find(event_value, id);
+    if (cell && cell->source)
+        *source = *cell->source;
+    return cell && cell->source;
+}
+
+const Controls *controls_of(Scan *scan, Value event_value) {
+    if (value_is(event_value, VALUE_CONTROLS))
+        return event_value.controls;
+    BareControls bare = bare_controls(event_value);
+    const Controls *controls = NULL;
+    for (size_t i = 0; i < bare.count; i++)
+        controls = controls_push(scan, controls, value_int(bare.ids[i]), bare.values[i]);
+    return controls;
+}
+
+ControlId controls_pitch(const Controls *controls) {
+    static const ControlId choices[] = {CONTROL_NOTE, CONTROL_MIDINOTE, CONTROL_N};
+    for (size_t i = 0; controls && i < COUNT_OF(choices); i++)
+        if ((controls->present >> choices[i]) & 1)
+            return choices[i];
+    return CONTROL_NOTE;
+}
+
+Value event_control(const Event *event, ControlId id, Value otherwise) {
+    const Controls *cell = event_find(event->value, id);
+    return cell ? cell->value : otherwise;
+}
+
+Controls *event_set(Scan *scan, Event *event, ControlId id, Value value) {
+    Controls *cell = controls_push(scan, controls_of(scan, event->value), value_int(id), value);
+    event->value = controls_value(cell);
+    return cell;
+}
+
+// A control keeps following its signal through arithmetic that is linear in it.
+static const ControlSource *source_after(Scan *scan, Arithmetic op, const Controls *left,
+                                         const Controls *right) {
+    bool follows_right = right->source != NULL;
+    if ((!follows_right && !left->source) || op > ARITHMETIC_DIV ||
+        (follows_right && op == ARITHMETIC_DIV))
+        return NULL;
+    ControlSource *source = scan_take(scan, sizeof *source);
+    *source = *(follows_right ? right : left)->source;
+    double other = value_double((follows_right ? left : right)->value), factor = 1, added = 0;
+    if (op == ARITHMETIC_MUL || op == ARITHMETIC_DIV)
+        factor = op == ARITHMETIC_MUL ? other : 1 / other;
+    else
+        added = op == ARITHMETIC_SUB && !follows_right ? -other : other;
+    if (op == ARITHMETIC_SUB && follows_right)
+        factor = -1;
+    source->scale *= factor;
+    source->offset = source->offset * factor + added;
+    return source;
+}
+
+// Gives the event the result of working on `left` with `right`, which have the same key.
+static bool work_on(Scan *scan, Event *event, Arithmetic op, const Controls *left,
+                    const Controls *right) {
+    Value result;
+    const char *problem = arithmetic_apply(op, left->value, right->value, &result);
+    if (problem)
+        return failure_set(&scan->budget->failure, event->at, "`%s`: %s", arithmetic_name(op),
+                           problem);
+    Controls *cell = controls_push(scan, controls_of(scan, event->value), right->key, result);
+    cell->source = source_after(scan, op, left, right);
+    event->value = controls_value(cell);
+    return true;
+}
+
+bool event_adjust(Scan *scan, Event *event, ControlId id, Arithmetic op, Value amount,
+                  Value otherwise) {
+    const Controls *left = controls_find(controls_of(scan, event->value), value_int(id));
+    return work_on(scan, event, op, left ? left : &(Controls){.value = otherwise},
+                   &(Controls){.key = value_int(id), .value = amount});
+}
+
+static bool has_room_for(Scan *scan, const Event *event, const Controls *controls, Value name) {
+    ControlSet set = {0};
+    if (controls && !controls_find(controls, name))
+        controls_read(controls_value(controls), &set);
+    return set.custom_count < CUSTOM_CONTROLS_MAX ||
+           failure_set(&scan->budget->failure, event->at,
+                       "an event passes the limit of %d controls of your own", CUSTOM_CONTROLS_MAX);
+}
+
+static bool combine_one(Scan *scan, Event *event, Arithmetic op, const Controls *right) {
+    const Controls *controls = controls_of(scan, event->value);
+    if (value_is(right->key, VALUE_TEXT) && !has_room_for(scan, event, controls, right->key))
+        return false;
+    if (op != ARITHMETIC_SET && value_is_numeric(right->value)) {
+        const Controls *left = controls_find(controls, right->key);
+        if (left && value_is_numeric(left->value))
+            return work_on(scan, event, op, left, right);
+        if (op == ARITHMETIC_SUB)
+            return work_on(scan, event, op, &(Controls){.value = value_int(0)}, right);
+    }
+    Controls *cell = controls_push(scan, controls, right->key, right->value);
+    cell->source = right->source;
+    event->value = controls_value(cell);
+    return true;
+}
+
+bool event_combine(Scan *scan, Event *event, Arithmetic op, const Controls *right) {
+    for (const Controls *cell = right; cell; cell = cell->older)
+        if ((cell == right || controls_find(right, cell->key) == cell) &&
+            (!budget_spend(scan->budget, 1) || !combine_one(scan, event, op, cell)))
+            return false;
+    return true;
+}

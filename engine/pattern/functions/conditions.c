@@ -1,0 +1,84 @@
+// Functions that apply a transform only some of the time, or take rhythm from another pattern.
+#include "engine/pattern/functions/function.h"
+
+Value switched(Maker *maker, Value condition, Value otherwise, Value then) {
+    if (!(node_traits(condition) & TRAIT_SMOOTH))
+        return NODE(maker, WHEN, otherwise, condition, then);
+    // A smooth signal has no edges to switch at, so each event asks it.
+    Value opposite = NODE(maker, MAP, condition, value_int(UNARY_NOT));
+    return NODE(maker, STACK, NODE(maker, MASK, otherwise, opposite),
+                NODE(maker, MASK, then, condition));
+}
+
+static Value build_when(const Checked *call) {
+    return switched(call->maker, call->arguments[0], call->subject,
+                    transformed(call, 1, call->subject));
+}
+
+static Value build_sew(const Checked *call) {
+    return switched(call->maker, call->arguments[0], call->arguments[2], call->arguments[1]);
+}
+
+static Value structured(Maker *maker, Value rhythm, Value values) {
+    return node_traits(rhythm) & TRAIT_SIGNAL ? NODE(maker, MASK, values, rhythm)
+                                              : NODE(maker, STRUCT, rhythm, values);
+}
+
+static Value build_struct(const Checked *call) {
+    return structured(call->maker, call->arguments[0], call->subject);
+}
+
+static Value build_stitch(const Checked *call) {
+    Maker *maker = call->maker;
+    Value opposite = NODE(maker, MAP, call->arguments[0], value_int(UNARY_NOT));
+    return NODE(maker, STACK, structured(maker, call->arguments[0], call->arguments[1]),
+                structured(maker, opposite, call->arguments[2]));
+}
+
+static Value build_segment(const Checked *call) {
+    Maker *maker = call->maker;
+    return NODE(maker, STRUCT, NODE(maker, FAST, value_int(1), call->arguments[0]), call->subject);
+}
+
+// clang-format off
+static const Function functions[] = {
+    {{"every", "firstOf"}, "n, transform", "nf", build_node,
+     "Applies a transform in the first of every n cycles.",
+     "s(\"bd sd\").every(4, fast(2))", .node = NODE_EVERY},
+    {{"lastOf"}, "n, transform", "nf", build_node,
+     "Applies a transform in the last of every n cycles.",
+     "s(\"bd sd\").lastOf(4, ply(2))", .node = NODE_EVERY, .variant = -1},
+    {{"whenmod"}, "n, from, transform", "nnf", build_node,
+     "Applies a transform from some cycle on, in every n.",
+     "s(\"bd sd\").whenmod(8, 6, fast(2))", .node = NODE_WHENMOD},
+    {{"when", "while"}, "condition, transform", "pf", build_when,
+     "Applies a transform while a pattern or signal is true.",
+     "s(\"bd sd\").when(\"<0 1>\", rev)", .subject = SUBJECT_PATTERN},
+    {{"within"}, "from, to, transform", "nnf", build_node,
+     "Applies a transform in a part of each cycle.",
+     "s(\"hh*4\").within(1/2, 1, fast(2))", .node = NODE_WITHIN},
+    {{"chunk"}, "n, transform", "nf", build_node,
+     "Applies a transform to one of n parts, the next in each cycle.",
+     "note(\"0 2 4 7\").chunk(4, add(12))", .node = NODE_CHUNK},
+    {{"chunkBack"}, "n, transform", "nf", build_node,
+     "As chunk, from the last part to the first.",
+     "note(\"0 2 4 7\").chunkBack(4, ply(2))", .node = NODE_CHUNK, .variant = true},
+    {{"mask"}, "condition", "p", build_node,
+     "Lets events through only while a pattern or signal is true.",
+     "s(\"hh*8\").mask(\"1 0 1 1\")", .node = NODE_MASK},
+    {{"struct"}, "rhythm", "p", build_struct,
+     "Takes the rhythm of another pattern's true events; a signal acts as a mask.",
+     "note(\"[0,4,7]\").struct(\"t ~ t t\")", .subject = SUBJECT_PATTERN},
+    {{"segment", "seg"}, "n", "n", build_segment,
+     "Reads a pattern or signal n times a cycle.",
+     "note(sine.range(0, 12).segment(8))", .subject = SUBJECT_PATTERN},
+    {{"sew"}, "condition, then, otherwise", "ppp", build_sew,
+     "One pattern while a condition is true, else another.",
+     "sew(\"1 0\", s(\"bd*4\"), s(\"hh*8\"))", .subject = SUBJECT_NONE},
+    {{"stitch"}, "rhythm, then, otherwise", "ppp", build_stitch,
+     "As sew, with the rhythm of the condition.",
+     "stitch(\"t f f t\", s(\"bd\"), s(\"hh\"))", .subject = SUBJECT_NONE},
+};
+// clang-format on
+
+TOPIC(conditions, "Conditions and structure", functions);

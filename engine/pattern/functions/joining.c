@@ -1,0 +1,155 @@
+// Functions that make patterns from values and from other patterns.
+#include "engine/pattern/functions/transforms.h"
+#include "engine/pattern/nodes/structure.h"
+
+static Value build_silence(const Checked *call) {
+    return node_silence(call->maker);
+}
+
+static Value build_pure(const Checked *call) {
+    Value value = call->arguments[0];
+    return value_is(value, VALUE_TUPLE) ? NODE(call->maker, PURE, value)
+                                        : pattern_of(call->maker, value, argument_span(call, 0));
+}
+
+static Value build_stack(const Checked *call) {
+    return node_make(call->maker, NODE_STACK, call->arguments, call->count);
+}
+
+static Value build_seq(const Checked *call) {
+    return node_sequence(call->maker, call->arguments, NULL, call->count);
+}
+
+static Value build_cat(const Checked *call) {
+    return NODE(call->maker, SLOW, build_seq(call), value_int((int64_t)call->count));
+}
+
+size_t weighted_arguments(const Checked *call, size_t weight_field, Rat *weights) {
+    size_t kept = 0;
+    for (size_t i = 0; i < call->count; i++) {
+        Value pair = call->arguments[i];
+        bool is_pair = value_is(pair, VALUE_TUPLE) && pair.object->count == 2;
+        Value weight = is_pair ? plain_of(pair.object->items[weight_field]) : BLACK;
+        if (!value_is_numeric(weight) || !number_make_exact(&weight) || weight.num < 0) {
+            refuse_value(call->maker, call->function,
+                         weight_field == 0 ? "pairs such as [3, \"bd\"]"
+                                           : "pairs such as ['bd', 3]",
+                         pair, argument_span(call, i), NULL);
+            return 0;
+        }
+        if (weight.num == 0)
+            continue;
+        weights[kept] = value_rat(weight);
+        call->arguments[kept++] =
+            pattern_of(call->maker, pair.object->items[1 - weight_field], argument_span(call, i));
+    }
+    return kept;
+}
+
+// The variant says whether the weights are in cycles, as for `arrange`.
+static Value build_timecat(const Checked *call) {
+    Maker *maker = call->maker;
+    Rat *weights = NEW(Rat, call->count);
+    size_t count = weighted_arguments(call, 0, weights);
+    Value total = value_int(0);
+    for (size_t i = 0; call->function->variant && i < count; i++) {
+        call->arguments[i] = NODE(maker, FAST, call->arguments[i], value_number(weights[i]));
+        total = combined(maker, total, value_number(weights[i]), ARITHMETIC_ADD);
+    }
+    Value sequence = node_sequence(maker, call->arguments, weights, count);
+    free(weights);
+    return call->function->variant ? NODE(maker, SLOW, sequence, total) : sequence;
+}
+
+static Value build_run(const Checked *call) {
+    return NODE(call->maker, COUNT_UP, value_int(0), call->arguments[0], value_bool(true));
+}
+
+static bool is_named_choice(Value value) {
+    return value_is(value, VALUE_TUPLE) && value.object->count == 2 &&
+           value_is(value.object->items[0], VALUE_TEXT) &&
+           (value_is(value.object->items[1], VALUE_PATTERN) ||
+            value_is(value.object->items[1], VALUE_NET));
+}
+
+const Value *listed_arguments(const Checked *call, size_t *count) {
+    bool is_list = call->count == 1 && value_is(call->arguments[0], VALUE_TUPLE) &&
+                   !is_named_choice(call->arguments[0]) && call->arguments[0].object->count > 0;
+    *count = is_list ? call->arguments[0].object->count : call->count;
+    return is_list ? call->arguments[0].object->items : call->arguments;
+}
+
+static Value build_pick(const Checked *call) {
+    Maker *maker = call->maker;
+    size_t count;
+    const Value *choices = listed_arguments(call, &count);
+    bool named = true;
+    for (size_t i = 0; i < count; i++)
+        named &= is_named_choice(choices[i]);
+    if (!named)
+        require_numbers(maker, call->function, call->subject, NOWHERE);
+    Value *items = NEW(Value, PICK_FIRST_CHOICE + count), *names = NEW(Value, count);
+    for (size_t i = 0; i < count; i++) {
+        names[i] = named ? choices[i].object->items[0] : BLACK;
+        items[PICK_FIRST_CHOICE + i] =
+            pattern_of(maker, named ? choices[i].object->items[1] : choices[i], NOWHERE);
+    }
+    items[0] = call->function->variant >= PICK_RESTARTED ? rhythm_of(call, call->subject, NOWHERE)
+                                                         : node_steady(maker, call->subject);
+    items[1] = named ? store_tuple(maker->store, names, count) : BLACK;
+    items[2] = value_int(call->function->variant);
+    Value pick = node_make(maker, NODE_PICK, items, PICK_FIRST_CHOICE + count);
+    free(items);
+    free(names);
+    return pick;
+}
+
+static Value build_apply(const Checked *call) {
+    return transform_applied(call->maker, call->arguments[0], call->subject);
+}
+
+// clang-format off
+static const Function functions[] = {
+    {{"silence"}, "", "", build_silence,
+     "No events at all.",
+     "cat(s(\"bd sd\"), silence)", .subject = SUBJECT_NONE},
+    {{"pure"}, "value", "v", build_pure,
+     "One value, once a cycle; a tuple stays whole.",
+     "pure('bd')", .subject = SUBJECT_NONE},
+    {{"stack", "overlay"}, "pattern…", "p*", build_stack,
+     "Plays the patterns at the same time.",
+     "stack(s(\"bd*2\"), s(\"~ sd\"))", .subject = SUBJECT_NONE},
+    {{"cat", "slowcat", "append"}, "pattern…", "p*", build_cat,
+     "Plays one pattern each cycle, in turn.",
+     "cat(s(\"bd*2\"), s(\"hh*4\"))", .subject = SUBJECT_NONE},
+    {{"fastcat", "seq", "sequence"}, "pattern…", "p*", build_seq,
+     "Fits the patterns into one cycle, in turn.",
+     "fastcat(s(\"bd\"), s(\"hh*2\"))", .subject = SUBJECT_NONE},
+    {{"timecat", "timeCat", "stepcat"}, "[weight, pattern]…", "v*", build_timecat,
+     "Shares a cycle among patterns by weight.",
+     "timecat([3, s(\"bd\")], [1, s(\"sd\")])", .subject = SUBJECT_NONE},
+    {{"arrange"}, "[cycles, pattern]…", "v*", build_timecat,
+     "Plays each pattern for so many cycles, then starts over.",
+     "arrange([3, s(\"bd*4\")], [1, s(\"sd*8\")])", .subject = SUBJECT_NONE, .variant = true},
+    {{"run"}, "n", "n", build_run,
+     "The numbers from 0 to n - 1 in each cycle.",
+     "note(run(8))", .subject = SUBJECT_NONE},
+    {{"pick"}, "choice…", "v*", build_pick,
+     "Plays the choice that each value numbers, or names if they are ['name', pattern].",
+     "\"<0 1>\".pick(s(\"bd*2\"), s(\"hh*4\"))", .variant = PICK_CLAMPED},
+    {{"pickmod"}, "choice…", "v*", build_pick,
+     "As pick, but a number past the last choice wraps round.",
+     "\"0 3\".pickmod(s(\"bd*2\"), s(\"hh*4\"))", .variant = PICK_WRAPPED},
+    {{"pickRestart"}, "choice…", "v*", build_pick,
+     "As pickmod, but each choice starts from its own beginning.",
+     "\"<a b>\".pickRestart(['a', s(\"bd sd\")], ['b', s(\"hh*4\")])", .variant = PICK_RESTARTED},
+    {{"squeeze", "inhabit", "pickSqueeze"}, "choice…", "v*", build_pick,
+     "As pickmod, but a cycle of each choice is fitted into the event.",
+     "\"0@3 1\".squeeze(s(\"bd sd\"), s(\"hh*2\"))", .variant = PICK_SQUEEZED},
+    {{"apply"}, "transform", "f", build_apply,
+     "Applies a transform.",
+     "s(\"bd sd\").apply(fast(2).rev())", .subject = SUBJECT_OPERAND},
+};
+// clang-format on
+
+TOPIC(joining, "Making and joining patterns", functions);

@@ -1,0 +1,60 @@
+// Functions that slice samples and fit them to time.
+#include "engine/pattern/functions/function.h"
+
+static Value fitted(Maker *maker, Value pattern) {
+    return NODE(maker, FIT, pattern, store_string(maker->store, "c"));
+}
+
+static Value build_fit(const Checked *call) {
+    return fitted(call->maker, call->subject);
+}
+
+// The variant says whether each slice is fitted to its event.
+static Value build_slice(const Checked *call) {
+    Value slices =
+        NODE(call->maker, SLICE, rhythm_of(call, call->arguments[1], argument_span(call, 1)),
+             call->subject, call->arguments[0]);
+    return call->function->variant ? fitted(call->maker, slices) : slices;
+}
+
+static Value build_loop_at(const Checked *call) {
+    Maker *maker = call->maker;
+    Value cycles = call->arguments[0], slowed = NODE(maker, SLOW, call->subject, cycles);
+    Value speed = combined(maker, cycles, value_int(-1), ARITHMETIC_POW);
+    return with_control(maker, with_control(maker, slowed, CONTROL_SPEED, speed, ARITHMETIC_MUL),
+                        CONTROL_UNIT, store_string(maker->store, "c"), ARITHMETIC_SET);
+}
+
+static Value build_hurry(const Checked *call) {
+    Maker *maker = call->maker;
+    return with_control(maker, NODE(maker, FAST, call->subject, call->arguments[0]), CONTROL_SPEED,
+                        call->arguments[0], ARITHMETIC_MUL);
+}
+
+// clang-format off
+static const Function functions[] = {
+    {{"chop"}, "n", "n", build_node,
+     "Cuts each event into n, which play its sample's slices in turn.",
+     "s(\"cp\").chop(4).rev()", .node = NODE_CHOP},
+    {{"striate"}, "n", "n", build_node,
+     "Plays the cycle n times, each with the next slice of every sample.",
+     "s(\"cp sd\").striate(4)", .node = NODE_STRIATE},
+    {{"slice"}, "n, slices", "nn", build_slice,
+     "Cuts the sample into n slices, and plays those numbered.",
+     "s(\"cp\").slice(4, \"0 2 1 0\")", .subject = SUBJECT_PATTERN},
+    {{"splice"}, "n, slices", "nn", build_slice,
+     "As slice, at the speed that makes each slice fill its step.",
+     "s(\"cp\").splice(4, \"0 [2 1]\")", .variant = true},
+    {{"fit"}, "", "", build_fit,
+     "Sets the speed so that each sample, or slice, fills its event.",
+     "s(\"cp*4\").fit()", .subject = SUBJECT_PATTERN},
+    {{"loopAt"}, "cycles", "n", build_loop_at,
+     "Stretches the pattern and its sample over so many cycles.",
+     "s(\"cp\").loopAt(2)", .subject = SUBJECT_PATTERN},
+    {{"hurry"}, "factor", "n", build_hurry,
+     "Speeds up both the pattern and its samples.",
+     "s(\"bd sd\").hurry(2)", .subject = SUBJECT_PATTERN},
+};
+// clang-format on
+
+TOPIC(samples, "Samples", functions);

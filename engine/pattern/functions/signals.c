@@ -1,0 +1,56 @@
+// Signals, and the functions that scale them.
+#include "engine/pattern/nodes/signals.h"
+
+#include "engine/pattern/functions/function.h"
+
+static Value build_range(const Checked *call) {
+    require_numbers(call->maker, call->function, call->subject, NOWHERE);
+    Value low = plain_of(call->arguments[0]), high = plain_of(call->arguments[1]);
+    if (call->function->variant && value_is_numeric(low) && value_is_numeric(high) &&
+        value_double(low) * value_double(high) <= 0)
+        return maker_fail(call->maker, NOWHERE,
+                          "`rangex` cannot reach or cross zero; use `range`, or a small number");
+    return build_node(call);
+}
+
+static Value build_knob(const Checked *call) {
+    Value index = plain_of(call->arguments[0]);
+    if (value_is_numeric(index) && (number_floor(index) < 0 || number_floor(index) >= KNOB_COUNT))
+        return refuse_value(call->maker, call->function, "a number from 0 to 127", index,
+                            argument_span(call, 0), NULL);
+    return build_node(call);
+}
+
+// clang-format off
+static const Function functions[] = {
+    {{"sine"}, "", "", build_node,
+     "A wave from 0 to 1 each cycle, rising from 0.5.",
+     "s(\"hh*8\").pan(sine)", .subject = SUBJECT_NONE, .node = NODE_WAVE, .variant = WAVE_SINE},
+    {{"cosine"}, "", "", build_node,
+     "The same wave, falling from 1.",
+     "s(\"hh*8\").pan(cosine)", .subject = SUBJECT_NONE, .node = NODE_WAVE, .variant = WAVE_COSINE},
+    {{"saw"}, "", "", build_node,
+     "Rises from 0 to 1 each cycle.",
+     "s(\"hh*8\").pan(saw)", .subject = SUBJECT_NONE, .node = NODE_WAVE, .variant = WAVE_SAW},
+    {{"isaw"}, "", "", build_node,
+     "Falls from 1 to 0 each cycle.",
+     "s(\"hh*8\").pan(isaw)", .subject = SUBJECT_NONE, .node = NODE_WAVE, .variant = WAVE_ISAW},
+    {{"tri"}, "", "", build_node,
+     "Rises from 0 to 1 and falls back each cycle.",
+     "s(\"hh*8\").pan(tri)", .subject = SUBJECT_NONE, .node = NODE_WAVE, .variant = WAVE_TRI},
+    {{"square"}, "", "", build_node,
+     "0 for half a cycle, then 1.",
+     "s(\"hh*8\").pan(square)", .subject = SUBJECT_NONE, .node = NODE_WAVE, .variant = WAVE_SQUARE},
+    {{"cc"}, "n", "n", build_knob,
+     "MIDI controller n, from 0 to 1; 0 until it is moved.",
+     "s(\"hh*8\").cutoff(cc(74).rangex(200, 8000))", .subject = SUBJECT_NONE, .node = NODE_KNOB},
+    {{"range"}, "low, high", "nn", build_range,
+     "Scales values from 0..1 to low..high.",
+     "s(\"hh*8\").gain(sine.range(0.6, 1))", .node = NODE_RANGE},
+    {{"rangex"}, "low, high", "nn", build_range,
+     "As range, but exponential, which suits frequencies.",
+     "s(\"hh*8\").cutoff(saw.rangex(200, 8000))", .node = NODE_RANGE, .variant = true},
+};
+// clang-format on
+
+TOPIC(signals, "Signals", functions);

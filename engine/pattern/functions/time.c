@@ -1,0 +1,162 @@
+// Functions that move, stretch and repeat time.
+#include "engine/pattern/functions/function.h"
+
+// The variant says whether the pattern is sped up first, as for `outside`.
+static Value build_inside(const Checked *call) {
+    Maker *maker = call->maker;
+    NodeOp there = call->function->variant ? NODE_FAST : NODE_SLOW;
+    NodeOp back = call->function->variant ? NODE_SLOW : NODE_FAST;
+    Value factor = variable_for(call, 0);
+    Value changed =
+        transformed(call, 1, node_make(maker, there, (Value[]){call->subject, factor}, 2));
+    return with_variable(call, 0, factor, node_make(maker, back, (Value[]){changed, factor}, 2));
+}
+
+static Value build_swing(const Checked *call) {
+    Maker *maker = call->maker;
+    size_t last = call->count - 1;
+    Value amount = last > 0 ? call->arguments[0] : value_number((Rat){1, 3});
+    Value slices = variable_for(call, last), slice = NODE(maker, SLOW, call->subject, slices);
+    Value delay =
+        value_is(plain_of(amount), VALUE_PATTERN) ? NODE(maker, SLOW, amount, slices) : amount;
+    Value swung = NODE(maker, WITHIN, slice, value_number((Rat){1, 2}), value_int(1),
+                       NODE(maker, LATE, slice, delay));
+    return with_variable(call, last, slices, NODE(maker, FAST, swung, slices));
+}
+
+static Value build_fast_gap(const Checked *call) {
+    Maker *maker = call->maker;
+    Value factor = variable_for(call, 0);
+    Value share = combined(maker, value_int(1),
+                           combined(maker, factor, value_int(1), ARITHMETIC_MAX), ARITHMETIC_DIV);
+    return with_variable(call, 0, factor,
+                         NODE(maker, COMPRESS, call->subject, value_int(0), share));
+}
+
+static Value build_trunc(const Checked *call) {
+    Maker *maker = call->maker;
+    Value share = variable_for(call, 0);
+    Value start = NODE(maker, ZOOM, call->subject, value_int(0), share);
+    return with_variable(call, 0, share, NODE(maker, COMPRESS, start, value_int(0), share));
+}
+
+static Value build_press(const Checked *call) {
+    return NODE(call->maker, PRESS, call->subject, value_number((Rat){1, 2}));
+}
+
+static Value build_brak(const Checked *call) {
+    Maker *maker = call->maker;
+    Value squashed =
+        NODE(maker, COMPRESS, call->subject, value_number((Rat){1, 4}), value_number((Rat){3, 4}));
+    return NODE(maker, EVERY, call->subject, value_int(2), squashed, value_int(1));
+}
+
+static Value build_euclid(const Checked *call) {
+    return NODE(call->maker, EUCLID, call->subject, call->arguments[0], call->arguments[1],
+                call->count > 2 ? call->arguments[2] : value_int(0),
+                value_bool(call->function->variant));
+}
+
+static Value build_restart(const Checked *call) {
+    return NODE(call->maker, RESTART, rhythm_of(call, call->arguments[0], argument_span(call, 0)),
+                call->subject, value_bool(call->function->variant));
+}
+
+static Value build_bite(const Checked *call) {
+    return NODE(call->maker, BITE, rhythm_of(call, call->arguments[1], argument_span(call, 1)),
+                call->subject, call->arguments[0]);
+}
+
+// clang-format off
+static const Function functions[] = {
+    {{"fast", "density"}, "factor", "n", build_node,
+     "Speeds the pattern up; a negative factor also reverses it.",
+     "s(\"bd sd\").fast(\"<1 2>\")", .node = NODE_FAST},
+    {{"slow", "sparsity"}, "factor", "n", build_node,
+     "Slows the pattern down.",
+     "s(\"bd sd hh cp\").slow(2)", .node = NODE_SLOW},
+    {{"early", "rotL"}, "cycles", "n", build_node,
+     "Moves the pattern earlier.",
+     "s(\"bd sd\").early(1/4)", .node = NODE_EARLY},
+    {{"late", "rotR"}, "cycles", "n", build_node,
+     "Moves the pattern later.",
+     "s(\"hh*4\").late(1/8)", .node = NODE_LATE},
+    {{"rev"}, "", "", build_node,
+     "Reverses each cycle.",
+     "note(\"0 4 7\").rev()", .node = NODE_REV},
+    {{"palindrome"}, "", "", build_node,
+     "Plays each cycle forwards and then backwards.",
+     "note(\"0 4 7\").palindrome()", .node = NODE_PALINDROME},
+    {{"iter"}, "n", "n", build_node,
+     "Starts each cycle 1/n further into the pattern.",
+     "note(\"0 2 4 7\").iter(4)", .node = NODE_ITER},
+    {{"iterBack"}, "n", "n", build_node,
+     "Starts each cycle 1/n further back.",
+     "note(\"0 2 4 7\").iterBack(4)", .node = NODE_ITER, .variant = true},
+    {{"repeatCycles"}, "n", "n", build_node,
+     "Plays each cycle n times.",
+     "note(irand(12).segment(4)).repeatCycles(2)", .node = NODE_REPEAT_CYCLES},
+    {{"ply"}, "n", "n", build_node,
+     "Repeats each event n times within its own length.",
+     "s(\"bd sd\").ply(\"<2 3>\")", .node = NODE_PLY},
+    {{"zoom"}, "from, to", "nn", build_node,
+     "Stretches a part of each cycle to fill it.",
+     "note(\"0 2 4 7\").zoom(1/4, 3/4)", .node = NODE_ZOOM},
+    {{"compress"}, "from, to", "nn", build_node,
+     "Squeezes each cycle into a part of it.",
+     "s(\"bd sd\").compress(1/4, 3/4)", .node = NODE_COMPRESS},
+    {{"fastGap"}, "factor", "n", build_fast_gap,
+     "Speeds each cycle up, and rests until the next.",
+     "s(\"bd sd\").fastGap(2)", .subject = SUBJECT_PATTERN},
+    {{"trunc"}, "share", "n", build_trunc,
+     "Plays only the start of each cycle.",
+     "s(\"hh*8\").trunc(3/4)", .subject = SUBJECT_PATTERN},
+    {{"linger"}, "share", "n", build_node,
+     "Loops the start of the cycle, or its end if the share is negative.",
+     "note(\"0 2 4 7\").linger(1/2)", .node = NODE_LINGER},
+    {{"ribbon", "rib"}, "start, cycles", "nn", build_node,
+     "Loops so many cycles, cut from the pattern at a start.",
+     "note(irand(12).segment(8)).ribbon(5, 2)", .node = NODE_RIBBON},
+    {{"restart"}, "triggers", "p", build_restart,
+     "Plays the pattern from its cycle 0 during each trigger.",
+     "note(\"<0 2 4 7>\").restart(\"<1@3>\")", .subject = SUBJECT_PATTERN},
+    {{"reset"}, "triggers", "p", build_restart,
+     "Plays the pattern from the start of the current cycle during each trigger.",
+     "s(\"bd sd hh cp\").reset(\"1@3 1\")", .variant = true},
+    {{"bite"}, "n, slices", "nn", build_bite,
+     "Cuts each cycle into n slices, and plays those numbered.",
+     "note(\"0 .. 7\").bite(4, \"3 0*2 1\")", .subject = SUBJECT_PATTERN},
+    {{"inside"}, "factor, transform", "nf", build_inside,
+     "Applies a transform as if a cycle were so many times shorter.",
+     "note(\"0 .. 7\").inside(2, rev)", .subject = SUBJECT_PATTERN},
+    {{"outside"}, "factor, transform", "nf", build_inside,
+     "Applies a transform as if a cycle were so many times longer.",
+     "note(\"<0 2 4 7>\").outside(4, rev)", .variant = true},
+    {{"swingBy"}, "amount, n", "nn", build_swing,
+     "Cuts the cycle into n slices, and delays the second half of each by a share of a slice.",
+     "s(\"hh*8\").swingBy(1/6, 4)", .subject = SUBJECT_PATTERN},
+    {{"swing"}, "n", "n", build_swing,
+     "The same as swingBy(1/3, n).",
+     "s(\"hh*8\").swing(4)", .subject = SUBJECT_PATTERN},
+    {{"press"}, "", "", build_press,
+     "Starts each event halfway through its length.",
+     "s(\"bd sd\").press()", .subject = SUBJECT_PATTERN},
+    {{"pressBy"}, "share", "n", build_node,
+     "Starts each event a share of its length late.",
+     "s(\"bd sd\").pressBy(1/4)", .node = NODE_PRESS},
+    {{"brak"}, "", "", build_brak,
+     "Squeezes every other cycle into its middle half.",
+     "s(\"bd sd\").brak()", .subject = SUBJECT_PATTERN},
+    {{"euclid"}, "pulses, steps", "nn", build_euclid,
+     "Plays the pattern in each of some pulses, spread evenly over steps.",
+     "s(\"bd\").euclid(3, 8)", .subject = SUBJECT_PATTERN},
+    {{"euclidRot", "euclidOff"}, "pulses, steps, rotation", "nnn", build_euclid,
+     "As euclid, turned some steps to the left.",
+     "s(\"cp\").euclidRot(3, 8, 2)", .subject = SUBJECT_PATTERN},
+    {{"euclidInv"}, "pulses, steps", "nn", build_euclid,
+     "Plays on the steps that euclid leaves out.",
+     "s(\"hh\").euclidInv(3, 8)", .variant = true},
+};
+// clang-format on
+
+TOPIC(time, "Time", functions);

@@ -1,0 +1,92 @@
+// Nodes that choose, by time or by another pattern, what is heard.
+#include "engine/pattern/numbers.h"
+#include "engine/pattern/scan.h"
+
+// Items: the plain pattern, the condition, the changed pattern.
+static void scan_when(Scan *scan, Visit visit) {
+    scan_pattern(scan, visit.items[truth_of(visit.items[1]) ? 2 : 0], visit.view);
+}
+const NodeType WHEN_node = {"when", "sjs", .scan = scan_when};
+
+// Items: plain, n, changed, and which cycle of the n it is.
+static void scan_every(Scan *scan, Visit visit) {
+    int64_t period = rat_floor(value_rat(visit.items[1]));
+    int64_t turn = period > 0 ? floor_mod(visit.items[3].num, period) : 0;
+    for (Slots cycles = slots_of(scan, visit, 1); slots_next(scan, &cycles);) {
+        bool changed = period > 0 && floor_mod(cycles.index, period) == turn;
+        scan_pattern(scan, visit.items[changed ? 2 : 0], &cycles.view);
+    }
+}
+const NodeType EVERY_node = {"every", "snsc", .scan = scan_every};
+
+// Items: plain, n, from, changed.
+static void scan_whenmod(Scan *scan, Visit visit) {
+    Rat period = value_rat(visit.items[1]), from = value_rat(visit.items[2]);
+    for (Slots cycles = slots_of(scan, visit, 1); slots_next(scan, &cycles);) {
+        bool changed = period.num > 0 && !rat_less(rat_mod(rat_int(cycles.index), period), from);
+        scan_pattern(scan, visit.items[changed ? 3 : 0], &cycles.view);
+    }
+}
+const NodeType WHENMOD_node = {"whenmod", "snns", .scan = scan_whenmod};
+
+// The events that start within `stretch` of their cycle, or those that do not.
+static void scan_starting(Scan *scan, Value pattern, const View *view, Span stretch, bool inside) {
+    size_t kept = scan->count;
+    scan_pattern(scan, pattern, view);
+    for (size_t i = kept; i < scan->count; i++) {
+        Rat onset = frame_own_time(view->frame, view_onset(view, &scan->events[i]));
+        if (!rat_valid(onset)) {
+            scan_overflow(scan, pattern.object);
+            continue;
+        }
+        Rat position = {floor_mod(onset.num, onset.den), onset.den};
+        if ((!rat_less(position, stretch.begin) && rat_less(position, stretch.end)) == inside)
+            scan->events[kept++] = scan->events[i];
+    }
+    budget_spend(scan->budget, (int64_t)(scan->count - kept));
+    scan->count = kept;
+}
+
+// Items: plain, from, to, changed.
+static void scan_within(Scan *scan, Visit visit) {
+    Span stretch = {value_rat(visit.items[1]), value_rat(visit.items[2])};
+    scan_starting(scan, visit.items[0], visit.view, stretch, false);
+    scan_starting(scan, visit.items[3], visit.view, stretch, true);
+}
+const NodeType WITHIN_node = {"within", "snns", .scan = scan_within, .traits = TRAIT_SMOOTH};
+
+// Items: plain, n, changed, and whether the turn moves backwards.
+static void scan_chunk(Scan *scan, Visit visit) {
+    int64_t count = scan_parts(scan, visit.node, visit.items[1]);
+    if (count == 0) {
+        scan_pattern(scan, visit.items[0], visit.view);
+        return;
+    }
+    for (Slots cycles = slots_of(scan, visit, 1); slots_next(scan, &cycles);) {
+        int64_t turn = floor_mod(cycles.index, count);
+        if (visit.items[3].num)
+            turn = count - 1 - turn;
+        View view = cycles.view;
+        view.frame =
+            frame_within(cycles.grid, (Wide)cycles.index - floor_div(cycles.index, count), 1, 1);
+        Span stretch = {{turn, count}, {turn + 1, count}};
+        scan_starting(scan, visit.items[0], &view, stretch, false);
+        scan_starting(scan, visit.items[2], &view, stretch, true);
+    }
+}
+const NodeType CHUNK_node = {"chunk", "snsc", .scan = scan_chunk, .traits = TRAIT_SMOOTH};
+
+static bool change_mask(Scan *scan, const Visit *visit, Event *event) {
+    (void)scan, (void)event;
+    return truth_of(visit->items[1]);
+}
+const NodeType MASK_node = {"mask", "sa", .change = change_mask};
+
+// Items: the rhythm, the values.
+static bool change_struct(Scan *scan, const Visit *visit, Event *event) {
+    (void)scan;
+    bool sounds = truth_of(event->value);
+    event->value = visit->items[1];
+    return sounds;
+}
+const NodeType STRUCT_node = {"structure", "rw", .change = change_struct};

@@ -1,0 +1,200 @@
+// Nodes about pitch: scales, chords and arpeggios.
+#include "engine/pattern/nodes/notes.h"
+
+#include "engine/pattern/control_list.h"
+#include "engine/pattern/harmony.h"
+
+static bool apply_scale(Scan *scan, Tonality tonality, Event *event) {
+    enum { DEGREE_MAX = 1 << 20 }; // keeps the arithmetic safe
+    bool is_bare = !value_is(event->value, VALUE_CONTROLS);
+    ControlId pitch = is_bare ? CONTROL_NOTE : controls_pitch(event->value.controls);
+    Value degree = is_bare ? event->value : event_control(event, pitch, value_int(0));
+    if (!number_from(degree, &degree))
+        return scan_refuse(scan, event, "scale", "numbers");
+    int64_t step = MAX_OF(MIN_OF(number_floor(degree), DEGREE_MAX), -DEGREE_MAX);
+    Value note = value_int(tonality_note(tonality, step));
+    if (is_bare)
+        event->value = note;
+    else // the degree is used up: left as `n` it would also choose the sample
+        event_set(scan, event, CONTROL_NOTE, note)->present &=
+            pitch == CONTROL_NOTE ? UINT64_MAX : ~(UINT64_C(1) << pitch);
+    return true;
+}
+
+static void scan_scale(Scan *scan, Visit visit) {
+    Tonality tonality;
+    if (!tonality_read(visit.items[1], &tonality, NULL)) {
+        scan_refuse(scan, &(Event){.value = visit.items[1], .at = visit.node->at}, "scale",
+                    "the name of a scale");
+        return;
+    }
+    size_t kept = scan->count;
+    scan_pattern(scan, visit.items[0], visit.view);
+    budget_spend(scan->budget, (int64_t)(scan->count - kept));
+    for (size_t i = kept; i < scan->count; i++)
+        if (apply_scale(scan, tonality, &scan->events[i]))
+            scan->events[kept++] = scan->events[i];
+    scan->count = kept;
+}
+const NodeType SCALE_node = {"scale", "sj", .scan = scan_scale, .yields = YIELDS_WORKED};
+
+static bool change_transpose(Scan *scan, const Visit *visit, Event *event) {
+    if (value_is(event->value, VALUE_CONTROLS) || !number_from(event->value, &event->value)) {
+        bool is_midi = controls_pitch(controls_of(scan, event->value)) == CONTROL_MIDINOTE;
+        return event_adjust(scan, event, is_midi ? CONTROL_MIDINOTE : CONTROL_NOTE, ARITHMETIC_ADD,
+                            visit->items[1], value_int(0));
+    }
+    return !arithmetic_apply(ARITHMETIC_ADD, event->value, visit->items[1], &event->value);
+}
+const NodeType TRANSPOSE_node = {"transpose", "sv", .change = change_transpose,
+                                 .yields = YIELDS_WORKED};
+
+static void expand_chord(Scan *scan, Visit visit, const Event *symbol) {
+    Intervals chord;
+    if (!value_is(symbol->value, VALUE_TEXT) ||
+        !chord_symbol_read(value_string(symbol->value), &chord)) {
+        scan_refuse(scan, symbol, "chord", "a chord such as Am7");
+        return;
+    }
+    for (size_t i = 0; i < chord.count && budget_spend(scan->budget, 1); i++)
+        scan_emit(scan, visit.view, symbol->whole, value_int(chord.steps[i]), symbol->at);
+}
+
+static void scan_chord(Scan *scan, Visit visit) {
+    scan_expanded(scan, visit, expand_chord);
+}
+const NodeType CHORD_node = {"chordNotes", "s", .scan = scan_chord, .yields = YIELDS_OTHER};
+
+typedef enum {
+    ARP_UP,
+    ARP_DOWN,
+    ARP_UPDOWN,
+    ARP_DOWNUP,
+    ARP_UP_AND_DOWN,
+    ARP_DOWN_AND_UP,
+    ARP_CONVERGE,
+    ARP_DIVERGE,
+    ARP_PINKYUP,
+    ARP_THUMBUP,
+} ArpOrder;
+
+const char *const arp_orders[] = {"up",       "down",    "updown",  "downup",  "up&down", "down&up",
+                                  "converge", "diverge", "pinkyup", "thumbup", NULL};
+
+int arp_order_find(Value name) {
+    for (int i = 0; value_is(name, VALUE_TEXT) && arp_orders[i]; i++)
+        if (strcmp(arp_orders[i], value_string(name)) == 0)
+            return i;
+    return -1;
+}
+
+static int64_t arp_length(ArpOrder order, int64_t notes) {
+    if (order == ARP_UP_AND_DOWN || order == ARP_DOWN_AND_UP)
+        return 2 * notes;
+    bool is_single = order <= ARP_DOWN || order == ARP_CONVERGE || order == ARP_DIVERGE;
+    return is_single ? notes : MAX_OF(2 * notes - 2, 1);
+}
+
+static int64_t arp_note(ArpOrder order, int64_t notes, int64_t step) {
+    int64_t top = notes - 1;
+    switch (order) {
+    case ARP_UP:
+        return step;
+    case ARP_UPDOWN:
+        return step <= top ? step : 2 * top - step;
+    case ARP_UP_AND_DOWN:
+        return step <= top ? step : 2 * top + 1 - step;
+    case ARP_CONVERGE:
+        return step % 2 == 0 ? step / 2 : top - step / 2;
+    case ARP_DIVERGE:
+        return arp_note(ARP_CONVERGE, notes, top - step);
+    case ARP_PINKYUP:
+        return step % 2 == 0 ? step / 2 : top;
+    case ARP_THUMBUP:
+        return step % 2 == 0 ? 0 : step / 2 + 1;
+    default: // each of the others mirrors the one before it
+        return top - arp_note((ArpOrder)(order - 1), notes, step);
+    }
+}
+
+// The events from `first` to `end` that sound at the start of a view's window, with one whole.
+typedef struct {
+    size_t first, end;
+    Span whole;
+} Chord;
+
+static bool same_time(Rat a, Rat b) {
+    return rat_compare(a, b) == 0;
+}
+
+static bool in_chord(const Chord *chord, const Event *event) {
+    return event_has_onset(event) && same_time(event->whole.begin, chord->whole.begin) &&
+           same_time(event->whole.end, chord->whole.end);
+}
+
+static bool sounds_in(const Chord *chord, const Event *event, const View *view) {
+    return in_chord(chord, event) &&
+           (view->point || (!rat_less(view->window.begin, event->part.begin) &&
+                            rat_less(view->window.begin, event->part.end)));
+}
+
+// Over a window in which no note of the chord comes or goes.
+static void play_arpeggio(Scan *scan, Visit visit, const Chord *chord, int order) {
+    size_t *notes = scan_take(scan, (chord->end - chord->first) * sizeof *notes);
+    int64_t count = 0;
+    for (size_t i = chord->first; i < chord->end; i++)
+        if (sounds_in(chord, &scan->events[i], visit.view))
+            notes[count++] = i;
+    if (count == 0)
+        return;
+    Frame grid = frame_within(frame_over(chord->whole, visit.view->frame), 0, 1,
+                              arp_length((ArpOrder)order, count));
+    for (Slots slots = slots_on(scan, visit.node, visit.view, grid); slots_next(scan, &slots);) {
+        Event note = scan->events[notes[arp_note((ArpOrder)order, count, slots.index)]];
+        scan_emit(scan, &slots.view, slots.whole, note.value, note.at);
+    }
+}
+
+// The next time after `time` at which one of the chord's notes comes or goes; `time` if none does.
+static Rat next_change(const Scan *scan, const Chord *chord, Rat time) {
+    Rat next = RAT_INVALID;
+    for (size_t i = chord->first; i < chord->end; i++) {
+        Span part = scan->events[i].part;
+        Rat edge = rat_less(time, part.begin) ? part.begin : part.end;
+        if (in_chord(chord, &scan->events[i]) && rat_less(time, edge))
+            next = rat_valid(next) ? rat_min(next, edge) : edge;
+    }
+    return rat_valid(next) ? next : time;
+}
+
+static void play_chord(Scan *scan, Visit visit, const Chord *chord, int order) {
+    View view = *visit.view;
+    view.window.end = view.window.begin;
+    do {
+        view.window =
+            (Span){view.window.end,
+                   view.point ? view.window.end : next_change(scan, chord, view.window.end)};
+        if (view.point || rat_less(view.window.begin, view.window.end))
+            play_arpeggio(scan, (Visit){visit.node, visit.items, &view}, chord, order);
+    } while (rat_less(view.window.begin, view.window.end) &&
+             budget_spend(scan->budget, (int64_t)(chord->end - chord->first) / 4));
+    for (size_t i = chord->first; i < chord->end; i++)
+        if (in_chord(chord, &scan->events[i]))
+            scan->events[i].whole.begin = RAT_INVALID; // played
+}
+
+// A chord is the events that have the same whole, in the order written.
+static void scan_arp(Scan *scan, Visit visit) {
+    int order = arp_order_find(visit.items[1]);
+    if (order < 0) {
+        scan_refuse(scan, &(Event){.value = visit.items[1], .at = visit.node->at}, "arp",
+                    "an order such as 'up'");
+        return;
+    }
+    size_t first = scan_pieces(scan, visit.items[0], visit.view), end = scan->count;
+    for (size_t i = first; i < end && budget_spend(scan->budget, 1); i++)
+        if (event_has_onset(&scan->events[i]))
+            play_chord(scan, visit, &(Chord){i, end, scan->events[i].whole}, order);
+    scan_remove(scan, first, end);
+}
+const NodeType ARP_node = {"arp", "sj", .scan = scan_arp};

@@ -1,0 +1,159 @@
+// Nodes that put patterns side by side, on top of each other, or in each other's place.
+#include "engine/pattern/nodes/structure.h"
+
+#include "engine/pattern/numbers.h"
+
+static void scan_nothing(Scan *scan, Visit visit) {
+    (void)scan, (void)visit;
+}
+const NodeType SILENCE_node = {"silence", "", .scan = scan_nothing};
+// These two stand for a user function's parameter, and for a call that waits for it.
+const NodeType STAND_IN_node = {"x", "c", .scan = scan_nothing};
+const NodeType DEFERRED_node = {"call", "c*", .scan = scan_nothing};
+
+static void scan_pure(Scan *scan, Visit visit) {
+    for (Slots slots = slots_of(scan, visit, 1); slots_next(scan, &slots);)
+        scan_emit(scan, &slots.view, slots.whole, visit.items[0], visit.node->at);
+}
+const NodeType PURE_node = {"pure", "c", .scan = scan_pure, .traits = TRAIT_CONSTANT};
+
+static void scan_stack(Scan *scan, Visit visit) {
+    for (uint32_t i = 0; i < visit.node->count; i++)
+        scan_pattern(scan, visit.node->items[i], visit.view);
+}
+const NodeType STACK_node = {"stack", "s*", .scan = scan_stack};
+
+size_t bounds_find(Value bounds, int64_t position) {
+    if (value_is_black(bounds))
+        return (size_t)position;
+    size_t low = 0, high = bounds.object->count - 1;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (bounds.object->items[middle].num <= position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+// Items: the bounds, then the steps. In each cycle, every step plays its own cycle of that number.
+static void scan_sequence(Scan *scan, Visit visit) {
+    Value bounds = visit.items[0];
+    size_t count = visit.node->count - 1;
+    int64_t total = bounds_start(bounds, count);
+    Slots ticks = slots_of(scan, visit, total);
+    if (ticks.index >= ticks.last)
+        return;
+    if (!value_is_black(bounds) &&
+        !slots_fit(ticks.grid, (Wide)ticks.first - total, (Wide)ticks.last + total)) {
+        scan_overflow(scan, visit.node);
+        return;
+    }
+    int64_t cycle = floor_div(ticks.first, total), position = floor_mod(ticks.first, total);
+    size_t index = bounds_find(bounds, position);
+    int64_t from = ticks.first - position + bounds_start(bounds, index);
+    while (from <= ticks.last && budget_spend(scan->budget, 1)) {
+        int64_t length = bounds_start(bounds, index + 1) - bounds_start(bounds, index);
+        Value step = visit.node->items[1 + index];
+        slots_select(&ticks, from, from + length);
+        if (step.object->op == NODE_PURE)
+            scan_emit(scan, &ticks.view, ticks.whole, step.object->items[0], step.object->at);
+        else if (step.object->op != NODE_SILENCE)
+            scan_framed(scan, step, &ticks.view,
+                        frame_within(ticks.grid, from - (Wide)cycle * length, length, 1));
+        from += length;
+        if (++index == count) {
+            index = 0;
+            cycle++;
+        }
+    }
+}
+const NodeType SEQUENCE_node = {"seq", "cs*", .scan = scan_sequence};
+
+// Items: from, to, and whether `to` is left out, as by `run`.
+static void scan_count_up(Scan *scan, Visit visit) {
+    Rat from = value_rat(visit.items[0]), distance = rat_sub(value_rat(visit.items[1]), from);
+    bool open = visit.items[2].num, down = distance.num < 0 && !open;
+    Rat steps = rat_add(down ? rat_negate(distance) : distance, rat_int(!open));
+    int64_t count =
+        scan_parts(scan, visit.node, value_int(rat_valid(steps) ? rat_floor(steps) : INT64_MAX));
+    if (count == 0)
+        return;
+    for (Slots slots = slots_of(scan, visit, count); slots_next(scan, &slots);) {
+        int64_t index = floor_mod(slots.index, count);
+        scan_emit(scan, &slots.view, slots.whole,
+                  value_number(rat_add(from, rat_int(down ? -index : index))), visit.node->at);
+    }
+}
+const NodeType COUNT_UP_node = {"countUp", "nnc", .scan = scan_count_up, .yields = YIELDS_OTHER};
+
+// The choice that a selector's value names, or BLACK.
+static Value picked(Scan *scan, const Object *node, const Event *selector) {
+    Value names = node->items[1], number;
+    const Value *choices = node->items + PICK_FIRST_CHOICE;
+    int64_t count = node->count - PICK_FIRST_CHOICE;
+    if (!value_is_black(names)) {
+        for (int64_t i = 0; i < count && budget_spend(scan->budget, 1); i++)
+            if (value_compare(names.object->items[i], selector->value) == 0)
+                return choices[i];
+        return BLACK;
+    }
+    if (!number_from(selector->value, &number)) {
+        scan_refuse(scan, selector, "pick", "a number");
+        return BLACK;
+    }
+    int64_t index = number_floor(number);
+    return choices[node->items[2].num == PICK_CLAMPED ? MIN_OF(MAX_OF(index, 0), count - 1)
+                                                      : floor_mod(index, count)];
+}
+
+static void play_picked(Scan *scan, Visit visit, const Event *selector) {
+    Value choice = picked(scan, visit.node, selector);
+    if (value_is_black(choice))
+        return;
+    Frame frame = visit.view->frame;
+    bool squeezed = visit.items[2].num == PICK_SQUEEZED;
+    scan_cut(scan, choice, visit.view,
+             squeezed ? frame_over(selector->whole, frame)
+                      : frame_placed(frame, frame_own_time(frame, view_onset(visit.view, selector)),
+                                     RAT_ONE),
+             selector->whole, true);
+}
+
+// Items: the selector, the choices' names or BLACK, a PickMode, then the choices.
+static void scan_pick(Scan *scan, Visit visit) {
+    if (visit.items[2].num >= PICK_RESTARTED) {
+        scan_expanded(scan, (Visit){visit.node, visit.node->items, visit.view}, play_picked);
+        return;
+    }
+    size_t first = scan_pieces(scan, visit.items[0], visit.view), end = scan->count;
+    for (size_t i = first; i < end && budget_spend(scan->budget, 1); i++) {
+        View narrowed = *visit.view;
+        narrowed.window = scan->events[i].part;
+        Value choice = picked(scan, visit.node, &scan->events[i]);
+        if (!value_is_black(choice))
+            scan_pattern(scan, choice, &narrowed);
+    }
+    scan_remove(scan, first, end);
+}
+const NodeType PICK_node = {"pick", "pccs*", .scan = scan_pick};
+
+// Items: the body, a number, and the id of the variables that take it. This is how one patterned
+// argument can act both before and after a transform, as `inside` needs.
+static void scan_bind(Scan *scan, Visit visit) {
+    BoundValue bound = {visit.items[2].num, visit.items[1], scan->bound};
+    scan->bound = &bound;
+    scan_pattern(scan, visit.items[0], visit.view);
+    scan->bound = bound.outer;
+}
+const NodeType BIND_node = {"with", "snc", .scan = scan_bind};
+
+static void scan_variable(Scan *scan, Visit visit) {
+    const BoundValue *bound = scan->bound;
+    while (bound && bound->id != visit.items[0].num)
+        bound = bound->outer;
+    if (bound)
+        scan_emit_signal(scan, visit.view, bound->value, visit.node->at);
+}
+const NodeType VARIABLE_node = {"value", "c", .scan = scan_variable, .yields = YIELDS_OTHER};

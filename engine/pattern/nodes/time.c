@@ -1,0 +1,152 @@
+// Nodes that move a pattern in time. Each one's first item is that pattern.
+#include "engine/pattern/euclid.h"
+#include "engine/pattern/scan.h"
+
+// Mirrors each cycle of the source as it is when one of its own cycles lasts `length`.
+static void scan_mirrored(Scan *scan, Visit visit, Rat length) {
+    for (Slots cycles = slots_of(scan, visit, 1); slots_next(scan, &cycles);) {
+        Frame mirror = frame_within(cycles.grid, 2 * (Wide)cycles.index + 1, -1, 1);
+        scan_framed(scan, visit.items[0], &cycles.view,
+                    frame_within(mirror, 0, length.num, length.den));
+    }
+}
+
+static void scan_stretched(Scan *scan, Visit visit, Rat length) {
+    if (length.num > 0)
+        scan_framed(scan, visit.items[0], visit.view,
+                    frame_within(visit.view->frame, 0, length.num, length.den));
+    else if (length.num < 0)
+        scan_mirrored(scan, visit, rat_negate(length));
+}
+
+static void scan_fast(Scan *scan, Visit visit) {
+    Rat speed = value_rat(visit.items[1]);
+    if (speed.num != 0)
+        scan_stretched(scan, visit,
+                       speed.num > 0 ? (Rat){speed.den, speed.num} : (Rat){-speed.den, -speed.num});
+}
+const NodeType FAST_node = {"fast", "sn", .scan = scan_fast};
+
+static void scan_slow(Scan *scan, Visit visit) {
+    scan_stretched(scan, visit, value_rat(visit.items[1]));
+}
+const NodeType SLOW_node = {"slow", "sn", .scan = scan_slow};
+
+static void scan_shifted(Scan *scan, Visit visit) {
+    Rat by = value_rat(visit.items[1]);
+    scan_framed(scan, visit.items[0], visit.view,
+                frame_within(visit.view->frame, visit.node->op == NODE_LATE ? by.num : -by.num,
+                             by.den, by.den));
+}
+const NodeType LATE_node = {"late", "sn", .scan = scan_shifted};
+const NodeType EARLY_node = {"early", "sn", .scan = scan_shifted};
+
+static void scan_rev(Scan *scan, Visit visit) {
+    scan_mirrored(scan, visit, RAT_ONE);
+}
+const NodeType REV_node = {"rev", "s", .scan = scan_rev};
+
+static void scan_palindrome(Scan *scan, Visit visit) {
+    for (Slots cycles = slots_of(scan, visit, 1); slots_next(scan, &cycles);) {
+        int64_t source = floor_div(cycles.index, 2);
+        if (cycles.index % 2 == 0)
+            scan_cycle_in_slot(scan, visit.items[0], &cycles, source);
+        else
+            scan_framed(scan, visit.items[0], &cycles.view,
+                        frame_within(cycles.grid, (Wide)cycles.index + 1 + source, -1, 1));
+    }
+}
+const NodeType PALINDROME_node = {"palindrome", "s", .scan = scan_palindrome};
+
+// Plays each of the source's cycles `count` times, moved on by `direction`/`count` each time.
+static void scan_repeated(Scan *scan, Visit visit, int64_t direction) {
+    int64_t count = MAX_OF(scan_parts(scan, visit.node, visit.items[1]), 1);
+    for (Slots cycles = slots_of(scan, visit, 1); slots_next(scan, &cycles);) {
+        Wide behind = (Wide)cycles.index - floor_div(cycles.index, count);
+        scan_framed(scan, visit.items[0], &cycles.view,
+                    frame_within(cycles.grid,
+                                 behind * count - direction * floor_mod(cycles.index, count), count,
+                                 count));
+    }
+}
+
+static void scan_iter(Scan *scan, Visit visit) {
+    scan_repeated(scan, visit, visit.items[2].num ? -1 : 1);
+}
+const NodeType ITER_node = {"iter", "snc", .scan = scan_iter};
+
+static void scan_repeat_cycles(Scan *scan, Visit visit) {
+    scan_repeated(scan, visit, 0);
+}
+const NodeType REPEAT_CYCLES_node = {"repeatCycles", "sn", .scan = scan_repeat_cycles};
+
+// Fills each cycle of `grid` with `length` of the source's cycle of that number, from `from` on.
+static void scan_zoomed(Scan *scan, Visit visit, Frame grid, Rat from, Rat length) {
+    Rat stretch = rat_div(RAT_ONE, length);
+    for (Slots cycles = slots_on(scan, visit.node, visit.view, grid); slots_next(scan, &cycles);) {
+        Rat cycle = rat_int(cycles.index);
+        Rat start = rat_sub(cycle, rat_mul(rat_add(cycle, from), stretch));
+        scan_framed(scan, visit.items[0], &cycles.view, frame_placed(grid, start, stretch));
+    }
+}
+
+static void scan_zoom(Scan *scan, Visit visit) {
+    Rat from = value_rat(visit.items[1]), to = value_rat(visit.items[2]);
+    if (rat_less(from, to))
+        scan_zoomed(scan, visit, visit.view->frame, from, rat_sub(to, from));
+}
+const NodeType ZOOM_node = {"zoom", "snn", .scan = scan_zoom};
+
+static void scan_linger(Scan *scan, Visit visit) {
+    Rat amount = value_rat(visit.items[1]), length = {llabs(amount.num), amount.den};
+    if (amount.num != 0)
+        scan_zoomed(scan, visit, frame_within(visit.view->frame, 0, length.num, length.den),
+                    amount.num < 0 ? rat_add(RAT_ONE, amount) : RAT_ZERO, length);
+}
+const NodeType LINGER_node = {"linger", "sn", .scan = scan_linger};
+
+static void scan_compress(Scan *scan, Visit visit) {
+    Rat from = value_rat(visit.items[1]), to = value_rat(visit.items[2]);
+    if (from.num < 0 || !rat_less(from, to) || rat_less(RAT_ONE, to))
+        return;
+    for (Slots cycles = slots_of(scan, visit, 1); slots_next(scan, &cycles);) {
+        Frame room =
+            frame_placed(cycles.grid, rat_add(rat_int(cycles.index), from), rat_sub(to, from));
+        Span span = frame_span(room, (Span){RAT_ZERO, RAT_ONE});
+        if (!rat_valid(span.begin) || !rat_valid(span.end))
+            scan_overflow(scan, visit.node);
+        else if (view_narrow(&cycles.view, span))
+            scan_framed(scan, visit.items[0], &cycles.view,
+                        frame_within(room, -(Wide)cycles.index, 1, 1));
+    }
+}
+const NodeType COMPRESS_node = {"compress", "snn", .scan = scan_compress};
+
+static void scan_ribbon(Scan *scan, Visit visit) {
+    Rat from = value_rat(visit.items[1]), length = value_rat(visit.items[2]);
+    if (length.num <= 0)
+        return;
+    Frame frame = visit.view->frame, grid = frame_within(frame, 0, length.num, length.den);
+    for (Slots loops = slots_on(scan, visit.node, visit.view, grid); slots_next(scan, &loops);)
+        scan_framed(
+            scan, visit.items[0], &loops.view,
+            frame_placed(frame, rat_sub(rat_mul(rat_int(loops.index), length), from), RAT_ONE));
+}
+const NodeType RIBBON_node = {"ribbon", "snn", .scan = scan_ribbon};
+
+// Items: source, pulses, steps, rotation, and whether the other steps sound instead.
+static void scan_euclid(Scan *scan, Visit visit) {
+    int64_t pulses = rat_floor(value_rat(visit.items[1]));
+    int64_t asked = scan_parts(scan, visit.node, visit.items[2]);
+    int64_t steps = scan_parts(scan, visit.node, value_int(MAX_OF(asked, llabs(pulses))));
+    int64_t rotation = rat_floor(value_rat(visit.items[3]));
+    if (asked == 0 || steps == 0)
+        return;
+    bool few[64], *hits = steps <= (int64_t)COUNT_OF(few) ? few : scan_take(scan, (size_t)steps);
+    euclid_fill(pulses, (size_t)steps, 0, hits);
+    Frame grid = frame_within(visit.view->frame, -(Wide)rotation, 1, steps);
+    for (Slots slots = slots_on(scan, visit.node, visit.view, grid); slots_next(scan, &slots);)
+        if (hits[floor_mod(slots.index, steps)] != (bool)visit.items[4].num)
+            scan_cycle_in_slot(scan, visit.items[0], &slots, floor_div(slots.index, steps));
+}
+const NodeType EUCLID_node = {"euclidRot", "snnnc", .scan = scan_euclid};

@@ -1,0 +1,160 @@
+// Nodes that change what events carry and leave their times alone.
+#include "engine/pattern/control_list.h"
+
+#include <math.h>
+#include <stdio.h>
+
+static bool succeeded(Scan *scan, const Visit *visit, const char *name, const char *problem) {
+    return !problem ||
+           failure_set(&scan->budget->failure, visit->node->at, "`%s`: %s", name, problem);
+}
+
+// Banks such as 808 are written as numbers.
+static bool text_from(Scan *scan, Value value, Value *text) {
+    *text = value;
+    if (!value_is_numeric(value))
+        return value_is(value, VALUE_TEXT);
+    char digits[32];
+    int length = snprintf(digits, sizeof digits, "%.15g", value_double(value));
+    *text = scan_object(scan, VALUE_TEXT, digits, (size_t)length);
+    return true;
+}
+
+static bool name_sound(Scan *scan, Event *event) {
+    if (value_is(event->value, VALUE_CONTROLS))
+        return true;
+    Value sound = event->value, name;
+    bool has_fields = value_is(sound, VALUE_TUPLE) && sound.object->count > 0;
+    if (!text_from(scan, has_fields ? sound.object->items[0] : sound, &name))
+        return scan_refuse(scan, event, "s", "a sound's name");
+    const Controls *controls = controls_push(scan, NULL, value_int(CONTROL_S), name);
+    static const ControlId field_ids[] = {CONTROL_S, CONTROL_N, CONTROL_GAIN};
+    for (size_t i = 1; has_fields && i < MIN_OF(sound.object->count, COUNT_OF(field_ids)); i++) {
+        Value number;
+        event->value = sound.object->items[i];
+        if (!number_from(event->value, &number))
+            return scan_refuse(scan, event, "s", "a number after the colon");
+        controls = controls_push(scan, controls, value_int(field_ids[i]), number);
+    }
+    event->value = controls_value(controls);
+    return true;
+}
+
+// Only a signal is followed: the steps of a sequence, or dice, belong to one note each.
+static const ControlSource *source_of(Scan *scan, const Visit *visit, ControlId id) {
+    Value pattern = visit->node->items[0];
+    uint64_t traits = node_traits(pattern) & (TRAIT_LIVE | TRAIT_SIGNAL | TRAIT_RANDOM);
+    if (traits != (TRAIT_LIVE | TRAIT_SIGNAL) || pattern.object->level > 0 ||
+        (id != CONTROL_CUTOFF && id != CONTROL_HCUTOFF && id != CONTROL_BANDF &&
+         id != CONTROL_GAIN && id != CONTROL_AMP && id != CONTROL_PAN))
+        return NULL;
+    ControlSource *source = scan_take(scan, sizeof *source);
+    *source = (ControlSource){pattern, visit->view->frame, scan->seed, 1, 0};
+    return source;
+}
+
+// Items: the values, and a ControlId or a user's own name.
+static bool change_control(Scan *scan, const Visit *visit, Event *event) {
+    Value key = visit->items[1], value = event->value;
+    ControlId id = value_is(key, VALUE_TEXT) ? CONTROL_CUSTOM : (ControlId)key.num;
+    if (id == CONTROL_S)
+        return name_sound(scan, event);
+    if (id == CONTROL_CUSTOM) {
+        if (!value_is(value, VALUE_TEXT) && !number_from(value, &value))
+            return scan_refuse(scan, event, value_string(key), "a number or a word");
+    } else if (control_type(id) == CONTROL_TAKES_TEXT) {
+        if (!text_from(scan, value, &value))
+            return scan_refuse(scan, event, control_name(id), "a word");
+    } else if (!number_from(value, &value)) {
+        return scan_refuse(scan, event, control_name(id), "a number");
+    } else if (control_type(id) == CONTROL_TAKES_INTEGER) {
+        value = value_int(number_floor(value));
+    }
+    Controls *cell = controls_push(scan, NULL, key, value);
+    cell->source = source_of(scan, visit, id);
+    event->value = controls_value(cell);
+    return true;
+}
+const NodeType CONTROL_node = {"p", "sc", .change = change_control, .yields = YIELDS_CONTROLS};
+
+// Items: left, right, an Arithmetic.
+static bool change_combine(Scan *scan, const Visit *visit, Event *event) {
+    Value right = visit->items[1];
+    Arithmetic op = (Arithmetic)(visit->items[2].num & ~ARITHMETIC_SWAPPED);
+    if (visit->items[2].num & ARITHMETIC_SWAPPED) {
+        right = event->value;
+        event->value = visit->items[1];
+    }
+    if (value_is(right, VALUE_CONTROLS) && op < ARITHMETIC_AT)
+        return event_combine(scan, event, op, right.controls);
+    if (value_is(event->value, VALUE_CONTROLS) && op == ARITHMETIC_SET)
+        return event_combine(scan, event, op, controls_of(scan, right));
+    if (value_is(event->value, VALUE_CONTROLS) && op < ARITHMETIC_AT)
+        return event_adjust(scan, event, controls_pitch(event->value.controls), op, right,
+                            value_int(0));
+    return succeeded(scan, visit, arithmetic_name(op),
+                     arithmetic_apply(op, event->value, right, &event->value));
+}
+const NodeType COMBINE_node = {"set", "sac", .change = change_combine, .yields = YIELDS_WORKED};
+
+// Items: source, a Unary.
+static bool change_map(Scan *scan, const Visit *visit, Event *event) {
+    Unary op = (Unary)visit->items[1].num;
+    bool on_pitch = value_is(event->value, VALUE_CONTROLS) && op != UNARY_NOT;
+    ControlId pitch = on_pitch ? controls_pitch(event->value.controls) : CONTROL_NOTE;
+    Value value = on_pitch ? event_control(event, pitch, value_int(0)) : event->value;
+    if (!succeeded(scan, visit, unary_name(op), unary_apply(op, value, &value)))
+        return false;
+    if (on_pitch)
+        event_set(scan, event, pitch, value);
+    else
+        event->value = value;
+    return true;
+}
+const NodeType MAP_node = {"map", "sc", .change = change_map, .yields = YIELDS_OTHER};
+
+// Items: source, low, high, and whether the scale is exponential.
+static bool change_range(Scan *scan, const Visit *visit, Event *event) {
+    Value low = visit->items[1], high = visit->items[2], share;
+    bool exponential = visit->items[3].num;
+    if (!number_from(event->value, &share))
+        return scan_refuse(scan, event, exponential ? "rangex" : "range", "numbers");
+    if (!exponential && share.tag > 0 && low.tag > 0 && high.tag > 0) {
+        Rat width = rat_sub(value_rat(high), value_rat(low));
+        Rat exact = rat_add(value_rat(low), rat_mul(value_rat(share), width));
+        if (rat_valid(exact)) {
+            event->value = value_number(exact);
+            return true;
+        }
+    }
+    double from = value_double(low), to = value_double(high), along = value_double(share);
+    event->value =
+        value_real(exponential ? from * pow(to / from, along) : from + along * (to - from));
+    if (exponential && !(to / from > 0 && from != 0))
+        return succeeded(scan, visit, "rangex", "both ends must be above zero");
+    return succeeded(scan, visit, "range",
+                     isfinite(event->value.real) ? NULL : "the result is too large");
+}
+const NodeType RANGE_node = {"range", "svvc", .change = change_range, .yields = YIELDS_OTHER};
+
+// The colon of mini-notation: adds a field to each value.
+static bool change_pair(Scan *scan, const Visit *visit, Event *event) {
+    enum { FIELDS_MAX = 8 }; // no function reads more than four
+    Value fields[FIELDS_MAX] = {event->value};
+    size_t count = 1;
+    if (value_is(event->value, VALUE_TUPLE)) {
+        count = MIN_OF(event->value.object->count, FIELDS_MAX - 1U);
+        memcpy(fields, event->value.object->items, count * sizeof *fields);
+    }
+    fields[count++] = visit->items[1];
+    event->value = scan_object(scan, VALUE_TUPLE, fields, count);
+    return true;
+}
+const NodeType PAIR_node = {"pair", "sa", .change = change_pair, .yields = YIELDS_OTHER};
+
+static bool change_shift_pan(Scan *scan, const Visit *visit, Event *event) {
+    return event_adjust(scan, event, CONTROL_PAN, ARITHMETIC_ADD, visit->items[1],
+                        value_number((Rat){1, 2}));
+}
+const NodeType SHIFT_PAN_node = {"panBy", "sv", .change = change_shift_pan,
+                                 .yields = YIELDS_CONTROLS};
