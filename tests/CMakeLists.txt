@@ -27,6 +27,7 @@ foreach(file ${test_files})
     add_test(NAME ${name} COMMAND ${PETRICHOR_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
   endif()
   set(environment PETRICHOR=$<TARGET_FILE:petrichor> PETRICHOR_CORPUS=${PETRICHOR_CORPUS}
+                  PETRICHOR_DIRT_SAMPLES=
                   PETRICHOR_SANITIZE=${PETRICHOR_SANITIZE} PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
   if(name MATCHES "_realtime_")
