@@ -10,12 +10,12 @@ enum { CYCLES = 120 };
 typedef struct {
     Rat at;
     int64_t counts[8];
-} Moment;
+} Snapshot;
 
 typedef struct {
     Driver driver;
     Firings firings;
-    VEC(Moment) moments;
+    VEC(Snapshot) moments;
 } Walk;
 
 static void walk_plainly(Walk *walk, Performance *performance) {
@@ -27,7 +27,7 @@ static void walk_plainly(Walk *walk, Performance *performance) {
         assert_true(cursor_step(&cursor, &walk->driver, &UNMETERED));
         VEC_APPEND(walk->firings, walk->driver.stepper.fired.items,
                    walk->driver.stepper.fired.count);
-        Moment moment = {.at = cursor.state.now};
+        Snapshot moment = {.at = cursor.state.now};
         memcpy(moment.counts, cursor.state.present.counts, net->place_count * sizeof(int64_t));
         for (uint32_t p = 0; p < net->place_count; p++)
             assert_in_range(moment.counts[p], 0, net->places[p].capacity);
