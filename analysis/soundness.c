@@ -1,11 +1,12 @@
 #include "analysis/soundness.h"
 
 #include "analysis/coverability.h"
+#include "analysis/invariants.h"
 #include "analysis/methods.h"
 #include "analysis/space/components.h"
 
-// An unbounded net is unsound already; this many markings are searched for something to show.
-enum { UNBOUNDED_MARKINGS = 20000 };
+// Once the search is known to be endless or in vain, it goes only this far, for something to show.
+enum { MARKINGS_FOR_EXAMPLES = 20000, BASIS_STEPS = 2000000 };
 
 static const unsigned GIVING = 1U << ARC_OUTPUT, TAKING = (1U << ARC_OUTPUT) - 1;
 
@@ -106,8 +107,8 @@ static void judge_ends(Soundness *soundness, Space *space, const Indices *in_fin
     }
 }
 
-static void judge_routes(Soundness *soundness, Space *space, Bits *hopeful) {
-    for (size_t state = space->expanded; state < space->count; state++)
+static void judge_routes(Soundness *soundness, Space *space, Bits *hopeful, bool hopeless) {
+    for (size_t state = space->expanded; !hopeless && state < space->count; state++)
         bits_add(hopeful, state);
     if (!components_walk(space, &(Walk){.reaching = hopeful})) {
         soundness->can_end.holds = ANSWER_UNKNOWN;
@@ -145,6 +146,22 @@ static void judge_growth(Soundness *soundness, const Search *search) {
     cover_free(&cover);
 }
 
+static bool invariants_forbid_ending(const Net *net) {
+    InvariantBasis *basis = invariant_basis_new(net, BASIS_STEPS);
+    if (!basis)
+        return false;
+    int64_t *initial = NEW(int64_t, net->place_count), *final = NEW(int64_t, net->place_count);
+    for (uint32_t p = 0; p < net->place_count; p++) {
+        initial[p] = net->places[p].initial_count;
+        final[p] = net->places[p].final_count;
+    }
+    bool forbidden = !invariant_basis_agrees(basis, initial, final);
+    free(initial);
+    free(final);
+    invariant_basis_free(basis);
+    return forbidden;
+}
+
 Soundness soundness_judge(const Search *search) {
     Soundness soundness = {0};
     settle_start_and_end(&soundness, search->net);
@@ -152,10 +169,11 @@ Soundness soundness_judge(const Search *search) {
     Space *space = space_new(&(Search){soundness.net, search->store, VIEW_ORDERS, search->effort,
                                        .keep_routes = true, .keep_edges = true});
     space_grow_to(space, PROBE_MARKINGS);
-    if (!space_is_complete(space) && in_final.count > 0 && cover_applies(&space->search))
+    if (!space_is_complete(space) && cover_applies(&space->search))
         judge_growth(&soundness, &space->search);
     bool unbounded = soundness.unbounded.count > 0;
-    space_grow_to(space, unbounded ? UNBOUNDED_MARKINGS : SIZE_MAX);
+    bool hopeless = !space_is_complete(space) && invariants_forbid_ending(soundness.net);
+    space_grow_to(space, unbounded || hopeless ? MARKINGS_FOR_EXAMPLES : SIZE_MAX);
     soundness.complete = space_is_complete(space);
     soundness.markings = space->count;
     soundness.edges = space->edge_count;
@@ -164,13 +182,14 @@ Soundness soundness_judge(const Search *search) {
         soundness.can_end.holds = soundness.ends_cleanly.holds = ANSWER_YES;
     Bits *final = bits_new(space->count);
     judge_ends(&soundness, space, &in_final, final);
-    judge_routes(&soundness, space, final);
+    judge_routes(&soundness, space, final, hopeless);
     if (!unbounded)
         judge_firings(&soundness, space->fired, soundness.complete);
     soundness.sound = answer_and(answer_and(soundness.can_end.holds, soundness.ends_cleanly.holds),
-                                 unbounded ? ANSWER_NO : soundness.all_fire);
+                                 unbounded && in_final.count > 0 ? ANSWER_NO : soundness.all_fire);
     if (soundness.sound == ANSWER_UNKNOWN)
-        soundness.reason = stop_reason(space->stop ? space->stop : STOP_CANCELLED);
+        soundness.reason = unbounded ? "some places grow without limit, and may be emptied again"
+                                     : stop_reason(space->stop ? space->stop : STOP_CANCELLED);
     free(final);
     VEC_FREE(in_final);
     space_free(space);

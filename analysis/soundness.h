@@ -19,7 +19,7 @@ typedef struct {
     Condition can_end, ends_cleanly;
     Answer all_fire;
     Indices never_fire;
-    Indices unbounded; // places; a net with any is not sound
+    Indices unbounded; // places; a net with any is not sound, unless it is to end empty
     bool complete;
     size_t markings;
     uint64_t edges;

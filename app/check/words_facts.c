@@ -190,7 +190,7 @@ void write_soundness_section(Text *out, const Findings *findings) {
     if (soundness->assumed_final && sinks.count == 0)
         text_add(out, "    it has no final marking and no sink, so it must end with no tokens\n");
     name_list_write(out, "it has no final marking, so it must end with one token on: ", &sinks);
-    write_nodes(out, net, "a sound net is bounded, and these grow without limit: ", true,
+    write_nodes(out, net, "grows without limit, so tokens can be left over: ", true,
                 &soundness->unbounded);
     write_condition(out, net, "it can always still end", "cannot", &soundness->can_end);
     write_condition(out, net, "it ends with nothing left over", "with tokens to spare",
