@@ -1,0 +1,82 @@
+// A vector of LANES floats (4, 8 or 16, which the includer defines), seen as a row of quads. Loading
+// quads and transposing them does the work of a gather, and is faster than one on most processors.
+#pragma once
+#include "audio/kernels/kernels.h"
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+
+enum { QUADS = LANES / 4 };
+
+// All may be loaded from any float's address.
+typedef float Vector __attribute__((vector_size(LANES * 4), aligned(4), may_alias));
+typedef int32_t Integers __attribute__((vector_size(LANES * 4), aligned(4), may_alias));
+typedef float Quad __attribute__((vector_size(16), aligned(4), may_alias));
+#define VECTOR_AT(address) (*(Vector *)(address))
+#define QUAD_AT(address) (*(Quad *)(address))
+
+#ifndef FUSED_MULTIPLY_ADD
+#define FUSED_MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
+#endif
+#ifndef JOIN_QUADS
+#define JOIN_QUADS(low, high) __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7)
+#endif
+#ifndef JOIN_OCTETS
+#define JOIN_OCTETS(low, high)                                                                     \
+    __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#endif
+
+#if LANES == 4
+#define EACH_QUAD(F) F(0)
+#define JOIN(quads) ((quads)[0])
+#elif LANES == 8
+#define EACH_QUAD(F) F(0), F(4)
+#define JOIN(quads) JOIN_QUADS((quads)[0], (quads)[1])
+#else
+#define EACH_QUAD(F) F(0), F(4), F(8), F(12)
+#define JOIN(quads)                                                                                \
+    JOIN_OCTETS(JOIN_QUADS((quads)[0], (quads)[1]), JOIN_QUADS((quads)[2], (quads)[3]))
+#endif
+
+#define IN_ORDER(q) q, q + 1, q + 2, q + 3
+#define LOW_PAIRS(q) q, q + 1, LANES + q, LANES + q + 1
+#define HIGH_PAIRS(q) q + 2, q + 3, LANES + q + 2, LANES + q + 3
+#define EVENS(q) q, q + 2, LANES + q, LANES + q + 2
+#define ODDS(q) q + 1, q + 3, LANES + q + 1, LANES + q + 3
+#define LANE_NUMBERS ((Vector){EACH_QUAD(IN_ORDER)})
+#define SPLAT(number) ((float)(number) - (Vector){0})
+
+INLINE Vector multiply_add(Vector a, Vector b, Vector c) {
+    return FUSED_MULTIPLY_ADD(a, b, c);
+}
+
+INLINE void transpose_quads(Vector v[4]) {
+    Vector a = __builtin_shufflevector(v[0], v[1], EACH_QUAD(LOW_PAIRS));
+    Vector b = __builtin_shufflevector(v[2], v[3], EACH_QUAD(LOW_PAIRS));
+    Vector c = __builtin_shufflevector(v[0], v[1], EACH_QUAD(HIGH_PAIRS));
+    Vector d = __builtin_shufflevector(v[2], v[3], EACH_QUAD(HIGH_PAIRS));
+    v[0] = __builtin_shufflevector(a, b, EACH_QUAD(EVENS));
+    v[1] = __builtin_shufflevector(a, b, EACH_QUAD(ODDS));
+    v[2] = __builtin_shufflevector(c, d, EACH_QUAD(EVENS));
+    v[3] = __builtin_shufflevector(c, d, EACH_QUAD(ODDS));
+}
+
+// Lane i of out[k] becomes sources[i][at + k].
+INLINE void load_columns(Vector out[4], const float *const sources[LANES], ptrdiff_t at) {
+    UNROLLED for (size_t k = 0; k < 4; k++) {
+        Quad quads[QUADS];
+        UNROLLED for (size_t q = 0; q < QUADS; q++) quads[q] = QUAD_AT(sources[4 * q + k] + at);
+        out[k] = JOIN(quads);
+    }
+    transpose_quads(out);
+}
+
+// The reverse, which spoils `in`.
+INLINE void store_columns(Vector in[4], float *const targets[LANES], ptrdiff_t at) {
+    transpose_quads(in);
+    UNROLLED for (size_t k = 0; k < 4; k++) {
+#define STORE_QUAD(q)                                                                              \
+    (QUAD_AT(targets[q + k] + at) = __builtin_shufflevector(in[k], in[k], IN_ORDER(q)))
+        EACH_QUAD(STORE_QUAD);
+    }
+}

@@ -1,0 +1,26 @@
+// Cues that wait for their frame. They come out by frame, then by kind, then by voice, then as they
+// went in, so the order does not depend on how the scheduler cut up time. Only creating allocates.
+#pragma once
+#include "audio/voices/cue.h"
+
+typedef struct {
+    Cue cue;
+    uint64_t arrival;
+} WaitingCue;
+
+typedef struct {
+    WaitingCue *slots;
+    uint32_t *order; // a heap of the `count` slots in use, then those that have been and are free
+    size_t count, slots_touched, capacity;
+    uint64_t arrivals;
+} CueQueue;
+
+CueQueue cue_queue_new(size_t capacity);
+void cue_queue_free(CueQueue *queue);
+
+// False if it is full.
+bool cue_queue_add(CueQueue *queue, const Cue *cue);
+// Removes the first cue if it is before `frame`, else returns NULL. It lasts until the next add.
+Cue *cue_queue_take(CueQueue *queue, int64_t frame);
+// Forgets the notes and glides that are due at or after `frame`.
+void cue_queue_cancel_from(CueQueue *queue, int64_t frame);

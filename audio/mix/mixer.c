@@ -1,0 +1,208 @@
+#include "audio/mix/mixer.h"
+
+#include "audio/effects/limiter.h"
+#include "audio/mix/cue_queue.h"
+#include "audio/mix/orbits.h"
+#include "audio/mix/parallel.h"
+
+#include <math.h>
+
+enum {
+    // Threads meet this seldom, so that starting them is a small part of the work.
+    THREADED_BLOCKS = 64,
+    // With fewer notes than this, one thread is quicker.
+    THREADED_NOTES_MIN = 24,
+};
+
+struct Mixer {
+    MixerSettings settings;
+    CueQueue queue;
+    Ensemble *ensembles[SHARES]; // one for each thread
+    size_t ensemble_count;
+    Orbits *orbits;
+    Limiter *limiter;
+
+    // The blocks being made, and their cues.
+    size_t block_count;
+    Buses (*shares)[SHARES];
+    const Cue **due;
+    size_t due_count;
+
+    float (*made)[2];
+    size_t made_count, pulled_count;
+    size_t frames_to_skip;
+
+    int64_t fade_start, fade_frames;
+    int64_t effects_end;
+    MixerStatus status;
+};
+
+Mixer *mixer_new(MixerSettings settings) {
+    Mixer *mixer = NEW(Mixer, 1);
+    mixer->settings = settings;
+    mixer->queue = cue_queue_new(settings.cue_capacity);
+    mixer->due = NEW(const Cue *, settings.cue_capacity);
+    size_t threads = mixer->ensemble_count = settings.threads >= SHARES ? SHARES
+                                             : settings.threads >= 2    ? 2
+                                                                        : 1;
+    for (size_t thread = 0; thread < threads; thread++) {
+        unsigned mask = 0;
+        for (size_t share = thread; share < SHARES; share += threads)
+            mask |= 1U << share;
+        mixer->ensembles[thread] =
+            ensemble_new(settings.kernels, settings.rate, settings.voice, mask);
+    }
+    mixer->orbits = orbits_new(settings.kernels, settings.rate);
+    if (settings.limited) {
+        mixer->limiter = limiter_create(settings.rate);
+        mixer->frames_to_skip = limiter_latency(mixer->limiter);
+    }
+    size_t blocks = threads > 1 ? THREADED_BLOCKS : 1;
+    mixer->shares = rows_allocate(blocks, sizeof *mixer->shares);
+    mixer->made = memory_zeroed(blocks * BLOCK_FRAMES, sizeof *mixer->made);
+    return mixer;
+}
+
+void mixer_free(Mixer *mixer) {
+    for (size_t i = 0; i < mixer->ensemble_count; i++)
+        ensemble_free(mixer->ensembles[i]);
+    orbits_free(mixer->orbits);
+    if (mixer->limiter)
+        limiter_free(mixer->limiter);
+    cue_queue_free(&mixer->queue);
+    rows_free(mixer->shares);
+    free(mixer->due);
+    free(mixer->made);
+    free(mixer);
+}
+
+bool mixer_add(Mixer *mixer, const Cue *cue) {
+    if (cue->kind == CUE_HUSH)
+        cue_queue_cancel_from(&mixer->queue, cue->frame);
+    bool added = cue_queue_add(&mixer->queue, cue);
+    mixer->status.dropped += !added;
+    return added;
+}
+
+static int64_t block_frame(const Mixer *mixer, size_t block) {
+    return mixer->status.next_frame + (int64_t)block * BLOCK_FRAMES;
+}
+
+static void take_due_cues(Mixer *mixer) {
+    int64_t now = block_frame(mixer, 0), end = block_frame(mixer, mixer->block_count);
+    mixer->due_count = 0;
+    for (Cue *cue; (cue = cue_queue_take(&mixer->queue, end));) {
+        bool late = cue->kind == CUE_NOTE && cue->frame < now;
+        if (late && (double)(now - cue->frame) > LATE_SECONDS_MAX * mixer->settings.rate) {
+            mixer->status.dropped++;
+            continue;
+        }
+        mixer->status.late += late;
+        cue->frame = MAX_OF(cue->frame, now);
+        mixer->due[mixer->due_count++] = cue;
+    }
+}
+
+// The next of the due cues, if it is in that block.
+static const Cue *next_due(const Mixer *mixer, size_t *taken, size_t block) {
+    bool in_block =
+        *taken < mixer->due_count && mixer->due[*taken]->frame < block_frame(mixer, block + 1);
+    return in_block ? mixer->due[(*taken)++] : NULL;
+}
+
+static void render_notes(void *context, size_t thread) {
+    const Mixer *mixer = context;
+    uint64_t former = denormals_flush();
+    size_t taken = 0;
+    for (size_t block = 0; block < mixer->block_count; block++) {
+        for (const Cue *cue; (cue = next_due(mixer, &taken, block));)
+            ensemble_cue(mixer->ensembles[thread], cue);
+        ensemble_render(mixer->ensembles[thread], block_frame(mixer, block), mixer->shares[block]);
+    }
+    denormals_restore(former);
+}
+
+static void fade_out(const Mixer *mixer, int64_t frame, Row out[2]) {
+    for (int n = 0; n < BLOCK_FRAMES; n++) {
+        double done = (double)(frame + n - mixer->fade_start) / (double)mixer->fade_frames;
+        float gain = (float)(0.5 + 0.5 * cos(M_PI * fmax(0, fmin(done, 1))));
+        out[0].at[n] *= gain;
+        out[1].at[n] *= gain;
+    }
+}
+
+static void interleave(float (*restrict frames)[2], const Row *restrict sides) {
+    for (size_t n = 0; n < BLOCK_FRAMES; n++) {
+        frames[n][0] = sides[0].at[n];
+        frames[n][1] = sides[1].at[n];
+    }
+}
+
+static void finish_block(Mixer *mixer, size_t block, size_t *taken) {
+    int64_t frame = block_frame(mixer, block);
+    for (const Cue *cue; (cue = next_due(mixer, taken, block));) {
+        if (cue->kind == CUE_NOTE)
+            orbits_cue(mixer->orbits, cue, frame);
+        if (cue->kind == CUE_FADE_OUT && mixer->fade_frames == 0) {
+            mixer->fade_start = cue->frame;
+            mixer->fade_frames = MAX_OF(cue->fade_frames, 1);
+        }
+    }
+    Row out[2] = {0};
+    if (orbits_mix(mixer->orbits, mixer->shares[block], frame, out))
+        mixer->effects_end = frame + BLOCK_FRAMES;
+    if (mixer->fade_frames > 0)
+        fade_out(mixer, frame, out);
+    if (mixer->limiter)
+        limiter_process(mixer->limiter, (float *[]){out[0].at, out[1].at}, BLOCK_FRAMES);
+    interleave(mixer->made + block * BLOCK_FRAMES, out);
+}
+
+static void make_blocks(Mixer *mixer) {
+    bool threaded =
+        mixer->ensemble_count > 1 && ensemble_note_count(mixer->ensembles[0]) >= THREADED_NOTES_MIN;
+    mixer->block_count = threaded ? THREADED_BLOCKS : 1;
+    take_due_cues(mixer);
+    if (threaded)
+        parallel_for(mixer->ensemble_count, mixer->ensemble_count, render_notes, mixer);
+    for (size_t i = 0; i < mixer->ensemble_count && !threaded; i++)
+        render_notes(mixer, i);
+    size_t taken = 0;
+    for (size_t block = 0; block < mixer->block_count; block++)
+        finish_block(mixer, block, &taken);
+    mixer->status.next_frame = block_frame(mixer, mixer->block_count);
+    mixer->made_count = mixer->block_count * BLOCK_FRAMES;
+    mixer->pulled_count = MIN_OF(mixer->frames_to_skip, mixer->made_count);
+    mixer->frames_to_skip -= mixer->pulled_count;
+}
+
+void mixer_pull(Mixer *mixer, float *frames, size_t count) {
+    uint64_t former = denormals_flush();
+    while (count > 0) {
+        if (mixer->pulled_count == mixer->made_count)
+            make_blocks(mixer);
+        size_t given = MIN_OF(count, mixer->made_count - mixer->pulled_count);
+        memcpy(frames, mixer->made + mixer->pulled_count, given * sizeof *mixer->made);
+        mixer->pulled_count += given;
+        frames += 2 * given;
+        count -= given;
+    }
+    denormals_restore(former);
+}
+
+size_t mixer_reach(const Mixer *mixer) {
+    return (mixer->ensemble_count > 1 ? THREADED_BLOCKS : 1) * BLOCK_FRAMES +
+           (mixer->limiter ? limiter_latency(mixer->limiter) : 0);
+}
+
+MixerStatus mixer_status(const Mixer *mixer) {
+    MixerStatus status = mixer->status;
+    status.notes = ensemble_note_count(mixer->ensembles[0]);
+    bool busy = status.notes > 0 || mixer->queue.count > 0 ||
+                (mixer->effects_end > 0 && mixer->effects_end == status.next_frame);
+    status.silent_from =
+        busy ? INT64_MAX : MAX_OF(mixer->effects_end, ensemble_last_end(mixer->ensembles[0]));
+    if (mixer->fade_frames > 0)
+        status.silent_from = MIN_OF(status.silent_from, mixer->fade_start + mixer->fade_frames);
+    return status;
+}

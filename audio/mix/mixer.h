@@ -1,0 +1,42 @@
+// Cues in, frames out: the one path that both playing and rendering take. The frames are the same,
+// bit for bit, however many are asked for at a time and however many threads make them.
+//
+// A mixer belongs to one thread. With `threads` at 1, nothing here but creating and freeing
+// allocates, locks or calls the system.
+#pragma once
+#include "audio/voices/ensemble.h"
+
+typedef struct {
+    double rate;
+    const Kernels *kernels;
+    size_t threads;
+    size_t cue_capacity;
+    uint32_t voice; // EVERY_VOICE, or the one to be heard: the others still cut and duck it
+    bool limited;
+} MixerSettings;
+
+typedef struct Mixer Mixer;
+
+Mixer *mixer_new(MixerSettings settings);
+void mixer_free(Mixer *mixer);
+
+// False if too many are waiting. A hush also cancels the notes that are waiting for after it.
+bool mixer_add(Mixer *mixer, const Cue *cue);
+
+// The next `count` frames, left and right interleaved. The first ever is the cues' frame 0: the
+// limiter's delay is made up for by working that far ahead.
+void mixer_pull(Mixer *mixer, float *frames, size_t count);
+// The most that it works ahead of the frames pulled. Cues must be added by then.
+size_t mixer_reach(const Mixer *mixer);
+
+// A note that misses its frame by less than this starts at once; a later one is dropped.
+#define LATE_SECONDS_MAX 0.03
+
+typedef struct {
+    int64_t next_frame;  // the first for which a cue would not be late
+    int64_t silent_from; // INT64_MAX while anything sounds or waits
+    size_t notes;        // sounding now
+    uint64_t late, dropped;
+} MixerStatus;
+
+MixerStatus mixer_status(const Mixer *mixer);

@@ -1,0 +1,102 @@
+#include "audio/mix/orbits.h"
+
+#include "audio/effects/delay.h"
+#include "audio/effects/reverb.h"
+#include "audio/mix/ducker.h"
+
+typedef struct {
+    Delay *delay;
+    Reverb *reverb;
+    Ducker ducker;
+} Orbit;
+
+struct Orbits {
+    const Kernels *kernels;
+    double rate;
+    unsigned awake; // a bit for each orbit that a note has used or ducked
+    Orbit each[ORBITS];
+};
+
+Orbits *orbits_new(const Kernels *kernels, double rate) {
+    Orbits *orbits = rows_allocate(1, sizeof(Orbits));
+    orbits->kernels = kernels;
+    orbits->rate = rate;
+    for (size_t i = 0; i < ORBITS; i++) {
+        orbits->each[i].delay = delay_create(rate);
+        orbits->each[i].reverb = reverb_create(rate);
+    }
+    return orbits;
+}
+
+void orbits_free(Orbits *orbits) {
+    for (size_t i = 0; i < ORBITS; i++) {
+        delay_free(orbits->each[i].delay);
+        reverb_free(orbits->each[i].reverb);
+    }
+    rows_free(orbits);
+}
+
+void orbits_cue(Orbits *orbits, const Cue *cue, int64_t block_frame) {
+    const Note *note = &cue->note;
+    Orbit *orbit = &orbits->each[note->orbit];
+    orbits->awake |= 1U << note->orbit | 1U << note->duck.orbit;
+    if (note->sets_delay)
+        delay_set(orbit->delay, note->delay_seconds, note->delay_feedback);
+    if (note->sets_room)
+        reverb_set_size(orbit->reverb, note->room_size);
+    if (note->duck.depth > 0)
+        ducker_start(&orbits->each[note->duck.orbit].ducker, note->duck, cue->frame, block_frame,
+                     orbits->rate);
+}
+
+static void add_sides(const Kernels *kernels, Row sum[2], const Row sides[2]) {
+    kernels->add(&sum[0], &sides[0]);
+    kernels->add(&sum[1], &sides[1]);
+}
+
+// Adds up a bus in the first share that uses it; NULL if none does.
+static Row *gather(const Kernels *kernels, Buses shares[SHARES], size_t bus) {
+    Row *sum = NULL;
+    for (size_t share = 0; share < SHARES; share++) {
+        if (!bus_is_used(&shares[share], bus))
+            continue;
+        if (sum)
+            add_sides(kernels, sum, shares[share].sides[bus]);
+        else
+            sum = shares[share].sides[bus];
+    }
+    return sum;
+}
+
+static bool mix_orbit(Orbits *orbits, int index, Buses shares[SHARES], int64_t frame, Row out[2]) {
+    static const Row silence[2];
+    const Kernels *kernels = orbits->kernels;
+    Orbit *orbit = &orbits->each[index];
+    const Row *duck = ducker_gain(&orbit->ducker, frame);
+    Row *sound = gather(kernels, shares, bus_index(index, BUS_DIRECT));
+    const Row *delay = gather(kernels, shares, bus_index(index, BUS_DELAY));
+    const Row *room = gather(kernels, shares, bus_index(index, BUS_ROOM));
+    delay = !delay && delay_is_ringing(orbit->delay) ? silence : delay;
+    room = !room && reverb_is_ringing(orbit->reverb) ? silence : room;
+    if (!sound && !delay && !room)
+        return false;
+    sound = sound ? sound : bus_open(shares, bus_index(index, BUS_DIRECT));
+    float *const sides[2] = {sound[0].at, sound[1].at};
+    if (delay)
+        delay_process(orbit->delay, (const float *[]){delay[0].at, delay[1].at}, sides,
+                      BLOCK_FRAMES);
+    if (room)
+        reverb_process(orbit->reverb, (const float *[]){room[0].at, room[1].at}, sides,
+                       BLOCK_FRAMES);
+    for (size_t side = 0; side < 2 && duck; side++)
+        kernels->multiply(&sound[side], duck);
+    add_sides(kernels, out, sound);
+    return delay || room;
+}
+
+bool orbits_mix(Orbits *orbits, Buses shares[SHARES], int64_t block_frame, Row out[2]) {
+    bool ringing = false;
+    for (unsigned awake = orbits->awake; awake != 0; awake &= awake - 1)
+        ringing |= mix_orbit(orbits, __builtin_ctz(awake), shares, block_frame, out);
+    return ringing;
+}

@@ -1,0 +1,15 @@
+// The orbits: each has a delay and a reverb that its notes send to, and can be ducked. Only notes
+// that send to an effect change its settings, so a dry note leaves the echoes alone.
+#pragma once
+#include "audio/voices/ensemble.h"
+
+typedef struct Orbits Orbits;
+
+// Only this allocates.
+Orbits *orbits_new(const Kernels *kernels, double rate);
+void orbits_free(Orbits *orbits);
+
+// Hears a note that starts in the block at `block_frame`.
+void orbits_cue(Orbits *orbits, const Cue *cue, int64_t block_frame);
+// Adds that block of every orbit to `out`, and spoils `shares`. Returns whether an effect sounded.
+bool orbits_mix(Orbits *orbits, Buses shares[SHARES], int64_t block_frame, Row out[2]);

@@ -1,0 +1,65 @@
+#include "audio/schedule/onset.h"
+
+#include "audio/effects/reverb.h"
+
+#include <math.h>
+
+enum { MIDDLE_C = 60, MIDDLE_OCTAVE = 5 };
+
+double control_finite(const ControlSet *controls, ControlId id, double otherwise) {
+    double number = controls_number(controls, id, otherwise);
+    return isfinite(number) ? number : otherwise;
+}
+
+double control_within(const ControlSet *controls, ControlId id, double otherwise, double least,
+                      double most) {
+    double number = control_finite(controls, id, otherwise);
+    return MAX_OF(least, MIN_OF(number, most));
+}
+
+double controls_pitch(const ControlSet *controls) {
+    return control_finite(controls, CONTROL_NOTE, 0) +
+           (control_finite(controls, CONTROL_MIDINOTE, MIDDLE_C) - MIDDLE_C) +
+           12 * (control_finite(controls, CONTROL_OCTAVE, MIDDLE_OCTAVE) - MIDDLE_OCTAVE);
+}
+
+bool controls_are_bare_pitch(const ControlSet *controls) {
+    return !controls_have(controls, CONTROL_S) &&
+           (controls_have(controls, CONTROL_NOTE) || controls_have(controls, CONTROL_MIDINOTE) ||
+            controls_have(controls, CONTROL_N));
+}
+
+bool controls_go_elsewhere(const ControlSet *controls) {
+    return controls_have(controls, CONTROL_OSC) ||
+           strcmp(controls_text(controls, CONTROL_S, ""), "midi") == 0;
+}
+
+void controls_put(ControlSet *controls, ControlId id, double number) {
+    controls->present |= UINT64_C(1) << id;
+    controls->values[id] = value_real(number);
+}
+
+void controls_remove(ControlSet *controls, ControlId id) {
+    controls->present &= ~(UINT64_C(1) << id);
+}
+
+static void accompany(ControlSet *controls, ControlId leader, ControlId companion, double number) {
+    if (controls_have(controls, leader) && !controls_have(controls, companion))
+        controls_put(controls, companion, number);
+}
+
+void controls_add_companions(ControlSet *controls, double cps) {
+    const double longer_than_any_sound = 3600, dotted_eighth = 3.0 / 16;
+    if (!controls_have(controls, CONTROL_RELEASE))
+        accompany(controls, CONTROL_ATTACK, CONTROL_HOLD, longer_than_any_sound);
+    accompany(controls, CONTROL_ATTACK, CONTROL_RELEASE, 0.05);
+    accompany(controls, CONTROL_BANDF, CONTROL_BANDQ, 1);
+    accompany(controls, CONTROL_TREMOLORATE, CONTROL_TREMOLODEPTH, 0.5);
+    accompany(controls, CONTROL_TREMOLODEPTH, CONTROL_TREMOLORATE, 5);
+    accompany(controls, CONTROL_PHASERRATE, CONTROL_PHASERDEPTH, 0.5);
+    accompany(controls, CONTROL_PHASERDEPTH, CONTROL_PHASERRATE, 1);
+    bool locked = control_finite(controls, CONTROL_LOCK, 0) != 0;
+    accompany(controls, CONTROL_DELAY, CONTROL_DELAYTIME, dotted_eighth / (locked ? 1 : cps));
+    accompany(controls, CONTROL_DELAY, CONTROL_DELAYFEEDBACK, 0.5);
+    accompany(controls, CONTROL_ROOM, CONTROL_SIZE, REVERB_DEFAULT_SIZE);
+}

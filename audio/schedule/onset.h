@@ -1,0 +1,50 @@
+// An event with its time in frames: what every output is given.
+#pragma once
+#include "audio/schedule/tempo.h"
+#include "engine/pattern/controls.h"
+
+// The most that `nudge` may bring an event forward, which is how far ahead a render has to look,
+// and the most that `nudge` or `lag` may hold one back.
+#define ONSET_EARLY_SECONDS_MAX 1.0
+#define ONSET_LATE_SECONDS_MAX 60.0
+
+// Its pointers last only for the call that it is passed to.
+typedef struct {
+    const ControlSet *controls;
+    FrameTime time; // `nudge` included
+    double cycle, cps;
+    double seconds; // the length of the whole event
+    uint32_t voice;
+    const char *voice_name;
+    SourceSpan at;
+    uint64_t id; // names it to later glides; 0 if there will be none
+} Onset;
+
+// A glide takes this long, and they come no oftener: about 10 ms, too slow to click.
+enum { GLIDE_FRAMES = 512 };
+
+// Where timed events go.
+typedef struct {
+    void *context;
+    void (*onset)(void *context, const Onset *onset);
+    // From `time` on, the note with this `id` moves to these controls. May be NULL.
+    void (*glide)(void *context, const Onset *onset);
+} OnsetSink;
+
+// A control's number, or `otherwise` if it is absent or not finite.
+double control_finite(const ControlSet *controls, ControlId id, double otherwise);
+// The same, held between two bounds.
+double control_within(const ControlSet *controls, ControlId id, double otherwise, double least,
+                      double most);
+
+// Semitones from middle C, by `note`, `midinote` and `octave`.
+double controls_pitch(const ControlSet *controls);
+// Whether it has a pitch but no `s`, and so plays on the default pitched sound.
+bool controls_are_bare_pitch(const ControlSet *controls);
+// Whether it is meant for MIDI or for an OSC address of its own, not for a sampler.
+bool controls_go_elsewhere(const ControlSet *controls);
+
+// Gives a useful value to each control that one of those present needs beside it.
+void controls_add_companions(ControlSet *controls, double cps);
+void controls_put(ControlSet *controls, ControlId id, double number);
+void controls_remove(ControlSet *controls, ControlId id);

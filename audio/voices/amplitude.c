@@ -1,0 +1,115 @@
+#include "audio/voices/amplitude.h"
+
+#include <math.h>
+
+// Part of an envelope: from one level at one age to another at another.
+typedef struct {
+    double begin, end;
+    double from, to;
+} Segment;
+
+static Segment segment_at(const Envelope *envelope, double age) {
+    if (age < envelope->attack_end)
+        return (Segment){0, envelope->attack_end, 0, envelope->peak};
+    if (age < envelope->hold_end)
+        return (Segment){envelope->attack_end, envelope->hold_end, envelope->peak, envelope->peak};
+    if (age < envelope->release_end)
+        return (Segment){envelope->hold_end, envelope->release_end, envelope->peak, 0};
+    return (Segment){envelope->release_end, INFINITY, 0, 0};
+}
+
+static double segment_slope(Segment segment) {
+    return segment.to == segment.from ? 0
+                                      : (segment.to - segment.from) / (segment.end - segment.begin);
+}
+
+// The first frame of the block that is at least this far into it.
+static size_t frame_from(double offset) {
+    return offset <= 0 ? 0 : offset >= BLOCK_FRAMES ? BLOCK_FRAMES : (size_t)ceil(offset);
+}
+
+static void draw_segment(Row *row, Segment segment, double curve, double age, size_t first,
+                         size_t end) {
+    double elapsed = age + (double)first - segment.begin;
+    if (curve == 0 || segment.to == segment.from) {
+        double slope = segment_slope(segment), level = segment.from + slope * elapsed;
+        for (size_t n = first; n < end; n++)
+            row->at[n] = (float)(level + slope * (int)(n - first));
+        return;
+    }
+    double length = segment.end - segment.begin;
+    double scale = (segment.to - segment.from) / (1 - exp(curve));
+    double growth = exp(curve * elapsed / length), ratio = exp(curve / fmax(length, 1));
+    for (size_t n = first; n < end; n++, growth *= ratio)
+        row->at[n] = (float)(segment.from + scale * (1 - growth));
+}
+
+static void find_envelope(Amplitude *amplitude, const Envelope *envelope, double age) {
+    Segment segment = segment_at(envelope, MAX_OF(age, 0));
+    double slope = segment_slope(segment);
+    amplitude->curved = segment.end < age + BLOCK_FRAMES || (slope != 0 && envelope->curve != 0);
+    if (!amplitude->curved) {
+        double level = segment.from + slope * (age - segment.begin);
+        amplitude->first = (float)level;
+        amplitude->next = (float)(level + slope * BLOCK_FRAMES);
+        return;
+    }
+    amplitude->first = amplitude->next = 1;
+    size_t first = frame_from(-age);
+    memset(amplitude->curve.at, 0, first * sizeof(float));
+    while (first < BLOCK_FRAMES) {
+        segment = segment_at(envelope, age + (double)first);
+        size_t end = MAX_OF(frame_from(segment.end - age), first + 1);
+        draw_segment(&amplitude->curve, segment, envelope->curve, age, first, end);
+        first = end;
+    }
+}
+
+static void fill_with_ones(Row *row) {
+    for (size_t n = 0; n < BLOCK_FRAMES; n++)
+        row->at[n] = 1;
+}
+
+static Row *curve_of(Amplitude *amplitude) {
+    if (!amplitude->curved)
+        fill_with_ones(&amplitude->curve);
+    amplitude->curved = true;
+    return &amplitude->curve;
+}
+
+// Half a cosine that starts `offset` frames into the block; `sign` is 1 to fall and −1 to rise.
+static void fade(Amplitude *amplitude, const Kernels *kernels, double offset, double frames,
+                 double sign) {
+    Row *curve = curve_of(amplitude), faded = *curve;
+    double step = M_PI / frames;
+    kernels->modulate(&faded, (Wave){0.5, sign / 2, -offset * step, step});
+    size_t first = frame_from(offset), end = frame_from(offset + frames);
+    memcpy(curve->at + first, faded.at + first, (end - first) * sizeof(float));
+}
+
+static inline bool fade_touches(double offset, double frames) {
+    return offset < BLOCK_FRAMES && offset + frames > 0 && frames >= 1;
+}
+
+void amplitude_find(Amplitude *amplitude, const Kernels *kernels, const Note *note, Stop stop,
+                    double age) {
+    find_envelope(amplitude, &note->envelope, age);
+    if (fade_touches(-age, note->fade_in))
+        fade(amplitude, kernels, -age, note->fade_in, -1);
+    if (fade_touches(note->length - note->fade_out - age, note->fade_out))
+        fade(amplitude, kernels, note->length - note->fade_out - age, note->fade_out, 1);
+    if (fade_touches(stop.age - age, stop.frames))
+        fade(amplitude, kernels, stop.age - age, stop.frames, 1);
+    if (note->tremolo.depth > 0) {
+        double half = note->tremolo.depth / 2, step = note->tremolo.step;
+        kernels->modulate(curve_of(amplitude), (Wave){1 - half, half, age * step, step});
+    }
+}
+
+double amplitude_remaining(const Note *note, double age) {
+    Segment segment = segment_at(&note->envelope, MAX_OF(age, note->envelope.attack_end));
+    double level = segment.from + segment_slope(segment) * MAX_OF(0, age - segment.begin);
+    // Recorded sounds mostly die away as they go.
+    double unplayed = note->sample->endless ? 1 : 1 - age / note->length;
+    return level * unplayed * unplayed;
+}

@@ -1,0 +1,22 @@
+// A timed instruction to the sampler: plain data, so that it can cross to the audio thread.
+#pragma once
+#include "audio/voices/note.h"
+
+typedef enum {
+    CUE_HUSH,     // every note fades quickly; echoes and reverb ring on
+    CUE_FADE_OUT, // the whole output fades over `fade_frames`, for good
+    CUE_NOTE,
+    CUE_GLIDE, // the note with this `id` moves to `tone`
+} CueKind;
+
+typedef struct {
+    CueKind kind;
+    uint32_t voice; // the piece's
+    int64_t frame;
+    uint64_t id;
+    union {
+        Note note;
+        Tone tone;
+        int64_t fade_frames;
+    };
+} Cue;

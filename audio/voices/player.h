@@ -1,0 +1,54 @@
+// A note that is sounding, and the chain that turns a batch of them into a block of sound. The
+// batch goes through the chain a stage at a time, so that each stage's filters fill their vectors
+// with just the notes that use it.
+#pragma once
+#include "audio/voices/amplitude.h"
+#include "audio/voices/buses.h"
+#include "audio/voices/filter.h"
+
+enum { BATCH_PLAYERS = 32, GLIDE_BLOCKS = GLIDE_FRAMES / BLOCK_FRAMES };
+
+typedef enum {
+    SLOT_LOW_PASS,
+    SLOT_HIGH_PASS,
+    SLOT_BAND_PASS,
+    SLOT_PHASER,
+    SLOT_FORMANT = SLOT_PHASER + PHASER_NOTCHES,
+    FILTER_SLOTS = SLOT_FORMANT + FORMANTS,
+} FilterSlot;
+
+typedef struct {
+    Note note;
+    uint64_t id;
+    uint32_t voice;     // the piece's
+    uint32_t share;     // which set of buses it adds to
+    int64_t start, end; // frames
+    Stop stop;
+    Tone tone, next_tone; // at the start of this block and of the next
+    Tone target;
+    int glide_blocks; // until it is there
+    bool gliding;     // in this block
+    float held[2];    // by `coarse`
+    Filter filters[FILTER_SLOTS][2];
+    FilterDesign designs[FILTER_SLOTS]; // as they will be when this block ends
+} Player;
+
+void player_start(Player *player, const Note *note, int64_t frame);
+// Fades it out from that frame, unless it is stopping already.
+void player_stop(Player *player, int64_t frame, double fade_frames);
+bool player_is_stopping(const Player *player);
+void player_glide(Player *player, Tone target);
+// Moves any glide on. Call it once before each block.
+void player_advance(Player *player);
+
+// Scratch memory for a batch.
+typedef struct {
+    const Kernels *kernels;
+    double rate;
+    Row rows[BATCH_PLAYERS][2];
+    Row formants[FORMANTS - 1][BATCH_PLAYERS * 2];
+} Workbench;
+
+// Adds the block that starts at `frame` to each player's share of the buses.
+void players_render(Workbench *bench, Player *const *players, size_t count, int64_t frame,
+                    Buses *shares);
