@@ -82,6 +82,10 @@ INLINE void group_store_state(const FilterGroup *group, Vector band, Vector low)
     }
 }
 
+INLINE void group_sweep(FilterGroup *group) {
+    UNROLLED for (size_t c = 0; c < FILTER_COEFFICIENTS; c++) group->terms[c] += group->slopes[c];
+}
+
 INLINE Vector filter_frame(const Vector *terms, Vector *band, Vector *low, Vector in) {
     Vector error = in - *low;
     Vector out = multiply_add(terms[FILTER_OUT_BAND], *band, terms[FILTER_OUT_LOW] * *low);
@@ -105,8 +109,8 @@ INLINE void filter_groups(const FilterJob *jobs, size_t count, size_t group_coun
             load_columns(frames, group->ins, n);
             UNROLLED for (size_t k = 0; k < 4; k++) {
                 frames[k] = filter_frame(group->terms, &band[g], &low[g], frames[k]);
-                UNROLLED for (size_t c = 0; c < (sweeping ? FILTER_COEFFICIENTS : 0); c++)
-                    group->terms[c] += group->slopes[c];
+                if (sweeping)
+                    group_sweep(group);
             }
             store_columns(frames, group->outs, n);
         }

@@ -191,7 +191,7 @@ void mixer_pull(Mixer *mixer, float *frames, size_t count) {
 }
 
 size_t mixer_reach(const Mixer *mixer) {
-    return (mixer->ensemble_count > 1 ? THREADED_BLOCKS : 1) * BLOCK_FRAMES +
+    return (size_t)(mixer->ensemble_count > 1 ? THREADED_BLOCKS : 1) * BLOCK_FRAMES +
            (mixer->limiter ? limiter_latency(mixer->limiter) : 0);
 }
 

@@ -1,6 +1,7 @@
 #include "audio/schedule/onset.h"
 
 #include "audio/effects/reverb.h"
+#include "audio/midi/event.h"
 
 #include <math.h>
 
@@ -30,8 +31,7 @@ bool controls_are_bare_pitch(const ControlSet *controls) {
 }
 
 bool controls_go_elsewhere(const ControlSet *controls) {
-    return controls_have(controls, CONTROL_OSC) ||
-           strcmp(controls_text(controls, CONTROL_S, ""), "midi") == 0;
+    return controls_have(controls, CONTROL_OSC) || midi_is_addressed(controls);
 }
 
 void controls_put(ControlSet *controls, ControlId id, double number) {

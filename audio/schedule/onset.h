@@ -23,12 +23,16 @@ typedef struct {
 // A glide takes this long, and they come no oftener: about 10 ms, too slow to click.
 enum { GLIDE_FRAMES = 512 };
 
-// Where timed events go.
+// Where timed events go. All but `onset` may be NULL.
 typedef struct {
     void *context;
     void (*onset)(void *context, const Onset *onset);
-    // From `time` on, the note with this `id` moves to these controls. May be NULL.
+    // From `time` on, the note with this `id` moves to these controls.
     void (*glide)(void *context, const Onset *onset);
+    // At that frame every note fades quickly, and those handed over for after it are forgotten.
+    void (*hush)(void *context, int64_t frame);
+    // From that frame the whole output fades, for good.
+    void (*fade_out)(void *context, int64_t frame, int64_t frames);
 } OnsetSink;
 
 // A control's number, or `otherwise` if it is absent or not finite.

@@ -1,0 +1,32 @@
+// A source of timed events for a render: a stretch of a piece, or anything else that can be told
+// in order, such as the log of a performance.
+#pragma once
+#include "app/source.h"
+#include "audio/schedule/sequencer.h"
+
+typedef struct {
+    void *context;
+    int64_t frames; // its length, without tails
+    // Hands over at least the events before frame `until` that it has not yet. Complains when it
+    // returns false.
+    bool (*advance)(void *context, int64_t until, const OnsetSink *sink);
+    // Goes back to the start. Only a loop needs it.
+    void (*rewind)(void *context);
+    // The stems' names, by the onsets' `voice`.
+    const char *const *voice_names;
+    size_t voice_count;
+} Score;
+
+typedef struct {
+    const Source *source;
+    Span span;
+    TempoMap tempo;
+    Sequencer sequencer;
+    VEC(const char *) voice_names;
+    bool failed;
+} PieceScore;
+
+// The events that start in `span`, which starts at frame 0. `storage` must stay where it is.
+Score piece_score(PieceScore *storage, const Source *source, Performance *performance, Span span,
+                  int64_t rate);
+void piece_score_free(PieceScore *storage);

@@ -1,0 +1,177 @@
+#include "audio/outputs/sound_file.h"
+
+#include "audio/outputs/ogg_serial.h"
+#include "engine/base/hash.h"
+#include "engine/base/memory.h"
+
+#include <errno.h>
+#include <math.h>
+#include <sndfile.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum {
+    PIECE_FRAMES = 4096,
+    // Room in a plain WAV for tails, whose length is not known when its header is written.
+    TAIL_SECONDS_ALLOWED = 1200,
+};
+// WAV and AIFF hold their sizes in 32 bits.
+#define PLAIN_BYTES_MAX (INT64_C(0xFFFFFFFF) - 4096)
+
+struct SoundFile {
+    SNDFILE *handle;
+    SoundFormat format;
+    int descriptor;
+    int error; // libsndfile's encoders do not all pass a failed write on
+    int64_t position, length;
+    int64_t frames_written, frames_max;
+    uint64_t clipped;
+};
+
+bool container_for_path(const char *path, Container *container) {
+    static const struct {
+        const char *extension;
+        Container container;
+    } known[] = {{"", CONTAINER_WAV},      {".wav", CONTAINER_WAV},   {".aif", CONTAINER_AIFF},
+                 {".aiff", CONTAINER_AIFF}, {".flac", CONTAINER_FLAC}, {".ogg", CONTAINER_OGG}};
+    const char *dot = strrchr(path, '.');
+    const char *extension = dot && !strchr(dot, '/') ? dot : "";
+    for (size_t i = 0; i < COUNT_OF(known); i++) {
+        *container = known[i].container;
+        if (strcasecmp(extension, known[i].extension) == 0)
+            return true;
+    }
+    return false;
+}
+
+static sf_count_t io_length(void *context) {
+    return ((SoundFile *)context)->length;
+}
+
+static sf_count_t io_tell(void *context) {
+    return ((SoundFile *)context)->position;
+}
+
+static sf_count_t io_seek(sf_count_t offset, int whence, void *context) {
+    SoundFile *file = context;
+    int64_t origin = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? file->position : file->length;
+    return file->position = origin + offset;
+}
+
+static sf_count_t io_write(const void *bytes, sf_count_t count, void *context) {
+    SoundFile *file = context;
+    for (sf_count_t done = 0; done < count && file->error == 0;) {
+        ssize_t written = pwrite(file->descriptor, (const char *)bytes + done,
+                                 (size_t)(count - done), file->position + done);
+        if (written < 0 && errno != EINTR)
+            file->error = errno;
+        done += MAX_OF(written, 0);
+    }
+    file->position += count;
+    file->length = MAX_OF(file->length, file->position);
+    return count;
+}
+
+static bool check(const SoundFile *file, Failure *failure) {
+    if (file->error == ESPIPE)
+        return failure_set(failure, NOWHERE, "a sound file cannot go to a pipe or a terminal");
+    return file->error == 0 || failure_set(failure, NOWHERE, "%s", strerror(file->error));
+}
+
+static int format_code(SoundFile *file) {
+    static const int depths[] = {SF_FORMAT_PCM_16, SF_FORMAT_PCM_24, SF_FORMAT_FLOAT};
+    static const int frame_bytes[] = {4, 6, 8};
+    SoundFormat format = file->format;
+    int64_t plain_frames_max = PLAIN_BYTES_MAX / frame_bytes[format.depth];
+    file->frames_max = INT64_MAX;
+    if (format.container == CONTAINER_OGG)
+        return SF_FORMAT_OGG | SF_FORMAT_VORBIS;
+    if (format.container == CONTAINER_FLAC)
+        return SF_FORMAT_FLAC | depths[format.depth];
+    if (format.container == CONTAINER_WAV &&
+        (format.frames_expected == 0 ||
+         format.frames_expected + TAIL_SECONDS_ALLOWED * format.rate > plain_frames_max))
+        return SF_FORMAT_RF64 | depths[format.depth];
+    file->frames_max = plain_frames_max;
+    return (format.container == CONTAINER_WAV ? SF_FORMAT_WAV : SF_FORMAT_AIFF) |
+           depths[format.depth];
+}
+
+SoundFile *sound_file_open(int descriptor, SoundFormat format, Failure *failure) {
+    SoundFile *file = NEW(SoundFile, 1);
+    *file = (SoundFile){.format = format, .descriptor = descriptor};
+    SF_VIRTUAL_IO io = {io_length, io_seek, NULL, io_write, io_tell};
+    SF_INFO info = {.samplerate = (int)format.rate, .channels = 2, .format = format_code(file)};
+    file->handle = sf_open_virtual(&io, SFM_WRITE, &info, file);
+    if (!file->handle) {
+        failure_set(failure, NOWHERE, "%s", sf_strerror(NULL));
+        free(file);
+        return NULL;
+    }
+    if ((info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_RF64)
+        sf_command(file->handle, SFC_RF64_AUTO_DOWNGRADE, NULL, SF_TRUE);
+    else // That chunk holds the time of writing.
+        sf_command(file->handle, SFC_SET_ADD_PEAK_CHUNK, NULL, SF_FALSE);
+    double quality = 0.7;
+    if (format.container == CONTAINER_OGG)
+        sf_command(file->handle, SFC_SET_VBR_ENCODING_QUALITY, &quality, sizeof quality);
+    return file;
+}
+
+// Triangular, up to one step each way, and a function of its place in the file alone.
+static float dither_at(uint64_t index) {
+    uint64_t bits = hash_mix(0, index);
+    return (float)((int32_t)(bits & 0xFFFF) - (int32_t)(bits >> 48)) / 0x1p16F;
+}
+
+static void quantise(SoundFile *file, const float *values, int32_t *out, size_t count) {
+    // A double of this size has no room for a fraction, so adding it rounds.
+    const double rounder = 0x1.8p52;
+    bool dithered = file->format.depth == DEPTH_16;
+    float full = dithered ? 0x1p15F : 0x1p23F;
+    int32_t step = dithered ? 1 << 16 : 1 << 8;
+    for (size_t i = 0; i < count; i++) {
+        float value = values[i] * full;
+        if (dithered && value != 0)
+            value += dither_at(2 * (uint64_t)file->frames_written + i);
+        if (!(fabsf(value) <= full - 1)) {
+            file->clipped += fabsf(values[i]) > 1;
+            value = isnan(value) ? 0 : value > 0 ? full - 1 : -full;
+        }
+        out[i] = (int32_t)(value + rounder - rounder) * step;
+    }
+}
+
+static sf_count_t write_piece(SoundFile *file, const float *frames, size_t count) {
+    if (file->format.depth == DEPTH_FLOAT || file->format.container == CONTAINER_OGG)
+        return sf_writef_float(file->handle, frames, (sf_count_t)count);
+    int32_t whole[2 * PIECE_FRAMES];
+    quantise(file, frames, whole, 2 * count);
+    return sf_writef_int(file->handle, whole, (sf_count_t)count);
+}
+
+bool sound_file_write(SoundFile *file, const float *frames, size_t count, Failure *failure) {
+    if (file->frames_written + (int64_t)count > file->frames_max)
+        return failure_set(failure, NOWHERE, "it would pass this format's 4 GB; use .flac");
+    for (size_t done = 0; done < count; done += PIECE_FRAMES) {
+        size_t piece = MIN_OF(count - done, PIECE_FRAMES);
+        if (write_piece(file, frames + 2 * done, piece) != (sf_count_t)piece)
+            return failure_set(failure, NOWHERE, "%s", sf_strerror(file->handle));
+        file->frames_written += (int64_t)piece;
+    }
+    return check(file, failure);
+}
+
+uint64_t sound_file_clipped(const SoundFile *file) {
+    return file->clipped;
+}
+
+bool sound_file_close(SoundFile *file, Failure *failure) {
+    int error = sf_close(file->handle);
+    if (file->error == 0 && file->format.container == CONTAINER_OGG)
+        file->error = ogg_fix_serial(file->descriptor);
+    bool closed = check(file, failure) &&
+                  (error == 0 || failure_set(failure, NOWHERE, "%s", sf_error_number(error)));
+    free(file);
+    return closed;
+}

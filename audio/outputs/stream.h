@@ -1,0 +1,31 @@
+// All that the audio thread may touch. Cues reach it through one ring, frames leave for a recording
+// through another, and it reports through atomic counters.
+#pragma once
+#include "audio/mix/mixer.h"
+
+typedef struct Stream Stream;
+
+// With `tapped`, every frame played can be read back, and must be within a few seconds.
+Stream *stream_new(double rate, bool limited, bool tapped);
+void stream_free(Stream *stream);
+
+// The audio callback's whole job. It takes no lock, allocates nothing and makes no system call.
+void stream_pull(Stream *stream, float *frames, size_t count);
+
+// The rest are for one other thread.
+
+// False, and counted as dropped, if the queue is full.
+bool stream_send(Stream *stream, const Cue *cue);
+// Returns how many interleaved stereo frames it gave. The first ever is frame 0.
+size_t stream_read_tap(Stream *stream, float *frames, size_t count);
+
+typedef struct {
+    int64_t pulled;      // frames handed to the device
+    int64_t last_pull;   // how many of them in the last callback
+    int64_t safe_frame;  // a cue sent now for this frame or a later one is on time
+    int64_t silent_from; // INT64_MAX while anything sounds or waits
+    int64_t notes, late, dropped;
+    int64_t frames_not_tapped; // because the tap was not read in time
+} StreamStatus;
+
+StreamStatus stream_status(Stream *stream);
