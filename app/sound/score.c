@@ -11,13 +11,20 @@ static void voice_failed(void *context, uint32_t voice, const Failure *failure) 
 }
 
 // A cycle at a time, whatever is asked for: queries are cheapest that way, and always the same.
+static Rat next_step(const PieceScore *score) {
+    const int64_t seconds_max = 4;
+    int64_t frame = tempo_time_of(&score->tempo, score->sequencer.next).frame;
+    return rat_min(rat_int(rat_floor(score->sequencer.next) + 1),
+                   tempo_cycle_at(&score->tempo, frame + seconds_max * score->tempo.rate));
+}
+
 static bool advance(void *context, int64_t until, const OnsetSink *sink) {
     PieceScore *score = context;
     Sequencer *sequencer = &score->sequencer;
     int64_t ahead = (int64_t)(ONSET_EARLY_SECONDS_MAX * (double)score->tempo.rate) + 1;
     Rat needed = tempo_cycle_at(&score->tempo, until + ahead);
     while (!score->failed && rat_less(sequencer->next, needed) && sequencer_has_more(sequencer))
-        sequencer_advance(sequencer, &score->tempo, rat_int(rat_floor(sequencer->next) + 1), sink);
+        sequencer_advance(sequencer, &score->tempo, next_step(score), sink);
     return !score->failed;
 }
 

@@ -33,7 +33,7 @@ struct Mixer {
     size_t frames_to_skip;
 
     int64_t fade_start, fade_frames;
-    int64_t effects_end;
+    int64_t effects_end, onsets_end;
     MixerStatus status;
 };
 
@@ -81,6 +81,10 @@ bool mixer_add(Mixer *mixer, const Cue *cue) {
         cue_queue_cancel_from(&mixer->queue, cue->frame);
     bool added = cue_queue_add(&mixer->queue, cue);
     mixer->status.dropped += !added;
+    if (cue->kind == CUE_NOTE)
+        mixer->onsets_end = MAX_OF(mixer->onsets_end, MAX_OF(cue->frame, mixer->status.next_frame) + 1);
+    if (cue->kind == CUE_HUSH)
+        mixer->onsets_end = MIN_OF(mixer->onsets_end, cue->frame);
     return added;
 }
 
@@ -198,7 +202,7 @@ size_t mixer_reach(const Mixer *mixer) {
 MixerStatus mixer_status(const Mixer *mixer) {
     MixerStatus status = mixer->status;
     status.notes = ensemble_note_count(mixer->ensembles[0]);
-    bool busy = status.notes > 0 || mixer->queue.count > 0 ||
+    bool busy = status.notes > 0 || mixer->onsets_end > status.next_frame ||
                 (mixer->effects_end > 0 && mixer->effects_end == status.next_frame);
     status.silent_from =
         busy ? INT64_MAX : MAX_OF(mixer->effects_end, ensemble_last_end(mixer->ensembles[0]));

@@ -22,7 +22,7 @@ struct Device {
     double latency;
     int64_t last_pulled;
     double last_checked, silent_seconds;
-    atomic_bool closed;
+    atomic_bool closing, closed;
 };
 
 static int fill_buffer(const void *input, void *output, unsigned long count,
@@ -30,6 +30,10 @@ static int fill_buffer(const void *input, void *output, unsigned long count,
                        void *context) {
     (void)input, (void)time, (void)flags;
     const Device *device = context;
+    if (device->closing) {
+        memset(output, 0, count * (size_t)device->channels * sizeof(float));
+        return paContinue;
+    }
     if (device->channels == 2) {
         stream_pull(device->stream, output, count);
         return paContinue;
@@ -143,6 +147,7 @@ static void *shut_down(void *context) {
 // does not come back, the device is left to it until the process ends.
 void device_close(Device *device) {
     int quiet = quiet_begin();
+    device->closing = true;
     pthread_t closer;
     if (pthread_create(&closer, NULL, shut_down, device) == 0) {
         bool dead = device->silent_seconds > SILENCE_SECONDS_MAX;

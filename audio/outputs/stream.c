@@ -17,7 +17,7 @@ struct Stream {
     bool tapped;
     int64_t reach;
     int64_t sent, refused; // the sender's own
-    _Atomic int64_t pulled, last_pull, silent_from, received;
+    _Atomic int64_t pulled, pull_start, longest_pull, silent_from, received;
     _Atomic int64_t notes, late, dropped, frames_not_tapped;
 };
 
@@ -45,7 +45,8 @@ void stream_free(Stream *stream) {
 
 void stream_pull(Stream *stream, float *frames, size_t count) {
     // First, so that the count keeps time with the device and not with the work.
-    stream->last_pull = (int64_t)count;
+    stream->pull_start = stream->pulled;
+    stream->longest_pull = MAX_OF(stream->longest_pull, (int64_t)count);
     stream->pulled += (int64_t)count;
     int64_t received = 0;
     for (Cue cue; received < RING_CUES && ring_read(&stream->cues, &cue, 1) == 1; received++)
@@ -74,9 +75,9 @@ size_t stream_read_tap(Stream *stream, float *frames, size_t count) {
 
 StreamStatus stream_status(Stream *stream) {
     bool all_received = stream->received == stream->sent;
-    StreamStatus status = {.pulled = stream->pulled, .last_pull = stream->last_pull};
+    StreamStatus status = {.pulled = stream->pulled, .pull_start = stream->pull_start};
     // The next callback may start before the cue is in the ring.
-    status.safe_frame = status.pulled + status.last_pull + stream->reach;
+    status.safe_frame = status.pulled + stream->longest_pull + stream->reach;
     status.silent_from = all_received ? stream->silent_from : INT64_MAX;
     status.notes = stream->notes;
     status.late = stream->late;

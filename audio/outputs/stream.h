@@ -21,7 +21,7 @@ size_t stream_read_tap(Stream *stream, float *frames, size_t count);
 
 typedef struct {
     int64_t pulled;      // frames handed to the device
-    int64_t last_pull;   // how many of them in the last callback
+    int64_t pull_start;  // the first frame of the last callback
     int64_t safe_frame;  // a cue sent now for this frame or a later one is on time
     int64_t silent_from; // INT64_MAX while anything sounds or waits
     int64_t notes, late, dropped;

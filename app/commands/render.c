@@ -1,0 +1,112 @@
+#include "app/midi/render_midi.h"
+#include "app/preflight.h"
+#include "app/sound/audio_file.h"
+#include "app/sound/render_span.h"
+#include "app/sound/rendering.h"
+#include "app/terminal.h"
+#include "audio/mix/parallel.h"
+
+#include <strings.h>
+#include <unistd.h>
+
+enum { RATE_DEFAULT = 48000, RATE_MIN = 8000, RATE_MAX = 384000 };
+
+static bool names_midi_file(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && (strcasecmp(dot, ".mid") == 0 || strcasecmp(dot, ".midi") == 0);
+}
+
+static bool read_format(const Arguments *arguments, RenderSettings *settings) {
+    int depth = DEPTH_24;
+    SoundFormat *format = &settings->format;
+    if (!audio_format_for_path(settings->path, format) ||
+        !argument_choice(arguments, "--format", (const char *[]){"16", "24", "float", NULL}, &depth))
+        return false;
+    if (depth == DEPTH_FLOAT && format->container == CONTAINER_FLAC) {
+        complain("FLAC cannot hold floats: use --format 24, or a .wav");
+        return false;
+    }
+    // Stems are not limited, and in floats they cannot clip.
+    bool floats = !argument(arguments, "--format") && format->container == CONTAINER_WAV;
+    format->depth = floats && !settings->limited ? DEPTH_FLOAT : (Depth)depth;
+    settings->stem_depth = floats ? DEPTH_FLOAT : (Depth)depth;
+    return true;
+}
+
+static bool read_settings(const Arguments *arguments, RenderSettings *settings) {
+    *settings = (RenderSettings){
+        .path = argument(arguments, "-o"),
+        .format.rate = RATE_DEFAULT,
+        .limited = !argument(arguments, "--no-limiter"),
+        .stems = argument(arguments, "--stems"),
+        .loop = argument(arguments, "--loop"),
+    };
+    if (!settings->path || !*settings->path) {
+        complain("render needs a file to write: add -o OUT.wav");
+        return false;
+    }
+    int64_t threads = sysconf(_SC_NPROCESSORS_ONLN);
+    if (!argument_integer(arguments, "--rate", RATE_MIN, RATE_MAX, &settings->format.rate) ||
+        !argument_integer(arguments, "--threads", 1, THREADS_MAX, &threads))
+        return false;
+    settings->threads = (size_t)MAX_OF(threads, 1);
+    return names_midi_file(settings->path) || read_format(arguments, settings);
+}
+
+static bool render_span_of(const Source *source, Performance *performance, Span span,
+                           const RenderSettings *settings) {
+    if (names_midi_file(settings->path))
+        return render_midi(source, span, settings->path);
+    Failure failure = {0};
+    if (!performance_seek(performance, span.begin, &failure)) {
+        source_report_failure(source, &failure);
+        return false;
+    }
+    PieceScore storage;
+    Score score = piece_score(&storage, source, performance, span, settings->format.rate);
+    if (score.frames == 0)
+        complain("%s cycles is shorter than one frame", rat_text(rat_sub(span.end, span.begin)).text);
+    bool written = score.frames > 0 && render_score(source, &score, settings);
+    piece_score_free(&storage);
+    return written;
+}
+
+static ExitStatus run_render(const Arguments *arguments) {
+    RenderSettings settings;
+    SpanRequest request = {RAT_INVALID, RAT_INVALID, argument(arguments, "--loop")};
+    Source source;
+    if (!read_settings(arguments, &settings) ||
+        !argument_number(arguments, "--from", &request.from) ||
+        !argument_positive(arguments, "--cycles", &request.cycles) ||
+        !source_open(&source, arguments))
+        return EXIT_BAD_INPUT;
+    preflight_print(source.piece);
+    Performance *performance = performance_new(source.piece);
+    Span span;
+    bool written = render_span(&source, performance, request, &span) &&
+                   render_span_of(&source, performance, span, &settings);
+    performance_free(performance);
+    source_close(&source);
+    return written ? EXIT_FINE : EXIT_BAD_INPUT;
+}
+
+const Command render_command = {
+    .name = "render",
+    .operands = "FILE -o OUT.wav [OPTIONS]",
+    .summary = "Write a piece to a sound file or a MIDI file",
+    .example = "petrichor render song.petri -o song.flac --cycles 64",
+    .options =
+        (const Option[]){
+            {"-o", "OUT", "the file to write: .wav, .flac, .ogg, .aiff or .mid"},
+            {"--cycles", "N", "how many cycles (to the end, or the lead-in and one period)"},
+            {"--from", "C", "the first cycle (0)"},
+            {"--rate", "HZ", "frames a second (48000)"},
+            {"--format", "16|24|float", "the size of each value (24); 16 is dithered"},
+            {"--stems", NULL, "also write each voice by itself, as OUT.VOICE.wav"},
+            {"--loop", NULL, "make a seamless loop, with the tails ringing over its start"},
+            {"--no-limiter", NULL, "leave the mix as loud as it is"},
+            {"--threads", "N", "how many threads (one for each core); the file is the same"},
+            {0}},
+    .reads_piece = true,
+    .run = run_render,
+};

@@ -1,0 +1,48 @@
+// Everywhere that a performance is heard, on one clock of frames: the sampler on a sound device,
+// SuperDirt, OSC addresses and a MIDI port, in any combination. It belongs to the one thread that
+// schedules. With a device the clock is the device's; without, it is the system's at 48 kHz.
+#pragma once
+#include "app/sound/sampler.h"
+#include "audio/outputs/device.h"
+
+typedef struct {
+    bool sampler;
+    const char *device; // NULL for the default
+    bool limited;
+    bool tapped;       // stream_read_tap gives all that the device plays, from frame 0
+    const char *dirt;  // an address, "" for the default, or NULL for no SuperDirt
+    double dirt_shift; // seconds added to its timetags
+    const char *osc;   // where voices with an `osc` control go; NULL for where SuperDirt is
+    const char *midi;  // a port as for midi_port_open, or NULL
+} OutputSettings;
+
+typedef struct Outputs Outputs;
+
+// Complains when it returns NULL.
+Outputs *outputs_open(const Source *source, const OutputSettings *settings);
+void outputs_close(Outputs *outputs);
+// After an edit: the source that later onsets' spans point into.
+void outputs_set_source(Outputs *outputs, const Source *source);
+
+// Call it every few milliseconds. It keeps the clock, plays notes whose sounds have just loaded and
+// prints any news. False, after complaining, once the device has died.
+bool outputs_poll(Outputs *outputs);
+
+int64_t outputs_rate(const Outputs *outputs);
+// The frame that is being heard now.
+int64_t outputs_now(const Outputs *outputs);
+// The first frame for which an onset handed over now is on time everywhere.
+int64_t outputs_earliest(const Outputs *outputs);
+// When a frame is heard, in monotonic seconds.
+double outputs_time_of(const Outputs *outputs, FrameTime time);
+// Whether the sampler has nothing left to play.
+bool outputs_are_silent(const Outputs *outputs);
+
+// Plays what it is given, without ever waiting. What SuperDirt has been sent cannot be hushed.
+OnsetSink outputs_sink(Outputs *outputs);
+// Only loads the sounds of what it is given: in the background, or with `wait` before returning.
+OnsetSink outputs_loader(Outputs *outputs, bool wait);
+
+// For status, the tap and MIDI clock. Each is NULL if it is not in use.
+Device *outputs_device(const Outputs *outputs);
+struct MidiOutput *outputs_midi(const Outputs *outputs);

@@ -1,0 +1,63 @@
+#include "app/sound/render_span.h"
+
+#include "app/terminal.h"
+
+enum {
+    // Rings of a few prime lengths repeat after years. Nobody wants more than this unasked.
+    DEFAULT_SECONDS_MAX = 30 * 60,
+    // 25 GB of sound: more is a slip of the finger.
+    SECONDS_MAX = 24 * 60 * 60,
+    // A few seconds of looking for the end or the period.
+    REPEAT_STEPS = 8 * QUERY_STEPS_MAX,
+};
+
+static double seconds_in(const Source *source, Span span) {
+    return (rat_to_double(span.end) - rat_to_double(span.begin)) / rat_to_double(source->piece->cps);
+}
+
+static bool refuse_length(const Source *source, Span span, const char *before, const char *after) {
+    Text time = {0};
+    write_clock_time(&time, seconds_in(source, span));
+    complain("%s %s cycles (%s)%s", before, rat_text(rat_sub(span.end, span.begin)).text,
+             text_string(&time), after);
+    VEC_FREE(time);
+    return false;
+}
+
+static bool default_span(const Source *source, Performance *performance, SpanRequest request,
+                         Span *span) {
+    Budget budget = {.steps_left = REPEAT_STEPS};
+    Repeat repeat = performance_repeat(performance, &budget);
+    bool loops = repeat.kind == REPEAT_LOOPS;
+    if (loops && request.loop && !rat_valid(request.from))
+        span->begin = repeat.lead_in;
+    Rat period = loops && repeat.period.num == 0 ? RAT_ONE : repeat.period;
+    span->end = loops ? rat_add(rat_max(repeat.lead_in, span->begin), period) : repeat.lead_in;
+    if (repeat.kind == REPEAT_UNKNOWN || !rat_valid(span->end)) {
+        if (budget.failure.failed && budget.steps_left >= 0)
+            source_report_failure(source, &budget.failure);
+        complain("this piece has no end or period to go by: say how much to render with --cycles N");
+        return false;
+    }
+    if (!rat_less(span->begin, span->end)) {
+        complain("there is nothing to render: the piece is over by cycle %s",
+                 rat_text(span->begin).text);
+        return false;
+    }
+    return seconds_in(source, *span) <= DEFAULT_SECONDS_MAX ||
+           refuse_length(source, *span, loops ? "this piece repeats only after" : "this piece lasts",
+                         ": say how much to render with --cycles N");
+}
+
+bool render_span(const Source *source, Performance *performance, SpanRequest request, Span *span) {
+    span->begin = rat_valid(request.from) ? request.from : RAT_ZERO;
+    if (!rat_valid(request.cycles))
+        return default_span(source, performance, request, span);
+    span->end = rat_add(span->begin, request.cycles);
+    if (!rat_valid(span->end)) {
+        complain("--from and --cycles add up to more than a time can hold");
+        return false;
+    }
+    return seconds_in(source, *span) <= SECONDS_MAX ||
+           refuse_length(source, *span, "a render can be a day long, and", " is more");
+}

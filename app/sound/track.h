@@ -1,0 +1,29 @@
+// One file of a render, the mix or a stem, with the mixer that makes it.
+#pragma once
+#include "app/sound/audio_file.h"
+#include "audio/mix/mixer.h"
+
+enum {
+    CHUNK_FRAMES = 1 << 14,
+    // The end of a loop blends over this many frames into what came just before its start. They
+    // hardly differ, but a reverb never repeats exactly.
+    SEAM_FRAMES = 512,
+};
+
+// Which of the mixer's frames go in the file.
+typedef struct {
+    int64_t first, end;
+    bool loops;
+} Excerpt;
+
+typedef struct {
+    Mixer *mixer;
+    AudioFile file;
+    bool failed; // and has complained
+    float chunk[CHUNK_FRAMES][2];
+    float seam[SEAM_FRAMES][2];
+} Track;
+
+void track_pull(Track *track);
+// Writes what the excerpt has of the chunk, which starts at `frame`.
+void track_write(Track *track, int64_t frame, Excerpt excerpt);
