@@ -17,10 +17,8 @@ static Value build_swing(const Checked *call) {
     size_t last = call->count - 1;
     Value amount = last > 0 ? call->arguments[0] : value_number((Rat){1, 3});
     Value slices = variable_for(call, last), slice = NODE(maker, SLOW, call->subject, slices);
-    Value delay =
-        value_is(plain_of(amount), VALUE_PATTERN) ? NODE(maker, SLOW, amount, slices) : amount;
     Value swung = NODE(maker, WITHIN, slice, value_number((Rat){1, 2}), value_int(1),
-                       NODE(maker, LATE, slice, delay));
+                       NODE(maker, LATE, slice, amount));
     return with_variable(call, last, slices, NODE(maker, FAST, swung, slices));
 }
 
