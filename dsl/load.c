@@ -77,14 +77,19 @@ static void define_global(Loader *loader, const Statement *let) {
     VEC_PUSH(loader->lets, symbol->global);
 }
 
-static bool declares_nodes(const Block *block) {
+static void define_part(Loader *loader, const Statement *part) {
+    Symbol *symbol = part->name.symbol;
+    if (symbol->part)
+        report_twin(loader, &part->name, "a part", symbol->part->name.at);
+    else
+        symbol->part = part;
+}
+
+static bool holds_any(const Block *block, bool (*wanted)(const Statement *)) {
     VEC_EACH (each, *block) {
-        if (each->kind == STATEMENT_FOR || each->kind == STATEMENT_IF
-                ? declares_nodes(each->control.body) ||
-                      (each->control.otherwise && declares_nodes(each->control.otherwise))
-                : each->kind == STATEMENT_PLACE || each->kind == STATEMENT_CHAIN ||
-                      each->kind == STATEMENT_RING || each->kind == STATEMENT_FEED ||
-                      each->kind == STATEMENT_JOIN)
+        bool has_body = each->kind == STATEMENT_FOR || each->kind == STATEMENT_IF;
+        if (wanted(each) || (has_body && holds_any(each->control.body, wanted)) ||
+            (has_body && each->control.otherwise && holds_any(each->control.otherwise, wanted)))
             return true;
     }
     return false;
@@ -111,7 +116,8 @@ static void name_nets(Loader *loader) {
     Piece *piece = loader->piece;
     VEC_EACH (section, loader->sections) {
         bool may_have_lost_lines = loader->parser.broken.count > 0 && loader->sections.count == 1;
-        if (section->index == NO_INDEX && !declares_nodes(&section->block) && !may_have_lost_lines)
+        if (section->index == NO_INDEX && !holds_any(&section->block, statement_shapes_net) &&
+            !may_have_lost_lines)
             continue;
         Syntax name = {.at = section->at};
         name.symbol = parser_symbol(&loader->parser, section->name, strlen(section->name));
@@ -137,6 +143,8 @@ static void name_top_level(Loader *loader, const Block *all) {
         VEC_LAST(loader->sections).block.count++;
         if (statement->kind == STATEMENT_LET)
             define_global(loader, statement);
+        if (statement->kind == STATEMENT_PART)
+            define_part(loader, statement);
     }
     name_nets(loader);
 }
@@ -155,15 +163,8 @@ static void finish_lets(Loader *loader) {
     loader->context = (Context){0};
 }
 
-static bool has_play_line(const Block *block) {
-    VEC_EACH (each, *block) {
-        if (each->kind == STATEMENT_FOR || each->kind == STATEMENT_IF
-                ? has_play_line(each->control.body) ||
-                      (each->control.otherwise && has_play_line(each->control.otherwise))
-                : each->kind == STATEMENT_PLAY)
-            return true;
-    }
-    return false;
+static bool is_play_line(const Statement *statement) {
+    return statement->kind == STATEMENT_PLAY;
 }
 
 static void load_statements(Loader *loader, LoadOptions options) {
@@ -180,7 +181,7 @@ static void load_statements(Loader *loader, LoadOptions options) {
         check_hearing(loader);
     if (loader->reporter.diagnostics->error_count > errors)
         return;
-    if (!has_play_line(&all))
+    if (!holds_any(&all, is_play_line))
         add_default_voices(loader);
     warn_of_the_unmeant(loader);
 }
@@ -200,7 +201,6 @@ static void loader_free(Loader *loader) {
         VEC_FREE(section->postponed);
     VEC_FREE(loader->sections);
     VEC_FREE(loader->lets);
-    VEC_FREE(loader->watches);
     key_set_free(&loader->voice_names);
     arena_free(&loader->scratch);
     parser_free(&loader->parser);

@@ -1,5 +1,6 @@
 #include "dsl/assemble/draft.h"
 
+#include "engine/net/composition.h"
 #include "engine/pattern/functions.h"
 
 Draft draft_new(Loader *loader, const char *name, SourceSpan at) {
@@ -30,6 +31,24 @@ uint32_t draft_transition(Loader *loader, Draft *draft, const char *name, Source
 uint32_t draft_named_place(Loader *loader, Draft *draft, const Syntax *name) {
     const char *spelt = lower_name(loader, name, &draft->name);
     return spelt ? draft_place(loader, draft, spelt, name->at) : NO_INDEX;
+}
+
+bool draft_declare(Loader *loader, Draft *draft, uint32_t index, SourceSpan at) {
+    Place *place = builder_edit_place(draft->builder, index);
+    if (!draft->declared.items[index]) {
+        draft->declared.items[index] = true;
+        place->at = at;
+        return true;
+    }
+    if (!report_is_wanted(&loader->reporter, SEVERITY_ERROR, at))
+        return false;
+    if (place->at.offset == at.offset)
+        return load_error(loader, at,
+                          "'%s' is declared again on each turn; put the loop's variable in its "
+                          "name, as in p.{i}, or move this line out of the loop",
+                          place->name);
+    return load_error(loader, at, "'%s' was declared on line %u; give all its tokens there",
+                      place->name, line_of(loader, place->at));
 }
 
 bool draft_arc(Loader *loader, Draft *draft, uint32_t transition, Arc arc) {
@@ -76,6 +95,9 @@ Net *draft_finish(Loader *loader, Draft *draft) {
             settings->duration = one_grid;
         variables_finish(loader, draft, i);
     }
+    if (draft->composition)
+        draft->composition->is_whole_net =
+            draft->shaping_lines == 1 && draft->directed[DIRECTIVE_INPUT].length == 0;
     VEC_EACH (request, draft->requests)
         grant_request(loader, draft, request);
     VEC_FREE(draft->transitions);

@@ -9,8 +9,9 @@ enum { VARIABLES_MAX = 1024 };
 typedef struct {
     const Symbol *symbol;
     const char *counted_place;
-    bool bound;         // by an input or read arc
-    SourceSpan used_at; // first, if its value is needed anywhere
+    const char *name_in_part; // if it came with a part, where it was checked
+    bool bound;               // by an input or read arc
+    SourceSpan used_at;       // first, if its value is needed anywhere
 } Variable;
 
 typedef struct {
@@ -32,6 +33,8 @@ enum { INPUT_PLACE = -1 };
 struct Draft {
     Section *section; // NULL in a part
     struct PartDraft *part;
+    struct Composition *composition; // of the last `join`
+    size_t shaping_lines;            // that have added nodes or arcs
     NetBuilder *builder;
     VEC(TransitionDraft) transitions;
     VEC(bool) declared; // for each place, whether a line of its own has given its tokens
@@ -47,6 +50,8 @@ uint32_t draft_place(Loader *loader, Draft *draft, const char *name, SourceSpan 
 uint32_t draft_transition(Loader *loader, Draft *draft, const char *name, SourceSpan at);
 // The same for a name as written; NO_INDEX after any error.
 uint32_t draft_named_place(Loader *loader, Draft *draft, const Syntax *name);
+// Notes that the line at `at` gives this place its tokens, which only one line may.
+bool draft_declare(Loader *loader, Draft *draft, uint32_t index, SourceSpan at);
 bool draft_arc(Loader *loader, Draft *draft, uint32_t transition, Arc arc);
 // A place that must exist by now; else this reports the nearest, and returns NO_INDEX.
 uint32_t draft_find_place(Loader *loader, Draft *draft, const char *name, SourceSpan at);
@@ -77,6 +82,12 @@ bool lower_match(Loader *loader, const Syntax *colour, bool binds, Expr *result)
 // Checks that what is used is bound, and gives the transition its slots.
 void variables_finish(Loader *loader, Draft *draft, uint32_t transition);
 
+// parts/
+void run_ports(Loader *loader, Draft *draft, const Statement *statement);
+void run_join(Loader *loader, Draft *draft, const Statement *statement);
+// For the transition in the loader's context.
+void put_on_port(Loader *loader, const Syntax *port);
+
 // directives.c
 void run_directive(Loader *loader, Draft *draft, const Statement *statement);
 
@@ -89,6 +100,4 @@ void add_default_voices(Loader *loader);
 void check_hearing(Loader *loader);
 
 // warnings.c
-void watch_place(Loader *loader, const char *function, const Expr *operands, size_t count,
-                 SourceSpan at);
 void warn_of_the_unmeant(Loader *loader);

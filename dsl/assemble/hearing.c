@@ -1,6 +1,7 @@
 // A net hears another through a feed, or through a token or an emit that holds its pattern. Asking
 // a circle of them for events would never end.
 #include "dsl/assemble/draft.h"
+#include "engine/pattern/net_value.h"
 
 typedef struct {
     const Loader *loader;
@@ -19,7 +20,7 @@ static void search_value(Search *search, Value value) {
         return;
     if (value_is(value, VALUE_NET)) {
         for (uint32_t i = 0; i < search->loader->sections.count; i++)
-            if (value_equal(search->loader->sections.items[i].value, value))
+            if (search->loader->sections.items[i].index == net_value_index(value))
                 VEC_PUSH(search->heard, i);
     }
     for (uint32_t i = 0; i < value.object->count; i++)

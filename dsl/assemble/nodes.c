@@ -2,24 +2,6 @@
 #include "dsl/assemble/draft.h"
 #include "engine/pattern/euclid.h"
 
-static bool declare(Loader *loader, Draft *draft, uint32_t index, SourceSpan at) {
-    Place *place = builder_edit_place(draft->builder, index);
-    if (!draft->declared.items[index]) {
-        draft->declared.items[index] = true;
-        place->at = at;
-        return true;
-    }
-    if (!report_is_wanted(&loader->reporter, SEVERITY_ERROR, at))
-        return false;
-    if (place->at.offset == at.offset)
-        return load_error(loader, at,
-                          "'%s' is declared again on each turn; put the loop's variable in its "
-                          "name, as in p.{i}, or move this line out of the loop",
-                          place->name);
-    return load_error(loader, at, "'%s' was declared on line %u; give all its tokens there",
-                      place->name, line_of(loader, place->at));
-}
-
 static void add_tokens(Loader *loader, Draft *draft, uint32_t place, const TokenGroup *group) {
     int64_t count = 1;
     Value colour = BLACK;
@@ -39,7 +21,7 @@ static void add_tokens(Loader *loader, Draft *draft, uint32_t place, const Token
 
 void run_place(Loader *loader, Draft *draft, const Statement *statement) {
     uint32_t index = draft_named_place(loader, draft, &statement->name);
-    if (index == NO_INDEX || !declare(loader, draft, index, statement->name.at))
+    if (index == NO_INDEX || !draft_declare(loader, draft, index, statement->name.at))
         return;
     VEC_EACH (group, statement->tokens)
         add_tokens(loader, draft, index, group);
@@ -132,7 +114,7 @@ static bool add_ring_step(Loader *loader, Draft *draft, const Ring *ring, int64_
     uint32_t to = draft_place(loader, draft, ring_node(draft, ring, step + 1, ""), at);
     uint32_t go = draft_transition(loader, draft, ring_node(draft, ring, step, ".go"), at);
     if (!load_spend(loader, at, 1 + (int64_t)draft->name.count / 2) ||
-        (step == 0 && !declare(loader, draft, from, at)))
+        (step == 0 && !draft_declare(loader, draft, from, at)))
         return false;
     builder_add_tokens(draft->builder, from, BLACK, step == 0);
     draft->transitions.items[go].in_ring = true;

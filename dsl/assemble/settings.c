@@ -100,7 +100,7 @@ void apply_setting(Loader *loader, const Setting *setting) {
         set_combinator(loader, setting);
         break;
     case SETTING_PORT:
-        load_error(loader, setting->at, "only a transition inside a part can be on a port");
+        put_on_port(loader, &setting->value);
         break;
     default:
         set_expression(loader, setting);

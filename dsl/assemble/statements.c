@@ -123,6 +123,7 @@ static void run_if(Loader *loader, Draft *draft, const Statement *statement) {
 }
 
 static void run_statement(Loader *loader, Draft *draft, const Statement *statement) {
+    draft->shaping_lines += statement_shapes_net(statement);
     switch (statement->kind) {
     case STATEMENT_DIRECTIVE:
         if (statement->directive.kind == DIRECTIVE_CHECK)
@@ -149,6 +150,12 @@ static void run_statement(Loader *loader, Draft *draft, const Statement *stateme
         break;
     case STATEMENT_IF:
         run_if(loader, draft, statement);
+        break;
+    case STATEMENT_PORTS:
+        run_ports(loader, draft, statement);
+        break;
+    case STATEMENT_JOIN:
+        run_join(loader, draft, statement);
         break;
     default:
         break; // headers, parts and top-level definitions were dealt with before any net

@@ -102,6 +102,7 @@ void variables_finish(Loader *loader, Draft *draft, uint32_t transition) {
     const char **names = ARENA_NEW(&loader->piece->arena, const char *, own->variables.count);
     for (uint32_t slot = 0; slot < own->variables.count; slot++) {
         const Variable *variable = &own->variables.items[slot];
+        names[slot] = variable->name_in_part;
         if (variable->counted_place) {
             Arc arc = {.kind = ARC_COUNT, .weight = slot};
             arc.place = draft_find_place(loader, draft, variable->counted_place, variable->used_at);

@@ -1,30 +1,18 @@
 // The statements that wait until every net is built: `play`, `feed` and `!check`.
 #include "dsl/assemble/draft.h"
 #include "dsl/formula.h"
+#include "engine/pattern/functions.h"
 
-static bool sound_of_net(Loader *loader, Expr net, SourceSpan at, Expr *result) {
-    Expr layers[2];
-    return call_built_in(loader, "emits", true, &net, 1, at, &layers[0]) &&
-           call_built_in(loader, "unfold", true, &net, 1, at, &layers[1]) &&
-           call_built_in(loader, "stack", false, layers, 2, at, result);
+static bool as_pattern(Loader *loader, Value value, SourceSpan at, Value *pattern) {
+    Failure failure = {0};
+    return pattern_from(loader->piece->store, value, at, pattern, &failure) ||
+           load_failure(loader, &failure, at);
 }
 
 static bool lower_pattern(Loader *loader, const Syntax *syntax, Value *pattern) {
-    Expr expr;
+    Value value;
     check_names(loader, syntax);
-    if (!lower(loader, syntax, &expr))
-        return false;
-    if (value_is(expr.constant, VALUE_TRANSFORM))
-        return load_error(loader, syntax->at,
-                          "this is a transform with no pattern to act on; put one before it, as "
-                          "in s(\"bd sd\").fast(2)");
-    Expr value = expr;
-    bool done = value_is(value.constant, VALUE_PATTERN) ||
-                (value_is(value.constant, VALUE_NET)
-                     ? sound_of_net(loader, value, syntax->at, &expr)
-                     : call_built_in(loader, "stack", false, &value, 1, syntax->at, &expr));
-    *pattern = expr.constant;
-    return done;
+    return lower_value(loader, syntax, &value) && as_pattern(loader, value, syntax->at, pattern);
 }
 
 static void push_voice(Loader *loader, const char *name, SourceSpan at, Value pattern) {
@@ -49,10 +37,9 @@ void add_voice(Loader *loader, const char *name, SourceSpan at, const Syntax *pa
 
 void add_default_voices(Loader *loader) {
     VEC_EACH (section, loader->sections) {
-        Expr sound;
-        if (section->net &&
-            sound_of_net(loader, expr_constant(loader, section->value, NOWHERE), NOWHERE, &sound))
-            push_voice(loader, section->name, section->at, sound.constant);
+        Value sound;
+        if (section->net && as_pattern(loader, section->value, section->at, &sound))
+            push_voice(loader, section->name, section->at, sound);
     }
 }
 

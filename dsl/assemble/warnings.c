@@ -1,32 +1,9 @@
 // What is legal but surely not meant, as far as the net's shape shows it.
 #include "dsl/assemble/draft.h"
+#include "engine/pattern/pattern.h"
 
 // From this many grids on, firings that overlap are no accident of a long note.
 enum { MANY_GRIDS = 4 };
-
-void watch_place(Loader *loader, const char *function, const Expr *operands, size_t count,
-                 SourceSpan at) {
-    bool is_gate = strcmp(function, "gate") == 0;
-    if (!is_gate && strcmp(function, "signal") != 0 && strcmp(function, "level") != 0)
-        return;
-    if (count < 2 || operands[1].kind != EXPR_CONSTANT ||
-        !value_is(operands[1].constant, VALUE_TEXT))
-        return;
-    Watch watch = {.threshold = is_gate, .at = at};
-    if (is_gate && count > 2) {
-        if (operands[2].kind != EXPR_CONSTANT || !value_is(operands[2].constant, VALUE_NUMBER))
-            return;
-        watch.threshold = rat_ceil(value_rat(operands[2].constant));
-    }
-    VEC_EACH (section, loader->sections)
-        if (value_equal(section->value, operands[0].constant))
-            watch.section = section;
-    if (!watch.section)
-        return;
-    watch.place = net_find_place(watch.section->net, value_string(operands[1].constant));
-    if (watch.place != NO_INDEX)
-        VEC_PUSH(loader->watches, watch);
-}
 
 enum { MAY_RISE = 1, MAY_FALL = 2, ON_AN_ARC = 4 };
 
@@ -54,8 +31,8 @@ static uint8_t *find_movements(const Net *net) {
     return moves;
 }
 
-static void warn_if_constant(Loader *loader, const Watch *watch, uint8_t moves) {
-    const Place *place = &watch->section->net->places[watch->place];
+static void warn_if_constant(Loader *loader, const PlaceReading *watch, uint8_t moves) {
+    const Place *place = &loader->piece->nets.items[watch->net]->places[watch->place];
     bool is_gate = watch->threshold > 0, open = place->initial_count >= watch->threshold;
     const char *reason = !(moves & (MAY_RISE | MAY_FALL))     ? "no transition changes the count of"
                          : !is_gate                           ? NULL
@@ -162,10 +139,16 @@ static void warn_of_instant_loops(Loader *loader, const Net *net) {
     VEC_FREE(peeling.dry);
 }
 
-static void warn_of_places(Loader *loader, const Section *section) {
+typedef VEC(PlaceReading) Readings;
+
+static void note_reading(void *context, PlaceReading reading) {
+    VEC_PUSH(*(Readings *)context, reading);
+}
+
+static void warn_of_places(Loader *loader, const Section *section, const Readings *readings) {
     uint8_t *moves = find_movements(section->net);
-    VEC_EACH (watch, loader->watches) {
-        if (watch->section != section)
+    VEC_EACH (watch, *readings) {
+        if (watch->net != section->index)
             continue;
         warn_if_constant(loader, watch, moves[watch->place]);
         moves[watch->place] |= ON_AN_ARC;
@@ -180,6 +163,14 @@ static void warn_of_places(Loader *loader, const Section *section) {
 }
 
 void warn_of_the_unmeant(Loader *loader) {
+    Readings readings = {0};
+    VEC_EACH (voice, loader->piece->voices)
+        pattern_each_reading(voice->pattern, note_reading, &readings);
+    VEC_EACH (section, loader->sections)
+        VEC_EACH (each, section->postponed)
+            if (each->place != NO_INDEX)
+                pattern_each_reading(section->net->places[each->place].feed, note_reading,
+                                     &readings);
     VEC_EACH (section, loader->sections) {
         if (!section->net)
             continue;
@@ -187,6 +178,7 @@ void warn_of_the_unmeant(Loader *loader) {
             warn_of_instant_loops(loader, section->net);
         else
             warn_of_long_patterns(loader, section->net);
-        warn_of_places(loader, section);
+        warn_of_places(loader, section, &readings);
     }
+    VEC_FREE(readings);
 }

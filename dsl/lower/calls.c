@@ -133,13 +133,6 @@ bool lower_function_value(Loader *loader, Definition *function, SourceSpan at, E
     return call_definition(loader, function, (Operands){.items = room, .at = at}, result);
 }
 
-bool call_built_in(Loader *loader, const char *name, bool has_subject, const Expr *operands,
-                   size_t count, SourceSpan at, Expr *result) {
-    Expr call = {
-        .kind = EXPR_CALL, .has_subject = has_subject, .at = at, .function = function_find(name)};
-    return fold(loader, call, operands, count, result);
-}
-
 // `let n = 5` must not take n("0 1") away, so a value gives way to a built-in of its name.
 static bool hides_built_in(const Definition *definition, const Syntax *call) {
     return is_function(definition) || (definition->stage == STAGE_READY && call->count == 2 &&
@@ -173,11 +166,7 @@ static bool call_by_name(Loader *loader, const Syntax *call, Operands operands, 
                  .has_subject = operands.has_subject,
                  .at = at,
                  .function = symbol->built_in};
-    if (!lowered || !fold(loader, node, operands.items, operands.count, result))
-        return false;
-    if (operands.has_subject && is_constant_of(operands.items, VALUE_NET))
-        watch_place(loader, symbol->name, operands.items, operands.count, at);
-    return true;
+    return lowered && fold(loader, node, operands.items, operands.count, result);
 }
 
 bool lower_call(Loader *loader, const Syntax *call, Expr *result) {

@@ -62,14 +62,6 @@ typedef struct Section {
     VEC(Postponed) postponed;
 } Section;
 
-// `N.gate('p', K)` and its kin, kept to see whether they ever change.
-typedef struct {
-    const Section *section;
-    uint32_t place;
-    int64_t threshold; // zero for a signal
-    SourceSpan at;
-} Watch;
-
 typedef struct Draft Draft;
 
 // Where the expression being worked out stands.
@@ -94,7 +86,6 @@ typedef struct {
     size_t turns, nodes, arcs, bytes_of_text;
     VEC(Section) sections;
     VEC(Definition *) lets; // those that may not have been worked out yet
-    VEC(Watch) watches;
     KeySet voice_names;
     SourceSpan directed[DIRECTIVE_KINDS]; // where each of the piece's directives was last given
 } Loader;

@@ -36,6 +36,3 @@ void check_names(Loader *loader, const Syntax *syntax);
 // calls.c
 bool lower_call(Loader *loader, const Syntax *call, Expr *result);
 bool lower_function_value(Loader *loader, Definition *function, SourceSpan at, Expr *result);
-// With no arguments but the subject, or with no subject.
-bool call_built_in(Loader *loader, const char *name, bool has_subject, const Expr *operands,
-                   size_t count, SourceSpan at, Expr *result);

@@ -175,8 +175,6 @@ static void report_failure(Parser *parser) {
 // Keeps what later lines rely on, so that one slip is one error.
 static bool salvage(Statement *statement) {
     statement->value = (Syntax){.kind = SYNTAX_BROKEN};
-    if (statement->kind == STATEMENT_PART)
-        statement->part.body = NULL, statement->part.wiring = NULL;
     return statement->name.kind == SYNTAX_NAME;
 }
 

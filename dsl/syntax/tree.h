@@ -125,7 +125,7 @@ typedef struct {
     Syntax values;
 } Loop;
 
-typedef enum { WIRING_PART, WIRING_SERIES, WIRING_BESIDE } WiringKind;
+typedef enum { WIRING_PART, WIRING_SERIES, WIRING_BESIDE, WIRING_LOOP } WiringKind;
 
 // Parts put together. With a loop, its one item is repeated.
 typedef struct Wiring Wiring;
@@ -206,3 +206,9 @@ struct Statement {
         } ports;
     };
 };
+
+static inline bool statement_shapes_net(const Statement *statement) {
+    return statement->kind == STATEMENT_PLACE || statement->kind == STATEMENT_CHAIN ||
+           statement->kind == STATEMENT_RING || statement->kind == STATEMENT_FEED ||
+           statement->kind == STATEMENT_JOIN;
+}

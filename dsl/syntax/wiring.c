@@ -12,7 +12,8 @@ static Wiring parse_enclosed(Parser *parser, const char *open, const char *close
     uint32_t start = scan_start(scanner);
     Wiring inner = {0};
     if (!scan_open(scanner, open)) {
-        scan_expected(scanner, "'{' and the parts to repeat");
+        scan_expected(scanner, *open == '{' ? "'{' and the parts to repeat"
+                                            : "'(' and the parts to close into a loop");
         return inner;
     }
     if (scan_enter(scanner)) {
@@ -48,6 +49,8 @@ static Wiring parse_unit(Parser *parser) {
         const Loop *loop = parse_loop(parser);
         unit = repetition(parser, beside ? WIRING_BESIDE : WIRING_SERIES, loop,
                           parse_enclosed(parser, "{", "}"));
+    } else if (!beside && scan_accept_word(scanner, "loop")) {
+        unit = repetition(parser, WIRING_LOOP, NULL, parse_enclosed(parser, "(", ")"));
     } else if (beside) {
         scan_expected(scanner, "'for', as in beside for i in 0..3 { voice(i) }");
     } else {
