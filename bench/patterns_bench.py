@@ -42,7 +42,7 @@ def last_line(*command: object) -> list[str]:
     return done.stdout.splitlines()[-1].split()
 
 
-def ours(piece: str, first: int = 0, cycles: int = CYCLES) -> tuple[int, float]:
+def ours(piece: str, first: int = 1, cycles: int = CYCLES) -> tuple[int, float]:
     """The onsets of those cycles, and onsets a second: the best of three runs, as for Strudel."""
     rounds = 100
     rounds = max(1, int(rounds * 0.5 / float(last_line(DRIVER, piece, first, cycles, rounds)[1])))

@@ -20,7 +20,8 @@ function cpuSeconds() {
  */
 function countOnsets(pattern, cycles) {
   let onsets = 0;
-  for (let cycle = 0; cycle < cycles; cycle++) {
+  // From cycle 1, as Strudel loses some events that `off` brings in from before time 0.
+  for (let cycle = 1; cycle <= cycles; cycle++) {
     for (const hap of pattern.queryArc(cycle, cycle + 1)) onsets += Number(hap.hasOnset());
   }
   return onsets;

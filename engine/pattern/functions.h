@@ -46,6 +46,10 @@ bool transform_from_body(Store *store, Value stand_in, Value body, SourceSpan at
 bool transform_apply(Store *store, Value transform, Value subject, SourceSpan at, Value *result,
                      Failure *failure);
 
+// `value`, with each pattern in it that equals `from` replaced by `to`.
+bool pattern_substitute(Store *store, Value value, Value from, Value to, Value *result,
+                        Failure *failure);
+
 // A net as a value. It keeps the names and capacities that calls are checked against, so the net
 // must be complete.
 typedef struct Net Net;

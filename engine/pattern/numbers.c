@@ -1,6 +1,6 @@
 #include "engine/pattern/numbers.h"
 
-#include "engine/pattern/frame.h"
+#include "engine/pattern/control_list.h"
 #include "engine/pattern/harmony.h"
 
 #include <math.h>
@@ -25,6 +25,12 @@ bool number_from_other(Value value, Value *number) {
     if (value_is(value, VALUE_BOOL)) {
         *number = value_int(value.num);
         return true;
+    }
+    if (value_is(value, VALUE_CONTROLS)) {
+        const Controls *controls = value.controls;
+        return controls->present == UINT64_C(1) << CONTROL_NOTE &&
+               value_equal(controls->key, value_int(CONTROL_NOTE)) &&
+               number_from(controls->value, number);
     }
     if (!value_is(value, VALUE_TEXT))
         return false;

@@ -33,7 +33,8 @@ const char *arithmetic_name(Arithmetic op);
 const char *unary_name(Unary op);
 
 bool number_from_other(Value value, Value *number);
-// A number, a note's name, digits as text, or a truth. `number` is left alone if it is none.
+// A number, a note's name, digits as text, a truth, or a `note` alone, as `scale` makes of a bare
+// number. `number` is left alone if it is none of these.
 static inline bool number_from(Value value, Value *number) {
     if (!value_is_numeric(value))
         return number_from_other(value, number);

@@ -183,12 +183,14 @@ static Course with_carried(Survey *survey, const Object *node, Run *run, Course 
 static Course of_net(Survey *survey, const Object *node) {
     Run *run = net_run(&survey->scan, node);
     if (!run)
-        return UNKNOWN;
+        return SILENT;
     if (node->op == NODE_ACTIVE || node->op == NODE_PROGRESS)
         return shifted(of_run(survey, node, run, true),
                        value_rat(net_fact(node->items[0], NET_DELAY_MAX)));
     if (node_types[node->op]->traits & TRAIT_SIGNAL) {
         uint32_t place = (uint32_t)node->items[2].num;
+        if (place >= run_net(run)->place_count)
+            return SILENT;
         Course course = of_repeat(run_count_repeat(run, place, survey->scan.budget), true);
         // A ramp also depends on the change before.
         return node->op == NODE_RAMP ? shifted(course, course.period) : course;
@@ -209,12 +211,11 @@ static Course of_bind(Survey *survey, const Value *items) {
 // For the nodes whose first item says when their others sound.
 static Course of_triggered(Survey *survey, const Object *node, const Value *items) {
     Course triggers = course_of(survey, items[0]);
-    if (node->op == NODE_RESTART)
-        return items[2].num ? by_cycle(triggers) : triggers;
-    if (node->op == NODE_PICK && items[2].num >= PICK_RESTARTED)
+    if ((node->op == NODE_RESTART && !items[2].num) ||
+        (node->op == NODE_PICK && items[2].num >= PICK_RESTARTED))
         return triggers;
     Course sources = of_sources(survey, node);
-    if (node->op == NODE_BITE)
+    if (node->op != NODE_PICK) // these read the cycle in which each trigger starts
         sources = after_held_events(survey, items[0], by_cycle(sources));
     return both(triggers, sources);
 }

@@ -3,11 +3,7 @@
 
 Run *net_run(Scan *scan, const Object *node) {
     uint32_t index = net_value_index(node->items[0]);
-    if (index < scan->query->run_count && scan->query->runs[index])
-        return scan->query->runs[index];
-    failure_set(&scan->budget->failure, node->at, "net `%s` is not running here",
-                net_value_name(node->items[0]));
-    return NULL;
+    return index < scan->query->run_count ? scan->query->runs[index] : NULL;
 }
 
 bool net_span(Scan *scan, Visit visit, const Run *run, Span *own) {

@@ -14,10 +14,10 @@ static bool apply_scale(Scan *scan, Tonality tonality, Event *event) {
     int64_t step = MAX_OF(MIN_OF(number_floor(degree), DEGREE_MAX), -DEGREE_MAX);
     Value note = value_int(tonality_note(tonality, step));
     if (is_bare)
-        event->value = note;
-    else // the degree is used up: left as `n` it would also choose the sample
-        event_set(scan, event, CONTROL_NOTE, note)->present &=
-            pitch == CONTROL_NOTE ? UINT64_MAX : ~(UINT64_C(1) << pitch);
+        event->value = BLACK;
+    Controls *cell = event_set(scan, event, CONTROL_NOTE, note);
+    if (pitch != CONTROL_NOTE) // the degree is used up: as `n` it would also choose the sample
+        cell->present &= ~(UINT64_C(1) << pitch);
     return true;
 }
 
