@@ -39,7 +39,7 @@ static void parse_place(Parser *parser, Statement *statement) {
     if (scan_accept(scanner, ":") && !scan_sees(scanner, "^")) {
         do
             VEC_PUSH(groups, parse_token_group(parser));
-        while (scan_accept(scanner, ","));
+        while (scan_accept_joiner(scanner, ","));
     }
     KEEP_LIST(parser, statement->tokens, groups);
     if (scan_accept(scanner, "^"))
@@ -101,7 +101,7 @@ Side parse_side(Parser *parser) {
     VEC(Term) terms = {0};
     do
         VEC_PUSH(terms, parse_term(parser));
-    while (scan_accept(&parser->scanner, "+"));
+    while (scan_accept_joiner(&parser->scanner, "+"));
     KEEP_LIST(parser, side, terms);
     return side;
 }

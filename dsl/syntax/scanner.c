@@ -98,6 +98,14 @@ bool scan_accept_word(Scanner *scanner, const char *word) {
            scan_accept(scanner, word);
 }
 
+bool scan_accept_joiner(Scanner *scanner, const char *symbol) {
+    if (!scan_accept(scanner, symbol))
+        return false;
+    if (!surely_starts_statement(skip_blank(scan_peek(scanner))))
+        scan_next_line(scanner);
+    return true;
+}
+
 bool scan_accept_pair(Scanner *scanner, const char *first, const char *second) {
     if (!scan_sees(scanner, first))
         return false;
@@ -187,10 +195,14 @@ bool surely_starts_statement(const char *line) {
 // The end of the statement at `next` going by brackets alone, or NULL if they do not balance.
 static const char *balanced_end(const char *next, bool in_block) {
     int brackets = 0, braces = 0;
+    char last = '\0';
     for (next = skip_space(next);; next = skip_space(next)) {
+        bool joined = last == ',' || last == '+' || last == '=';
+        last = *next;
         if (is_line_end(*next)) {
             const char *later = skip_blank(next);
-            if (brackets <= 0 && braces <= 0 && *later != '.')
+            if (brackets <= 0 && braces <= 0 && *later != '.' &&
+                (!joined || surely_starts_statement(later)))
                 return next;
             if (*later == '\0' || (brackets > 0 && surely_starts_statement(later)))
                 return NULL;

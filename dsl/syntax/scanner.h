@@ -41,6 +41,8 @@ SourceSpan scan_take(Scanner *scanner, size_t length);
 bool scan_sees(Scanner *scanner, const char *symbol);
 bool scan_accept(Scanner *scanner, const char *symbol);
 bool scan_accept_word(Scanner *scanner, const char *word);
+// For a symbol that no statement ends in, so that the next line may go on from it.
+bool scan_accept_joiner(Scanner *scanner, const char *symbol);
 // Symbols with any space between them, as in `] ->`.
 bool scan_accept_pair(Scanner *scanner, const char *first, const char *second);
 bool scan_at_statement_end(Scanner *scanner);

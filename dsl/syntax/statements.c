@@ -6,7 +6,7 @@ static void parse_assigned_value(Parser *parser, Statement *statement, const cha
     if (scan_sees(scanner, "-") || scan_sees(scanner, "."))
         FAIL(parser, scan_here(scanner), "this name may hold no '-' or '.'; write '_' instead");
     statement->value =
-        scan_accept(scanner, "=") ? parse_expression(parser) : syntax_expected(parser, form);
+        scan_accept_joiner(scanner, "=") ? parse_expression(parser) : syntax_expected(parser, form);
 }
 
 static void parse_let(Parser *parser, Statement *statement) {

@@ -72,7 +72,7 @@ static Wiring parse_several(Parser *parser, WiringKind kind, const char *symbol,
         return first;
     VEC(Wiring) items = {0};
     VEC_PUSH(items, first);
-    while (scan_accept(&parser->scanner, symbol))
+    while (scan_accept_joiner(&parser->scanner, symbol))
         VEC_PUSH(items, parse_item(parser));
     Wiring several = {.kind = kind, .at = scan_since(&parser->scanner, start)};
     KEEP_LIST(parser, several.items, items);
