@@ -7,6 +7,7 @@
 
 #define TICK_SECONDS 0.004
 #define LOAD_AHEAD_SECONDS 2.0
+#define LEAD_SECONDS 0.15
 #define FADE_SECONDS 0.25
 // SuperDirt's limiter holds its sound back by this much.
 #define DIRT_DELAY_SECONDS 0.02
@@ -18,7 +19,7 @@ typedef struct {
     Outputs *outputs;
     TempoMap tempo;
     Sequencer playing, loading;
-    double lead; // seconds
+
     KeySet said;
 } Transport;
 
@@ -28,7 +29,8 @@ static int64_t frames_in(const Transport *transport, double seconds) {
 
 static void voice_failed(void *context, uint32_t voice, const Failure *failure) {
     Transport *transport = context;
-    SourceSpan at = failure->at.length ? failure->at : transport->source->piece->voices.items[voice].at;
+    SourceSpan at =
+        failure->at.length ? failure->at : transport->source->piece->voices.items[voice].at;
     if (is_news(&transport->said, rat_text(rat_int(at.offset)).text))
         source_report(transport->source, SEVERITY_WARNING, at, failure->message);
 }
@@ -41,8 +43,9 @@ static void load_until(Transport *transport, int64_t frame, bool wait) {
 }
 
 static void rejoin_after_stall(Transport *transport, int64_t earliest) {
-    int64_t behind = earliest - tempo_time_of(&transport->tempo, transport->playing.next).frame;
-    if (behind <= frames_in(transport, LATE_SECONDS_MAX) || !sequencer_has_more(&transport->playing))
+    int64_t behind = outputs_now(transport->outputs) -
+                     tempo_time_of(&transport->tempo, transport->playing.next).frame;
+    if (behind <= 0 || !sequencer_has_more(&transport->playing))
         return;
     warn("fell behind, and skipped %.2f s", (double)behind / (double)transport->tempo.rate);
     transport->playing.next = tempo_cycle_at(&transport->tempo, earliest);
@@ -54,9 +57,9 @@ static void schedule(Transport *transport) {
     OnsetSink sink = outputs_sink(transport->outputs);
     int64_t earliest = outputs_earliest(transport->outputs);
     rejoin_after_stall(transport, earliest);
-    sequencer_advance(playing, &transport->tempo,
-                      tempo_cycle_at(&transport->tempo, earliest + frames_in(transport, transport->lead)),
-                      &sink);
+    sequencer_advance(
+        playing, &transport->tempo,
+        tempo_cycle_at(&transport->tempo, earliest + frames_in(transport, LEAD_SECONDS)), &sink);
     load_until(transport, earliest + frames_in(transport, LOAD_AHEAD_SECONDS), false);
     Budget budget = {.steps_left = LIVE_STEPS_MAX};
     Rat ended = performance_ended_by(playing->performance, playing->next, &budget);
@@ -70,13 +73,12 @@ static bool is_over(const Transport *transport) {
                tempo_time_of(&transport->tempo, transport->playing.end).frame;
 }
 
-static bool perform(Transport *transport, bool to_dirt) {
+static bool perform(Transport *transport) {
     Outputs *outputs = transport->outputs;
     Rat cps = transport->source->piece->cps;
     transport->tempo = tempo_map(outputs_rate(outputs), cps, RAT_ZERO, 0);
-    load_until(transport, frames_in(transport, transport->lead), true);
-    int64_t start = outputs_earliest(outputs) +
-                    frames_in(transport, to_dirt ? transport->lead : TICK_SECONDS);
+    load_until(transport, frames_in(transport, LEAD_SECONDS), true);
+    int64_t start = outputs_earliest(outputs) + frames_in(transport, TICK_SECONDS);
     transport->tempo = tempo_map(outputs_rate(outputs), cps, RAT_ZERO, start);
     bool alive = true;
     while (!interrupted() && !is_over(transport) && (alive = outputs_poll(outputs))) {
@@ -92,7 +94,7 @@ static bool perform(Transport *transport, bool to_dirt) {
     return alive;
 }
 
-static bool read_settings(const Arguments *arguments, OutputSettings *settings, double *lead) {
+static bool read_settings(const Arguments *arguments, OutputSettings *settings) {
     *settings = (OutputSettings){.device = argument(arguments, "--device"),
                                  .limited = true,
                                  .dirt = argument(arguments, "--dirt"),
@@ -103,10 +105,10 @@ static bool read_settings(const Arguments *arguments, OutputSettings *settings, 
     Rat latency = {1, 10};
     if (!argument_positive(arguments, "--latency", &latency))
         return false;
-    *lead = rat_to_double(latency);
-    if (*lead > LOAD_AHEAD_SECONDS)
+    settings->latency = rat_to_double(latency);
+    if (settings->latency > LOAD_AHEAD_SECONDS)
         complain("--latency is in seconds, and can be %g at most", LOAD_AHEAD_SECONDS);
-    return *lead <= LOAD_AHEAD_SECONDS;
+    return settings->latency <= LOAD_AHEAD_SECONDS;
 }
 
 static ExitStatus run_play(const Arguments *arguments) {
@@ -114,7 +116,7 @@ static ExitStatus run_play(const Arguments *arguments) {
     OutputSettings settings;
     Transport transport = {.source = &source};
     Rat cycles = RAT_INVALID;
-    if (!read_settings(arguments, &settings, &transport.lead) ||
+    if (!read_settings(arguments, &settings) ||
         !argument_positive(arguments, "--cycles", &cycles) || !source_open(&source, arguments))
         return EXIT_BAD_INPUT;
     preflight_print(source.piece);
@@ -125,7 +127,7 @@ static ExitStatus run_play(const Arguments *arguments) {
         .performance = performance, .next = RAT_ZERO, .end = cycles, .steps_max = LIVE_STEPS_MAX};
     transport.playing.failed = voice_failed;
     transport.playing.context = &transport;
-    bool played = transport.outputs && perform(&transport, settings.dirt != NULL);
+    bool played = transport.outputs && perform(&transport);
     if (transport.outputs)
         outputs_close(transport.outputs);
     sequencer_free(&transport.playing);

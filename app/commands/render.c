@@ -1,3 +1,4 @@
+#include "app/check/witness.h"
 #include "app/midi/render_midi.h"
 #include "app/preflight.h"
 #include "app/sound/audio_file.h"
@@ -20,7 +21,8 @@ static bool read_format(const Arguments *arguments, RenderSettings *settings) {
     int depth = DEPTH_24;
     SoundFormat *format = &settings->format;
     if (!audio_format_for_path(settings->path, format) ||
-        !argument_choice(arguments, "--format", (const char *[]){"16", "24", "float", NULL}, &depth))
+        !argument_choice(arguments, "--format", (const char *[]){"16", "24", "float", NULL},
+                         &depth))
         return false;
     if (depth == DEPTH_FLOAT && format->container == CONTAINER_FLAC) {
         complain("FLAC cannot hold floats: use --format 24, or a .wav");
@@ -65,7 +67,8 @@ static bool render_span_of(const Source *source, Performance *performance, Span 
     PieceScore storage;
     Score score = piece_score(&storage, source, performance, span, settings->format.rate);
     if (score.frames == 0)
-        complain("%s cycles is shorter than one frame", rat_text(rat_sub(span.end, span.begin)).text);
+        complain("%s cycles is shorter than one frame",
+                 rat_text(rat_sub(span.end, span.begin)).text);
     bool written = score.frames > 0 && render_score(source, &score, settings);
     piece_score_free(&storage);
     return written;
@@ -80,6 +83,10 @@ static ExitStatus run_render(const Arguments *arguments) {
         !argument_positive(arguments, "--cycles", &request.cycles) ||
         !source_open(&source, arguments))
         return EXIT_BAD_INPUT;
+    if (!witness_install(&source, arguments)) {
+        source_close(&source);
+        return EXIT_BAD_INPUT;
+    }
     preflight_print(source.piece);
     Performance *performance = performance_new(source.piece);
     Span span;
@@ -106,6 +113,7 @@ const Command render_command = {
             {"--loop", NULL, "make a seamless loop, with the tails ringing over its start"},
             {"--no-limiter", NULL, "leave the mix as loud as it is"},
             {"--threads", "N", "how many threads (one for each core); the file is the same"},
+            WITNESS_OPTIONS,
             {0}},
     .reads_piece = true,
     .run = run_render,

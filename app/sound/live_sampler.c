@@ -9,15 +9,20 @@ bool live_sampler_open(LiveSampler *live, const Source *source, Stream *stream, 
 }
 
 void live_sampler_close(LiveSampler *live) {
-    live_sampler_forget_waiting(live);
+    live_sampler_forget(live, INT64_MIN);
     VEC_FREE(live->waiting);
     sampler_close(&live->sampler);
 }
 
-void live_sampler_forget_waiting(LiveSampler *live) {
-    live->waiting.count = 0;
-    if (live->texts)
-        store_free(live->texts);
+void live_sampler_forget(LiveSampler *live, int64_t frame) {
+    size_t kept = 0;
+    VEC_EACH (waiting, live->waiting)
+        if (waiting->onset.origin < frame)
+            live->waiting.items[kept++] = *waiting;
+    live->waiting.count = kept;
+    if (kept > 0 || !live->texts)
+        return;
+    store_free(live->texts);
     live->texts = NULL;
 }
 
@@ -56,6 +61,6 @@ void live_sampler_poll(LiveSampler *live) {
     }
     live->waiting.count = kept;
     if (kept == 0)
-        live_sampler_forget_waiting(live);
+        live_sampler_forget(live, INT64_MIN);
     sampler_report(&live->sampler);
 }

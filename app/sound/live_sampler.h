@@ -24,4 +24,5 @@ void live_sampler_close(LiveSampler *live);
 void live_sampler_play(LiveSampler *live, const Onset *onset);
 // Tries the waiting notes again, and prints what loading has had to say.
 void live_sampler_poll(LiveSampler *live);
-void live_sampler_forget_waiting(LiveSampler *live);
+// Forgets the waiting notes whose origin is at or after `frame`.
+void live_sampler_forget(LiveSampler *live, int64_t frame);

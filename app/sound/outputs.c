@@ -1,6 +1,7 @@
 #include "app/sound/outputs.h"
 
 #include "app/sound/live_sampler.h"
+#include "app/sound/osc_outbox.h"
 #include "app/terminal.h"
 #include "audio/midi/output.h"
 #include "audio/outputs/dirt.h"
@@ -9,8 +10,8 @@
 #include <math.h>
 
 enum { RATE_WITHOUT_DEVICE = 48000 };
-// What SuperDirt needs to get a message through its language to its server.
-#define OSC_TRANSIT_SECONDS 0.01
+// MIDI is taken back by the time, which the clock may have revised a little since it was queued.
+#define MIDI_MARGIN_SECONDS 0.0005
 
 struct Outputs {
     FrameClock clock;
@@ -18,6 +19,10 @@ struct Outputs {
     LiveSampler sampler;
     OscLink *dirt, *osc;
     double dirt_shift;
+    double osc_lead; // seconds
+    OscOutbox outbox;
+    int64_t handed_until; // the frame after the latest origin so far
+    int64_t sent_when_retracted, handed_when_retracted;
     Handshake handshake;
     MidiOutput *midi;
     KeySet said;
@@ -75,6 +80,7 @@ static bool open_ports(Outputs *outputs, const OutputSettings *settings) {
 Outputs *outputs_open(const Source *source, const OutputSettings *settings) {
     Outputs *outputs = NEW(Outputs, 1);
     outputs->dirt_shift = settings->dirt_shift;
+    outputs->osc_lead = settings->latency - fmin(settings->dirt_shift, 0);
     outputs->clock = frame_clock(RATE_WITHOUT_DEVICE, monotonic_seconds());
     if (open_ports(outputs, settings) &&
         (!settings->sampler || open_device(outputs, source, settings)))
@@ -90,6 +96,7 @@ void outputs_close(Outputs *outputs) {
     if (outputs->device)
         device_close(outputs->device);
     live_sampler_close(&outputs->sampler);
+    osc_outbox_free(&outputs->outbox);
     if (outputs->dirt)
         osc_link_close(outputs->dirt);
     if (outputs->osc)
@@ -116,7 +123,19 @@ static void check_dirt(Outputs *outputs) {
         say(stderr, "SuperDirt has answered at %s\n", osc_link_name(outputs->dirt));
 }
 
+static int64_t osc_horizon(const Outputs *outputs) {
+    return outputs_now(outputs) + (int64_t)(outputs->osc_lead * outputs->clock.rate);
+}
+
+void outputs_commit(Outputs *outputs) {
+    if (outputs->device)
+        stream_commit(device_stream(outputs->device));
+    if (outputs->dirt || outputs->osc)
+        osc_outbox_send(&outputs->outbox, &outputs->clock, osc_horizon(outputs));
+}
+
 bool outputs_poll(Outputs *outputs) {
+    outputs_commit(outputs);
     if (outputs->dirt)
         check_dirt(outputs);
     check_link(outputs, outputs->dirt);
@@ -140,8 +159,8 @@ int64_t outputs_now(const Outputs *outputs) {
 }
 
 int64_t outputs_earliest(const Outputs *outputs) {
-    double transit = outputs->dirt ? OSC_TRANSIT_SECONDS - fmin(outputs->dirt_shift, 0) : 0;
-    int64_t frame = outputs_now(outputs) + (int64_t)(transit * outputs->clock.rate);
+    int64_t frame = outputs->dirt || outputs->osc ? osc_horizon(outputs) : outputs_now(outputs);
+    frame = MAX_OF(frame, outputs->outbox.sent_until);
     if (!outputs->device)
         return frame;
     int64_t safe = stream_status(device_stream(outputs->device)).safe_frame;
@@ -158,34 +177,50 @@ bool outputs_are_silent(const Outputs *outputs) {
             stream_status(device_stream(outputs->device)).silent_from <= outputs_now(outputs));
 }
 
-static void send_addressed(Outputs *outputs, const Onset *onset, double when) {
+// Whether it stands in for one that went before it could be taken back.
+static bool was_sent(const Outputs *outputs, const Onset *onset) {
+    return MIN_OF(onset->origin, onset->time.frame) < outputs->sent_when_retracted &&
+           onset->origin < outputs->handed_when_retracted;
+}
+
+static void send_addressed(Outputs *outputs, const Onset *onset) {
+    const char *path = controls_text(onset->controls, CONTROL_OSC, "");
     OscLink *link = outputs->osc ? outputs->osc : outputs->dirt;
     if (!link)
         warn_once(outputs, "a voice has an `osc` address, but nowhere to go: give --osc HOST:PORT");
-    else if (!dirt_send_addressed(link, onset, when))
+    else if (path[0] != '/')
         warn_once(outputs, "an `osc` address starts with a slash, as in osc('/lights')");
+    else if (!was_sent(outputs, onset))
+        osc_outbox_add(&outputs->outbox, link, path, plain_message(onset), onset, 0);
 }
 
-static void send_midi(Outputs *outputs, const Onset *onset, double when) {
+static void send_dirt(Outputs *outputs, const Onset *onset) {
+    lo_message message = was_sent(outputs, onset) ? NULL : dirt_message(onset);
+    if (message)
+        osc_outbox_add(&outputs->outbox, outputs->dirt, DIRT_PLAY_PATH, message, onset,
+                       outputs->dirt_shift);
+}
+
+static void send_midi(Outputs *outputs, const Onset *onset) {
     MidiEvent event = midi_event_from(onset->controls, onset->seconds, 0);
-    // The onset's time has the nudge in it already.
-    event.shift = 0;
-    midi_output_play(outputs->midi, &event, when);
+    // The event has a shift of its own for `nudge`.
+    midi_output_play(outputs->midi, &event,
+                     outputs_time_of(outputs, (FrameTime){onset->origin, 0}));
 }
 
 static void play_onset(void *context, const Onset *onset) {
     Outputs *outputs = context;
-    double when = outputs_time_of(outputs, onset->time);
+    outputs->handed_until = MAX_OF(outputs->handed_until, onset->origin + 1);
     bool for_midi = midi_is_addressed(onset->controls);
     if (controls_have(onset->controls, CONTROL_OSC)) {
-        send_addressed(outputs, onset, when);
+        send_addressed(outputs, onset);
     } else if (for_midi && outputs->midi) {
-        send_midi(outputs, onset, when);
+        send_midi(outputs, onset);
     } else if (for_midi && !outputs->dirt) {
         warn_once(outputs, "a voice is meant for MIDI, but there is no port: give --midi");
     } else {
         if (outputs->dirt)
-            dirt_send(outputs->dirt, onset, when + outputs->dirt_shift);
+            send_dirt(outputs, onset);
         if (outputs->device)
             live_sampler_play(&outputs->sampler, onset);
     }
@@ -201,19 +236,31 @@ static void glide(void *context, const Onset *onset) {
     send_cue(outputs, sampler_glide(&outputs->sampler.sampler, onset));
 }
 
-static void stop_other_notes(Outputs *outputs) {
-    live_sampler_forget_waiting(&outputs->sampler);
+void outputs_retract(Outputs *outputs, int64_t frame) {
+    send_cue(outputs, (Cue){.kind = CUE_RETRACT, .frame = frame});
+    live_sampler_forget(&outputs->sampler, frame);
+    osc_outbox_retract(&outputs->outbox, frame);
+    outputs->sent_when_retracted = outputs->outbox.sent_until;
+    outputs->handed_when_retracted = outputs->handed_until;
+    if (outputs->midi)
+        midi_output_cancel(outputs->midi,
+                           outputs_time_of(outputs, (FrameTime){frame, 0}) - MIDI_MARGIN_SECONDS);
+}
+
+static void stop_other_notes(Outputs *outputs, int64_t frame) {
+    live_sampler_forget(&outputs->sampler, frame);
+    osc_outbox_retract(&outputs->outbox, frame);
     if (outputs->midi)
         midi_output_hush(outputs->midi);
 }
 
 static void hush(void *context, int64_t frame) {
-    stop_other_notes(context);
+    stop_other_notes(context, frame);
     send_cue(context, (Cue){.kind = CUE_HUSH, .frame = frame});
 }
 
 static void fade_out(void *context, int64_t frame, int64_t frames) {
-    stop_other_notes(context);
+    stop_other_notes(context, frame);
     send_cue(context, (Cue){.kind = CUE_FADE_OUT, .frame = frame, .fade_frames = frames});
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     bool limited;
     bool tapped;       // stream_read_tap gives all that the device plays, from frame 0
     const char *dirt;  // an address, "" for the default, or NULL for no SuperDirt
+    double latency;    // seconds by which OSC is sent ahead; until then it can be taken back
     double dirt_shift; // seconds added to its timetags
     const char *osc;   // where voices with an `osc` control go; NULL for where SuperDirt is
     const char *midi;  // a port as for midi_port_open, or NULL
@@ -31,7 +32,8 @@ bool outputs_poll(Outputs *outputs);
 int64_t outputs_rate(const Outputs *outputs);
 // The frame that is being heard now.
 int64_t outputs_now(const Outputs *outputs);
-// The first frame for which an onset handed over now is on time everywhere.
+// The first frame for which an onset handed over now is on time everywhere, and from which all
+// can still be taken back.
 int64_t outputs_earliest(const Outputs *outputs);
 // When a frame is heard, in monotonic seconds.
 double outputs_time_of(const Outputs *outputs, FrameTime time);
@@ -40,6 +42,11 @@ bool outputs_are_silent(const Outputs *outputs);
 
 // Plays what it is given, without ever waiting. What SuperDirt has been sent cannot be hushed.
 OnsetSink outputs_sink(Outputs *outputs);
+// Takes back the onsets and glides whose origin is at or after `frame`. What is handed over next
+// replaces them in one step, at outputs_commit; a replacement for what has gone already is skipped.
+void outputs_retract(Outputs *outputs, int64_t frame);
+// Ends a retraction, and sends the OSC that is due. outputs_poll does this too.
+void outputs_commit(Outputs *outputs);
 // Only loads the sounds of what it is given: in the background, or with `wait` before returning.
 OnsetSink outputs_loader(Outputs *outputs, bool wait);
 

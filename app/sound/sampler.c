@@ -97,11 +97,12 @@ CueResult sampler_cue(Sampler *sampler, const Onset *onset, bool wait, Cue *cue)
         name_lacking(sampler, onset, onset->controls->custom[i].name);
     if (controls_have(onset->controls, CONTROL_LIMITERTYPE))
         name_lacking(sampler, onset, control_name(CONTROL_LIMITERTYPE));
-    *cue = (Cue){CUE_NOTE, onset->voice, note_frame(onset, sampler->rate), .id = onset->id};
+    *cue = (Cue){CUE_NOTE, onset->voice, note_frame(onset, sampler->rate), onset->origin,
+                 .id = onset->id};
     return note_make(&cue->note, onset, sample, sampler->rate) ? CUE_MADE : CUE_SILENT;
 }
 
 Cue sampler_glide(const Sampler *sampler, const Onset *onset) {
-    return (Cue){CUE_GLIDE, onset->voice, note_frame(onset, sampler->rate), onset->id,
-                 .tone = note_tone(onset->controls)};
+    return (Cue){CUE_GLIDE,     onset->voice, note_frame(onset, sampler->rate),
+                 onset->origin, onset->id,    .tone = note_tone(onset->controls)};
 }

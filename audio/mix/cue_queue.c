@@ -62,14 +62,19 @@ Cue *cue_queue_take(CueQueue *queue, int64_t frame) {
     return &entry(queue, queue->count)->cue;
 }
 
-void cue_queue_cancel_from(CueQueue *queue, int64_t frame) {
+int64_t cue_queue_cancel(CueQueue *queue, const Cue *by) {
+    int64_t onsets_end = 0;
     size_t kept = 0;
     for (size_t place = 0; place < queue->count; place++) {
         const Cue *cue = &entry(queue, place)->cue;
-        if (cue->frame < frame || (cue->kind != CUE_NOTE && cue->kind != CUE_GLIDE)) {
-            exchange(queue, place, kept);
-            rise(queue, kept++);
-        }
+        if ((cue->kind == CUE_NOTE || cue->kind == CUE_GLIDE) &&
+            (by->kind == CUE_HUSH ? cue->frame : cue->origin) >= by->frame)
+            continue;
+        if (cue->kind == CUE_NOTE)
+            onsets_end = MAX_OF(onsets_end, cue->frame + 1);
+        exchange(queue, place, kept);
+        rise(queue, kept++);
     }
     queue->count = kept;
+    return onsets_end;
 }

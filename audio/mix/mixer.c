@@ -77,14 +77,18 @@ void mixer_free(Mixer *mixer) {
 }
 
 bool mixer_add(Mixer *mixer, const Cue *cue) {
-    if (cue->kind == CUE_HUSH)
-        cue_queue_cancel_from(&mixer->queue, cue->frame);
+    if (cue->kind == CUE_HUSH || cue->kind == CUE_RETRACT)
+        mixer->onsets_end = cue_queue_cancel(&mixer->queue, cue);
+    if (cue->kind == CUE_RETRACT)
+        return true;
+    if (cue->kind == CUE_NOTE && cue->frame < mixer->status.next_frame) {
+        mixer->status.late++;
+        return true;
+    }
+    if (cue->kind == CUE_NOTE)
+        mixer->onsets_end = MAX_OF(mixer->onsets_end, cue->frame + 1);
     bool added = cue_queue_add(&mixer->queue, cue);
     mixer->status.dropped += !added;
-    if (cue->kind == CUE_NOTE)
-        mixer->onsets_end = MAX_OF(mixer->onsets_end, MAX_OF(cue->frame, mixer->status.next_frame) + 1);
-    if (cue->kind == CUE_HUSH)
-        mixer->onsets_end = MIN_OF(mixer->onsets_end, cue->frame);
     return added;
 }
 
@@ -96,12 +100,6 @@ static void take_due_cues(Mixer *mixer) {
     int64_t now = block_frame(mixer, 0), end = block_frame(mixer, mixer->block_count);
     mixer->due_count = 0;
     for (Cue *cue; (cue = cue_queue_take(&mixer->queue, end));) {
-        bool late = cue->kind == CUE_NOTE && cue->frame < now;
-        if (late && (double)(now - cue->frame) > LATE_SECONDS_MAX * mixer->settings.rate) {
-            mixer->status.dropped++;
-            continue;
-        }
-        mixer->status.late += late;
         cue->frame = MAX_OF(cue->frame, now);
         mixer->due[mixer->due_count++] = cue;
     }

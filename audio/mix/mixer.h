@@ -20,7 +20,8 @@ typedef struct Mixer Mixer;
 Mixer *mixer_new(MixerSettings settings);
 void mixer_free(Mixer *mixer);
 
-// False if too many are waiting. A hush also cancels the notes that are waiting for after it.
+// False if too many are waiting. A note that has missed its frame is counted and not played; other
+// late cues act at once. A hush also cancels the notes that are waiting for after it.
 bool mixer_add(Mixer *mixer, const Cue *cue);
 
 // The next `count` frames, left and right interleaved. The first ever is the cues' frame 0: the
@@ -29,14 +30,12 @@ void mixer_pull(Mixer *mixer, float *frames, size_t count);
 // The most that it works ahead of the frames pulled. Cues must be added by then.
 size_t mixer_reach(const Mixer *mixer);
 
-// A note that misses its frame by less than this starts at once; a later one is dropped.
-#define LATE_SECONDS_MAX 0.03
-
 typedef struct {
     int64_t next_frame;  // the first for which a cue would not be late
     int64_t silent_from; // INT64_MAX while anything sounds or waits
     size_t notes;        // sounding now
-    uint64_t late, dropped;
+    uint64_t late;
+    uint64_t dropped; // for want of room
 } MixerStatus;
 
 MixerStatus mixer_status(const Mixer *mixer);

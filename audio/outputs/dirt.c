@@ -57,27 +57,23 @@ static void midinote_to_note(ControlSet *controls) {
     controls_remove(controls, CONTROL_OCTAVE);
 }
 
-void dirt_send(OscLink *link, const Onset *onset, double when) {
+lo_message dirt_message(const Onset *onset) {
     ControlSet controls = *onset->controls;
     bool bare_pitch = controls_are_bare_pitch(&controls);
     // A speed of 0 would click.
     if ((!bare_pitch && !controls_have(&controls, CONTROL_S)) ||
         control_finite(&controls, CONTROL_SPEED, 1) == 0)
-        return;
+        return NULL;
     midinote_to_note(&controls);
     controls_add_companions(&controls, onset->cps);
     lo_message message = message_of(onset, &controls);
     if (bare_pitch)
         add_text(message, "s", DIRT_PITCHED_SOUND);
-    osc_link_send_at(link, "/dirt/play", message, when);
+    return message;
 }
 
-bool dirt_send_addressed(OscLink *link, const Onset *onset, double when) {
-    const char *path = controls_text(onset->controls, CONTROL_OSC, "");
-    if (path[0] != '/')
-        return false;
-    osc_link_send_at(link, path, message_of(onset, onset->controls), when);
-    return true;
+lo_message plain_message(const Onset *onset) {
+    return message_of(onset, onset->controls);
 }
 
 HandshakeNews dirt_handshake(OscLink *link, Handshake *handshake, double now) {

@@ -1,4 +1,4 @@
-// Events as SuperDirt takes them, each in a bundle stamped with its onset.
+// Events as SuperDirt takes them, and the handshake that finds out whether it is there.
 #pragma once
 #include "audio/outputs/osc_link.h"
 #include "audio/schedule/onset.h"
@@ -7,10 +7,12 @@
 // What a pitch with no `s` plays on there.
 #define DIRT_PITCHED_SOUND "superpiano"
 
-// To /dirt/play, unless it names no sound. `when` is in monotonic seconds.
-void dirt_send(OscLink *link, const Onset *onset, double when);
-// Just as it is, to the address in its `osc` control. False if that is not an OSC address.
-bool dirt_send_addressed(OscLink *link, const Onset *onset, double when);
+#define DIRT_PLAY_PATH "/dirt/play"
+
+// The caller owns both. The first is NULL if the event names no sound; the second is the event just
+// as it is, for a receiver that is not SuperDirt.
+lo_message dirt_message(const Onset *onset);
+lo_message plain_message(const Onset *onset);
 
 // All zeros is a handshake not yet begun.
 typedef struct {

@@ -22,9 +22,14 @@ size_t ring_write(Ring *ring, const void *items, size_t count) {
     return count;
 }
 
+size_t ring_waiting(Ring *ring) {
+    return atomic_load_explicit(&ring->written, memory_order_acquire) -
+           atomic_load_explicit(&ring->read, memory_order_relaxed);
+}
+
 size_t ring_read(Ring *ring, void *items, size_t count) {
     size_t read = atomic_load_explicit(&ring->read, memory_order_relaxed);
-    size_t waiting = atomic_load_explicit(&ring->written, memory_order_acquire) - read;
+    size_t waiting = ring_waiting(ring);
     count = MIN_OF(count, waiting);
     size_t at = read % ring->capacity, size = ring->item_size;
     size_t before_wrap = MIN_OF(count, ring->capacity - at);

@@ -13,6 +13,8 @@ typedef struct {
 void ring_init(Ring *ring, size_t item_size, size_t capacity);
 void ring_free(Ring *ring);
 
+// For the reader: how many it can take.
+size_t ring_waiting(Ring *ring);
 // Both return how many items they moved, which may be fewer than asked.
 size_t ring_write(Ring *ring, const void *items, size_t count);
 size_t ring_read(Ring *ring, void *items, size_t count);

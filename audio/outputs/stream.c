@@ -16,7 +16,10 @@ struct Stream {
     Ring cues, tap;
     bool tapped;
     int64_t reach;
-    int64_t sent, refused; // the sender's own
+    // The sender's own.
+    VEC(Cue) batch;
+    int64_t sent, refused;
+    // The audio thread's reports.
     _Atomic int64_t pulled, pull_start, longest_pull, silent_from, received;
     _Atomic int64_t notes, late, dropped, frames_not_tapped;
 };
@@ -40,6 +43,7 @@ void stream_free(Stream *stream) {
     mixer_free(stream->mixer);
     ring_free(&stream->cues);
     ring_free(&stream->tap);
+    VEC_FREE(stream->batch);
     free(stream);
 }
 
@@ -48,9 +52,13 @@ void stream_pull(Stream *stream, float *frames, size_t count) {
     stream->pull_start = stream->pulled;
     stream->longest_pull = MAX_OF(stream->longest_pull, (int64_t)count);
     stream->pulled += (int64_t)count;
-    int64_t received = 0;
-    for (Cue cue; received < RING_CUES && ring_read(&stream->cues, &cue, 1) == 1; received++)
+    // Counted once, so that a batch is taken whole or not at all.
+    size_t received = ring_waiting(&stream->cues);
+    for (size_t i = 0; i < received; i++) {
+        Cue cue;
+        ring_read(&stream->cues, &cue, 1);
         mixer_add(stream->mixer, &cue);
+    }
     mixer_pull(stream->mixer, frames, count);
     if (stream->tapped)
         stream->frames_not_tapped += (int64_t)(count - ring_write(&stream->tap, frames, count));
@@ -59,14 +67,26 @@ void stream_pull(Stream *stream, float *frames, size_t count) {
     stream->notes = (int64_t)status.notes;
     stream->late = (int64_t)status.late;
     stream->dropped = (int64_t)status.dropped;
-    stream->received += received;
+    stream->received += (int64_t)received;
 }
 
-bool stream_send(Stream *stream, const Cue *cue) {
-    bool sent = ring_write(&stream->cues, cue, 1) == 1;
-    stream->sent += sent;
-    stream->refused += !sent;
-    return sent;
+static void publish(Stream *stream, const Cue *cues, size_t count) {
+    size_t sent = ring_write(&stream->cues, cues, count);
+    stream->sent += (int64_t)sent;
+    stream->refused += (int64_t)(count - sent);
+}
+
+void stream_send(Stream *stream, const Cue *cue) {
+    if (stream->batch.count > 0 || cue->kind == CUE_RETRACT)
+        VEC_PUSH(stream->batch, *cue);
+    else
+        publish(stream, cue, 1);
+}
+
+void stream_commit(Stream *stream) {
+    if (stream->batch.count > 0)
+        publish(stream, stream->batch.items, stream->batch.count);
+    stream->batch.count = 0;
 }
 
 size_t stream_read_tap(Stream *stream, float *frames, size_t count) {

@@ -14,8 +14,10 @@ void stream_pull(Stream *stream, float *frames, size_t count);
 
 // The rest are for one other thread.
 
-// False, and counted as dropped, if the queue is full.
-bool stream_send(Stream *stream, const Cue *cue);
+// A cue that the queue has no room for is counted as dropped. A retraction and all that follows it
+// are held back until stream_commit, and then reach the audio thread together.
+void stream_send(Stream *stream, const Cue *cue);
+void stream_commit(Stream *stream);
 // Returns how many interleaved stereo frames it gave. The first ever is frame 0.
 size_t stream_read_tap(Stream *stream, float *frames, size_t count);
 

@@ -12,6 +12,7 @@
 typedef struct {
     const ControlSet *controls;
     FrameTime time; // `nudge` included
+    int64_t origin; // the frame of its cycle, which is what taking it back goes by
     double cycle, cps;
     double seconds; // the length of the whole event
     uint32_t voice;

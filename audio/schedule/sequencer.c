@@ -25,6 +25,7 @@ static void hand_over(Sequencer *sequencer, const TempoMap *tempo, uint32_t voic
     Onset onset = {
         .controls = &controls,
         .time = frame_time_after(time, nudge * (double)tempo->rate),
+        .origin = time.frame,
         .cycle = cycle,
         .cps = cps,
         .seconds = cycles / cps,
@@ -32,6 +33,8 @@ static void hand_over(Sequencer *sequencer, const TempoMap *tempo, uint32_t voic
         .voice_name = performance_piece(sequencer->performance)->voices.items[voice].name,
         .at = event->at,
     };
+    if (sink->glide)
+        following_add(&sequencer->following, event, &onset, tempo->rate);
     sink->onset(sink->context, &onset);
 }
 
@@ -40,7 +43,7 @@ static void advance_voice(Sequencer *sequencer, const TempoMap *tempo, uint32_t 
     VoicePace *pace = &sequencer->paces.items[voice];
     Budget budget = {.steps_left = sequencer->steps_max};
     EventList events = performance_onsets(sequencer->performance, voice, span, &budget);
-    VEC_EACH(event, events) {
+    VEC_EACH (event, events) {
         FrameTime time = tempo_time_of(tempo, event->whole.begin);
         if (pace_allows(pace, time.frame, tempo->rate))
             hand_over(sequencer, tempo, voice, event, time, sink);
@@ -69,8 +72,16 @@ void sequencer_advance(Sequencer *sequencer, const TempoMap *tempo, Rat until,
         for (uint32_t voice = 0; voice < voice_count; voice++)
             if (frame >= sequencer->paces.items[voice].resting_until)
                 advance_voice(sequencer, tempo, voice, span, sink);
+        if (sink->glide)
+            following_advance(&sequencer->following, sequencer->performance, tempo, span.end,
+                              sequencer->steps_max, sink);
         sequencer->next = span.end;
     }
+}
+
+void sequencer_rewind(Sequencer *sequencer, const TempoMap *tempo, Rat cycle) {
+    sequencer->next = cycle;
+    following_rewind(&sequencer->following, tempo_time_of(tempo, cycle).frame);
 }
 
 bool sequencer_has_more(const Sequencer *sequencer) {
@@ -79,4 +90,5 @@ bool sequencer_has_more(const Sequencer *sequencer) {
 
 void sequencer_free(Sequencer *sequencer) {
     VEC_FREE(sequencer->paces);
+    following_clear(&sequencer->following);
 }

@@ -2,8 +2,7 @@
 // not depend on the size of the steps. Each voice is queried on a budget of its own, so one that
 // fails or runs away leaves the others playing.
 #pragma once
-#include "audio/schedule/onset.h"
-#include "engine/piece/performance.h"
+#include "audio/schedule/following.h"
 
 enum {
     // A voice may start this many notes at once, and this many more each second. It is already a
@@ -27,12 +26,15 @@ typedef struct {
     void (*failed)(void *context, uint32_t voice, const Failure *failure);
     void *context;
     VEC(VoicePace) paces;
+    Following following;
 } Sequencer;
 
 // Hands over the events that start from `next` up to `until`.
 void sequencer_advance(Sequencer *sequencer, const TempoMap *tempo, Rat until,
                        const OnsetSink *sink);
+// Goes back a little way, to hand over again what has been taken back from there on.
+void sequencer_rewind(Sequencer *sequencer, const TempoMap *tempo, Rat cycle);
 // Whether advancing could still hand anything over.
 bool sequencer_has_more(const Sequencer *sequencer);
-// Frees what it gathered while advancing, but not the performance.
+// Frees what it gathered while advancing, but not the performance. It can then go on with another.
 void sequencer_free(Sequencer *sequencer);

@@ -3,6 +3,7 @@
 #include "audio/voices/note.h"
 
 typedef enum {
+    CUE_RETRACT,  // on arrival: forget the waiting notes and glides whose origin is from `frame` on
     CUE_HUSH,     // every note fades quickly; echoes and reverb ring on
     CUE_FADE_OUT, // the whole output fades over `fade_frames`, for good
     CUE_NOTE,
@@ -12,7 +13,7 @@ typedef enum {
 typedef struct {
     CueKind kind;
     uint32_t voice; // the piece's
-    int64_t frame;
+    int64_t frame, origin;
     uint64_t id;
     union {
         Note note;
