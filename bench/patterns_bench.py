@@ -16,7 +16,7 @@ LAYERED = ('n("0 2 [4 7] <5 9>").s("arpy").every(3, fast(2)).off(1/8, add(n(7)))
 HEAVY = ('stack(n("0 2 [4 7] <5 9>").s("arpy").fast(4).every(3, fast(2)).off(1/8, add(n(7)))'
          '.jux(rev).gain(sine.range(0.4, 1)), '
          's("hh*32").every(4, fast(2)).jux(rev).gain(saw.range(0.5, 1)).speed("1 2"), '
-         's("bd*4 [sd bd] [~ cp] <bd*2 sd*4>").fast(2).off(1/16, speed(2)).jux(rev).room(0.2), '
+         's("bd*4 [sd bd] [~ cp] <bd*2 sd*4>").fast(2).off(1/16, add(n(1))).jux(rev).room(0.2), '
          'note("<0 3 5> 7 [10 12] 3").s("bass").fast(4).ply(2).off(1/4, add(note(12))).jux(rev)'
          '.cutoff(sine.slow(4).rangex(200, 4000)))')
 PATTERNS = {

@@ -39,4 +39,4 @@ bool event_adjust(Scan *scan, Event *event, ControlId id, Arithmetic op, Value a
 bool event_combine(Scan *scan, Event *event, Arithmetic op, const Controls *right);
 
 // Where a bare number acts on controls: `note`, else `midinote`, else `n`; `note` if it has none.
-ControlId controls_pitch(const Controls *controls);
+ControlId pitch_control(const Controls *controls);

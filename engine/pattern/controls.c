@@ -103,7 +103,7 @@ const Controls *controls_of(Scan *scan, Value event_value) {
     return controls;
 }
 
-ControlId controls_pitch(const Controls *controls) {
+ControlId pitch_control(const Controls *controls) {
     static const ControlId choices[] = {CONTROL_NOTE, CONTROL_MIDINOTE, CONTROL_N};
     for (size_t i = 0; controls && i < COUNT_OF(choices); i++)
         if ((controls->present >> choices[i]) & 1)

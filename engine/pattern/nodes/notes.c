@@ -7,7 +7,7 @@
 static bool apply_scale(Scan *scan, Tonality tonality, Event *event) {
     enum { DEGREE_MAX = 1 << 20 }; // keeps the arithmetic safe
     bool is_bare = !value_is(event->value, VALUE_CONTROLS);
-    ControlId pitch = is_bare ? CONTROL_NOTE : controls_pitch(event->value.controls);
+    ControlId pitch = is_bare ? CONTROL_NOTE : pitch_control(event->value.controls);
     Value degree = is_bare ? event->value : event_control(event, pitch, value_int(0));
     if (!number_from(degree, &degree))
         return scan_refuse(scan, event, "scale", "numbers");
@@ -40,7 +40,7 @@ const NodeType SCALE_node = {"scale", "sj", .scan = scan_scale, .yields = YIELDS
 
 static bool change_transpose(Scan *scan, const Visit *visit, Event *event) {
     if (value_is(event->value, VALUE_CONTROLS) || !number_from(event->value, &event->value)) {
-        bool is_midi = controls_pitch(controls_of(scan, event->value)) == CONTROL_MIDINOTE;
+        bool is_midi = pitch_control(controls_of(scan, event->value)) == CONTROL_MIDINOTE;
         return event_adjust(scan, event, is_midi ? CONTROL_MIDINOTE : CONTROL_NOTE, ARITHMETIC_ADD,
                             visit->items[1], value_int(0));
     }

@@ -90,7 +90,7 @@ static bool change_combine(Scan *scan, const Visit *visit, Event *event) {
     if (value_is(event->value, VALUE_CONTROLS) && op == ARITHMETIC_SET)
         return event_combine(scan, event, op, controls_of(scan, right));
     if (value_is(event->value, VALUE_CONTROLS) && op < ARITHMETIC_AT)
-        return event_adjust(scan, event, controls_pitch(event->value.controls), op, right,
+        return event_adjust(scan, event, pitch_control(event->value.controls), op, right,
                             value_int(0));
     return succeeded(scan, visit, arithmetic_name(op),
                      arithmetic_apply(op, event->value, right, &event->value));
@@ -101,7 +101,7 @@ const NodeType COMBINE_node = {"set", "sac", .change = change_combine, .yields =
 static bool change_map(Scan *scan, const Visit *visit, Event *event) {
     Unary op = (Unary)visit->items[1].num;
     bool on_pitch = value_is(event->value, VALUE_CONTROLS) && op != UNARY_NOT;
-    ControlId pitch = on_pitch ? controls_pitch(event->value.controls) : CONTROL_NOTE;
+    ControlId pitch = on_pitch ? pitch_control(event->value.controls) : CONTROL_NOTE;
     Value value = on_pitch ? event_control(event, pitch, value_int(0)) : event->value;
     if (!succeeded(scan, visit, unary_name(op), unary_apply(op, value, &value)))
         return false;
