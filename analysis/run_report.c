@@ -44,20 +44,11 @@ static void add_period(RunReport *report, Rat period, bool first) {
     mpz_gcd_ui(den, den, (unsigned long)period.den);
 }
 
-static void copy_marking(RunReport *report, const Part *part, const Marking *marking) {
-    for (uint32_t p = 0; p < part->net->place_count; p++) {
-        for (uint32_t i = 0; i < marking_run_count(marking, p); i++) {
-            TokenRun tokens = marking_run(marking, p, i);
-            marking_add(&report->marking, part->places[p], tokens.colour, tokens.count);
-        }
-    }
-}
-
 static void tally_stop(Tally *tally, const Part *part, Rat at, const Marking *marking) {
     tally->report->at = rat_max(tally->report->at, at);
     tally->report->lead_in = rat_max(tally->report->lead_in, at);
     tally->not_final += !marking_is_final(marking);
-    copy_marking(tally->report, part, marking);
+    marking_add_part(&tally->report->marking, marking, part->places);
 }
 
 static void tally_loop(Tally *tally, const Part *part, const Lasso *lasso, const Lap *lap) {

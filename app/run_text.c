@@ -27,8 +27,9 @@ void write_period(Text *out, const RunReport *report) {
 static void write_loop(Text *out, const RunReport *report, Rat cps) {
     int beside_one = mpq_cmp_si(report->period, 1, 1);
     text_add(out, "loops every ");
-    write_period(out, report);
-    text_add(out, beside_one > 0 ? " cycles" : " cycle");
+    if (beside_one != 0)
+        write_period(out, report);
+    text_add(out, beside_one > 0 ? " cycles" : beside_one < 0 ? " cycle" : "cycle");
     write_clock(out, mpq_get_d(report->period), cps);
     if (report->lead_in.num > 0) {
         text_add(out, " from ");

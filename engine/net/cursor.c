@@ -26,6 +26,20 @@ void cursor_free(Cursor *cursor) {
     state_free(&cursor->state);
 }
 
+void opening_adopt_colours(Opening *opening, Store *store) {
+    state_adopt_colours(&opening->cursor.state, store);
+    VEC_EACH (firing, opening->sounding) {
+        firing->emit = store_adopt(store, firing->emit);
+        firing->colour = store_adopt(store, firing->colour);
+        firing->pattern = store_adopt(store, firing->pattern);
+    }
+}
+
+void opening_free(Opening *opening) {
+    cursor_free(&opening->cursor);
+    VEC_FREE(opening->sounding);
+}
+
 void driver_open(Driver *driver, const Net *net, const Store *parent, Feeder feeder) {
     Store *store = store_new(parent);
     *driver = (Driver){.store = store,

@@ -11,11 +11,31 @@ typedef struct {
     bool idle;          // at the last instant nothing fired, and nothing was busy or running
 } Cursor;
 
+// The first instant at or after `time` at which a net that has been disturbed tries a round.
+static inline Rat net_first_instant(const Net *net, Rat time) {
+    Rat grid = net->rules.grid;
+    return net->rules.timing == TIMING_TIMED
+               ? time
+               : rat_mul(rat_int(rat_ceil(rat_div(time, grid))), grid);
+}
+
 // Takes the state, whose first instant is its `now`.
 Cursor cursor_start(State state);
 Cursor cursor_copy(const Cursor *source);
 void cursor_assign(Cursor *cursor, const Cursor *source);
 void cursor_free(Cursor *cursor);
+
+// Where a performance is taken up in mid-flow: at `cursor.state.now`.
+typedef struct Opening {
+    Cursor cursor;
+    Firings sounding; // earlier firings that are still running or being heard, oldest first
+} Opening;
+
+// The round of a firing that a performer asked for.
+#define OUT_OF_TURN UINT32_MAX
+
+void opening_adopt_colours(Opening *opening, Store *store);
+void opening_free(Opening *opening);
 
 // What all the cursors on one net share.
 typedef struct {

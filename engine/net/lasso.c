@@ -206,14 +206,19 @@ static void note_halt(Lasso *lasso, const Cursor *walker, Driver *driver) {
     marking_assign(&lasso->halted_marking, marking);
 }
 
+void lasso_hear(Lasso *lasso, const Firing *firing) {
+    const Net *net = lasso->saved.state.net;
+    const Settings *settings = &net->transitions[firing->transition].settings;
+    bool usual = !settings->duration && !settings->delay && lasso->steps > 0;
+    lasso->sounds_until = rat_max(lasso->sounds_until, firing->span.end);
+    lasso->reach =
+        rat_max(lasso->reach, usual ? net->rules.grid : rat_sub(firing->span.end, firing->at));
+}
+
 void lasso_observe(Lasso *lasso, const Cursor *walker, Driver *driver, Budget *budget) {
     VEC_EACH (firing, driver->stepper.fired) {
         lasso->has_fired[firing->transition] = true;
-        lasso->sounds_until = rat_max(lasso->sounds_until, firing->span.end);
-        const Settings *settings = &walker->state.net->transitions[firing->transition].settings;
-        bool usual = !settings->duration && !settings->delay;
-        lasso->reach = rat_max(lasso->reach, usual ? walker->state.net->rules.grid
-                                                   : rat_sub(firing->span.end, firing->at));
+        lasso_hear(lasso, firing);
     }
     note_halt(lasso, walker, driver);
     if (!rat_valid(walker->next)) {

@@ -33,5 +33,7 @@ void lasso_open(Lasso *lasso, const Net *net);
 void lasso_close(Lasso *lasso);
 void lasso_mark(const Lasso *lasso, Store *store);
 
+// Takes account of how long a firing is heard.
+void lasso_hear(Lasso *lasso, const Firing *firing);
 // Takes in the instant that `walker` has just performed. This overwrites the driver's record of it.
 void lasso_observe(Lasso *lasso, const Cursor *walker, Driver *driver, Budget *budget);

@@ -111,6 +111,15 @@ void marking_remove(Marking *marking, uint32_t place, Value colour, int64_t coun
     }
 }
 
+void marking_add_part(Marking *marking, const Marking *part, const uint32_t *places) {
+    for (uint32_t p = 0; p < part->net->place_count; p++) {
+        for (uint32_t i = 0; i < marking_run_count(part, p); i++) {
+            TokenRun run = marking_run(part, p, i);
+            marking_add(marking, places[p], run.colour, run.count);
+        }
+    }
+}
+
 void marking_clear(Marking *marking, uint32_t place) {
     marking->counts[place] = 0;
     if (marking->queues)

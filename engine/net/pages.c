@@ -42,11 +42,12 @@ static Rat page_length(Rat grid) {
     return length;
 }
 
-void pages_open(Pages *pages, Driver *driver, Cursor start) {
+void pages_open(Pages *pages, Driver *driver, Opening start) {
+    const State *state = &start.cursor.state;
     *pages = (Pages){.driver = driver,
-                     .origin = rat_int(rat_floor(start.next)),
-                     .length = page_length(start.state.net->rules.grid)};
-    VEC_PUSH(pages->checkpoints, (Walker){.cursor = start, .page = -1, .page_end = pages->origin});
+                     .origin = rat_int(rat_floor(state->now)),
+                     .length = page_length(state->net->rules.grid)};
+    VEC_PUSH(pages->checkpoints, (Walker){start.cursor, -1, pages->origin, start.sounding, 0});
 }
 
 static void page_free(Page *page) {

@@ -41,8 +41,8 @@ typedef struct {
     size_t checkpoint_bytes;
 } Pages;
 
-// Takes the cursor.
-void pages_open(Pages *pages, Driver *driver, Cursor start);
+// Takes the opening.
+void pages_open(Pages *pages, Driver *driver, Opening start);
 void pages_close(Pages *pages);
 void pages_mark(const Pages *pages, Store *store);
 

@@ -2,11 +2,19 @@
 
 #include "engine/net/track.h"
 
+typedef struct {
+    Track *track; // made when first read
+    Track *own;   // for EARLIER_OWN, likewise
+    Rat since;    // invalid unless it was resumed
+    Earlier earlier;
+} Strand;
+
 struct Run {
     Parts parts;
     const Store *store;
     Feeder feeder;
-    Track **tracks; // made when first read
+    Strand *strands;
+    Run *past;
     Firings firings;
     CountHistory counts;
     bool has_lent;
@@ -15,16 +23,18 @@ struct Run {
 Run *run_new(const Net *net, const Store *store, Feeder feeder) {
     Run *run = NEW(Run, 1);
     *run = (Run){.parts = parts_performed(net), .store = store, .feeder = feeder};
-    run->tracks = NEW(Track *, run->parts.count);
+    run->strands = NEW(Strand, run->parts.count);
     return run;
 }
 
 void run_free(Run *run) {
     if (!run)
         return;
-    for (size_t i = 0; i < run->parts.count; i++)
-        track_free(run->tracks[i]);
-    free(run->tracks);
+    for (size_t i = 0; i < run->parts.count; i++) {
+        track_free(run->strands[i].track);
+        track_free(run->strands[i].own);
+    }
+    free(run->strands);
     parts_free(&run->parts);
     VEC_FREE(run->firings);
     VEC_FREE(run->counts);
@@ -39,17 +49,77 @@ const Parts *run_parts(const Run *run) {
     return &run->parts;
 }
 
+static Track *from_the_top(Run *run, size_t part, Track **track) {
+    if (!*track)
+        *track = track_new(run->parts.items[part].net, run->store, run->feeder, NULL);
+    return *track;
+}
+
 Track *run_track(Run *run, size_t part) {
-    if (!run->tracks[part])
-        run->tracks[part] = track_new(run->parts.items[part].net, run->store, run->feeder, NULL);
-    return run->tracks[part];
+    return from_the_top(run, part, &run->strands[part].track);
+}
+
+void run_resume(Run *run, size_t part, const Opening *opening, Earlier earlier) {
+    Track *track = track_new(run->parts.items[part].net, run->store, run->feeder, opening);
+    run->strands[part] =
+        (Strand){.track = track, .since = opening->cursor.state.now, .earlier = earlier};
+}
+
+void run_set_past(Run *run, Run *past) {
+    run->past = past;
 }
 
 void run_release(Run *run) {
-    for (size_t i = 0; run->has_lent && i < run->parts.count; i++)
-        if (run->tracks[i])
-            track_release(run->tracks[i]);
-    run->has_lent = false;
+    for (; run && run->has_lent; run = run->past) {
+        for (size_t i = 0; i < run->parts.count; i++) {
+            track_release(run->strands[i].track);
+            track_release(run->strands[i].own);
+        }
+        run->has_lent = false;
+    }
+}
+
+// The track that has a resumed part's earlier times, or NULL if the past has them.
+static Track *earlier_track(Run *run, size_t part, Budget *budget) {
+    Strand *strand = &run->strands[part];
+    if (strand->earlier == EARLIER_LOOP) {
+        track_search(strand->track, RAT_INVALID, budget);
+        return strand->track;
+    }
+    return strand->earlier == EARLIER_PAST && run->past ? NULL
+                                                        : from_the_top(run, part, &strand->own);
+}
+
+static void add_past_firings(Run *run, size_t part, Span span, Arena *arena, Budget *budget) {
+    FiringList firings = run_firings(run->past, span, arena, budget);
+    VEC_EACH (firing, firings) {
+        uint32_t t = net_find_transition(run_net(run),
+                                         run_net(run->past)->transitions[firing->transition].name);
+        if (t == NO_INDEX || run->parts.of_transition[t].part != part)
+            continue;
+        firing->transition = run->parts.of_transition[t].index;
+        VEC_PUSH(run->firings, *firing);
+    }
+}
+
+// Returns whether the span also reaches the time at which the part was resumed.
+static bool add_earlier_firings(Run *run, size_t part, Span span, Arena *arena, Budget *budget) {
+    const Strand *strand = &run->strands[part];
+    Span before = {span.begin, rat_min(span.end, strand->since)};
+    size_t kept = run->firings.count;
+    Track *track = earlier_track(run, part, budget);
+    if (track)
+        track_firings(track, before, strand->earlier == EARLIER_LOOP, budget, &run->firings);
+    else
+        add_past_firings(run, part, before, arena, budget);
+    if (!rat_less(strand->since, span.end))
+        return false;
+    // Those that last beyond it come again with the opening.
+    for (size_t i = kept; i < run->firings.count; i++)
+        if (!rat_less(strand->since, run->firings.items[i].span.end))
+            run->firings.items[kept++] = run->firings.items[i];
+    run->firings.count = kept;
+    return true;
 }
 
 FiringList run_firings(Run *run, Span span, Arena *arena, Budget *budget) {
@@ -58,17 +128,47 @@ FiringList run_firings(Run *run, Span span, Arena *arena, Budget *budget) {
     run->has_lent = true;
     for (size_t part = 0; part < run->parts.count && budget->steps_left >= 0; part++) {
         size_t first = all->count;
-        track_firings(run_track(run, part), span, false, budget, all);
+        Rat since = run->strands[part].since;
+        if (!rat_less(span.begin, since))
+            track_firings(run_track(run, part), span, false, budget, all);
+        else if (add_earlier_firings(run, part, span, arena, budget))
+            track_firings(run_track(run, part), (Span){since, span.end}, false, budget, all);
         for (size_t i = first; i < all->count; i++)
             all->items[i].transition = run->parts.items[part].transitions[all->items[i].transition];
     }
     return (FiringList){ARENA_COPY_VEC(arena, *all), all->count};
 }
 
-CountSteps run_counts(Run *run, uint32_t place, Span span, Arena *arena, Budget *budget) {
+static void add_earlier_counts(Run *run, uint32_t place, Span span, Arena *arena, Budget *budget) {
     PartIndex where = run->parts.of_place[place];
+    const Place *declared = &run_net(run)->places[place];
+    Track *track = earlier_track(run, where.part, budget);
+    uint32_t then = track ? NO_INDEX : net_find_place(run_net(run->past), declared->name);
+    if (track) {
+        track_counts(track, where.index, span, run->strands[where.part].earlier == EARLIER_LOOP,
+                     budget, &run->counts);
+    } else if (then == NO_INDEX) {
+        VEC_PUSH(run->counts, (CountStep){span.begin, declared->initial_count});
+    } else {
+        CountSteps steps = run_counts(run->past, then, span, arena, budget);
+        VEC_ASSIGN(run->counts, steps);
+    }
+}
+
+CountSteps run_counts(Run *run, uint32_t place, Span span, Arena *arena, Budget *budget) {
+    // A colour that has outlived an edit may still name a place that has gone.
+    if (place >= run_net(run)->place_count)
+        return (CountSteps){arena_copy(arena, &(CountStep){span.begin, 0}, 1, sizeof(CountStep)),
+                            1};
+    PartIndex where = run->parts.of_place[place];
+    Rat since = run->strands[where.part].since;
+    bool early = rat_less(span.begin, since);
     run->counts.count = 0;
-    track_counts(run_track(run, where.part), where.index, span, false, budget, &run->counts);
+    if (early)
+        add_earlier_counts(run, place, (Span){span.begin, rat_min(span.end, since)}, arena, budget);
+    if (!early || (rat_less(since, span.end) && run->counts.count > 0))
+        track_counts(run_track(run, where.part), where.index,
+                     (Span){early ? since : span.begin, span.end}, false, budget, &run->counts);
     return (CountSteps){ARENA_COPY_VEC(arena, run->counts), run->counts.count};
 }
 

@@ -43,6 +43,19 @@ Repeat run_count_repeat(Run *run, uint32_t place, Budget *budget);
 // only stopping in that counts.
 Rat run_ended_by(Run *run, Rat time, Budget *budget);
 
+// What a part that was taken up in mid-flow gives for the times before that.
+typedef enum {
+    EARLIER_OWN,  // its run from the initial marking
+    EARLIER_LOOP, // its loop, extended backwards
+    EARLIER_PAST, // what the run's past gives under the same names; its own where there is no past
+} Earlier;
+
+struct Opening;
+// The door for edits and pokes: before the part is first read, replaces it from the opening on.
+void run_resume(Run *run, size_t part, const struct Opening *opening, Earlier earlier);
+// `past` is the run that this one replaced, and must live until it is replaced here by NULL.
+void run_set_past(Run *run, Run *past);
+
 // The run part by part, for analysis.
 const Parts *run_parts(const Run *run);
 struct Track *run_track(Run *run, size_t part);

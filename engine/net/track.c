@@ -8,37 +8,40 @@ struct Track {
     Walker frontier;
     Lasso lasso;
     Lap lap;
-    Rat origin;
     Rat advance;     // the most that an event can come before its instant
     Rat settled;     // in a loop, from here on nothing of the lead-in is left
     VEC(Value) lent; // colours that readers may still hold
 };
 
-static Rat greatest_advance(const Net *net) {
-    Rat advance = RAT_ZERO;
+// The furthest that a delay can move an event: earlier if `sign` is -1, later if it is 1.
+static Rat greatest_shift(const Net *net, int sign) {
+    Rat shift = RAT_ZERO;
     for (uint32_t t = 0; t < net->transition_count; t++) {
         const Expr *delay = net->transitions[t].settings.delay;
         if (delay && delay->kind != EXPR_CONSTANT)
-            advance = rat_max(advance, rat_int(COMPUTED_ADVANCE_CYCLES_MAX));
+            shift =
+                rat_max(shift, rat_int(sign < 0 ? COMPUTED_ADVANCE_CYCLES_MAX : DELAY_CYCLES_MAX));
         else if (delay && value_is(delay->constant, VALUE_NUMBER))
-            advance = rat_max(advance, rat_negate(value_rat(delay->constant)));
+            shift = rat_max(shift, rat_mul(value_rat(delay->constant), rat_int(sign)));
     }
-    return rat_min(advance, rat_int(DELAY_CYCLES_MAX));
+    return rat_min(shift, rat_int(DELAY_CYCLES_MAX));
 }
 
-Track *track_new(const Net *net, const Store *store, Feeder feeder, const State *start) {
+Track *track_new(const Net *net, const Store *store, Feeder feeder, const Opening *start) {
     Track *track = NEW(Track, 1);
     driver_open(&track->driver, net, store, feeder);
-    State state = state_initial(net);
-    if (start) {
-        state_assign(&state, start);
-        state_adopt_colours(&state, track->driver.store);
-    }
-    track->origin = state.now;
-    track->advance = greatest_advance(net);
-    pages_open(&track->pages, &track->driver, cursor_start(state));
-    track->frontier = walker_copy(&track->pages.checkpoints.items[0]);
     lasso_open(&track->lasso, net);
+    Opening opening = {.cursor = cursor_start(state_initial(net))};
+    if (start) {
+        cursor_assign(&opening.cursor, &start->cursor);
+        VEC_ASSIGN(opening.sounding, start->sounding);
+        opening_adopt_colours(&opening, track->driver.store);
+    }
+    VEC_EACH (firing, opening.sounding)
+        lasso_hear(&track->lasso, firing);
+    track->advance = greatest_shift(net, -1);
+    pages_open(&track->pages, &track->driver, opening);
+    track->frontier = walker_copy(&track->pages.checkpoints.items[0]);
     return track;
 }
 
@@ -55,11 +58,8 @@ void track_free(Track *track) {
 }
 
 void track_release(Track *track) {
-    track->lent.count = 0;
-}
-
-Rat track_origin(const Track *track) {
-    return track->origin;
+    if (track)
+        track->lent.count = 0;
 }
 
 const Lasso *track_lasso(const Track *track) {
@@ -271,5 +271,35 @@ bool track_state_before(Track *track, Rat time, Budget *budget, Cursor *cursor) 
     for (uint32_t p = 0; laps > 0 && p < state->net->place_count; p++)
         state_add_more(state, p,
                        (int64_t)MIN_OF((__int128)laps * track->lasso.growth[p], TOKENS_MAX));
+    return true;
+}
+
+static bool outlasts(const Firing *firing, Rat time) {
+    Rat landing = rat_add(firing->at, rat_sub(firing->span.end, firing->span.begin));
+    return (rat_less(firing->at, time) || firing->round == OUT_OF_TURN) &&
+           (rat_less(time, firing->span.end) || rat_less(time, landing));
+}
+
+bool track_opening_at(Track *track, Rat time, Store *store, Budget *budget, Opening *opening) {
+    const Net *net = track->driver.feed.net;
+    Firings near = {0};
+    *opening = (Opening){.cursor.state = state_initial(net)};
+    Span around = {rat_sub(time, track->advance), rat_add(time, greatest_shift(net, 1))};
+    if (!rat_equal(around.begin, around.end))
+        around.end = rat_add(around.end, net->rules.grid);
+    track_firings(track, around, false, budget, &near);
+    VEC_EACH (firing, near)
+        if (outlasts(firing, time))
+            VEC_PUSH(opening->sounding, *firing);
+    VEC_FREE(near);
+    Cursor *cursor = &opening->cursor;
+    if (!track_state_before(track, time, budget, cursor) ||
+        (track->driver.fault.failed && rat_less(track->driver.fault_at, time))) {
+        opening_free(opening);
+        return false;
+    }
+    state_advance(&cursor->state, &track->driver.stepper, time);
+    cursor->next = net_first_instant(net, time);
+    opening_adopt_colours(opening, store);
     return true;
 }

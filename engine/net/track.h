@@ -5,11 +5,10 @@
 
 typedef struct Track Track;
 
-// `start` is copied, and its `now` is the first instant; NULL is the initial marking at time 0.
-Track *track_new(const Net *net, const Store *store, Feeder feeder, const State *start);
+// `start` is copied, and may be of another net of the same shape; NULL is the initial marking at 0.
+Track *track_new(const Net *net, const Store *store, Feeder feeder, const Opening *start);
 void track_free(Track *track);
 void track_release(Track *track);
-Rat track_origin(const Track *track);
 
 // Looks for the loop or the stop until it is found or `time` is passed; an invalid time never is.
 // Returns false if the budget ran out first.
@@ -34,3 +33,6 @@ void track_counts(Track *track, uint32_t place, Span span, bool extended, Budget
 // The state just before the instant at `time`, or at `time` if there is none: what is due then has
 // not landed. Its colours last until the track is next used. False if the budget ran out.
 bool track_state_before(Track *track, Rat time, Budget *budget, Cursor *cursor);
+// All that it takes to go on from `time`, with what is due then landed. Its colours belong to
+// `store`, and the caller frees it. False if the budget ran out or the track has failed by then.
+bool track_opening_at(Track *track, Rat time, Store *store, Budget *budget, Opening *opening);

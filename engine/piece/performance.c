@@ -122,7 +122,22 @@ Feeder performance_feeder(Performance *performance, size_t net) {
 Query performance_query(Performance *performance, Budget *budget) {
     for (size_t i = 0; i < performance->piece->nets.count; i++)
         run_release(performance->runs[i]);
-    return query_in(performance, &performance->arena, budget);
+    // Feeds do not see the knobs: a run must come out the same whenever it is replayed.
+    Query query = query_in(performance, &performance->arena, budget);
+    query.knobs = performance->knobs;
+    return query;
+}
+
+void performance_set_knobs(Performance *performance, const float *knobs) {
+    performance->knobs = knobs;
+}
+
+void performance_set_past(Performance *performance, const Performance *past) {
+    for (size_t i = 0; i < performance->piece->nets.count; i++) {
+        uint32_t then =
+            past ? piece_find_net(past->piece, performance->piece->nets.items[i]->name) : NO_INDEX;
+        run_set_past(performance->runs[i], then == NO_INDEX ? NULL : past->runs[then]);
+    }
 }
 
 Rat performance_ended_by(Performance *performance, Rat time, Budget *budget) {

@@ -14,6 +14,11 @@ Run *performance_run(const Performance *performance, size_t net);
 // For walking a net apart from its run.
 Feeder performance_feeder(Performance *performance, size_t net);
 
+// Gives each run the one of the same name as its past; see run_set_past.
+void performance_set_past(Performance *performance, const Performance *past);
+// What cc(n) reads: KNOB_COUNT values, which the caller keeps.
+void performance_set_knobs(Performance *performance, const float *knobs);
+
 // Starts a query, which ends the life of every earlier query's results.
 Query performance_query(Performance *performance, Budget *budget);
 

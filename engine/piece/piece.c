@@ -1,5 +1,7 @@
 #include "engine/piece/piece.h"
 
+#include "engine/net/composition.h"
+
 Piece *piece_new(void) {
     Piece *piece = NEW(Piece, 1);
     *piece = (Piece){.text = "",
@@ -18,9 +20,18 @@ void piece_free(Piece *piece) {
     VEC_FREE(piece->nets);
     VEC_FREE(piece->voices);
     VEC_FREE(piece->checks);
+    VEC_EACH (composition, piece->compositions)
+        composition_release(*composition);
     VEC_FREE(piece->compositions);
     VEC_FREE(piece->sample_folders);
     store_free(piece->store);
     arena_free(&piece->arena);
     free(piece);
+}
+
+uint32_t piece_find_net(const Piece *piece, const char *name) {
+    for (uint32_t i = 0; i < piece->nets.count; i++)
+        if (strcmp(piece->nets.items[i]->name, name) == 0)
+            return i;
+    return NO_INDEX;
 }

@@ -36,3 +36,6 @@ typedef struct {
 // An empty piece with the default tempo.
 Piece *piece_new(void);
 void piece_free(Piece *piece);
+
+// NO_INDEX if there is none.
+uint32_t piece_find_net(const Piece *piece, const char *name);

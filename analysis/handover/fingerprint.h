@@ -1,0 +1,11 @@
+// Tells whether a part of an edited net is the one that was playing, and how far it is the same.
+#pragma once
+#include "engine/net/net.h"
+
+typedef struct {
+    uint64_t shape; // all that decides how many tokens are where, whatever their declared colours
+    uint64_t whole; // sounds, colours and the order of places too
+} Fingerprint;
+
+Fingerprint fingerprint_of(const Net *net);
+bool net_is_fed(const Net *net);

@@ -1,0 +1,194 @@
+#include "analysis/handover/handover.h"
+
+#include "analysis/run_report.h"
+#include "engine/net/track.h"
+
+Handover *handover_new(const Piece *piece) {
+    Handover *handover = NEW(Handover, 1);
+    *handover = (Handover){piece, RAT_ZERO, store_new(piece->store),
+                           NEW(NetPlan, piece->nets.count), false};
+    for (size_t n = 0; n < piece->nets.count; n++) {
+        NetPlan *net = &handover->nets[n];
+        net->parts = parts_performed(piece->nets.items[n]);
+        net->plans = NEW(PartPlan, net->parts.count);
+        for (size_t i = 0; i < net->parts.count; i++)
+            net->plans[i] = (PartPlan){.fingerprint = fingerprint_of(net->parts.items[i].net),
+                                       .faithful = true};
+    }
+    return handover;
+}
+
+void handover_free(Handover *handover) {
+    if (!handover)
+        return;
+    for (NetPlan *net = handover->nets; net < handover->nets + handover->piece->nets.count; net++) {
+        for (size_t i = 0; i < net->parts.count; i++)
+            opening_free(&net->plans[i].opening);
+        free(net->plans);
+        parts_free(&net->parts);
+    }
+    free(handover->nets);
+    store_free(handover->store);
+    free(handover);
+}
+
+Performance *handover_perform(const Handover *handover) {
+    Performance *performance = performance_new(handover->piece);
+    for (size_t n = 0; n < handover->piece->nets.count; n++) {
+        const NetPlan *net = &handover->nets[n];
+        for (size_t i = 0; i < net->parts.count; i++)
+            if (net->plans[i].resumed)
+                run_resume(performance_run(performance, n), i, &net->plans[i].opening,
+                           net->plans[i].earlier);
+    }
+    return performance;
+}
+
+typedef struct {
+    Handover *handover;
+    Run *from_top;      // the edited net's run since cycle 0
+    const NetPlan *old; // NULL if the net is new
+    Standstill standstill;
+} NetEdit;
+
+// The old part that held this one's first node, which is the only one that can be the same.
+static uint32_t old_counterpart(const NetEdit *edit, const Net *part) {
+    if (!edit->old)
+        return NO_INDEX;
+    const Parts *parts = &edit->old->parts;
+    bool by_transition = part->transition_count > 0;
+    uint32_t node = by_transition ? net_find_transition(parts->whole, part->transitions[0].name)
+                    : part->place_count > 0 ? net_find_place(parts->whole, part->places[0].name)
+                                            : NO_INDEX;
+    return node == NO_INDEX ? NO_INDEX
+                            : (by_transition ? parts->of_transition : parts->of_place)[node].part;
+}
+
+static void leave_alone(PartPlan *plan, const Net *part, const PartPlan *old,
+                        const Opening *opening) {
+    plan->fate = PART_LEFT_ALONE;
+    plan->faithful = old->faithful && !net_is_fed(part);
+    plan->resumed = true;
+    plan->earlier = plan->faithful                                 ? EARLIER_OWN
+                    : old->resumed && old->earlier == EARLIER_LOOP ? EARLIER_LOOP
+                                                                   : EARLIER_PAST;
+    plan->opening.cursor.state = state_initial(part);
+    cursor_assign(&plan->opening.cursor, &opening->cursor);
+    VEC_ASSIGN(plan->opening.sounding, opening->sounding);
+}
+
+// Playing the edited part from cycle 0 gives every token the colour that it would have had, which
+// is best, unless the new colours would have steered it somewhere else.
+static bool replay_keeps_place(NetEdit *edit, size_t part, const Carried *carried) {
+    const Marking *marking = &carried->opening.cursor.state.present;
+    Opening replayed;
+    if (!track_opening_at(run_track(edit->from_top, part), edit->handover->at,
+                          edit->handover->store, &CATCH_UP, &replayed))
+        return false;
+    bool same = memcmp(replayed.cursor.state.present.counts, marking->counts,
+                       marking->net->place_count * sizeof *marking->counts) == 0;
+    opening_free(&replayed);
+    return same;
+}
+
+static bool comes_to_rest(NetEdit *edit, size_t part) {
+    Track *track = run_track(edit->from_top, part);
+    track_search(track, RAT_INVALID, &(Budget){.steps_left = RUN_GLANCE_STEPS});
+    const Lasso *lasso = track_lasso(track);
+    if (lasso->kind == LASSO_LOOPS && !rat_valid(lasso->halted_at))
+        return track_lap(track)->silent;
+    return lasso->kind != LASSO_SEARCHING || rat_valid(lasso->halted_at);
+}
+
+void plan_from_top(const Handover *handover, PartPlan *plan, const Net *part) {
+    State state = state_initial(part);
+    state.now = handover->at;
+    opening_free(&plan->opening);
+    plan->opening = (Opening){.cursor = cursor_start(state)};
+    plan->opening.cursor.next = net_first_instant(part, handover->at);
+    plan->fate = PART_STARTS_FROM_TOP;
+    plan->faithful = false;
+    plan->resumed = true;
+    plan->earlier = EARLIER_LOOP;
+}
+
+static void plan_part(NetEdit *edit, const Net *part, size_t index, PartPlan *plan) {
+    Handover *handover = edit->handover;
+    uint32_t counterpart = old_counterpart(edit, part);
+    const PartPlan *old =
+        counterpart != NO_INDEX && edit->standstill.openings[counterpart].cursor.state.net
+            ? &edit->old->plans[counterpart]
+            : NULL;
+    if (old && old->fingerprint.whole == plan->fingerprint.whole) {
+        leave_alone(plan, part, old, &edit->standstill.openings[counterpart]);
+        return;
+    }
+    Carried carried = edit->old
+                          ? carried_gather(part, &edit->standstill, handover->at, handover->store)
+                          : (Carried){0};
+    bool same_shape = old && old->fingerprint.shape == plan->fingerprint.shape;
+    plan->is_new = carried.places_in_common == 0;
+    plan->fate = same_shape ? PART_KEEPS_PLACE : PART_CARRIED_OVER;
+    if (same_shape && old->faithful && !net_is_fed(part) &&
+        replay_keeps_place(edit, index, &carried)) {
+        carried_free(&carried);
+    } else if (same_shape || (edit->old && carried_fits(&carried))) {
+        plan->opening = carried_resume(&carried, handover->store);
+        plan->faithful = false;
+        plan->resumed = true;
+        plan->earlier = EARLIER_LOOP;
+    } else {
+        carried_free(&carried);
+        plan->fate = PART_JOINS_IN_PHASE;
+        if (comes_to_rest(edit, index))
+            plan_from_top(handover, plan, part);
+    }
+}
+
+Handover *handover_edit(Playing playing, const Piece *piece, Rat at) {
+    Handover *handover = handover_new(piece);
+    Performance *from_top = performance_new(piece);
+    handover->at = at;
+    for (size_t n = 0; n < piece->nets.count; n++) {
+        uint32_t old = piece_find_net(playing.handover->piece, piece->nets.items[n]->name);
+        NetEdit edit = {.handover = handover, .from_top = performance_run(from_top, n)};
+        if (old != NO_INDEX) {
+            edit.old = &playing.handover->nets[old];
+            edit.standstill = standstill_of(playing.performance, old, at, handover->store);
+        }
+        NetPlan *net = &handover->nets[n];
+        for (size_t i = 0; i < net->parts.count; i++)
+            plan_part(&edit, net->parts.items[i].net, i, &net->plans[i]);
+        standstill_free(&edit.standstill);
+    }
+    performance_free(from_top);
+    return handover;
+}
+
+void handover_settle(Handover *handover, const Performance *past) {
+    // The trial reads real history throughout, since no loop is known yet.
+    VEC(PartIndex) hopeful = {0};
+    for (uint32_t n = 0; n < handover->piece->nets.count; n++) {
+        for (uint32_t i = 0; i < handover->nets[n].parts.count; i++) {
+            PartPlan *plan = &handover->nets[n].plans[i];
+            if (plan->resumed && plan->earlier == EARLIER_LOOP) {
+                VEC_PUSH(hopeful, (PartIndex){n, i});
+                plan->earlier = EARLIER_PAST;
+            }
+        }
+    }
+    Performance *trial = handover_perform(handover);
+    performance_set_past(trial, past);
+    VEC_EACH (where, hopeful) {
+        Track *track = run_track(performance_run(trial, where->part), where->index);
+        track_search(track, RAT_INVALID, &(Budget){.steps_left = RUN_GLANCE_STEPS});
+        if (track_lasso(track)->kind == LASSO_LOOPS && !track_lap(track)->silent)
+            handover->nets[where->part].plans[where->index].earlier = EARLIER_LOOP;
+    }
+    performance_free(trial);
+    VEC_FREE(hopeful);
+    for (const NetPlan *net = handover->nets; net < handover->nets + handover->piece->nets.count;
+         net++)
+        for (size_t i = 0; i < net->parts.count; i++)
+            handover->needs_past |= net->plans[i].resumed && net->plans[i].earlier == EARLIER_PAST;
+}

@@ -1,0 +1,59 @@
+// How a performance goes on after an edit or a poke: for each connected part, whether it runs from
+// cycle 0 or is taken up from a state. It is plain data, from which any thread can make the same
+// Performance.
+#pragma once
+#include "analysis/handover/carry.h"
+#include "analysis/handover/fingerprint.h"
+#include "engine/piece/performance.h"
+
+typedef enum {
+    PART_LEFT_ALONE,
+    PART_KEEPS_PLACE, // only sounds or colours changed
+    PART_CARRIED_OVER,
+    PART_JOINS_IN_PHASE, // restarted as if it had played since cycle 0
+    PART_STARTS_FROM_TOP,
+    PART_POKED,
+} PartFate;
+
+typedef struct {
+    PartFate fate;
+    Fingerprint fingerprint;
+    bool is_new;   // none of its places was there before
+    bool faithful; // it plays just what its net would have since cycle 0
+    bool resumed;  // from `opening`, with `earlier` for the times before
+    Opening opening;
+    Earlier earlier;
+} PartPlan;
+
+typedef struct {
+    Parts parts;
+    PartPlan *plans;
+} NetPlan;
+
+typedef struct {
+    const Piece *piece;
+    Rat at;
+    Store *store;
+    NetPlan *nets;
+    bool needs_past;
+} Handover;
+
+// Everything from cycle 0. The piece must outlive the handover.
+Handover *handover_new(const Piece *piece);
+void handover_free(Handover *handover);
+
+// What is playing: a performance and the handover that it was made from.
+typedef struct {
+    const Handover *handover;
+    Performance *performance;
+} Playing;
+
+// `at` is no earlier than the playing handover's. Call handover_settle once all changes are made.
+Handover *handover_edit(Playing playing, const Piece *piece, Rat at);
+// Makes a part start again from its declared tokens.
+void plan_from_top(const Handover *handover, PartPlan *plan, const Net *part);
+// Decides what earlier times give, which depends on whether each resumed part now has a loop.
+void handover_settle(Handover *handover, const Performance *past);
+
+// The performance needs neither the handover nor its store; give it a past if that `needs_past`.
+Performance *handover_perform(const Handover *handover);
