@@ -1,83 +1,173 @@
 #include "analysis/space/packed_batch.h"
 
-// The loops are written once, and compiled apart for the commonest numbers of words.
+// The loops are written once, and compiled apart for the commonest numbers of words. Each does one
+// thing to many markings, so that few of its branches depend on them.
 #define SPECIALISED static inline __attribute__((always_inline))
+#define BY_WORDS(words, CALL)                                                                      \
+    ((words) == 1 ? CALL(1) : (words) == 2 ? CALL(2) : (words) == 3 ? CALL(3) : CALL(words))
 
 // How many edges ahead a slot is fetched, and then the marking that it names.
-enum { SLOT_AHEAD = 24, MARKING_AHEAD = 8 };
+enum { SLOT_AHEAD = 32, MARKING_AHEAD = 12 };
+// Sources are taken this many at a time, or fewer where each may have many or large successors.
+enum { CHUNK_SOURCES = 64, CHUNK_WORDS = 4096 };
 
-static void make_room(Batch *batch, size_t edges, uint32_t words) {
-    VEC_RESERVE(batch->edges, edges);
-    VEC_RESERVE(batch->hashes, batch->edges.capacity + SLOT_AHEAD);
-    VEC_RESERVE(batch->markings, batch->edges.capacity * words);
-}
+typedef struct {
+    const uint64_t *sources;
+    size_t count, words;
+} Chunk;
 
-SPECIALISED uint64_t fire(const PackedRule *rule, uint32_t words, uint32_t transition,
-                          const uint64_t *restrict source, uint64_t hash, uint64_t *restrict next,
-                          uint64_t *overflow) {
-    if (words == 1) {
-        next[0] = packed_patched(&rule->patches.items[transition], source[0], overflow);
-        return packed_word_hash(rule->salts[0], next[0]);
+static void find_enabled(const PackedRule *rule, uint32_t index, Chunk chunk,
+                         uint64_t *restrict enabled) {
+    const Group *group = &rule->groups[index];
+    for (size_t i = 0; i < chunk.count; i++)
+        enabled[i] = group->all;
+    for (size_t w = group->first_window; w < group[1].first_window; w += 2) {
+        // Two at a time halves the stores; the last may be taken twice.
+        const Window a = rule->windows.items[w];
+        const Window b = rule->windows.items[MIN_OF(w + 1, group[1].first_window - 1)];
+        const uint64_t *source = chunk.sources;
+        for (size_t i = 0; i < chunk.count; i++, source += chunk.words)
+            enabled[i] &= a.allowed[source[a.word] >> a.shift & a.mask] &
+                          b.allowed[source[b.word] >> b.shift & b.mask];
     }
-    memcpy(next, source, words * sizeof *next);
-    const Patch *patch = rule->patches.items + rule->first_patch[transition];
-    const Patch *end = rule->patches.items + rule->first_patch[transition + 1];
-    do {
-        uint64_t salt = rule->salts[patch->word], old = source[patch->word];
-        uint64_t new = next[patch->word] = packed_patched(patch, old, overflow);
-        hash += packed_word_hash(salt, new) - packed_word_hash(salt, old);
-    } while (++patch < end);
-    return hash;
+    for (size_t i = 0; group->wide && i < chunk.count; i++)
+        enabled[i] = packed_test_wide(rule, index, chunk.sources + i * chunk.words, enabled[i]);
 }
 
-SPECIALISED void fill(Batch *batch, const BatchOrder *order, uint32_t words) {
-    // A copy, which the compiler knows that no store below can change.
-    const PackedRule rule = *order->rule;
-    size_t count = 0, done = 0;
-    uint64_t overflow = 0;
-    for (; done < order->source_count && count * words < order->words_wanted; done++) {
-        const uint64_t *source = order->sources + done * words;
-        uint64_t hash = words == 1 ? 0 : packed_hash(&rule, source);
+// Until they are fired, the edges' targets hold their sources.
+static void list_edges(Batch *batch, const PackedRule *rule, Chunk chunk, bool list_loops) {
+    size_t count = batch->edges.count, groups = rule->group_count;
+    VEC_RESERVE(batch->edges, count + chunk.count * groups * 64);
+    Edge *edges = batch->edges.items;
+    for (uint32_t source = 0; source < chunk.count; source++) {
         size_t first = count, loops = 0;
-        for (uint32_t group = 0; group < rule.group_count; group++) {
-            uint64_t enabled = packed_enabled(&rule, group, source);
+        for (uint32_t group = 0; group < groups; group++) {
+            uint64_t enabled = batch->enabled.items[group * chunk.count + source];
+            uint64_t unlisted = list_loops ? 0 : enabled & ~rule->groups[group].moving;
             batch->fired.items[group] |= enabled;
-            if (!order->list_loops && (enabled & ~rule.groups[group].moving)) {
-                loops += (size_t)__builtin_popcountll(enabled & ~rule.groups[group].moving);
-                enabled &= rule.groups[group].moving;
-            }
-            if (count + 64 > batch->edges.capacity)
-                make_room(batch, count + 64, words);
-            Edge *edges = batch->edges.items;
-            uint64_t *hashes = batch->hashes.items, *markings = batch->markings.items;
-            for (; enabled; enabled &= enabled - 1, count++) {
-                uint32_t transition = group * 64 + (uint32_t)__builtin_ctzll(enabled);
-                edges[count].label = transition;
-                hashes[count] = fire(&rule, words, transition, source, hash,
-                                     markings + count * words, &overflow);
-            }
+            if (unlisted)
+                loops += (size_t)__builtin_popcountll(unlisted);
+            for (enabled ^= unlisted; enabled; enabled &= enabled - 1)
+                edges[count++] = (Edge){source, group * 64 + (uint32_t)__builtin_ctzll(enabled)};
         }
-        batch->degrees.items[done] =
+        batch->degrees.items[batch->degrees.count++] =
             (Degree){(uint32_t)(count - first), (uint32_t)(count - first + loops)};
     }
-    batch->degrees.count = done;
     batch->edges.count = count;
-    batch->overflowed = overflow != 0;
+}
+
+SPECIALISED bool fire_densely(Batch *batch, const PackedRule *rule, Chunk chunk, size_t first,
+                              size_t words) {
+    const Edge *edges = batch->edges.items;
+    const Patch *patches = rule->patches.items;
+    uint64_t *restrict markings = batch->markings.items, *restrict hashes = batch->hashes.items;
+    const uint64_t *salts = rule->salts;
+    uint64_t overflow = 0;
+    for (size_t i = first, end = batch->edges.count; i < end; i++) {
+        const Patch *patch = patches + edges[i].label * words;
+        const uint64_t *source = chunk.sources + edges[i].target * words;
+        uint64_t hash = 0;
+#pragma GCC unroll 4
+        for (size_t w = 0; w < words; w++) {
+            uint64_t word = packed_patched(patch + w, source[w], &overflow);
+            markings[i * words + w] = word;
+            hash += packed_word_hash(salts[w], word);
+        }
+        hashes[i] = hash;
+    }
+    return overflow != 0;
+}
+
+static bool fire_sparsely(Batch *batch, const PackedRule *rule, Chunk chunk, size_t first) {
+    uint64_t overflow = 0, source_hashes[CHUNK_SOURCES];
+    for (size_t i = 0; i < chunk.count; i++)
+        source_hashes[i] = packed_hash(rule, chunk.sources + i * chunk.words);
+    for (size_t i = first; i < batch->edges.count; i++) {
+        Edge edge = batch->edges.items[i];
+        const uint64_t *source = chunk.sources + edge.target * chunk.words;
+        uint64_t *next =
+            memcpy(batch->markings.items + i * chunk.words, source, chunk.words * sizeof *source);
+        uint64_t hash = source_hashes[edge.target];
+        const Patch *end = rule->patches.items + rule->first_patch[edge.label + 1];
+        for (const Patch *patch = rule->patches.items + rule->first_patch[edge.label]; patch < end;
+             patch++) {
+            uint64_t salt = rule->salts[patch->word], old = source[patch->word];
+            uint64_t new = next[patch->word] = packed_patched(patch, old, &overflow);
+            hash += packed_word_hash(salt, new) - packed_word_hash(salt, old);
+        }
+        batch->hashes.items[i] = hash;
+    }
+    return overflow != 0;
+}
+
+// Sets each edge's target to whether its marking is not among the recent ones.
+SPECIALISED void flag_news(Batch *batch, const BatchOrder *order, size_t first, size_t words) {
+    Edge *edges = batch->edges.items;
+    const uint64_t *markings = batch->markings.items, *hashes = batch->hashes.items;
+    uint64_t *restrict recent = order->recent;
+    size_t mask = order->recent_mask;
+    for (size_t i = first, end = batch->edges.count; i < end; i++) {
+        uint64_t *remembered = recent + (hashes[i] >> 40 & mask) * words, difference = 0;
+#pragma GCC unroll 4
+        for (size_t w = 0; w < words; w++) {
+            difference |= remembered[w] ^ markings[i * words + w];
+            remembered[w] = markings[i * words + w];
+        }
+        edges[i].target = difference != 0;
+    }
+}
+
+SPECIALISED void fire(Batch *batch, const BatchOrder *order, Chunk chunk, size_t first,
+                      size_t words) {
+    batch->overflowed |= words <= DENSE_WORDS_MAX
+                             ? fire_densely(batch, order->rule, chunk, first, words)
+                             : fire_sparsely(batch, order->rule, chunk, first);
+    if (order->recent)
+        flag_news(batch, order, first, words);
+}
+
+static void add_chunk(Batch *batch, const BatchOrder *order, Chunk chunk) {
+    const PackedRule *rule = order->rule;
+    for (uint32_t group = 0; group < rule->group_count; group++)
+        find_enabled(rule, group, chunk, batch->enabled.items + group * chunk.count);
+    size_t first = batch->edges.count;
+    list_edges(batch, rule, chunk, !order->recent);
+    VEC_RESERVE(batch->hashes, batch->edges.count + 1);
+    VEC_RESERVE(batch->markings, batch->edges.count * chunk.words);
+#define FIRE(words) fire(batch, order, chunk, first, words)
+    BY_WORDS(chunk.words, FIRE);
+}
+
+// The list is padded, so that fetching ahead need not look for its end.
+static void list_pending(Batch *batch, bool all) {
+    VEC_RESERVE(batch->pending, batch->edges.count + SLOT_AHEAD);
+    const Edge *edges = batch->edges.items;
+    uint32_t *pending = batch->pending.items;
+    size_t count = 0;
+    for (size_t i = 0, end = batch->edges.count; i < end; i++) {
+        pending[count] = (uint32_t)i;
+        count += all ? 1 : edges[i].target;
+    }
+    memset(pending + count, 0, SLOT_AHEAD * sizeof *pending);
+    batch->pending.count = count;
 }
 
 void batch_fill(Batch *batch, const BatchOrder *order) {
-    uint32_t words = order->rule->layout.words, groups = order->rule->group_count;
-    make_room(batch, 1, words);
+    size_t words = order->rule->layout.words, groups = MAX_OF(order->rule->group_count, 1);
+    size_t at_once = MAX_OF(MIN_OF(CHUNK_WORDS / (words * groups), CHUNK_SOURCES), 1);
     VEC_RESERVE(batch->degrees, order->source_count);
-    VEC_RESERVE(batch->fired, groups + 1);
+    VEC_RESERVE(batch->enabled, groups * at_once);
+    VEC_RESERVE(batch->fired, groups);
     memset(batch->fired.items, 0, groups * sizeof *batch->fired.items);
-    if (words == 1)
-        fill(batch, order, 1);
-    else if (words == 2)
-        fill(batch, order, 2);
-    else
-        fill(batch, order, words);
-    memset(batch->hashes.items + batch->edges.count, 0, SLOT_AHEAD * sizeof(uint64_t));
+    batch->degrees.count = batch->edges.count = 0;
+    batch->overflowed = false;
+    for (size_t done = 0;
+         done < order->source_count && batch->edges.count * words < order->words_wanted;
+         done = batch->degrees.count)
+        add_chunk(batch, order,
+                  (Chunk){order->sources + done * words,
+                          MIN_OF(at_once, order->source_count - done), words});
+    list_pending(batch, !order->recent);
 }
 
 typedef struct {
@@ -96,15 +186,16 @@ SPECIALISED bool is_wanted(const void *context, uint32_t number) {
 SPECIALISED size_t look_up(Batch *batch, size_t words, StateTable table, uint64_t *markings,
                            size_t *count, size_t most) {
     const uint64_t *hashes = batch->hashes.items, *found = batch->markings.items;
+    const uint32_t *pending = batch->pending.items;
     Edge *edges = batch->edges.items;
-    size_t total = batch->edges.count, known = *count, i = 0;
+    size_t total = batch->pending.count, known = *count, done = 0;
     for (size_t ahead = 0; ahead < MIN_OF(total, SLOT_AHEAD); ahead++)
-        __builtin_prefetch(state_table_home(&table, hashes[ahead]));
-    for (; i < total; i++) {
-        __builtin_prefetch(state_table_home(&table, hashes[i + SLOT_AHEAD]));
-        // One past the likely marking's number, so that a free slot needs no branch.
-        size_t likely = *state_table_home(&table, hashes[i + MARKING_AHEAD]) & table.mask;
-        __builtin_prefetch(markings + (likely - (likely > 0)) * words);
+        __builtin_prefetch(state_table_home(&table, hashes[pending[ahead]]));
+    for (; done < total; done++) {
+        __builtin_prefetch(state_table_home(&table, hashes[pending[done + SLOT_AHEAD]]));
+        __builtin_prefetch(
+            markings + state_table_guess(&table, hashes[pending[done + MARKING_AHEAD]]) * words);
+        size_t i = pending[done];
         Wanted wanted = {found + i * words, markings, words};
         uint32_t *slot = state_table_probe(&table, hashes[i], is_wanted, &wanted);
         if (*slot == 0) {
@@ -116,16 +207,13 @@ SPECIALISED size_t look_up(Batch *batch, size_t words, StateTable table, uint64_
         edges[i].target = state_table_number(&table, *slot);
     }
     *count = known;
-    return i;
+    return done < total ? pending[done] : batch->edges.count;
 }
 
 size_t batch_look_up(Batch *batch, uint32_t words, const StateTable *table, uint64_t *markings,
                      size_t *count, size_t most) {
-    if (words == 1)
-        return look_up(batch, 1, *table, markings, count, most);
-    if (words == 2)
-        return look_up(batch, 2, *table, markings, count, most);
-    return look_up(batch, words, *table, markings, count, most);
+#define LOOK_UP(words) look_up(batch, words, *table, markings, count, most)
+    return BY_WORDS(words, LOOK_UP);
 }
 
 void batch_free(Batch *batch) {
@@ -133,5 +221,7 @@ void batch_free(Batch *batch) {
     VEC_FREE(batch->edges);
     VEC_FREE(batch->hashes);
     VEC_FREE(batch->markings);
+    VEC_FREE(batch->pending);
+    VEC_FREE(batch->enabled);
     VEC_FREE(batch->fired);
 }

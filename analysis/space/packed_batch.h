@@ -11,6 +11,8 @@ typedef struct {
     VEC(Edge) edges;        // their targets are set by batch_look_up
     VEC(uint64_t) hashes;   // of each edge's marking
     VEC(uint64_t) markings; // those markings
+    Indices pending;        // the edges to look up
+    VEC(uint64_t) enabled;  // scratch
     VEC(uint64_t) fired;    // for each group, what any source enables
     bool overflowed;        // a field was too narrow, so the markings are of no use
 } Batch;
@@ -20,7 +22,11 @@ typedef struct {
     const uint64_t *sources;
     size_t source_count;
     size_t words_wanted; // it takes no more sources once the markings fill this many words
-    bool list_loops;     // else transitions that change nothing are only counted
+    // Breadth first, most edges lead to a marking that was made a moment ago. Where only new
+    // markings matter, such ones are remembered here by hash, and edges to them get the target 0;
+    // those that change nothing are not even listed. Else NULL. Every entry is a known marking.
+    uint64_t *recent;
+    size_t recent_mask;
 } BatchOrder;
 
 void batch_fill(Batch *batch, const BatchOrder *order);

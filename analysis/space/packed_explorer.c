@@ -5,7 +5,9 @@
 #include <pthread.h>
 
 // A batch fits the first cache, unless another thread makes it: then it must be worth a thread.
-enum { BATCH_SOURCES = 256, BATCH_WORDS = 2048, SHARED_SOURCES = 16384, SHARED_WORDS = 1 << 17 };
+enum { BATCH_SOURCES = 1024, BATCH_WORDS = 4096, SHARED_SOURCES = 16384, SHARED_WORDS = 1 << 17 };
+// Recent markings fit the second cache.
+enum { RECENT_WORDS = 1 << 16 };
 // The rule's tables take up to 2 KB for each arc.
 enum { PACKED_ARCS_MAX = 1 << 19 };
 
@@ -15,6 +17,8 @@ typedef struct {
     PackedRule rule;
     Slab markings;
     StateTable table;
+    uint64_t *recent; // see BatchOrder
+    size_t recent_count;
     Batch batch, single;
     Batch ahead; // the next one, if it has sources
     BatchOrder ahead_order;
@@ -99,6 +103,7 @@ static void widen(Packed *packed) {
         return;
     }
     layout_convert(&packed->rule.layout, &layout, packed->markings.bytes, space->count);
+    packed->recent_count = 0;
     packed_rule_free(&packed->rule);
     packed->rule = packed_rule_new(layout, &packed->effects, net->transition_count);
     memset(packed->table.slots, 0, ((size_t)packed->table.mask + 1) * sizeof(uint32_t));
@@ -107,9 +112,12 @@ static void widen(Packed *packed) {
 
 static BatchOrder order_from(const Packed *packed, size_t first, bool shared) {
     const Space *space = packed->explorer.space;
-    return (BatchOrder){&packed->rule, marking_at(packed, first),
+    return (BatchOrder){&packed->rule,
+                        marking_at(packed, first),
                         MIN_OF(space->count - first, shared ? SHARED_SOURCES : BATCH_SOURCES),
-                        shared ? SHARED_WORDS : BATCH_WORDS, space->search.keep_edges};
+                        shared ? SHARED_WORDS : BATCH_WORDS,
+                        packed->recent,
+                        packed->recent_count - 1};
 }
 
 static void *fill_ahead(void *context) {
@@ -133,7 +141,22 @@ static size_t look_up(Packed *packed) {
     return done;
 }
 
+// It grows with the space, so that a small search pays little for it.
+static void renew_recent(Packed *packed) {
+    const Space *space = packed->explorer.space;
+    size_t words = packed->rule.layout.words, count = 1;
+    while (count < space->count && 2 * count * words <= RECENT_WORDS)
+        count *= 2;
+    if (space->search.keep_edges || count == packed->recent_count)
+        return;
+    packed->recent = memory_resized(packed->recent, count * words, sizeof(uint64_t));
+    packed->recent_count = count;
+    for (size_t i = 0; i < count; i++)
+        memcpy(packed->recent + i * words, marking_at(packed, 0), words * sizeof(uint64_t));
+}
+
 static void take_next_batch(Packed *packed) {
+    renew_recent(packed);
     if (packed->ahead.degrees.count == 0) {
         BatchOrder order = order_from(packed, packed->explorer.space->expanded, false);
         batch_fill(&packed->batch, &order);
@@ -171,7 +194,7 @@ static Edges edges(Explorer *explorer, uint32_t state) {
     Packed *packed = (Packed *)explorer;
     size_t count = explorer->space->count;
     batch_fill(&packed->single,
-               &(BatchOrder){&packed->rule, marking_at(packed, state), 1, 1, true});
+               &(BatchOrder){&packed->rule, marking_at(packed, state), 1, .words_wanted = 1});
     size_t done = batch_look_up(&packed->single, packed->rule.layout.words, &packed->table,
                                 packed->markings.bytes, &count, count);
     return (Edges){packed->single.edges.items, done};
@@ -198,6 +221,7 @@ static void free_packed(Explorer *explorer) {
     packed_rule_free(&packed->rule);
     slab_free(&packed->markings);
     slab_free(&packed->table.slab);
+    free(packed->recent);
     batch_free(&packed->batch);
     batch_free(&packed->single);
     batch_free(&packed->ahead);

@@ -58,14 +58,17 @@ static void add_tests(PackedRule *rule, uint32_t transition, Tests *tests) {
 
 static void add_patches(PackedRule *rule, uint32_t transition) {
     size_t first = rule->patches.count;
+    bool dense = rule->layout.words <= DENSE_WORDS_MAX;
+    for (uint32_t word = 0; dense && word < rule->layout.words; word++)
+        VEC_PUSH(rule->patches, (Patch){.keep = UINT64_MAX, .word = word});
     EffectList effects = effects_at(rule->effects, transition);
     VEC_EACH (effect, effects) {
         Field field = rule->layout.fields[effect->place];
         if (!effect->resets && effect->change == 0)
             continue;
-        if (rule->patches.count == first || VEC_LAST(rule->patches).word != field.word)
+        if (!dense && (rule->patches.count == first || VEC_LAST(rule->patches).word != field.word))
             VEC_PUSH(rule->patches, (Patch){.keep = UINT64_MAX, .word = field.word});
-        Patch *patch = &VEC_LAST(rule->patches);
+        Patch *patch = dense ? &rule->patches.items[first + field.word] : &VEC_LAST(rule->patches);
         if (effect->resets)
             patch->keep &= ~(field_largest(field) << field.shift);
         if (effect->change < 0) {
@@ -75,8 +78,6 @@ static void add_patches(PackedRule *rule, uint32_t transition) {
             patch->tops |= UINT64_C(1) << (field.shift + field.width - 1);
         }
     }
-    if (rule->patches.count == first)
-        VEC_PUSH(rule->patches, (Patch){.keep = UINT64_MAX});
     rule->first_patch[transition + 1] = rule->patches.count;
 }
 
@@ -88,6 +89,7 @@ PackedRule packed_rule_new(Layout layout, const Effects *effects, uint32_t trans
                        .salts = NEW(uint64_t, layout.words)};
     rule.groups = NEW(Group, rule.group_count + 1);
     VEC_RESERVE(rule.windows, 1);
+    VEC_RESERVE(rule.patches, 1);
     for (uint32_t i = 0; i < layout.words; i++)
         rule.salts[i] = hash_mix(0, i) | 1;
     Tests tests = {0};

@@ -18,6 +18,9 @@ typedef struct {
     uint32_t word;
 } Patch;
 
+// Up to this many words, patching them all is faster than finding out which to.
+enum { DENSE_WORDS_MAX = 3 };
+
 // 64 transitions, as the bits of a word.
 typedef struct {
     size_t first_window;
@@ -32,7 +35,7 @@ typedef struct {
     Group *groups; // and one more, where the windows end
     uint32_t group_count;
     VEC(Window) windows;
-    VEC(Patch) patches; // at least one for each transition
+    VEC(Patch) patches; // up to DENSE_WORDS_MAX words, one for each word; else those that change
     size_t *first_patch;
     uint64_t *salts; // for hashing each word
     Arena tables;
@@ -42,19 +45,9 @@ typedef struct {
 PackedRule packed_rule_new(Layout layout, const Effects *effects, uint32_t transition_count);
 void packed_rule_free(PackedRule *rule);
 
+// Narrows down which of a group's transitions its windows allow.
 uint64_t packed_test_wide(const PackedRule *rule, uint32_t group, const uint64_t *marking,
                           uint64_t enabled);
-
-// Which transitions of the group are enabled.
-static inline uint64_t packed_enabled(const PackedRule *rule, uint32_t group,
-                                      const uint64_t *marking) {
-    const Group *own = &rule->groups[group];
-    uint64_t enabled = own->all;
-    const Window *end = rule->windows.items + own[1].first_window;
-    for (const Window *window = rule->windows.items + own->first_window; window < end; window++)
-        enabled &= window->allowed[marking[window->word] >> window->shift & window->mask];
-    return enabled & own->wide ? packed_test_wide(rule, group, marking, enabled) : enabled;
-}
 
 // Sets bits of `overflow` if a field is too narrow for the result.
 static inline uint64_t packed_patched(const Patch *patch, uint64_t word, uint64_t *overflow) {

@@ -49,6 +49,13 @@ static inline uint32_t state_table_entry(const StateTable *table, uint64_t hash,
     return ((uint32_t)hash & ~table->mask) | (number + 1);
 }
 
+// The number that a state most likely has, or else 0, found without a branch.
+static inline size_t state_table_guess(const StateTable *table, uint64_t hash) {
+    uint32_t difference =
+        *state_table_home(table, hash) ^ state_table_entry(table, hash, UINT32_MAX);
+    return difference - 1 < table->mask ? difference - 1 : 0;
+}
+
 typedef bool (*StateMatcher)(const void *wanted, uint32_t number);
 
 // The slot that holds the state, or the free one where it belongs. With no matcher it is new.
