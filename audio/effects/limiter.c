@@ -2,6 +2,7 @@
 // averaged over the look-ahead, so that it has come all the way down when the peak comes out.
 #include "audio/effects/limiter.h"
 
+#include "audio/effects/lanes.h"
 #include "engine/base/memory.h"
 
 #include <math.h>
@@ -21,7 +22,8 @@ typedef struct {
 } Waiting;
 
 struct Limiter {
-    Waiting *ring;
+    float *left, *right; // rings of `latency` frames, as is the next
+    uint64_t *reductions;
     size_t latency, position;
     float peak, earlier_peak; // of this spell of `hold_frames`, and of the one before
     size_t hold_frames, held;
@@ -32,15 +34,20 @@ struct Limiter {
 Limiter *limiter_create(double rate) {
     Limiter *limiter = NEW(Limiter, 1);
     limiter->latency = (size_t)MAX_OF(lround(LOOK_AHEAD_SECONDS * rate), 1);
-    limiter->ring = NEW(Waiting, limiter->latency);
+    limiter->left = NEW(float, limiter->latency);
+    limiter->right = NEW(float, limiter->latency);
+    limiter->reductions = NEW(uint64_t, limiter->latency);
     limiter->hold_frames = (size_t)(HOLD_SECONDS * rate) + 2;
     limiter->release = exp(-1 / (RELEASE_SECONDS * rate));
     return limiter;
 }
 
 void limiter_free(Limiter *limiter) {
-    if (limiter)
-        free(limiter->ring);
+    if (!limiter)
+        return;
+    free(limiter->left);
+    free(limiter->right);
+    free(limiter->reductions);
     free(limiter);
 }
 
@@ -80,20 +87,50 @@ static void reduce(Limiter *limiter, Waiting *arriving, Waiting *leaving) {
     limiter->reduction_sum = limiter->reduction_sum + arriving->reduction - leaving->reduction;
 }
 
-void limiter_process(Limiter *limiter, float *const channels[2], size_t frames) {
-    float *left = channels[0], *right = channels[1];
-    size_t position = limiter->position;
-    for (size_t frame = 0; frame < frames; frame++) {
-        Waiting arriving = {left[frame], right[frame], 0}, leaving = limiter->ring[position];
-        bool fits =
-            fabsf(arriving.left) <= LIMITER_CEILING && fabsf(arriving.right) <= LIMITER_CEILING;
-        if (!fits || limiter->reduction_sum != 0)
-            reduce(limiter, &arriving, &leaving);
-        limiter->ring[position] = arriving;
-        left[frame] = leaving.left;
-        right[frame] = leaving.right;
-        if (++position == limiter->latency)
-            position = 0;
+static void process_frame(Limiter *limiter, float *left, float *right) {
+    size_t place = limiter->position;
+    Waiting arriving = {*left, *right, 0};
+    Waiting leaving = {limiter->left[place], limiter->right[place], limiter->reductions[place]};
+    bool fits = fabsf(*left) <= LIMITER_CEILING && fabsf(*right) <= LIMITER_CEILING;
+    if (!fits || limiter->reduction_sum != 0)
+        reduce(limiter, &arriving, &leaving);
+    limiter->left[place] = arriving.left;
+    limiter->right[place] = arriving.right;
+    limiter->reductions[place] = arriving.reduction;
+    *left = leaving.left;
+    *right = leaving.right;
+}
+
+// At rest there is only the delay. Returns how many frames it passed before one did not fit.
+static size_t pass_through(Limiter *limiter, float *left, float *right, size_t frames) {
+    float *old_left = limiter->left + limiter->position,
+          *old_right = limiter->right + limiter->position;
+    size_t count = MIN_OF(frames, limiter->latency - limiter->position), i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        Lanes new_left = LANES_AT(left + i), new_right = LANES_AT(right + i);
+        if (!lanes_all((lanes_size(new_left) <= LIMITER_CEILING) &
+                       (lanes_size(new_right) <= LIMITER_CEILING)))
+            break;
+        LANES_AT(left + i) = LANES_AT(old_left + i);
+        LANES_AT(right + i) = LANES_AT(old_right + i);
+        LANES_AT(old_left + i) = new_left;
+        LANES_AT(old_right + i) = new_right;
     }
-    limiter->position = position;
+    return i;
+}
+
+void limiter_process(Limiter *limiter, float *const channels[2], size_t frames) {
+    for (size_t frame = 0; frame < frames;) {
+        float *left = channels[0] + frame, *right = channels[1] + frame;
+        size_t count =
+            limiter->reduction_sum == 0 ? pass_through(limiter, left, right, frames - frame) : 0;
+        if (count == 0) {
+            process_frame(limiter, left, right);
+            count = 1;
+        }
+        frame += count;
+        limiter->position += count;
+        if (limiter->position == limiter->latency)
+            limiter->position = 0;
+    }
 }

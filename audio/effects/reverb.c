@@ -3,12 +3,14 @@
 // are worked on as vectors. Its blocks are its own, and their lateness is the pre-delay.
 #include "audio/effects/reverb.h"
 
+#include "audio/effects/lanes.h"
 #include "audio/effects/send.h"
 #include "engine/base/memory.h"
 
+#include <complex.h>
+
 enum {
     BLOCK = 64,
-    LANES = 4,
     LINES = 8,
     DIFFUSERS = 4, // on each side
     TAPS = 4,      // of the filter that damps a line and reads between its frames
@@ -24,13 +26,12 @@ static const float DIFFUSION = 0.65F;
 static const double SWAY_SECONDS = 0.0002, SWAY_HERTZ = 0.31, SWAY_HERTZ_STEP = 0.07;
 // Bass in a reverb is mud.
 static const double LOW_CUT_HERTZ = 110;
-static const double GLIDE_SECONDS = 0.02;
-static const float EARLY_LEVEL = 0.25F, LATE_LEVEL = 0.4F;
+// Over before new sound has crossed the shortest line, so a reverb that slept through it is no
+// different.
+static const double GLIDE_SECONDS = 0.025;
+static const float EARLY_LEVEL = 0.16F, LATE_LEVEL = 0.4F;
 // Far below hearing, and keeps every decaying value from becoming denormal.
 static const float BIAS = 1e-15F;
-
-typedef float Lanes __attribute__((vector_size(LANES * sizeof(float)), aligned(4), may_alias));
-#define LANES_AT(pointer) (*(Lanes *)(pointer))
 
 // Its first two blocks are repeated after its end, so that any read is contiguous.
 typedef struct {
@@ -40,7 +41,8 @@ typedef struct {
 
 typedef struct {
     Ring ring;
-    double sway, sway_speed, sway_step; // a sine, by a leapfrog oscillator
+    double sway_step;          // radians a block
+    double complex sway, turn; // its imaginary part is in frames
     float gain, wanted_gain;
 } Line;
 
@@ -50,8 +52,9 @@ struct Reverb {
     Ring diffusers[2][DIFFUSERS];
     float in[2][BLOCK], out[2][BLOCK];
     size_t filled;
-    float lows[2], low_cut, glide;
-    float input_gain, wanted_input_gain;
+    float lows[2], low_cut;
+    float late_gain, wanted_late_gain;
+    size_t glide_blocks;        // that are left
     size_t quiet, quiet_needed; // in frames
     bool ringing;
 };
@@ -92,12 +95,12 @@ Reverb *reverb_create(double rate) {
         Line *line = &reverb->lines[i];
         line->ring = ring_create(LINE_SECONDS[i] * rate, 1.1 * SWAY_SECONDS * rate);
         line->sway_step = 2 * M_PI * (SWAY_HERTZ + SWAY_HERTZ_STEP * (double)i) * BLOCK / rate;
+        line->turn = cexp(I * line->sway_step);
     }
     for (size_t side = 0; side < 2; side++)
         for (size_t i = 0; i < DIFFUSERS; i++)
             reverb->diffusers[side][i] = ring_create(DIFFUSER_SECONDS[side][i] * rate, 0);
     reverb->low_cut = (float)(1 - exp(-2 * M_PI * LOW_CUT_HERTZ / rate));
-    reverb->glide = (float)(1 - exp(-BLOCK / (GLIDE_SECONDS * rate)));
     reverb->quiet_needed = reverb->lines[LINES - 1].ring.length;
     reverb_set_size(reverb, REVERB_DEFAULT_SIZE);
     return reverb;
@@ -129,38 +132,50 @@ void reverb_set_size(Reverb *reverb, double size) {
         kept_energy += gain * gain / LINES;
     }
     // A power of 0.5 would make all sizes equally loud; a hall should be a little louder.
-    reverb->wanted_input_gain = (float)pow(1 - kept_energy, 0.4);
+    reverb->wanted_late_gain = LATE_LEVEL * (float)pow(1 - kept_energy, 0.4);
+    reverb->glide_blocks = (size_t)(GLIDE_SECONDS * reverb->rate / BLOCK) + 1;
 }
 
 bool reverb_is_ringing(const Reverb *reverb) {
     return reverb->ringing;
 }
 
-static void wake(Reverb *reverb) {
+static void wake(Reverb *reverb, int64_t frame) {
+    reverb->filled = (size_t)((uint64_t)frame % BLOCK);
+    double block = (double)(frame - (int64_t)reverb->filled) / BLOCK;
     for (size_t i = 0; i < LINES; i++) {
         Line *line = &reverb->lines[i];
         ring_clear(&line->ring);
         line->gain = line->wanted_gain;
-        line->sway = 0;
-        line->sway_speed = (i % 2 ? 1 : -1) * SWAY_SECONDS * reverb->rate;
+        line->sway =
+            (i % 2 ? 1 : -1) * SWAY_SECONDS * reverb->rate * cexp(I * line->sway_step * block);
     }
     for (size_t side = 0; side < 2; side++)
         for (size_t i = 0; i < DIFFUSERS; i++)
             ring_clear(&reverb->diffusers[side][i]);
+    memset(reverb->in, 0, sizeof reverb->in);
     memset(reverb->out, 0, sizeof reverb->out);
     reverb->lows[0] = reverb->lows[1] = 0;
-    reverb->input_gain = reverb->wanted_input_gain;
-    reverb->filled = reverb->quiet = 0;
+    reverb->late_gain = reverb->wanted_late_gain;
+    reverb->glide_blocks = reverb->quiet = 0;
     reverb->ringing = true;
 }
 
+static void glide(Reverb *reverb) {
+    if (reverb->glide_blocks == 0)
+        return;
+    float share = 1 / (float)reverb->glide_blocks--;
+    reverb->late_gain += share * (reverb->wanted_late_gain - reverb->late_gain);
+    for (Line *line = reverb->lines; line < reverb->lines + LINES; line++)
+        line->gain += share * (line->wanted_gain - line->gain);
+}
+
 static void prepare_input(Reverb *reverb) {
-    reverb->input_gain += reverb->glide * (reverb->wanted_input_gain - reverb->input_gain);
-    float gain = reverb->input_gain, cut = reverb->low_cut, keep = 1 - cut;
+    float cut = reverb->low_cut, keep = 1 - cut;
     float left_lows = reverb->lows[0], right_lows = reverb->lows[1];
     for (size_t i = 0; i < BLOCK; i++) {
-        float left = send_cleaned(reverb->in[0][i]) * gain;
-        float right = send_cleaned(reverb->in[1][i]) * gain;
+        float left = send_cleaned(reverb->in[0][i]);
+        float right = send_cleaned(reverb->in[1][i]);
         left_lows = keep * left_lows + (cut * left + BIAS);
         right_lows = keep * right_lows + (cut * right + BIAS);
         reverb->in[0][i] = left - left_lows;
@@ -181,14 +196,13 @@ static void diffuse(Ring *ring, float *block) {
 }
 
 // Reads a block through a (1, 2, 1) low-pass, from a point that slides between frames.
-static void read_line(Line *line, float glide, float *block) {
-    double from = (double)line->ring.delay + line->sway;
-    line->sway_speed -= line->sway_step * line->sway;
-    line->sway += line->sway_step * line->sway_speed;
-    line->gain += glide * (line->wanted_gain - line->gain);
+static void read_line(Line *line, float *block) {
+    double from = (double)line->ring.delay + cimag(line->sway);
+    line->sway *= line->turn;
+    double to = (double)line->ring.delay + cimag(line->sway);
 
     size_t whole = (size_t)from + 1;
-    float slope = (float)(-line->sway_step * line->sway_speed / BLOCK);
+    float slope = (float)((from - to) / BLOCK);
     Lanes fraction = (float)((double)whole - from) + slope * (Lanes){0, 1, 2, 3};
     float *past = ring_past(&line->ring, whole + 1);
     for (size_t i = 0; i < BLOCK; i += LANES) {
@@ -216,7 +230,7 @@ static inline void hadamard(Lanes mixed[LINES]) {
 // Makes the output from the lines' blocks, and feeds them back. Returns the output's energy.
 static float circulate(Reverb *reverb, float heard[LINES][BLOCK]) {
     const float filter_gain = 0.25F, matrix_gain = 1 / sqrtf(LINES);
-    float gains[LINES], *writes[LINES];
+    float late_gain = reverb->late_gain * filter_gain, gains[LINES], *writes[LINES];
     for (size_t line = 0; line < LINES; line++) {
         gains[line] = reverb->lines[line].gain * filter_gain * matrix_gain;
         writes[line] = reverb->lines[line].ring.frames + reverb->lines[line].ring.position;
@@ -227,8 +241,8 @@ static float circulate(Reverb *reverb, float heard[LINES][BLOCK]) {
 #pragma GCC unroll 8
         for (size_t line = 0; line < LINES; line++)
             v[line] = LANES_AT(heard[line] + i);
-        Lanes left = EARLY_LEVEL * in[0] + LATE_LEVEL * filter_gain * (v[0] - v[3] + v[4] - v[7]);
-        Lanes right = EARLY_LEVEL * in[1] + LATE_LEVEL * filter_gain * (v[1] - v[2] - v[5] + v[6]);
+        Lanes left = EARLY_LEVEL * in[0] + late_gain * (v[0] - v[3] + v[4] - v[7]);
+        Lanes right = EARLY_LEVEL * in[1] + late_gain * (v[1] - v[2] - v[5] + v[6]);
         LANES_AT(reverb->out[0] + i) = left;
         LANES_AT(reverb->out[1] + i) = right;
         energy += left * left + right * right;
@@ -246,13 +260,14 @@ static float circulate(Reverb *reverb, float heard[LINES][BLOCK]) {
 }
 
 static void run_block(Reverb *reverb) {
+    glide(reverb);
     prepare_input(reverb);
     for (size_t side = 0; side < 2; side++)
         for (size_t i = 0; i < DIFFUSERS; i++)
             diffuse(&reverb->diffusers[side][i], reverb->in[side]);
     float heard[LINES][BLOCK];
     for (size_t i = 0; i < LINES; i++)
-        read_line(&reverb->lines[i], reverb->glide, heard[i]);
+        read_line(&reverb->lines[i], heard[i]);
     bool audible = circulate(reverb, heard) > BLOCK * SEND_SILENCE * SEND_SILENCE;
     for (size_t i = 0; i < LINES; i++)
         ring_advance(&reverb->lines[i].ring);
@@ -268,14 +283,14 @@ static void add_frames(float *to, float *from, size_t count) {
         to[i] += from[i];
 }
 
-void reverb_process(Reverb *reverb, const float *const send[2], float *const out[2],
-                    size_t frames) {
+void reverb_process(Reverb *reverb, const float *const send[2], float *const out[2], size_t frames,
+                    int64_t first_frame) {
     for (size_t frame = 0; frame < frames;) {
         if (!reverb->ringing) {
             frame = send_next_sound(send, frame, frames);
             if (frame == frames)
                 break;
-            wake(reverb);
+            wake(reverb, first_frame + (int64_t)frame);
         }
         size_t count = MIN_OF(frames - frame, BLOCK - reverb->filled);
         for (size_t side = 0; side < 2; side++) {

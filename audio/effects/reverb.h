@@ -2,6 +2,7 @@
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define REVERB_DEFAULT_SIZE 0.5
 
@@ -13,7 +14,9 @@ void reverb_free(Reverb *reverb);
 void reverb_set_size(Reverb *reverb, double size);
 // How long that size takes to fall by 60 dB.
 double reverb_decay_seconds(double size);
-// Adds the reverberation alone to `out`.
-void reverb_process(Reverb *reverb, const float *const send[2], float *const out[2], size_t frames);
+// Adds the reverberation alone to `out`. `first_frame` is the block's place in the piece: it makes
+// reverbs that woke at different times respond alike, so that stems add up to the mix.
+void reverb_process(Reverb *reverb, const float *const send[2], float *const out[2], size_t frames,
+                    int64_t first_frame);
 // While this is false and the send is silent, reverb_process need not be called.
 bool reverb_is_ringing(const Reverb *reverb);

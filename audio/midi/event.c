@@ -1,5 +1,6 @@
 #include "audio/midi/event.h"
 
+#include "audio/schedule/onset.h"
 #include "samples/kit.h"
 
 #include <math.h>
@@ -54,10 +55,8 @@ static int pitched_key(const ControlSet *controls, const char *sound) {
     const KitSound *kit = kit_find(sound);
     bool synth = *sound == '\0' || strcmp(sound, "midi") == 0;
     bool n_counts = kit ? kit->family == KIT_OSCILLATOR : synth || !has_pitch(controls);
-    double key = round(controls_number(controls, CONTROL_MIDINOTE, 60) +
-                       controls_number(controls, CONTROL_NOTE, 0) +
-                       (n_counts ? controls_number(controls, CONTROL_N, 0) : 0) +
-                       12 * (controls_number(controls, CONTROL_OCTAVE, 5) - 5));
+    double key = round(60 + controls_pitch(controls) +
+                       (n_counts ? control_finite(controls, CONTROL_N, 0) : 0));
     return key >= 0 && key < MIDI_KEYS ? (int)key : MIDI_NONE;
 }
 

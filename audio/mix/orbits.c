@@ -87,7 +87,7 @@ static bool mix_orbit(Orbits *orbits, int index, Buses shares[SHARES], int64_t f
                       BLOCK_FRAMES);
     if (room)
         reverb_process(orbit->reverb, (const float *[]){room[0].at, room[1].at}, sides,
-                       BLOCK_FRAMES);
+                       BLOCK_FRAMES, frame);
     for (size_t side = 0; side < 2 && duck; side++)
         kernels->multiply(&sound[side], duck);
     add_sides(kernels, out, sound);

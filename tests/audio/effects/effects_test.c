@@ -100,7 +100,7 @@ static double measured_decay(double size) {
         in.side[0][i] = in.side[1][i] = 30 * (float)pow(sin(M_PI * (double)i / 48), 2);
     Reverb *reverb = reverb_create(RATE);
     reverb_set_size(reverb, size);
-    reverb_process(reverb, SEND_AT(in, 0), OUT_AT(out, 0), FRAMES);
+    reverb_process(reverb, SEND_AT(in, 0), OUT_AT(out, 0), FRAMES, 0);
     reverb_free(reverb);
     double gap = fmin(reverb_decay_seconds(size) / 2, 2);
     size_t first = RATE / 5, later = first + (size_t)(gap * RATE), length = RATE / 2;
@@ -118,7 +118,7 @@ TEST(the_reverb_is_wide_balanced_and_smooth) {
     add_noise(0, FRAMES, 0.5F);
     memcpy(in.side[1], in.side[0], sizeof in.side[0]);
     Reverb *reverb = reverb_create(RATE);
-    reverb_process(reverb, SEND_AT(in, 0), OUT_AT(out, 0), FRAMES);
+    reverb_process(reverb, SEND_AT(in, 0), OUT_AT(out, 0), FRAMES, 0);
     double left = energy(out.side[0], 0, FRAMES), shared = 0;
     for (size_t i = 0; i < FRAMES; i++)
         shared += (double)out.side[0][i] * out.side[1][i];
@@ -130,12 +130,32 @@ TEST(the_reverb_is_wide_balanced_and_smooth) {
     clear(NULL);
     add_tone(0, FRAMES, 300, 0.5);
     reverb = reverb_create(RATE);
-    reverb_process(reverb, SEND_AT(in, 0), OUT_AT(out, 0), FRAMES);
+    reverb_process(reverb, SEND_AT(in, 0), OUT_AT(out, 0), FRAMES, 0);
     const float *y = out.side[0];
     for (size_t i = 2 * RATE; i < FRAMES; i++)
         other.side[0][i] = y[i] - 2 * (float)cos(2 * M_PI * 300 / RATE) * y[i - 1] + y[i - 2];
     assert_true(energy(other.side[0], 0, FRAMES) < 1e-8 * energy(y, 2 * RATE, FRAMES));
     reverb_free(reverb);
+}
+
+// Adds the reverberation of `in` to `result`, with a change of size at frame 12800.
+static void reverberate(Sound *result) {
+    Reverb *reverb = reverb_create(RATE);
+    reverb_process(reverb, SEND_AT(in, 0), OUT_AT(*result, 0), 12800, 0);
+    reverb_set_size(reverb, 0.9);
+    reverb_process(reverb, SEND_AT(in, 12800), OUT_AT(*result, 12800), FRAMES - 12800, 12800);
+    reverb_free(reverb);
+}
+
+TEST(reverbs_that_woke_at_different_times_add_up) {
+    add_noise(12811, 15000, 0.5F);
+    reverberate(&other);
+    add_noise(5, 3000, 0.5F);
+    reverberate(&out);
+    add_noise(12811, 15000, 0);
+    reverberate(&other);
+    for (size_t i = 0; i < FRAMES; i++)
+        assert_near(out.side[0][i], other.side[0][i], 1e-6);
 }
 
 // The whole chain, in blocks of random sizes up to `block_max`, skipping effects that are asleep.
@@ -155,7 +175,8 @@ static void run_chain(Sound *result, int block_max, bool *slept) {
         if (!silent || delay_is_ringing(delay))
             delay_process(delay, SEND_AT(in, frame), OUT_AT(*result, frame), count);
         if (!silent || reverb_is_ringing(reverb))
-            reverb_process(reverb, SEND_AT(in, frame), OUT_AT(*result, frame), count);
+            reverb_process(reverb, SEND_AT(in, frame), OUT_AT(*result, frame), count,
+                           (int64_t)frame);
         *slept |= !delay_is_ringing(delay) && !reverb_is_ringing(reverb) && frame > RATE / 2;
         limiter_process(limiter, OUT_AT(*result, frame), count);
     }
@@ -168,7 +189,10 @@ TEST(block_size_changes_nothing) {
     add_noise(7, 5000, 2);
     add_noise(100003, 104000, 3);
     bool slept = false;
-    run_chain(&out, 200, &slept);
+    run_chain(&out, 3, &slept); // too short for any vector path
+    run_chain(&other, 200, &slept);
+    assert_memory_equal(&out, &other, sizeof out);
+    memset(&other, 0, sizeof other);
     assert_true(slept);
     run_chain(&other, 100000, &slept);
     assert_true(energy(out.side[0], 100003, FRAMES) > 100);
@@ -191,7 +215,8 @@ TEST(no_parameter_or_input_makes_a_send_run_away) {
             delay_set(delay, wild[step % 7], wild[step / 7]);
             reverb_set_size(reverb, wild[step / 7]);
             delay_process(delay, SEND_AT(in, frame), OUT_AT(out, frame), FRAMES / 48);
-            reverb_process(reverb, SEND_AT(in, frame), OUT_AT(out, frame), FRAMES / 48);
+            reverb_process(reverb, SEND_AT(in, frame), OUT_AT(out, frame), FRAMES / 48,
+                           (int64_t)frame);
         }
         assert_within(&out, 60);
         delay_free(delay);
@@ -255,6 +280,7 @@ int main(void) {
         cmocka_unit_test_setup(a_longer_time_does_not_replay_what_has_died_away, clear),
         cmocka_unit_test_setup(size_sets_the_reverbs_decay, clear),
         cmocka_unit_test_setup(the_reverb_is_wide_balanced_and_smooth, clear),
+        cmocka_unit_test_setup(reverbs_that_woke_at_different_times_add_up, clear),
         cmocka_unit_test_setup(block_size_changes_nothing, clear),
         cmocka_unit_test_setup(no_parameter_or_input_makes_a_send_run_away, clear),
         cmocka_unit_test_setup(the_limiter_only_delays_what_fits_and_recovers_exactly, clear),
