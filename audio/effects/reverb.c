@@ -3,7 +3,6 @@
 // are worked on as vectors. Its blocks are its own, and their lateness is the pre-delay.
 #include "audio/effects/reverb.h"
 
-#include "audio/effects/lanes.h"
 #include "audio/effects/send.h"
 #include "engine/base/memory.h"
 
@@ -11,6 +10,7 @@
 
 enum {
     BLOCK = 64,
+    WIDTH = 8, // of a vector
     LINES = 8,
     DIFFUSERS = 4, // on each side
     TAPS = 4,      // of the filter that damps a line and reads between its frames
@@ -33,9 +33,13 @@ static const float EARLY_LEVEL = 0.16F, LATE_LEVEL = 0.4F;
 // Far below hearing, and keeps every decaying value from becoming denormal.
 static const float BIAS = 1e-15F;
 
+typedef float Wide __attribute__((vector_size(WIDTH * sizeof(float)), aligned(4), may_alias));
+typedef int32_t WideBits __attribute__((vector_size(sizeof(Wide))));
+#define WIDE_AT(pointer) (*(Wide *)(pointer))
+
 // Its first two blocks are repeated after its end, so that any read is contiguous.
 typedef struct {
-    float *frames;
+    float *storage, *frames; // `frames` is aligned for vectors
     size_t length, position, delay;
 } Ring;
 
@@ -52,7 +56,7 @@ struct Reverb {
     Ring diffusers[2][DIFFUSERS];
     float in[2][BLOCK], out[2][BLOCK];
     size_t filled;
-    float lows[2], low_cut;
+    float lows[2][WIDTH], low_cut;
     float late_gain, wanted_late_gain;
     size_t glide_blocks;        // that are left
     size_t quiet, quiet_needed; // in frames
@@ -67,7 +71,8 @@ static Ring ring_create(double frames, double slack) {
     size_t margin = (size_t)slack + TAPS + 1;
     Ring ring = {.delay = MAX_OF((size_t)frames, BLOCK + margin)};
     ring.length = ((ring.delay + margin) / BLOCK + 2) * BLOCK;
-    ring.frames = NEW(float, ring_floats(&ring));
+    ring.storage = NEW(float, ring_floats(&ring) + WIDTH);
+    ring.frames = ring.storage + -(uintptr_t)ring.storage % sizeof(Wide) / sizeof(float);
     return ring;
 }
 
@@ -100,7 +105,7 @@ Reverb *reverb_create(double rate) {
     for (size_t side = 0; side < 2; side++)
         for (size_t i = 0; i < DIFFUSERS; i++)
             reverb->diffusers[side][i] = ring_create(DIFFUSER_SECONDS[side][i] * rate, 0);
-    reverb->low_cut = (float)(1 - exp(-2 * M_PI * LOW_CUT_HERTZ / rate));
+    reverb->low_cut = (float)(1 - exp(-2 * M_PI * LOW_CUT_HERTZ * WIDTH / rate));
     reverb->quiet_needed = reverb->lines[LINES - 1].ring.length;
     reverb_set_size(reverb, REVERB_DEFAULT_SIZE);
     return reverb;
@@ -110,10 +115,10 @@ void reverb_free(Reverb *reverb) {
     if (!reverb)
         return;
     for (size_t i = 0; i < LINES; i++)
-        free(reverb->lines[i].ring.frames);
+        free(reverb->lines[i].ring.storage);
     for (size_t side = 0; side < 2; side++)
         for (size_t i = 0; i < DIFFUSERS; i++)
-            free(reverb->diffusers[side][i].frames);
+            free(reverb->diffusers[side][i].storage);
     free(reverb);
 }
 
@@ -155,7 +160,7 @@ static void wake(Reverb *reverb, int64_t frame) {
             ring_clear(&reverb->diffusers[side][i]);
     memset(reverb->in, 0, sizeof reverb->in);
     memset(reverb->out, 0, sizeof reverb->out);
-    reverb->lows[0] = reverb->lows[1] = 0;
+    memset(reverb->lows, 0, sizeof reverb->lows);
     reverb->late_gain = reverb->wanted_late_gain;
     reverb->glide_blocks = reverb->quiet = 0;
     reverb->ringing = true;
@@ -170,27 +175,30 @@ static void glide(Reverb *reverb) {
         line->gain += share * (line->wanted_gain - line->gain);
 }
 
-static void prepare_input(Reverb *reverb) {
-    float cut = reverb->low_cut, keep = 1 - cut;
-    float left_lows = reverb->lows[0], right_lows = reverb->lows[1];
-    for (size_t i = 0; i < BLOCK; i++) {
-        float left = send_cleaned(reverb->in[0][i]);
-        float right = send_cleaned(reverb->in[1][i]);
-        left_lows = keep * left_lows + (cut * left + BIAS);
-        right_lows = keep * right_lows + (cut * right + BIAS);
-        reverb->in[0][i] = left - left_lows;
-        reverb->in[1][i] = right - right_lows;
+// Each lane has a low cut of its own. That also leaves a hairline notch at each eighth of the rate,
+// which cannot be heard in a reverb.
+static void prepare_input(float *block, float *state, float cut) {
+    Wide lows = WIDE_AT(state);
+#pragma GCC unroll 8
+    for (size_t i = 0; i < BLOCK; i += WIDTH) {
+        Wide level = WIDE_AT(block + i);
+        // As send_cleaned does, by a sign bit, which needs no comparison of wide vectors.
+        const Wide most = (Wide){0} + SEND_LEVEL_MAX;
+        WideBits fits = (((WideBits)level & INT32_MAX) - (WideBits)most) >> 31;
+        level = (Wide)((WideBits)level & fits);
+        lows = (1 - cut) * lows + (cut * level + BIAS);
+        WIDE_AT(block + i) = level - lows;
     }
-    reverb->lows[0] = left_lows;
-    reverb->lows[1] = right_lows;
+    WIDE_AT(state) = lows;
 }
 
 static void diffuse(Ring *ring, float *block) {
     float *past = ring_past(ring, ring->delay), *now = ring->frames + ring->position;
-    for (size_t i = 0; i < BLOCK; i += LANES) {
-        Lanes delayed = LANES_AT(past + i), stored = LANES_AT(block + i) + DIFFUSION * delayed;
-        LANES_AT(now + i) = stored;
-        LANES_AT(block + i) = delayed - DIFFUSION * stored;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < BLOCK; i += WIDTH) {
+        Wide delayed = WIDE_AT(past + i), stored = WIDE_AT(block + i) + DIFFUSION * delayed;
+        WIDE_AT(now + i) = stored;
+        WIDE_AT(block + i) = delayed - DIFFUSION * stored;
     }
     ring_advance(ring);
 }
@@ -203,24 +211,25 @@ static void read_line(Line *line, float *block) {
 
     size_t whole = (size_t)from + 1;
     float slope = (float)((from - to) / BLOCK);
-    Lanes fraction = (float)((double)whole - from) + slope * (Lanes){0, 1, 2, 3};
+    Wide fraction = (float)((double)whole - from) + slope * (Wide){0, 1, 2, 3, 4, 5, 6, 7};
     float *past = ring_past(&line->ring, whole + 1);
-    for (size_t i = 0; i < BLOCK; i += LANES) {
-        Lanes second = LANES_AT(past + i + 1), third = LANES_AT(past + i + 2);
-        Lanes early = LANES_AT(past + i) + second, late = third + LANES_AT(past + i + 3);
-        LANES_AT(block + i) = early + second + third + fraction * (late - early);
-        fraction += slope * LANES;
+#pragma GCC unroll 8
+    for (size_t i = 0; i < BLOCK; i += WIDTH) {
+        Wide second = WIDE_AT(past + i + 1), third = WIDE_AT(past + i + 2);
+        Wide early = WIDE_AT(past + i) + second, late = third + WIDE_AT(past + i + 3);
+        WIDE_AT(block + i) = early + second + third + fraction * (late - early);
+        fraction += slope * WIDTH;
     }
 }
 
-static inline void hadamard(Lanes mixed[LINES]) {
+static inline void hadamard(Wide mixed[LINES]) {
 #pragma GCC unroll 3
     for (size_t stride = 1; stride < LINES; stride *= 2) {
 #pragma GCC unroll 8
         for (size_t i = 0; i < LINES; i++) {
             if (i & stride)
                 continue;
-            Lanes sum = mixed[i] + mixed[i + stride];
+            Wide sum = mixed[i] + mixed[i + stride];
             mixed[i + stride] = mixed[i] - mixed[i + stride];
             mixed[i] = sum;
         }
@@ -235,16 +244,16 @@ static float circulate(Reverb *reverb, float heard[LINES][BLOCK]) {
         gains[line] = reverb->lines[line].gain * filter_gain * matrix_gain;
         writes[line] = reverb->lines[line].ring.frames + reverb->lines[line].ring.position;
     }
-    Lanes energy = {0};
-    for (size_t i = 0; i < BLOCK; i += LANES) {
-        Lanes in[2] = {LANES_AT(reverb->in[0] + i), LANES_AT(reverb->in[1] + i)}, v[LINES];
+    Wide energy = {0};
+    for (size_t i = 0; i < BLOCK; i += WIDTH) {
+        Wide in[2] = {WIDE_AT(reverb->in[0] + i), WIDE_AT(reverb->in[1] + i)}, v[LINES];
 #pragma GCC unroll 8
         for (size_t line = 0; line < LINES; line++)
-            v[line] = LANES_AT(heard[line] + i);
-        Lanes left = EARLY_LEVEL * in[0] + late_gain * (v[0] - v[3] + v[4] - v[7]);
-        Lanes right = EARLY_LEVEL * in[1] + late_gain * (v[1] - v[2] - v[5] + v[6]);
-        LANES_AT(reverb->out[0] + i) = left;
-        LANES_AT(reverb->out[1] + i) = right;
+            v[line] = WIDE_AT(heard[line] + i);
+        Wide left = EARLY_LEVEL * in[0] + late_gain * (v[0] - v[3] + v[4] - v[7]);
+        Wide right = EARLY_LEVEL * in[1] + late_gain * (v[1] - v[2] - v[5] + v[6]);
+        WIDE_AT(reverb->out[0] + i) = left;
+        WIDE_AT(reverb->out[1] + i) = right;
         energy += left * left + right * right;
 #pragma GCC unroll 8
         for (size_t line = 0; line < LINES; line++)
@@ -254,18 +263,22 @@ static float circulate(Reverb *reverb, float heard[LINES][BLOCK]) {
         // inverse, so the lines are also rotated.
 #pragma GCC unroll 8
         for (size_t line = 0; line < LINES; line++)
-            LANES_AT(writes[line] + i) = v[(line + 3) % LINES] + in[(line + 1) / 2 % 2];
+            WIDE_AT(writes[line] + i) = v[(line + 3) % LINES] + in[(line + 1) / 2 % 2];
     }
-    return energy[0] + energy[1] + energy[2] + energy[3];
+    float total = 0;
+    for (size_t lane = 0; lane < WIDTH; lane++)
+        total += energy[lane];
+    return total;
 }
 
 static void run_block(Reverb *reverb) {
     glide(reverb);
-    prepare_input(reverb);
-    for (size_t side = 0; side < 2; side++)
+    for (size_t side = 0; side < 2; side++) {
+        prepare_input(reverb->in[side], reverb->lows[side], reverb->low_cut);
         for (size_t i = 0; i < DIFFUSERS; i++)
             diffuse(&reverb->diffusers[side][i], reverb->in[side]);
-    float heard[LINES][BLOCK];
+    }
+    _Alignas(sizeof(Wide)) float heard[LINES][BLOCK];
     for (size_t i = 0; i < LINES; i++)
         read_line(&reverb->lines[i], heard[i]);
     bool audible = circulate(reverb, heard) > BLOCK * SEND_SILENCE * SEND_SILENCE;
@@ -277,13 +290,13 @@ static void run_block(Reverb *reverb) {
 
 static void add_frames(float *to, float *from, size_t count) {
     size_t i = 0;
-    for (; i + LANES <= count; i += LANES)
-        LANES_AT(to + i) += LANES_AT(from + i);
+    for (; i + WIDTH <= count; i += WIDTH)
+        WIDE_AT(to + i) += WIDE_AT(from + i);
     for (; i < count; i++)
         to[i] += from[i];
 }
 
-void reverb_process(Reverb *reverb, const float *const send[2], float *const out[2], size_t frames,
+static void process(Reverb *reverb, const float *const send[2], float *const out[2], size_t frames,
                     int64_t first_frame) {
     for (size_t frame = 0; frame < frames;) {
         if (!reverb->ringing) {
@@ -302,4 +315,24 @@ void reverb_process(Reverb *reverb, const float *const send[2], float *const out
         if (reverb->filled == 0)
             run_block(reverb);
     }
+}
+
+#ifdef __x86_64__
+// The same sums in wider registers, so the sound is the same to the bit.
+__attribute__((target("avx2"), flatten)) static void
+process_avx2(Reverb *reverb, const float *const send[2], float *const out[2], size_t frames,
+             int64_t first_frame) {
+    process(reverb, send, out, frames, first_frame);
+}
+#endif
+
+void reverb_process(Reverb *reverb, const float *const send[2], float *const out[2], size_t frames,
+                    int64_t first_frame) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2")) {
+        process_avx2(reverb, send, out, frames, first_frame);
+        return;
+    }
+#endif
+    process(reverb, send, out, frames, first_frame);
 }
