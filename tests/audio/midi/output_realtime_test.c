@@ -31,7 +31,7 @@ static pid_t start(char *const command[], FILE *output) {
 }
 
 static void stop(pid_t child) {
-    kill(child, SIGTERM);
+    kill(child, SIGINT);
     waitpid(child, NULL, 0);
 }
 
@@ -72,7 +72,6 @@ static void assert_heard(MidiPort *input, const char *expected) {
 }
 
 TEST(no_note_hangs_on_an_overlap_an_edit_a_hush_or_quitting) {
-    midi_output_close(open_when_there("jack:"));
     MidiPort *input = midi_port_open(MIDI_INPUT, "jack:", &(Failure){0});
     assert_non_null(input);
     MidiOutput *output = open_when_there("JACK:Petrichor-In");
@@ -154,6 +153,9 @@ int main(void) {
         puts("skipped: jackd is not installed");
         return 77;
     }
+    pid_t waiter = start((char *[]){"jack_wait", "-w", "-t", "20", NULL}, NULL);
+    if (waiter)
+        waitpid(waiter, NULL, 0);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(no_note_hangs_on_an_overlap_an_edit_a_hush_or_quitting),
         cmocka_unit_test(the_clock_starts_on_a_downbeat_and_notes_fall_on_its_pulses),
