@@ -298,7 +298,7 @@ static Value parse_field(Parser *parser, const char *start, Value pattern) {
     else
         VEC_PUSH(fields, first);
     VEC_PUSH(fields, field.object->items[0]);
-    maker->steps += (int64_t)fields.count;
+    maker_spend(maker, (int64_t)fields.count);
     Value tuple = store_tuple(maker->store, fields.items, fields.count);
     VEC_FREE(fields);
     return NODE(maker, PURE, tuple);
@@ -361,7 +361,7 @@ static void parse_step(Parser *parser, Steps *steps) {
         else
             pattern = parse_operation(parser, sign, start, pattern);
     }
-    parser->maker.steps += MIN_OF(MAX_OF(copies.num, 0), PARTS_MAX) / 4;
+    maker_spend(&parser->maker, MIN_OF(MAX_OF(copies.num, 0), PARTS_MAX) / 4);
     if (copies.den != 1 || !rat_valid(weight))
         maker_fail(maker_from(parser, start), NOWHERE,
                    "`!` needs a whole number, and `@` a small one");

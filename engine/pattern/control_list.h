@@ -6,9 +6,9 @@
 
 struct Controls {
     const Controls *older;
-    uint64_t present;            // in this cell and the older ones
-    Value key;                   // a ControlId, or a user's own name
-    Value value;                 //
+    uint64_t present; // in this cell and the older ones
+    Value key;        // a ControlId, or a user's own name
+    Value value;
     const ControlSource *source; // may be NULL
 };
 

@@ -207,10 +207,24 @@ static bool join_fields(Value name, char joined[NAME_MAX_BYTES]) {
     return true;
 }
 
+static bool semitones_read(Value tuple, Tonality *tonality) {
+    if (!value_is(tuple, VALUE_TUPLE) || tuple.object->count == 0 ||
+        tuple.object->count > INTERVALS_MAX)
+        return false;
+    *tonality = (Tonality){.scale.count = (uint8_t)tuple.object->count};
+    for (uint32_t i = 0; i < tuple.object->count; i++) {
+        Value step = tuple.object->items[i];
+        if (step.tag != 1 || llabs(step.num) > INT16_MAX)
+            return false;
+        tonality->scale.steps[i] = (int16_t)step.num;
+    }
+    return true;
+}
+
 bool tonality_read(Value name, Tonality *tonality, const char **nearest) {
     char joined[NAME_MAX_BYTES], letters[NAME_MAX_BYTES];
     if (!join_fields(name, joined))
-        return false;
+        return semitones_read(name, tonality);
     size_t start = note_read(joined, &tonality->root), length = 0;
     if (!is_separator(joined[start])) {
         start = 0;
@@ -220,15 +234,18 @@ bool tonality_read(Value name, Tonality *tonality, const char **nearest) {
         if (!is_separator(*at))
             letters[length++] = *at;
     letters[length] = '\0';
-    for (tonality->scale = scales; tonality->scale < scales + COUNT_OF(scales); tonality->scale++)
-        if (strcasecmp(tonality->scale->name, letters) == 0)
+    for (size_t i = 0; i < COUNT_OF(scales); i++) {
+        if (strcasecmp(scales[i].name, letters) == 0) {
+            tonality->scale = scales[i];
             return true;
+        }
+    }
     suggest(scales, COUNT_OF(scales), letters, nearest);
     return false;
 }
 
 int64_t tonality_note(Tonality tonality, int64_t degree) {
-    const Intervals *scale = tonality.scale;
+    const Intervals *scale = &tonality.scale;
     return tonality.root + OCTAVE * floor_div(degree, scale->count) +
            scale->steps[floor_mod(degree, scale->count)];
 }

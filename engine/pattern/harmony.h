@@ -15,12 +15,13 @@ typedef struct {
 } Intervals;
 
 typedef struct {
-    const Intervals *scale;
+    Intervals scale;
     int64_t root;
 } Tonality;
 
-// Reads `minor`, `c4:minor` or `C:minor:pentatonic`, as text or as a tuple of its fields. If there
-// is no such scale, `nearest` (if not NULL) receives the nearest name or NULL.
+// Reads `minor`, `c4:minor` or `C:minor:pentatonic`, as text or as a tuple of its fields; or a
+// tuple of semitones. If there is no such scale, `nearest` (if not NULL) receives the nearest name
+// or NULL.
 bool tonality_read(Value name, Tonality *tonality, const char **nearest);
 int64_t tonality_note(Tonality tonality, int64_t degree);
 

@@ -29,15 +29,17 @@ Value maker_fail(Maker *maker, SourceSpan at, const char *format, ...) {
     return node_silence(maker);
 }
 
+bool maker_spend(Maker *maker, int64_t steps) {
+    if (!maker->failed && (maker->steps += steps) > MAKING_STEPS_MAX)
+        maker_fail(maker, NOWHERE, "making this pattern takes more than the limit of %d steps",
+                   MAKING_STEPS_MAX);
+    return !maker->failed;
+}
+
 Value maker_object(Maker *maker, ValueKind kind, unsigned op, const Value *items, size_t count,
                    Value derived) {
-    if (maker->failed)
+    if (!maker_spend(maker, 1 + (int64_t)count / 4))
         return node_silence(maker);
-    maker->steps += 1 + (int64_t)count / 4;
-    if (maker->steps > MAKING_STEPS_MAX)
-        return maker_fail(maker, NOWHERE,
-                          "making this pattern takes more than the limit of %d steps",
-                          MAKING_STEPS_MAX);
     Value made = store_object(maker->store, kind, op, items, count, maker->at, derived);
     if (made.object->depth > VALUE_DEPTH_MAX)
         return maker_fail(maker, NOWHERE, "this pattern is nested deeper than the limit of %d",

@@ -21,10 +21,10 @@
 typedef enum { NODE_LIST(NODE_ENUMERATOR) NODE_OPS } NodeOp;
 
 enum {
-    TRAIT_SIGNAL = 1 << 0,    // it may give values that have no onset
-    TRAIT_SMOOTH = 1 << 1,    // and those are right only when asked for at a point
-    TRAIT_LIVE = 1 << 2,      // it reads a net's state or a knob
-    TRAIT_RANDOM = 1 << 3,    //
+    TRAIT_SIGNAL = 1 << 0, // it may give values that have no onset
+    TRAIT_SMOOTH = 1 << 1, // and those are right only when asked for at a point
+    TRAIT_LIVE = 1 << 2,   // it reads a net's state or a knob
+    TRAIT_RANDOM = 1 << 3,
     TRAIT_NET = 1 << 4,       // it reads a net in any way
     TRAIT_WORDS = 1 << 5,     // some of its values are text or tuples written in it
     TRAIT_CONTROLS = 1 << 6,  // some of its values are sets of controls
@@ -53,10 +53,10 @@ enum {
 enum { NODE_ARGUMENTS_MAX = 6 };
 
 typedef enum {
-    YIELDS_SAME,     // the values of its sources
-    YIELDS_OTHER,    // numbers, or what cannot be known
-    YIELDS_CONTROLS, //
-    YIELDS_WORKED,   // controls if it is given any, else numbers
+    YIELDS_SAME,  // the values of its sources
+    YIELDS_OTHER, // numbers, or what cannot be known
+    YIELDS_CONTROLS,
+    YIELDS_WORKED, // controls if it is given any, else numbers
 } Yield;
 
 typedef struct Scan Scan;
@@ -98,7 +98,7 @@ static inline uint64_t node_traits(Value value) {
 
 // Written out in full. Each `every` or `jux` doubles it, so this leaves room for twenty of them.
 enum { PATTERN_SIZE_MAX = 1 << 27 };
-// Objects made by one call or one string: about a quarter of a second's work.
+// Calls and objects that one call or one string leads to: a fraction of a second's work.
 enum { MAKING_STEPS_MAX = 400000 };
 // Steps in a sequence, slices of an event, and the like: far beyond what can be heard.
 enum { PARTS_MAX = 1 << 16 };
@@ -114,6 +114,8 @@ typedef struct {
 
 Value maker_fail(Maker *maker, SourceSpan at, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+// False once anything has failed.
+bool maker_spend(Maker *maker, int64_t steps);
 // Any object, checked against the limits.
 Value maker_object(Maker *maker, ValueKind kind, unsigned op, const Value *items, size_t count,
                    Value derived);

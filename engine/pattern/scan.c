@@ -3,9 +3,14 @@
 #include "engine/pattern/numbers.h"
 
 void scan_grow(Scan *scan) {
-    enum { FIRST_CAPACITY = 128 };
+    enum { FIRST_CAPACITY = 128, STEPS_PER_EVENT = 4 };
     size_t capacity = MAX_OF(2 * scan->capacity, (size_t)FIRST_CAPACITY);
-    Event *events = scan_take(scan, capacity * sizeof *events);
+    // Once the budget is gone every event will be dropped, so the last one's room serves again.
+    if (!budget_spend(scan->budget, (int64_t)capacity * STEPS_PER_EVENT) && scan->count > 0) {
+        scan->count--;
+        return;
+    }
+    Event *events = arena_take(scan->query->arena, capacity * sizeof *events);
     if (scan->count > 0)
         memcpy(events, scan->events, scan->count * sizeof *events);
     scan->events = events;
@@ -226,6 +231,7 @@ static void scan_changed(Scan *scan, const Object *node, const View *view) {
 void scan_pattern(Scan *scan, Value pattern, const View *view) {
     const Object *node = pattern.object;
     const NodeType *type = node_types[node->op];
+    size_t first = scan->count;
     if (!budget_spend(scan->budget, 1))
         return;
     if (view->frame.den == 0) {
@@ -239,6 +245,9 @@ void scan_pattern(Scan *scan, Value pattern, const View *view) {
     } else {
         type->scan(scan, (Visit){node, node->items, view});
     }
+    // A runaway's events are dropped here, so that no node above spends anything on them.
+    if (scan->budget->steps_left < 0)
+        scan->count = first;
 }
 
 void scan_framed(Scan *scan, Value pattern, const View *view, Frame frame) {
@@ -255,6 +264,7 @@ void scan_cut(Scan *scan, Value pattern, const View *view, Frame frame, Span out
     inner.onsets &= !cuts_begin;
     size_t kept = scan->count;
     scan_pattern(scan, pattern, &inner);
+    budget_spend(scan->budget, (int64_t)(scan->count - kept));
     for (size_t i = kept; i < scan->count; i++) {
         Event event = scan->events[i];
         if (event_has_onset(&event) && cuts_begin)

@@ -110,11 +110,11 @@ static inline Rat view_onset(const View *view, const Event *event) {
 // The equal slots of own time that a window touches: `for (Slots slots = slots_of(…);
 // slots_next(scan, &slots);)`.
 typedef struct {
-    int64_t index;       // counted from own time 0
-    Span whole;          // of this slot
-    View view;           // narrowed to it
-    int64_t first, last; //
-    Frame grid;          // a cycle of it is one slot
+    int64_t index; // counted from own time 0
+    Span whole;    // of this slot
+    View view;     // narrowed to it
+    int64_t first, last;
+    Frame grid; // a cycle of it is one slot
     Span window;
 } Slots;
 

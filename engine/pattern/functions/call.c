@@ -121,7 +121,8 @@ static Value chained(Maker *maker, Written call, bool waits) {
 
 Value call_make(Maker *maker, Written call) {
     const Function *function = call.function;
-    if (maker->failed)
+    enum { STEPS_PER_CALL = 2 };
+    if (!maker_spend(maker, STEPS_PER_CALL))
         return node_silence(maker);
     Arity arity = arity_of(function);
     call = with_subject(call, arity);

@@ -42,7 +42,7 @@ struct Function {
     const char *help, *example;
     SubjectKind subject;
     NodeOp node; // for builders that serve several functions
-    int variant; //
+    int variant;
 };
 
 typedef struct {

@@ -65,6 +65,20 @@ static Value build_run(const Checked *call) {
     return NODE(call->maker, COUNT_UP, value_int(0), call->arguments[0], value_bool(true));
 }
 
+// Bit i from the left is floor(number / 2^(bits - 1 - i)) mod 2.
+static Value build_binary(const Checked *call) {
+    Maker *maker = call->maker;
+    Value bits = call->count > 1 ? call->arguments[1] : value_int(8);
+    Value places = NODE(maker, COUNT_UP, combined(maker, bits, value_int(1), ARITHMETIC_SUB),
+                        value_int(0), value_bool(false));
+    Value powers =
+        NODE(maker, COMBINE, places, value_int(2), value_int(ARITHMETIC_POW + ARITHMETIC_SWAPPED));
+    Value shifted = NODE(maker, COMBINE, powers, call->arguments[0],
+                         value_int(ARITHMETIC_DIV + ARITHMETIC_SWAPPED));
+    return combined(maker, NODE(maker, MAP, shifted, value_int(UNARY_FLOOR)), value_int(2),
+                    ARITHMETIC_MOD);
+}
+
 static bool is_named_choice(Value value) {
     return value_is(value, VALUE_TUPLE) && value.object->count == 2 &&
            value_is(value.object->items[0], VALUE_TEXT) &&
@@ -134,6 +148,9 @@ static const Function functions[] = {
     {{"run"}, "n", "n", build_run,
      "The numbers from 0 to n - 1 in each cycle.",
      "note(run(8))", .subject = SUBJECT_NONE},
+    {{"binary"}, "number, [bits]", "n?n", build_binary,
+     "A number's last eight bits, or so many, as a rhythm of 1s and 0s.",
+     "s(\"hh\").struct(binary(\"<146 173>\"))", .subject = SUBJECT_NONE},
     {{"pick"}, "choice…", "v*", build_pick,
      "Plays the choice that each value numbers, or names if they are ['name', pattern].",
      "\"<0 1>\".pick(s(\"bd*2\"), s(\"hh*4\"))", .variant = PICK_CLAMPED},

@@ -39,6 +39,13 @@ static Value build_scale(const Checked *call) {
     return build_node(call);
 }
 
+static Value build_to_scale(const Checked *call) {
+    if (!is_scale(call->arguments[0]))
+        return refuse_value(call->maker, call->function, "whole semitones, as in (0, 3, 7)",
+                            call->arguments[0], argument_span(call, 0), NULL);
+    return build_node(call);
+}
+
 static Value build_arp(const Checked *call) {
     SourceSpan at = argument_span(call, 0);
     Value misfit = misfit_of(call->arguments[0], is_order, &at);
@@ -66,6 +73,9 @@ static const Function functions[] = {
     {{"scale"}, "name", "p", build_scale,
      "Turns degrees, bare or in `n` or `note`, into the notes of a scale.",
      "n(\"0 2 4 7\").scale('d:minor')", .node = NODE_SCALE},
+    {{"toScale"}, "semitones", "v", build_to_scale,
+     "As scale, with a tuple of your own that repeats at the octave.",
+     "n(\"0 1 2 3\").toScale((0, 3, 7))", .node = NODE_SCALE},
     {{"transpose", "trans"}, "semitones", "n", build_node,
      "Moves notes up, or down.",
      "note(\"c e g\").transpose(\"<0 5>\")", .node = NODE_TRANSPOSE},

@@ -55,6 +55,18 @@ static Value build_euclid(const Checked *call) {
                 value_bool(call->function->variant));
 }
 
+static Value build_euclid_full(const Checked *call) {
+    Value layers[] = {call->subject, call->arguments[2]};
+    for (int rests = 0; rests < 2; rests++)
+        layers[rests] = NODE(call->maker, EUCLID, layers[rests], call->arguments[0],
+                             call->arguments[1], value_int(0), value_bool(rests));
+    return node_make(call->maker, NODE_STACK, layers, COUNT_OF(layers));
+}
+
+static Value build_loop_first(const Checked *call) {
+    return NODE(call->maker, RIBBON, call->subject, value_int(0), value_int(1));
+}
+
 static Value build_restart(const Checked *call) {
     return NODE(call->maker, RESTART, rhythm_of(call, call->arguments[0], argument_span(call, 0)),
                 call->subject, value_bool(call->function->variant));
@@ -115,6 +127,9 @@ static const Function functions[] = {
     {{"ribbon", "rib"}, "start, cycles", "nn", build_node,
      "Loops so many cycles, cut from the pattern at a start.",
      "note(irand(12).segment(8)).ribbon(5, 2)", .node = NODE_RIBBON},
+    {{"loopFirst"}, "", "", build_loop_first,
+     "Loops the pattern's first cycle.",
+     "s(\"hh*16?\").loopFirst()", .subject = SUBJECT_PATTERN},
     {{"restart"}, "triggers", "p", build_restart,
      "Plays the pattern from its cycle 0 during each trigger.",
      "note(\"<0 2 4 7>\").restart(\"<1@3>\")", .subject = SUBJECT_PATTERN},
@@ -151,6 +166,9 @@ static const Function functions[] = {
     {{"euclidRot", "euclidOff"}, "pulses, steps, rotation", "nnn", build_euclid,
      "As euclid, turned some steps to the left.",
      "s(\"cp\").euclidRot(3, 8, 2)", .subject = SUBJECT_PATTERN},
+    {{"euclidFull"}, "pulses, steps, other", "nnp", build_euclid_full,
+     "As euclid, with another pattern on the other steps.",
+     "s(\"bd\").euclidFull(3, 8, s(\"hh\"))", .subject = SUBJECT_PATTERN},
     {{"euclidInv"}, "pulses, steps", "nn", build_euclid,
      "Plays on the steps that euclid leaves out.",
      "s(\"hh\").euclidInv(3, 8)", .variant = true},

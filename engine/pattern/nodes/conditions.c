@@ -23,8 +23,10 @@ const NodeType EVERY_node = {"every", "snsc", .scan = scan_every};
 static void scan_whenmod(Scan *scan, Visit visit) {
     Rat period = value_rat(visit.items[1]), from = value_rat(visit.items[2]);
     for (Slots cycles = slots_of(scan, visit, 1); slots_next(scan, &cycles);) {
-        bool changed = period.num > 0 && !rat_less(rat_mod(rat_int(cycles.index), period), from);
-        scan_pattern(scan, visit.items[changed ? 3 : 0], &cycles.view);
+        Rat turn = period.num > 0 ? rat_mod(rat_int(cycles.index), period) : RAT_ZERO;
+        bool changed = period.num > 0 && !rat_less(turn, from);
+        if (rat_valid(turn) || scan_overflow(scan, visit.node))
+            scan_pattern(scan, visit.items[changed ? 3 : 0], &cycles.view);
     }
 }
 const NodeType WHENMOD_node = {"whenmod", "snns", .scan = scan_whenmod};
@@ -33,6 +35,7 @@ const NodeType WHENMOD_node = {"whenmod", "snns", .scan = scan_whenmod};
 static void scan_starting(Scan *scan, Value pattern, const View *view, Span stretch, bool inside) {
     size_t kept = scan->count;
     scan_pattern(scan, pattern, view);
+    budget_spend(scan->budget, (int64_t)(scan->count - kept));
     for (size_t i = kept; i < scan->count; i++) {
         Rat onset = frame_own_time(view->frame, view_onset(view, &scan->events[i]));
         if (!rat_valid(onset)) {
@@ -43,7 +46,6 @@ static void scan_starting(Scan *scan, Value pattern, const View *view, Span stre
         if ((!rat_less(position, stretch.begin) && rat_less(position, stretch.end)) == inside)
             scan->events[kept++] = scan->events[i];
     }
-    budget_spend(scan->budget, (int64_t)(scan->count - kept));
     scan->count = kept;
 }
 

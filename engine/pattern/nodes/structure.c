@@ -86,7 +86,7 @@ static void scan_count_up(Scan *scan, Visit visit) {
                   value_number(rat_add(from, rat_int(down ? -index : index))), visit.node->at);
     }
 }
-const NodeType COUNT_UP_node = {"countUp", "nnc", .scan = scan_count_up, .yields = YIELDS_OTHER};
+const NodeType COUNT_UP_node = {"run", "nnc", .scan = scan_count_up, .yields = YIELDS_OTHER};
 
 // The choice that a selector's value names, or BLACK.
 static Value picked(Scan *scan, const Object *node, const Event *selector) {

@@ -149,4 +149,4 @@ static void scan_euclid(Scan *scan, Visit visit) {
         if (hits[floor_mod(slots.index, steps)] != (bool)visit.items[4].num)
             scan_cycle_in_slot(scan, visit.items[0], &slots, floor_div(slots.index, steps));
 }
-const NodeType EUCLID_node = {"euclidRot", "snnnc", .scan = scan_euclid};
+const NodeType EUCLID_node = {"euclid", "snnnc", .scan = scan_euclid};
