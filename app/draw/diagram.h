@@ -1,0 +1,70 @@
+// Nodes joined by links: what a net and a state space both become before they are drawn. Make the
+// nodes and links, then give them positions (layout.h), routes and room for their labels.
+#pragma once
+#include "app/draw/label.h"
+#include "engine/base/key_set.h"
+#include "engine/base/text.h"
+
+// More tokens than this are written as a number.
+enum { DOTS_MAX = 6 };
+
+typedef struct {
+    const char *name;  // in full
+    const char *style; // its classes in figure.css
+    bool round;
+    Point at, half;
+    Label inside, outside;
+    uint8_t dot_count, dot_hues[DOTS_MAX];
+} Node;
+
+typedef enum { HEAD_NONE, HEAD_ARROW, HEAD_DOT, HEAD_CIRCLE, HEAD_DOUBLE_ARROW } Head;
+
+typedef struct {
+    uint32_t from, to;
+    const char *style;
+    Head head;
+    Label label;
+    Point *points; // cubic curves end to end, 3n + 1 points; NULL until it has a route
+    size_t point_count;
+} Link;
+
+// A connected part.
+typedef struct {
+    Indices nodes; // depth first, so for a cycle in its order
+    Indices links;
+    bool is_cycle;
+    Label title; // what all the names round a cycle start with
+} Island;
+
+// All zeros is an empty diagram.
+typedef struct {
+    VEC(Node) nodes;
+    VEC(Link) links;
+    VEC(Island) islands;
+    Arena arena; // texts and routes
+} Diagram;
+
+void diagram_free(Diagram *diagram);
+
+static inline Box node_box(const Node *node) {
+    return box_around(node->at, node->half);
+}
+// Makes it a box that holds its inside label.
+void node_fit_label(Node *node);
+// A fraction of the way along its route.
+Point link_point(const Link *link, double fraction);
+
+void diagram_find_islands(Diagram *diagram);
+// The mean of its nodes' positions.
+Point island_centre(const Diagram *diagram, const Island *island);
+
+// Routes each link that has no route: straight, or with `round_nodes` curved to miss other nodes.
+void diagram_route(Diagram *diagram, bool round_nodes);
+// Puts each label near its owner, on no node or other label, and on as few links as it can.
+void diagram_place_labels(Diagram *diagram);
+Box diagram_bounds(const Diagram *diagram);
+
+// Node i's element has `data-node="i"`, and a link's has `data-from` and `data-to`.
+void diagram_write_svg(Text *out, const Diagram *diagram);
+// As a cluster for Graphviz's own programs, with no positions. `number` keeps clusters apart.
+void diagram_write_dot(Text *out, const Diagram *diagram, const char *title, size_t number);

@@ -1,0 +1,120 @@
+#include "app/draw/layout.h"
+
+#include "app/draw/graphviz.h"
+
+const char *const LAYOUT_NAMES[] = {"auto", "ring", "force", "layered", "orthogonal", NULL};
+
+static Node *node_of(const Diagram *diagram, const Indices *nodes, size_t index) {
+    return &diagram->nodes.items[nodes->items[index]];
+}
+
+static bool ring_is_crowded(const Diagram *diagram, const Island *island, double gap) {
+    size_t count = island->nodes.count;
+    Box middle = box_grown(box_around((Point){0, 0}, island->title.half), 8);
+    for (size_t i = 0; count > 1 && i < count; i++) {
+        const Node *node = node_of(diagram, &island->nodes, i);
+        const Node *next = node_of(diagram, &island->nodes, (i + 1) % count);
+        Point heading = direction_between(node->at, next->at);
+        Box stepped = box_around(point_along(node->at, heading, gap), node->half);
+        if (point_distance(node->at, next->at) < gap || boxes_overlap(stepped, node_box(next)) ||
+            boxes_overlap(node_box(node), node_box(next)) || boxes_overlap(node_box(node), middle))
+            return true;
+    }
+    return false;
+}
+
+// Clockwise from the top; two nodes stand side by side.
+static void lay_out_ring(Diagram *diagram, const Island *island) {
+    size_t count = island->nodes.count;
+    double gap = island->title.count > 0 ? 12 : count <= 4 ? 56 : 30;
+    double radius = 20, first = count == 2 ? -0.25 : 0;
+    do {
+        radius *= 1.03;
+        for (size_t i = 0; i < count; i++)
+            node_of(diagram, &island->nodes, i)->at =
+                point_scale(point_at_turn(first + (double)i / (double)count), radius);
+    } while (ring_is_crowded(diagram, island, gap));
+}
+
+static bool push_apart(Node *a, Node *b, double gap) {
+    Point apart = point_sub(b->at, a->at);
+    Point depth = {a->half.x + b->half.x + gap - fabs(apart.x),
+                   a->half.y + b->half.y + gap - fabs(apart.y)};
+    if (depth.x <= 0 || depth.y <= 0)
+        return false;
+    Point push = depth.x < depth.y ? (Point){copysign(depth.x / 2 + 1, apart.x), 0}
+                                   : (Point){0, copysign(depth.y / 2 + 1, apart.y)};
+    a->at = point_sub(a->at, push);
+    b->at = point_add(b->at, push);
+    return true;
+}
+
+void nodes_separate(Diagram *diagram, const Indices *nodes, double gap) {
+    enum { PASSES_BETWEEN_SWELLINGS = 6 };
+    bool moved = true;
+    for (int pass = 1; moved; pass++) {
+        moved = false;
+        for (size_t i = 0; i < nodes->count; i++)
+            for (size_t j = 0; j < i; j++)
+                moved |= push_apart(node_of(diagram, nodes, j), node_of(diagram, nodes, i), gap);
+        // Pushing alone cannot clear a crowd.
+        for (size_t i = 0; moved && pass % PASSES_BETWEEN_SWELLINGS == 0 && i < nodes->count; i++)
+            node_of(diagram, nodes, i)->at = point_scale(node_of(diagram, nodes, i)->at, 1.08);
+    }
+}
+
+bool island_lay_out(Diagram *diagram, const Island *island, Layout layout, Failure *failure) {
+    if (layout == LAYOUT_LAYERED || layout == LAYOUT_ORTHOGONAL)
+        return island->links.count == 0 ||
+               graphviz_layers(diagram, island, layout == LAYOUT_ORTHOGONAL, failure);
+    if (layout != LAYOUT_RING && island->nodes.count > 2 &&
+        (layout == LAYOUT_FORCE || !island->is_cycle))
+        return island_settle_springs(diagram, island, failure);
+    lay_out_ring(diagram, island);
+    nodes_separate(diagram, &island->nodes, 1);
+    return true;
+}
+
+Box island_room(const Diagram *diagram, const Island *island) {
+    Box room = EMPTY_BOX;
+    VEC_EACH (index, island->nodes) {
+        const Node *node = &diagram->nodes.items[*index];
+        Point label = {node->outside.half.x * (island->is_cycle ? 2 : 1), node->outside.half.y * 2};
+        room = box_union(room, box_around(node->at, point_add(node->half, label)));
+    }
+    VEC_EACH (index, island->links) {
+        const Link *link = &diagram->links.items[*index];
+        for (size_t i = 0; i < link->point_count; i++)
+            room = box_union(room, box_around(link->points[i], (Point){0, 0}));
+    }
+    return room;
+}
+
+void island_shift(Diagram *diagram, const Island *island, Point shift) {
+    VEC_EACH (index, island->nodes)
+        diagram->nodes.items[*index].at = point_add(diagram->nodes.items[*index].at, shift);
+    VEC_EACH (index, island->links) {
+        Link *link = &diagram->links.items[*index];
+        for (size_t i = 0; i < link->point_count; i++)
+            link->points[i] = point_add(link->points[i], shift);
+    }
+}
+
+bool diagram_lay_out(Diagram *diagram, Layout layout, Failure *failure) {
+    size_t count = diagram->islands.count;
+    VEC_EACH (island, diagram->islands)
+        if (!island_lay_out(diagram, island, layout, failure))
+            return false;
+    Box *rooms = NEW(Box, count);
+    Point *shifts = NEW(Point, count);
+    for (size_t i = 0; i < count; i++)
+        rooms[i] = island_room(diagram, &diagram->islands.items[i]);
+    boxes_pack(rooms, count, ISLAND_GAP, false, shifts);
+    for (size_t i = 0; i < count; i++)
+        island_shift(diagram, &diagram->islands.items[i], shifts[i]);
+    free(rooms);
+    free(shifts);
+    diagram_route(diagram, true);
+    diagram_place_labels(diagram);
+    return true;
+}

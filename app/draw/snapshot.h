@@ -1,0 +1,26 @@
+// What a net looks like at one moment: its tokens, and which transitions are ready or running.
+#pragma once
+#include "app/draw/diagram.h"
+#include "engine/piece/performance.h"
+
+typedef struct {
+    int64_t count;
+    const char *colours; // as in "60, 2*64"; empty if all are black
+    uint8_t hues[DOTS_MAX];
+} PlaceLook;
+
+typedef struct {
+    bool ready, running;
+} TransitionLook;
+
+typedef struct {
+    PlaceLook *places;
+    TransitionLook *transitions;
+    Arena arena;
+} Snapshot;
+
+// Before anything has fired.
+Snapshot snapshot_initial(const Piece *piece, const Net *net);
+// After all firings up to and at that time. It must be freed even after a failure.
+Snapshot snapshot_at(Performance *performance, size_t net, Rat time, Failure *failure);
+void snapshot_free(Snapshot *snapshot);
