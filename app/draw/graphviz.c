@@ -18,13 +18,15 @@
 #endif
 
 #define GRAPHVIZ_NAMES(X)                                                                          \
-    X(gvContext) X(gvLayout) X(gvFreeLayout) X(agopen) X(agclose) X(agnode) X(agedge) X(agsafeset) \
-    X(agseterr) X(Agdirected)
+    X(gvContext)                                                                                   \
+    X(gvLayout) X(gvFreeLayout) X(agopen) X(agclose) X(agnode) X(agedge) X(agsafeset) X(agseterr)  \
+        X(Agdirected)
 
-static struct {
-    GRAPHVIZ_NAMES(LATE_MEMBER)
-} late;
+static struct { GRAPHVIZ_NAMES(LATE_MEMBER) } late;
 static GVC_t *context;
+
+// Up to this size it is cheap to let springs settle until chains are straight and symmetry shows.
+enum { POLISHED_NODES_MAX = 60 };
 
 typedef struct {
     Diagram *diagram;
@@ -132,7 +134,8 @@ static double spring_length(const Diagram *diagram, const Link *link, const uint
     const Node *from = &diagram->nodes.items[link->from], *to = &diagram->nodes.items[link->to];
     Point ends = point_add(from->half, to->half);
     return 0.7 * ends.x + 0.3 * ends.y + 1.2 * link->label.half.x +
-           30 * sqrt(MAX_OF(degrees[link->from], degrees[link->to]));
+           30 * sqrt(MAX_OF(degrees[link->from], degrees[link->to])) +
+           14 * fmin(fmax(MIN_OF(degrees[link->from], degrees[link->to]) - 2.0, 0), 8);
 }
 
 bool graphviz_springs(Diagram *diagram, const Island *island, unsigned seed, Failure *failure) {
@@ -149,6 +152,8 @@ bool graphviz_springs(Diagram *diagram, const Island *island, unsigned seed, Fai
                    spring_length(diagram, link_of(&job, i), degrees) / POINTS_PER_INCH);
     free(degrees);
     set_number(job.graph, "start", seed);
+    if (island->nodes.count <= POLISHED_NODES_MAX)
+        set(job.graph, "epsilon", "0.000001");
     set(job.graph, "splines", "none");
     return job_finish(&job, "neato", failure);
 }

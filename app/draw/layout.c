@@ -4,6 +4,8 @@
 
 const char *const LAYOUT_NAMES[] = {"auto", "ring", "force", "layered", "orthogonal", NULL};
 
+enum { CROWN_NODES_MIN = 16 };
+
 static Node *node_of(const Diagram *diagram, const Indices *nodes, size_t index) {
     return &diagram->nodes.items[nodes->items[index]];
 }
@@ -34,6 +36,21 @@ static void lay_out_ring(Diagram *diagram, const Island *island) {
             node_of(diagram, &island->nodes, i)->at =
                 point_scale(point_at_turn(first + (double)i / (double)count), radius);
     } while (ring_is_crowded(diagram, island, gap));
+}
+
+// A long `ring` has its places inside its transitions, which halves its size.
+static void lay_out_crown(Diagram *diagram, const Island *island) {
+    size_t count = island->nodes.count;
+    double widest[2] = {0, 0};
+    for (size_t i = 0; i < count; i++)
+        widest[i % 2] = fmax(widest[i % 2], node_of(diagram, &island->nodes, i)->half.x);
+    double depth = widest[0] + widest[1] + 20, per_step = (double)count / 2 / FULL_TURN;
+    double radius =
+        fmax(fmax((2 * widest[0] + 14) * per_step, (2 * widest[1] + 14) * per_step - depth),
+             island->title.half.x + widest[0] + 26);
+    for (size_t i = 0; i < count; i++)
+        node_of(diagram, &island->nodes, i)->at =
+            point_scale(point_at_turn((double)i / (double)count), radius + (i % 2 ? depth : 0));
 }
 
 static bool push_apart(Node *a, Node *b, double gap) {
@@ -70,7 +87,10 @@ bool island_lay_out(Diagram *diagram, const Island *island, Layout layout, Failu
     if (layout != LAYOUT_RING && island->nodes.count > 2 &&
         (layout == LAYOUT_FORCE || !island->is_cycle))
         return island_settle_springs(diagram, island, failure);
-    lay_out_ring(diagram, island);
+    if (island->title.count > 0 && island->nodes.count >= CROWN_NODES_MIN)
+        lay_out_crown(diagram, island);
+    else
+        lay_out_ring(diagram, island);
     nodes_separate(diagram, &island->nodes, 1);
     return true;
 }

@@ -13,7 +13,7 @@ const ArcLook ARC_LOOKS[ARC_KINDS] = {
     [ARC_OUTPUT] = {"output", NULL, HEAD_ARROW},
 };
 
-enum { PLACE_RADIUS = 19, STEP_RADIUS = 11 };
+enum { PLACE_RADIUS = 19, STEP_RADIUS = 11, SMALL_PRINT_COLUMNS = 26 };
 
 // Holds the room in which a live page writes a place's colours.
 static const char COLOURS_TO_COME[] = "··················";
@@ -26,7 +26,9 @@ typedef struct {
 
 // Adds the words gathered so far as a line.
 static void add_words(Maker *maker, Label *label, int size) {
-    label_add(label, &maker->diagram.arena, size, text_string(&maker->words));
+    Arena *arena = &maker->diagram.arena;
+    label_add(label, arena, size,
+              text_fitted(arena, text_string(&maker->words), SMALL_PRINT_COLUMNS));
     maker->words.count = 0;
 }
 
@@ -77,6 +79,18 @@ static bool is_ring_step(const Net *net, const Transition *transition) {
     return false;
 }
 
+// They share a line with the words so far if that stays short.
+static void add_settings(Maker *maker, Label *label, const Transition *transition) {
+    enum { SHARED_LINE_MAX = 18 };
+    Text settings = {0};
+    write_settings(&settings, maker->view->piece, transition);
+    if (maker->words.count + settings.count > SHARED_LINE_MAX)
+        add_words(maker, label, NOTE_SIZE);
+    if (settings.count > 0)
+        text_format(&maker->words, " %s", text_string(&settings));
+    VEC_FREE(settings);
+}
+
 static void describe_transition(Maker *maker, Node *node, const Family *family,
                                 const TransitionLook *look) {
     const NetView *view = maker->view;
@@ -90,17 +104,17 @@ static void describe_transition(Maker *maker, Node *node, const Family *family,
         add_words(maker, &node->inside, NOTE_SIZE);
         write_emit(&maker->words, view->piece, transition);
         sounding = maker->words.count > 0;
-        text_add(&maker->words, sounding ? " " : "");
         if (!step)
-            write_settings(&maker->words, view->piece, transition);
+            add_settings(maker, &node->inside, transition);
         add_words(maker, &node->inside, step ? NAME_SIZE : NOTE_SIZE);
     }
     node_fit_label(node);
     if (step)
         node->half = node->inside.count > 0 ? point_add(node->inside.half, (Point){5, 3})
                                             : (Point){5.5, 5.5};
-    node->style = arena_format(&maker->diagram.arena, "transition%s%s%s", sounding ? " sounding" : "",
-                               look->ready ? " ready" : "", look->running ? " running" : "");
+    node->style =
+        arena_format(&maker->diagram.arena, "transition%s%s%s", sounding ? " sounding" : "",
+                     look->ready ? " ready" : "", look->running ? " running" : "");
 }
 
 static void add_nodes(Maker *maker) {
@@ -173,7 +187,8 @@ static size_t shared_prefix(const Diagram *diagram, const Island *island) {
 }
 
 static void shorten_ring(Diagram *diagram, Island *island) {
-    size_t prefix = island->is_cycle && island->nodes.count > 2 ? shared_prefix(diagram, island) : 0;
+    size_t prefix =
+        island->is_cycle && island->nodes.count > 2 ? shared_prefix(diagram, island) : 0;
     if (prefix == 0)
         return;
     const char *first = diagram->nodes.items[island->nodes.items[0]].name;

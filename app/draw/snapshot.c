@@ -1,6 +1,7 @@
 #include "app/draw/snapshot.h"
 
 #include "app/draw/svg.h"
+#include "app/json_text.h"
 #include "engine/net/track.h"
 
 #include <inttypes.h>
@@ -25,6 +26,26 @@ static PlaceLook look_of_place(const Marking *marking, uint32_t place, Arena *ar
     look.colours = coloured ? text_fitted(arena, text_string(&colours), LABEL_COLUMNS_MAX) : "";
     VEC_FREE(colours);
     return look;
+}
+
+void write_json_colours(Text *out, const Marking *marking) {
+    Arena arena = {0};
+    text_add(out, "{");
+    for (uint32_t p = 0, written = 0; marking->net->coloured && p < marking->net->place_count;
+         p++) {
+        PlaceLook look = look_of_place(marking, p, &arena);
+        if (!*look.colours)
+            continue;
+        text_add(out, written++ > 0 ? "," : "");
+        write_json_string(out, marking->net->places[p].name);
+        text_add(out, ":{\"text\":");
+        write_json_string(out, look.colours);
+        for (int64_t i = 0; i < MIN_OF(look.count, DOTS_MAX); i++)
+            text_format(out, "%s%u", i == 0 ? ",\"hues\":[" : ",", look.hues[i]);
+        text_add(out, "]}");
+    }
+    text_add(out, "}");
+    arena_free(&arena);
 }
 
 // `part` says where the state's nodes are in the whole net; NULL if it is the whole.

@@ -19,6 +19,9 @@ typedef struct {
     Arena arena;
 } Snapshot;
 
+// Appends {PLACE: {"text": "60, 64", "hues": [3, 1]}} for each place that holds a colour.
+void write_json_colours(Text *out, const Marking *marking);
+
 // Before anything has fired.
 Snapshot snapshot_initial(const Piece *piece, const Net *net);
 // After all firings up to and at that time. It must be freed even after a failure.
