@@ -1,7 +1,7 @@
 #include "dsl/mini.h"
 
+#include "dsl/mini_reader.h"
 #include "engine/pattern/harmony.h"
-#include "engine/pattern/node.h"
 #include "engine/pattern/nodes/signals.h"
 #include "engine/pattern/numbers.h"
 
@@ -9,15 +9,6 @@
 
 // Each bracket may cost three levels of a value's depth.
 enum { BRACKETS_MAX = 128 };
-
-typedef struct {
-    Maker maker;
-    const char *text, *at, *end;
-    uint32_t offset;
-    unsigned depth;
-    int64_t dice;  // for the next `?` or `|`
-    bool in_chord; // words name chords, as after the quote in c'<maj min>
-} Parser;
 
 typedef struct {
     VEC(Value) patterns;
@@ -30,91 +21,11 @@ typedef struct {
     Rat length;
 } Layer;
 
-static Value parse_term(Parser *parser);
-static Layer parse_sequence(Parser *parser);
+static Value parse_term(MiniParser *parser);
+static Layer parse_sequence(MiniParser *parser);
 
-static char peek_at(const Parser *parser, size_t ahead) {
-    return parser->maker.failed || ahead >= (size_t)(parser->end - parser->at) ? '\0'
-                                                                               : parser->at[ahead];
-}
-
-static char peek(const Parser *parser) {
-    return peek_at(parser, 0);
-}
-
-static char peek_past_spaces(Parser *parser) {
-    while (isspace((unsigned char)peek(parser)))
-        parser->at++;
-    return peek(parser);
-}
-
-static bool take(Parser *parser, char wanted) {
-    bool found = peek_past_spaces(parser) == wanted;
-    parser->at += found;
-    return found;
-}
-
-static bool is_among(char letter, const char *letters) {
-    return letter != '\0' && strchr(letters, letter);
-}
-
-static SourceSpan span_from(const Parser *parser, const char *start) {
-    const char *end = parser->at;
-    while (end > start && isspace((unsigned char)end[-1]))
-        end--;
-    return (SourceSpan){parser->offset + (uint32_t)(start - parser->text),
-                        (uint32_t)MAX_OF(end - start, 1)};
-}
-
-// The maker, set to say that what it makes next was written from `start` to here.
-static Maker *maker_from(Parser *parser, const char *start) {
-    parser->maker.at = span_from(parser, start);
-    return &parser->maker;
-}
-
-static Value fail_here(Parser *parser, const char *expected) {
-    char found = peek_past_spaces(parser);
-    SourceSpan at = span_from(parser, parser->at);
-    if (isgraph((unsigned char)found))
-        return maker_fail(&parser->maker, at, "expected %s, not `%c`", expected, found);
-    return maker_fail(&parser->maker, at, "expected %s", expected);
-}
-
-static bool is_letter(char letter) {
-    return isalnum((unsigned char)letter) || (unsigned char)letter >= 0x80;
-}
-
-static bool starts_word(const Parser *parser) {
-    size_t at = peek(parser) == '-';
-    if (peek_at(parser, at) == '.')
-        return isdigit((unsigned char)peek_at(parser, at + 1));
-    return at == 0 ? is_letter(peek(parser)) : isdigit((unsigned char)peek_at(parser, at));
-}
-
-static void skip_word(Parser *parser) {
-    bool is_ratio = isdigit((unsigned char)peek(parser)) || peek(parser) == '-';
-    for (parser->at++;; parser->at++) {
-        char letter = peek(parser), next = peek_at(parser, 1);
-        bool joins =
-            (is_among(letter, ".-&") || (letter == '\'' && parser->in_chord)) && is_letter(next);
-        if (!is_letter(letter) && !is_among(letter, "_#") && !joins &&
-            !(letter == '%' && is_ratio && isdigit((unsigned char)next)))
-            return;
-    }
-}
-
-// Invalid unless it is a number. `3%2` is a ratio, and 007 is a name.
-static Rat number_in(const char *word, size_t length) {
-    const char *ratio = memchr(word, '%', length);
-    if (ratio)
-        return rat_div(rat_parse(word, (size_t)(ratio - word)),
-                       rat_parse(ratio + 1, length - (size_t)(ratio + 1 - word)));
-    bool is_name = length > 1 && word[0] == '0' && isdigit((unsigned char)word[1]);
-    return is_name ? RAT_INVALID : rat_parse(word, length);
-}
-
-static Value chord_from(Parser *parser, const char *start) {
-    Maker *maker = maker_from(parser, start);
+static Value chord_from(MiniParser *parser, const char *start) {
+    Maker *maker = mini_maker_from(parser, start);
     int length = (int)(parser->at - start);
     const char *nearest = NULL;
     Intervals chord;
@@ -128,24 +39,20 @@ static Value chord_from(Parser *parser, const char *start) {
     return node_make(maker, NODE_STACK, notes, chord.count);
 }
 
-static Value parse_word(Parser *parser) {
+static Value parse_word(MiniParser *parser) {
     const char *start = parser->at;
-    skip_word(parser);
+    mini_skip_word(parser);
     if (parser->in_chord)
         return chord_from(parser, start);
     size_t length = (size_t)(parser->at - start);
-    Rat number = number_in(start, length);
-    return NODE(maker_from(parser, start), PURE,
+    Rat number = mini_number_in(start, length);
+    return NODE(mini_maker_from(parser, start), PURE,
                 rat_valid(number) ? value_number(number)
                                   : store_text(parser->maker.store, start, length));
 }
 
-static bool is_number(Value value) {
-    return number_from(value, &value);
-}
-
-static Value checked_numbers(Parser *parser, Value pattern) {
-    const Object *misfit = node_find_misfit(pattern, is_number);
+static Value checked_numbers(MiniParser *parser, Value pattern) {
+    const Object *misfit = node_find_misfit(pattern, reads_as_number);
     if (!misfit)
         return pattern;
     return maker_fail(&parser->maker, misfit->at, "expected a number, not '%.*s'",
@@ -153,7 +60,7 @@ static Value checked_numbers(Parser *parser, Value pattern) {
 }
 
 // What follows an operator, which is numbers even within a chord's name.
-static Value parse_numbers(Parser *parser, bool whole_sequence) {
+static Value parse_numbers(MiniParser *parser, bool whole_sequence) {
     bool in_chord = parser->in_chord;
     parser->in_chord = false;
     Value pattern = whole_sequence ? parse_sequence(parser).pattern : parse_term(parser);
@@ -162,34 +69,34 @@ static Value parse_numbers(Parser *parser, bool whole_sequence) {
 }
 
 // A number right after `@`, `!` or `?`; invalid if there is none.
-static Rat parse_amount(Parser *parser) {
+static Rat parse_amount(MiniParser *parser) {
     const char *start = parser->at;
-    if (!starts_word(parser))
+    if (!mini_starts_word(parser))
         return RAT_INVALID;
-    skip_word(parser);
-    Rat amount = number_in(start, (size_t)(parser->at - start));
+    mini_skip_word(parser);
+    Rat amount = mini_number_in(start, (size_t)(parser->at - start));
     if (!rat_valid(amount) || amount.num < 0)
-        maker_fail(maker_from(parser, start), NOWHERE, "expected a number, 0 or more, after `%c`",
-                   start[-1]);
+        maker_fail(mini_maker_from(parser, start), NOWHERE,
+                   "expected a number, 0 or more, after `%c`", start[-1]);
     return amount;
 }
 
 // Tidal reads all the rest of a sequence as a polymeter's step count, so that is done wherever the
 // rest could be numbers. Strudel reads one step, which is what is left to do otherwise.
-static bool rest_is_numbers(const Parser *parser) {
+static bool rest_is_numbers(const MiniParser *parser) {
     int depth = 0;
     for (const char *at = parser->at; at < parser->end && depth >= 0; at++) {
-        if (depth == 0 && is_among(*at, ",|"))
+        if (depth == 0 && mini_is_among(*at, ",|"))
             break;
-        if (is_letter(*at) && !isdigit((unsigned char)*at))
+        if (mini_is_letter(*at) && !isdigit((unsigned char)*at))
             return false;
-        depth += is_among(*at, "[<{(") - is_among(*at, "]>})");
+        depth += mini_is_among(*at, "[<{(") - mini_is_among(*at, "]>})");
     }
     return true;
 }
 
-static Value joined_layers(Parser *parser, const char *start, Steps *layers, char separator) {
-    Maker *maker = maker_from(parser, start);
+static Value joined_layers(MiniParser *parser, const char *start, Steps *layers, char separator) {
+    Maker *maker = mini_maker_from(parser, start);
     if (separator != '|')
         return node_make(maker, NODE_STACK, layers->patterns.items, layers->patterns.count);
     VEC(Value) items = {0};
@@ -212,16 +119,16 @@ static void steps_free(Steps *steps) {
 }
 
 // Returns what separated them.
-static char parse_layers(Parser *parser, Steps *layers) {
+static char parse_layers(MiniParser *parser, Steps *layers) {
     char separator = '\0';
     for (;;) {
         Layer layer = parse_sequence(parser);
         steps_add(layers, layer.pattern, layer.length);
-        char next = peek_past_spaces(parser);
-        if (!is_among(next, ",|"))
+        char next = mini_peek_past_spaces(parser);
+        if (!mini_is_among(next, ",|"))
             return separator;
         if (separator && next != separator)
-            maker_fail(&parser->maker, span_from(parser, parser->at),
+            maker_fail(&parser->maker, mini_span_from(parser, parser->at),
                        "`,` and `|` cannot share brackets: put [ ] around one of them");
         separator = next;
         parser->at++;
@@ -229,15 +136,15 @@ static char parse_layers(Parser *parser, Steps *layers) {
 }
 
 // Each layer of a polymeter plays the same number of its own steps in a cycle.
-static void align_layers(Parser *parser, const char *start, Steps *layers) {
+static void align_layers(MiniParser *parser, const char *start, Steps *layers) {
     Value steps = *start == '<' ? value_int(1) : value_number(layers->weights.items[0]);
-    if (*start == '{' && peek(parser) == '%') {
+    if (*start == '{' && mini_peek(parser) == '%') {
         parser->at++;
-        steps = is_among(peek_past_spaces(parser), ",|]>})") || !peek(parser)
-                    ? fail_here(parser, "a number of steps after `%`")
+        steps = mini_is_among(mini_peek_past_spaces(parser), ",|]>})") || !mini_peek(parser)
+                    ? mini_fail_here(parser, "a number of steps after `%`")
                     : parse_numbers(parser, rest_is_numbers(parser));
     }
-    Maker *maker = maker_from(parser, start);
+    Maker *maker = mini_maker_from(parser, start);
     for (size_t i = 0; i < layers->patterns.count; i++) {
         Value *layer = &layers->patterns.items[i];
         *layer = NODE(maker, FAST,
@@ -245,16 +152,16 @@ static void align_layers(Parser *parser, const char *start, Steps *layers) {
     }
 }
 
-static Value parse_group(Parser *parser) {
+static Value parse_group(MiniParser *parser) {
     const char *start = parser->at++;
     char close = (char)(*start == '[' ? ']' : *start == '<' ? '>' : '}');
     Steps layers = {0};
     char separator = parse_layers(parser, &layers);
-    if (!peek_past_spaces(parser))
-        maker_fail(&parser->maker, (SourceSpan){span_from(parser, start).offset, 1},
+    if (!mini_peek_past_spaces(parser))
+        maker_fail(&parser->maker, (SourceSpan){mini_span_from(parser, start).offset, 1},
                    "this `%c` is never closed by a `%c`", *start, close);
-    else if (!take(parser, close))
-        fail_here(parser, (char[]){'`', close, '`', '\0'});
+    else if (!mini_take(parser, close))
+        mini_fail_here(parser, (char[]){'`', close, '`', '\0'});
     if (*start != '[' && !parser->maker.failed)
         align_layers(parser, start, &layers);
     Value group = joined_layers(parser, start, &layers, separator);
@@ -262,33 +169,33 @@ static Value parse_group(Parser *parser) {
     return group;
 }
 
-static Value parse_term(Parser *parser) {
-    char letter = peek_past_spaces(parser);
-    if (starts_word(parser))
+static Value parse_term(MiniParser *parser) {
+    char letter = mini_peek_past_spaces(parser);
+    if (mini_starts_word(parser))
         return parse_word(parser);
-    if (is_among(letter, "[<{"))
+    if (mini_is_among(letter, "[<{"))
         return parse_group(parser);
-    if (!is_among(letter, "~-"))
-        return fail_here(parser, "a word, a number, `~` or a bracket");
+    if (!mini_is_among(letter, "~-"))
+        return mini_fail_here(parser, "a word, a number, `~` or a bracket");
     parser->at++;
     return node_silence(&parser->maker);
 }
 
-static Value parse_euclid(Parser *parser, const char *start, Value pattern) {
+static Value parse_euclid(MiniParser *parser, const char *start, Value pattern) {
     Value numbers[3] = {value_int(0), value_int(0), value_int(0)};
     size_t count = 0;
     do
         numbers[count++] = parse_numbers(parser, true);
-    while (count < COUNT_OF(numbers) && take(parser, ','));
-    if (count < 2 || !take(parser, ')'))
-        return fail_here(parser, "pulses and steps, as in bd(3,8) or bd(3,8,2)");
-    return NODE(maker_from(parser, start), EUCLID, pattern, numbers[0], numbers[1], numbers[2],
+    while (count < COUNT_OF(numbers) && mini_take(parser, ','));
+    if (count < 2 || !mini_take(parser, ')'))
+        return mini_fail_here(parser, "pulses and steps, as in bd(3,8) or bd(3,8,2)");
+    return NODE(mini_maker_from(parser, start), EUCLID, pattern, numbers[0], numbers[1], numbers[2],
                 value_bool(false));
 }
 
-static Value parse_field(Parser *parser, const char *start, Value pattern) {
+static Value parse_field(MiniParser *parser, const char *start, Value pattern) {
     Value field = parse_term(parser);
-    Maker *maker = maker_from(parser, start);
+    Maker *maker = mini_maker_from(parser, start);
     if (!node_is(pattern, NODE_PURE) || !node_is(field, NODE_PURE))
         return NODE(maker, PAIR, pattern, field);
     Value first = pattern.object->items[0];
@@ -304,19 +211,19 @@ static Value parse_field(Parser *parser, const char *start, Value pattern) {
     return NODE(maker, PURE, tuple);
 }
 
-static Value parse_chord(Parser *parser, const char *start, Value root) {
+static Value parse_chord(MiniParser *parser, const char *start, Value root) {
     bool in_chord = parser->in_chord;
     parser->in_chord = true;
     Value notes = parse_term(parser);
     parser->in_chord = in_chord;
     root = checked_numbers(parser, root);
     bool is_plain = node_is(root, NODE_PURE);
-    return NODE(maker_from(parser, start), COMBINE, is_plain ? notes : root,
+    return NODE(mini_maker_from(parser, start), COMBINE, is_plain ? notes : root,
                 is_plain ? root : notes, value_int(ARITHMETIC_ADD));
 }
 
 // The operator has been taken.
-static Value parse_operation(Parser *parser, char sign, const char *start, Value pattern) {
+static Value parse_operation(MiniParser *parser, char sign, const char *start, Value pattern) {
     if (sign == '(')
         return parse_euclid(parser, start, pattern);
     if (sign == ':')
@@ -325,56 +232,57 @@ static Value parse_operation(Parser *parser, char sign, const char *start, Value
         return parse_chord(parser, start, pattern);
     if (sign == '?') {
         Rat chance = parse_amount(parser);
-        return NODE(maker_from(parser, start), DEGRADE, pattern,
-                    value_number(rat_valid(chance) ? chance : (Rat){1, 2}),
-                    value_int(parser->dice++), value_bool(false));
+        Value dice = value_int(parser->dice++);
+        return NODE(mini_maker_from(parser, start), DEGRADE, pattern,
+                    value_number(rat_valid(chance) ? chance : (Rat){1, 2}), dice,
+                    value_bool(false));
     }
     Value number = parse_numbers(parser, false);
     if (sign == '.') {
         pattern = checked_numbers(parser, pattern);
-        return NODE(maker_from(parser, start), COUNT_UP, pattern, number, value_bool(false));
+        return NODE(mini_maker_from(parser, start), COUNT_UP, pattern, number, value_bool(false));
     }
-    return node_make(maker_from(parser, start), sign == '*' ? NODE_FAST : NODE_SLOW,
+    return node_make(mini_maker_from(parser, start), sign == '*' ? NODE_FAST : NODE_SLOW,
                      (Value[]){pattern, number}, 2);
 }
 
 // `@n` and `!n` add n - 1, and a bare `@`, `_` or `!` adds one.
-static Rat parse_increase(Parser *parser, char sign, Rat so_far) {
+static Rat parse_increase(MiniParser *parser, char sign, Rat so_far) {
     Rat amount = sign == '_' ? RAT_INVALID : parse_amount(parser);
     return rat_add(so_far, rat_valid(amount) ? rat_sub(amount, RAT_ONE) : RAT_ONE);
 }
 
-static void parse_step(Parser *parser, Steps *steps) {
+static void parse_step(MiniParser *parser, Steps *steps) {
     const char *start = parser->at;
     Value pattern = parse_term(parser);
     Rat weight = RAT_ONE, copies = RAT_ONE;
     for (;;) {
-        char sign = peek_past_spaces(parser);
-        bool is_range = sign == '.' && peek_at(parser, 1) == '.';
-        if (!is_range && !is_among(sign, "*/(?:'@_!"))
+        char sign = mini_peek_past_spaces(parser);
+        bool is_range = sign == '.' && mini_peek_at(parser, 1) == '.';
+        if (!is_range && !mini_is_among(sign, "*/(?:'@_!"))
             break;
         parser->at += 1 + is_range;
         if (sign == '!')
             copies = parse_increase(parser, sign, copies);
-        else if (is_among(sign, "@_"))
+        else if (mini_is_among(sign, "@_"))
             weight = parse_increase(parser, sign, weight);
         else
             pattern = parse_operation(parser, sign, start, pattern);
     }
     maker_spend(&parser->maker, MIN_OF(MAX_OF(copies.num, 0), PARTS_MAX) / 4);
     if (copies.den != 1 || !rat_valid(weight))
-        maker_fail(maker_from(parser, start), NOWHERE,
+        maker_fail(mini_maker_from(parser, start), NOWHERE,
                    "`!` needs a whole number, and `@` a small one");
     else if (copies.num > PARTS_MAX - (int64_t)steps->patterns.count)
-        maker_fail(maker_from(parser, start), NOWHERE, "this sequence passes the limit of %d steps",
-                   PARTS_MAX);
+        maker_fail(mini_maker_from(parser, start), NOWHERE,
+                   "this sequence passes the limit of %d steps", PARTS_MAX);
     for (int64_t i = 0; i < copies.num && weight.num > 0 && !parser->maker.failed; i++)
         steps_add(steps, pattern, weight);
 }
 
 // Empties `steps`.
-static Layer layer_of(Parser *parser, const char *start, Steps *steps) {
-    Maker *maker = maker_from(parser, start);
+static Layer layer_of(MiniParser *parser, const char *start, Steps *steps) {
+    Maker *maker = mini_maker_from(parser, start);
     Layer layer = {
         node_sequence(maker, steps->patterns.items, steps->weights.items, steps->patterns.count),
         RAT_ZERO};
@@ -388,15 +296,15 @@ static Layer layer_of(Parser *parser, const char *start, Steps *steps) {
 }
 
 // Dots divide a sequence into feet of equal length.
-static Layer parse_sequence(Parser *parser) {
-    peek_past_spaces(parser);
+static Layer parse_sequence(MiniParser *parser) {
+    mini_peek_past_spaces(parser);
     const char *start = parser->at, *foot_start = start;
     if (++parser->depth > BRACKETS_MAX)
-        maker_fail(&parser->maker, span_from(parser, start),
+        maker_fail(&parser->maker, mini_span_from(parser, start),
                    "brackets are nested deeper than the limit of %d", BRACKETS_MAX);
     Steps steps = {0}, feet = {0};
-    while (peek_past_spaces(parser) && !is_among(peek(parser), ",|]>})")) {
-        if (peek(parser) == '.' && !starts_word(parser) && steps.patterns.count > 0) {
+    while (mini_peek_past_spaces(parser) && !mini_is_among(mini_peek(parser), ",|]>})")) {
+        if (mini_peek(parser) == '.' && !mini_starts_word(parser) && steps.patterns.count > 0) {
             steps_add(&feet, layer_of(parser, foot_start, &steps).pattern, RAT_ONE);
             foot_start = ++parser->at;
         } else {
@@ -414,12 +322,12 @@ static Layer parse_sequence(Parser *parser) {
 
 bool mini_parse(Store *store, const char *text, size_t length, uint32_t offset, Value *pattern,
                 Failure *failure) {
-    Parser parser = {
+    MiniParser parser = {
         {.store = store, .failure = failure}, text, text, text + length, offset, .dice = DICE_MINI};
     Steps layers = {0};
     char separator = parse_layers(&parser, &layers);
     if (parser.at < parser.end && !parser.maker.failed)
-        maker_fail(&parser.maker, span_from(&parser, parser.at), "this `%c` closes nothing",
+        maker_fail(&parser.maker, mini_span_from(&parser, parser.at), "this `%c` closes nothing",
                    isgraph((unsigned char)*parser.at) ? *parser.at : '?');
     *pattern = joined_layers(&parser, text, &layers, separator);
     steps_free(&layers);

@@ -43,6 +43,8 @@ Value transform_stand_in(Store *store, unsigned id);
 bool transform_from_body(Store *store, Value stand_in, Value body, SourceSpan at, Value *result,
                          Failure *failure);
 
+// Whether it is a transform, or a pattern of controls such as `speed(2).rev()`, which acts as one.
+bool acts_as_transform(Value value);
 bool transform_apply(Store *store, Value transform, Value subject, SourceSpan at, Value *result,
                      Failure *failure);
 

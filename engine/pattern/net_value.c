@@ -12,7 +12,7 @@ static Rat delay_bound(const Expr *delay) {
 }
 
 Value net_value(Store *store, const Net *net, uint32_t index_in_piece) {
-    Value facts[NET_FACTS] = {[NET_COLOURED] = value_bool(net->coloured)};
+    Value facts[NET_FACTS] = {0};
     Value *items = NEW(Value, MAX_OF(net->place_count, net->transition_count) + 1);
     for (uint32_t i = 0; i < net->place_count; i++)
         items[i] = store_string(store, net->places[i].name);

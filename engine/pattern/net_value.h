@@ -9,7 +9,7 @@ typedef enum {
     NET_TRANSITIONS, // a tuple of names
     NET_HEARD,       // text with a bit for each transition; BLACK if all are
     NET_EMITS,       // whether any transition does
-    NET_COLOURED,
+
     NET_DELAY_MAX, // how far a firing's event may lie from its instant
     NET_FACTS
 } NetFact;

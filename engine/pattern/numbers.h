@@ -42,6 +42,10 @@ static inline bool number_from(Value value, Value *number) {
     return true;
 }
 
+static inline bool reads_as_number(Value value) {
+    return number_from(value, &value);
+}
+
 // Rounds an inexact number so that it can be a time. False if it is too large.
 bool number_make_exact(Value *number);
 // Rounded down, and held within what an int64_t can add to.

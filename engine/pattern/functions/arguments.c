@@ -44,9 +44,8 @@ Value plain_of(Value pattern) {
 
 // As `bd:3` is.
 static bool names_a_sound(const Object *tuple) {
-    Value ignored;
     return (tuple->count == 2 || tuple->count == 3) && value_is(tuple->items[0], VALUE_TEXT) &&
-           !number_from(tuple->items[0], &ignored) && value_is_numeric(tuple->items[1]) &&
+           !reads_as_number(tuple->items[0]) && value_is_numeric(tuple->items[1]) &&
            value_is_numeric(tuple->items[tuple->count - 1]);
 }
 
@@ -60,7 +59,7 @@ static Value sequence_of(Maker *maker, const Object *tuple, SourceSpan at) {
 }
 
 Value net_sound(Maker *maker, Value net, NodeOp op, int carry) {
-    bool is_silent = !net_fact(net, op == NODE_EMITS ? NET_EMITS : NET_COLOURED).num;
+    bool is_silent = op == NODE_EMITS && !net_fact(net, NET_EMITS).num;
     return is_silent ? node_silence(maker)
                      : node_make(maker, op, (Value[]){net, value_int(carry)}, 2);
 }
@@ -97,12 +96,8 @@ bool pattern_from(Store *store, Value value, SourceSpan at, Value *pattern, Fail
     return !maker.failed;
 }
 
-static bool is_number(Value value) {
-    return number_from(value, &value);
-}
-
 void require_numbers(Maker *maker, const Function *function, Value pattern, SourceSpan at) {
-    const Object *misfit = node_find_misfit(pattern, is_number);
+    const Object *misfit = node_find_misfit(pattern, reads_as_number);
     if (misfit)
         refuse_value(maker, function, "a number", misfit->items[0],
                      misfit->at.length > 0 ? misfit->at : at, NULL);

@@ -37,7 +37,7 @@ static Value converted(const Checked *call, size_t index) {
     case TYPE_PATTERN:
         return pattern_of(call->maker, value, at);
     case TYPE_TRANSFORM:
-        return is_transform(value)
+        return acts_as_transform(value)
                    ? value
                    : refuse_value(call->maker, call->function, "a transform such as rev or fast(2)",
                                   value, at, NULL);

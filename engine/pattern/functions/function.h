@@ -101,7 +101,7 @@ Value with_control(Maker *maker, Value onto, ControlId id, Value value, Arithmet
 Value combined(Maker *maker, Value left, Value right, Arithmetic op);
 // The pattern that an argument, which is a transform, makes of `pattern`.
 Value transformed(const Checked *call, size_t argument, Value pattern);
-// A net's EMITS or UNFOLD with a Carry; silence if the net can have none.
+// A net's EMITS or UNFOLD with a Carry; silence if it is EMITS and nothing does.
 Value net_sound(Maker *maker, Value net, NodeOp op, int carry);
 
 // For a numeric argument that is needed both before and after a transform: what to use in its

@@ -126,7 +126,7 @@ static bool starts_with_control(Value pattern) {
     return true;
 }
 
-bool is_transform(Value value) {
+bool acts_as_transform(Value value) {
     return value_is(value, VALUE_TRANSFORM) || node_is(value, NODE_SILENCE) ||
            (value_is(value, VALUE_PATTERN) && (stand_ins_of(value) || starts_with_control(value)));
 }
@@ -134,15 +134,12 @@ bool is_transform(Value value) {
 Value transform_applied(Maker *maker, Value transform, Value subject) {
     if (maker->failed)
         return node_silence(maker);
-    const Function *apply = NULL;
-    if (!is_transform(transform))
+    if (!acts_as_transform(transform))
         return maker_fail(maker, NOWHERE, "expected a transform, such as rev or fast(2), not %s",
                           value_kind_name(transform));
     // Waiting keeps one function's stand-in from being taken for another's.
     if (stand_ins_of(subject) || stand_ins_of(transform) || value_is(subject, VALUE_TRANSFORM))
-        apply = function_find("apply");
-    if (apply)
-        return call_make(maker, (Written){apply, &subject, &transform, NULL, 1});
+        return call_make(maker, (Written){function_find("apply"), &subject, &transform, NULL, 1});
     const Object *object = transform.object;
     if (object->kind == VALUE_PATTERN)
         return rebased(maker, transform, pattern_of(maker, subject, NOWHERE));

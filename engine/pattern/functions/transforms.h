@@ -18,6 +18,4 @@ uint64_t stand_ins_of(Value value);
 Value transform_chained(Maker *maker, Written call);
 Value transform_deferred(Maker *maker, Written call);
 
-// Whether it is a transform, or a pattern of controls that can act as one.
-bool is_transform(Value value);
 Value transform_applied(Maker *maker, Value transform, Value subject);

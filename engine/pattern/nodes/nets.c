@@ -3,7 +3,9 @@
 
 Run *net_run(Scan *scan, const Object *node) {
     uint32_t index = net_value_index(node->items[0]);
-    return index < scan->query->run_count ? scan->query->runs[index] : NULL;
+    Run *run = index < scan->query->run_count ? scan->query->runs[index] : NULL;
+    bool needs_colour = node->op == NODE_UNFOLD || node->op == NODE_COLOURS;
+    return run && (!needs_colour || run_net(run)->coloured) ? run : NULL;
 }
 
 bool net_span(Scan *scan, Visit visit, const Run *run, Span *own) {

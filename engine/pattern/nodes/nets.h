@@ -15,7 +15,8 @@ typedef enum {
 // ahead of the music a net must be run.
 enum { RAMP_CYCLES_MAX = 16 };
 
-// NULL if the query has no such net, as when a colour has outlived an edit: then it is silent.
+// NULL if the node is sure to be silent: it plays colours and the net has none, or the query has no
+// such net, as when a colour has outlived an edit.
 Run *net_run(Scan *scan, const Object *node);
 
 // The net's own time that the view covers. A point that looks back gets a little length before it.

@@ -73,9 +73,10 @@ class Nets(Hearing):
         }, cycles=4, nets=SONG)
 
     def test_fed_controls_can_be_played_again(self):
-        self.check({"echo.emits()": "0-1/4:gain=0.5,s=bd 1/2-3/4:gain=0.5,s=sd"},
-                   nets='#petri echo\n!grid 1/4\nfeed in = s("bd sd").gain(0.5)\n'
-                        'in(x) -[ again : (x) ]->\n')
+        expected = "0-1/4:gain=0.5,s=bd 1/2-3/4:gain=0.5,s=sd"
+        fed = '#petri ear\n!grid 1/4\nfeed in = s("bd sd").gain(0.5)\n'
+        self.check({"ear.emits()": expected}, nets=fed + "in(x) -[ again : (x) ]->\n")
+        self.check({"ear.unfold('restart')": expected}, nets=fed + "in -[ again ]->\n")
 
 
 if __name__ == "__main__":
