@@ -2,8 +2,9 @@
 // that no firing changes the weighted count of tokens; a T-invariant counts firings that together
 // leave every count as it was. Neither sees colours, guards, capacities, read or inhibitor arcs.
 //
-// A reset arc has no fixed effect, so its place is in no P-invariant and its transition in no
-// T-invariant. An open place is in no P-invariant, and T-invariants need not balance it.
+// A reset arc, or a multiset of varying size, has no fixed effect, so its place is in no
+// P-invariant and its transition in no T-invariant. An open place is in no P-invariant, and
+// T-invariants need not balance it.
 #pragma once
 #include "engine/net/net.h"
 

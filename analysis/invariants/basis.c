@@ -14,7 +14,7 @@ bool is_t_invariant(const Net *net, const int64_t *firings) {
             const Arc *arc = &transition->arcs[i];
             if (place_is_open(&net->places[arc->place]))
                 continue;
-            balanced &= !arc_has_unfixed_effect(arc);
+            balanced &= !arc_weight_varies(arc);
             changes[arc->place] += (__int128)firings[t] * arc_effect(arc);
         }
     }

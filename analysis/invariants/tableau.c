@@ -137,13 +137,14 @@ Tableau tableau_new(const Net *net, InvariantKind kind, int64_t steps) {
             Node *node = &nodes[of_places ? arc->place : t];
             if (place_is_open(&net->places[arc->place]))
                 continue;
-            node->excluded |= arc_has_unfixed_effect(arc);
+            node->excluded |= arc_weight_varies(arc);
             VEC_PUSH(node->effects, (Entry){of_places ? t : arc->place, arc_effect(arc)});
             tableau.steps_left += STEPS_FOR_EACH_ARC;
         }
     }
     for (uint32_t n = 0; n < tableau.node_count; n++) {
-        if (nodes[n].excluded || (of_places && place_is_open(&net->places[n])))
+        bool is_clock = net->rules.has_clock && n == net->place_count - 1;
+        if (nodes[n].excluded || (of_places && (is_clock || place_is_open(&net->places[n]))))
             VEC_FREE(nodes[n].effects);
         else
             tableau_add(&tableau, first_row(&nodes[n], tableau.column_count + n));

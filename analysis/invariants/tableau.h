@@ -26,11 +26,6 @@ typedef struct {
     int64_t steps_left;
 } Tableau;
 
-// Whether no firing can be said to change the place by a fixed amount through this arc.
-static inline bool arc_has_unfixed_effect(const Arc *arc) {
-    return arc->kind == ARC_RESET;
-}
-
 static inline int64_t arc_effect(const Arc *arc) {
     return arc->kind == ARC_OUTPUT ? arc->weight : arc->kind == ARC_INPUT ? -arc->weight : 0;
 }

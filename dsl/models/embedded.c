@@ -11,6 +11,8 @@ void origin_free(Origin *origin) {
 }
 
 bool net_is_place_transition(const Net *net) {
+    if (rules_have_precedence(&net->rules))
+        return false;
     for (uint32_t t = 0; t < net->transition_count; t++) {
         const Transition *transition = &net->transitions[t];
         if (transition->settings.guard)

@@ -10,7 +10,12 @@ bool model_refuse(ModelLoader *loader, SourceSpan at, const char *format, ...) {
     va_start(arguments, format);
     text_vformat(&message, format, arguments);
     va_end(arguments);
-    diagnose(loader->diagnostics, SEVERITY_ERROR, at, "%s", text_string(&message));
+    // A page's instances, and a declaration's uses, would each repeat its fault.
+    bool is_repeat = false;
+    VEC_EACH (known, loader->diagnostics->list)
+        is_repeat |= known->at.offset == at.offset && strcmp(known->message, message.items) == 0;
+    if (!is_repeat)
+        diagnose(loader->diagnostics, SEVERITY_ERROR, at, "%s", message.items);
     VEC_FREE(message);
     loader->error_count++;
     return false;

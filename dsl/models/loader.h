@@ -11,6 +11,7 @@ typedef struct {
     Piece *piece;
     Diagnostics *diagnostics;
     size_t error_count;
+    Budget budget; // of the latest evaluation
     Arena scratch; // lasts while the model loads
 } ModelLoader;
 

@@ -1,5 +1,6 @@
 #include "dsl/models/model.h"
 
+#include "dsl/models/cpn.h"
 #include "dsl/models/embedded.h"
 #include "dsl/models/pnml.h"
 
@@ -36,6 +37,8 @@ static const Xml *read_document(ModelLoader *loader) {
         model_refuse_failure(loader, &failure);
     else if (xml_is(root, "pnml"))
         pnml_read(loader, root);
+    else if (xml_is(root, "workspaceElements"))
+        cpn_read(loader, root);
     else
         model_refuse(loader, root->at,
                      "this XML is neither PNML nor a CPN Tools model: it opens with <%s>",

@@ -1,28 +1,22 @@
 #include "dsl/models/petri_writer.h"
 
-#include <ctype.h>
+#include "dsl/syntax/names.h"
+
 #include <inttypes.h>
 
-static bool is_word_byte(char byte) {
-    return isalnum((unsigned char)byte) || byte == '_';
-}
-
-static bool is_bare_name(const char *name) {
-    if (!is_word_byte(*name) || isdigit((unsigned char)*name) ||
-        is_one_of(name, "play let ring for feed if else then in and or not true false overlap"))
-        return false;
-    for (; *name; name++)
-        if (!is_word_byte(*name) && !(strchr(".-", *name) && is_word_byte(name[1])))
-            return false;
-    return true;
-}
-
 static void write_name(Text *out, const char *name) {
-    const char *quote = is_bare_name(name) ? "" : "'";
+    const char *quote = name_is_plain(name) ? "" : "'";
     text_add(out, quote);
     for (; *name; name++) {
-        text_add(out, *name == '\'' || *name == '\\' ? "\\" : "");
-        text_append(out, iscntrl((unsigned char)*name) ? " " : name, 1);
+        const char *special = strchr("'\\\n\r\t", *name);
+        if (special)
+            text_format(out, "\\%c",
+                        *name == '\n'   ? 'n'
+                        : *name == '\r' ? 'r'
+                        : *name == '\t' ? 't'
+                                        : *name);
+        else
+            text_append(out, name, 1);
     }
     text_add(out, quote);
 }
@@ -30,13 +24,16 @@ static void write_name(Text *out, const char *name) {
 // A net's name is also a value's, so it cannot be quoted.
 static void write_header(Text *out, const char *name, KeySet *taken) {
     Text word = {0};
-    for (; *name; name++)
-        text_append(&word, is_word_byte(*name) ? name : "_", 1);
-    bool fits = is_bare_name(text_string(&word));
-    while (key_set_find(taken, word.items, word.count) != NO_INDEX)
+    text_add(&word, starts_name(name) ? "" : "net_");
+    for (size_t length; *name; name += length > 0 ? length : character_length(name)) {
+        length = word_length(name);
+        text_append(&word, length > 0 ? name : "_", MAX_OF(length, 1));
+    }
+    while (!name_is_identifier(word.items) ||
+           key_set_find(taken, word.items, word.count) != NO_INDEX)
         text_add(&word, "_");
     key_set_add(taken, word.items, word.count);
-    text_format(out, "#petri %s%s\n", fits ? "" : "net_", text_string(&word));
+    text_format(out, "#petri %s\n", word.items);
     VEC_FREE(word);
 }
 

@@ -1,6 +1,7 @@
 #include "dsl/models/pnml.h"
 
-#include "dsl/models/pnml_graph.h"
+#include "dsl/models/symmetric.h"
+#include "dsl/models/typed_net.h"
 
 const Xml *pnml_our_annex(const Xml *element) {
     XML_EACH(child, element) {
@@ -139,9 +140,12 @@ void pnml_read(ModelLoader *loader, const Xml *root) {
         if (!xml_is(net, "net"))
             continue;
         PnmlGraph graph = pnml_graph_read(loader, net);
-        read_black_net(&graph);
+        if (pnml_is_symmetric(&graph))
+            symmetric_read(&graph);
+        else
+            read_black_net(&graph);
         read_final_marking(&graph);
-        VEC_PUSH(loader->piece->nets, builder_finish(graph.builder));
+        finish_net(loader, graph.builder);
         pnml_graph_free(&graph);
     }
     if (loader->piece->nets.count == 0)

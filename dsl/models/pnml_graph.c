@@ -104,6 +104,9 @@ static void build_nodes(PnmlGraph *graph) {
             node->index = builder_transition(graph->builder, name, element->at);
             VEC_PUSH(graph->transitions, element);
         }
+        if (*node->label && node->index != NO_INDEX)
+            builder_set_alias(graph->builder, xml_is(element, "place"), node->index,
+                              xml_attribute(element, "id"));
     }
 }
 

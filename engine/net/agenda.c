@@ -80,7 +80,8 @@ static Rat weight_of(Stepper *stepper, uint32_t index, Supply supply) {
             return RAT_ONE;
     }
     Value weight;
-    if (!expr_eval(&(Evaluator){binder->store, &binder->budget, 0}, expr, slots, &weight))
+    if (!expr_eval(&(Evaluator){.store = binder->store, .budget = &binder->budget}, expr, slots,
+                   &weight))
         return RAT_ONE;
     if (!value_is_numeric(weight)) {
         failure_set(&binder->budget.failure, expr->at, "a weight must be a number, not %s",

@@ -5,6 +5,9 @@
 #include "engine/base/encoding.h"
 #include "engine/net/enabling.h"
 #include "engine/net/outputs.h"
+#include "engine/net/precedence.h"
+#include "engine/net/typed_binding.h"
+#include "engine/value/shapes.h"
 
 // Each choice is a stack frame, and no net of a sane size makes this many for one firing.
 enum { CHOICES_MAX = 1000 };
@@ -55,8 +58,7 @@ static int64_t taken_from(const TokenList *taken, size_t first, uint32_t place, 
     return count;
 }
 
-// Appends up to `wanted` of a place's oldest tokens, passing over those that are `spoken_for`.
-static int64_t take_oldest(const Marking *marking, uint32_t place, int64_t wanted,
+int64_t tokens_take_oldest(const Marking *marking, uint32_t place, int64_t wanted,
                            const TokenList *spoken_for, TokenList *out) {
     TokenList passed = {0};
     for (uint32_t i = 0; wanted > 0 && i < marking_run_count(marking, place); i++) {
@@ -81,7 +83,7 @@ static bool take_unpicked(const Search *search, const Arc *arc, TokenList *taken
         if (pick->arc->kind == ARC_INPUT && pick->arc->place == arc->place)
             VEC_PUSH(spoken_for, (Tokens){arc->place, pick->colour, pick->count});
     bool enough =
-        take_oldest(search->supply.free, arc->place, arc->weight, &spoken_for, taken) == 0;
+        tokens_take_oldest(search->supply.free, arc->place, arc->weight, &spoken_for, taken) == 0;
     VEC_FREE(spoken_for);
     return enough;
 }
@@ -105,8 +107,8 @@ static bool list_taken(const Search *search, Binding *binding) {
     }
     ARCS_EACH (arc, search->transition, ARC_RESET)
         if (!arc_is_outside(binder, arc))
-            take_oldest(search->supply.free, arc->place, INT64_MAX, &binding->taken,
-                        &binding->discarded);
+            tokens_take_oldest(search->supply.free, arc->place, INT64_MAX, &binding->taken,
+                               &binding->discarded);
     return true;
 }
 
@@ -326,7 +328,7 @@ static bool search_bindings(Search *search, uint32_t index) {
         return true;
     binder->budget.steps_left = EVAL_STEPS_MAX;
     binder->binding.transition = index;
-    search->evaluator = (Evaluator){binder->store, &binder->budget, 0};
+    search->evaluator = (Evaluator){.store = binder->store, .budget = &binder->budget};
     search->order_matters = search->visit && order_can_matter(binder, transition);
     size_t slot_count = transition->settings.slot_count;
     VEC_RESERVE(binder->slot_stack,
@@ -348,7 +350,17 @@ static bool search_bindings(Search *search, uint32_t index) {
     return finished;
 }
 
+static bool keep_first(void *context, const Binding *binding) {
+    *(const Binding **)context = binding;
+    return false;
+}
+
 const Binding *binding_oldest(Binder *binder, uint32_t transition, Supply supply) {
+    if (binder->net->rules.typed) {
+        const Binding *first = NULL;
+        binding_each(binder, transition, supply.free, keep_first, &first);
+        return first;
+    }
     Search search = {.binder = binder, .supply = supply};
     search_bindings(&search, transition);
     return search.found ? &binder->binding : NULL;
@@ -356,12 +368,18 @@ const Binding *binding_oldest(Binder *binder, uint32_t transition, Supply supply
 
 bool binding_each(Binder *binder, uint32_t transition, const Marking *marking, BindingVisitor visit,
                   void *context) {
+    if (rules_have_precedence(&binder->net->rules))
+        return precedence_bindings_each(binder, transition, marking, visit, context);
+    if (binder->net->rules.typed)
+        return typed_bindings_each(binder, transition, marking, visit, context);
     Search search = {
         .binder = binder, .supply = {marking, marking, NULL}, .visit = visit, .context = context};
     return search_bindings(&search, transition);
 }
 
 void binding_apply(const Binding *binding, Marking *marking) {
+    if (binding->aged)
+        marking_assign(marking, binding->aged);
     VEC_EACH (run, binding->taken)
         marking_remove(marking, run->place, run->colour, run->count);
     VEC_EACH (run, binding->discarded)
@@ -371,6 +389,15 @@ void binding_apply(const Binding *binding, Marking *marking) {
     VEC_EACH (run, binding->given)
         if (run == &VEC_LAST(binding->given) || run[1].place != run->place)
             marking_sort(marking, run->place);
+}
+
+int64_t tokens_of_colour(const Marking *marking, uint32_t place, Value colour) {
+    int64_t count = 0;
+    for (uint32_t i = 0; i < marking_run_count(marking, place); i++) {
+        TokenRun run = marking_run(marking, place, i);
+        count += value_equal(colour_unstamped(run.colour), colour) ? run.count : 0;
+    }
+    return count;
 }
 
 // A feed only ever adds tokens, so what is too full already stays so.
@@ -414,4 +441,6 @@ void binder_free(Binder *binder) {
     VEC_FREE(binder->binding.given);
     VEC_FREE(binder->slot_stack);
     VEC_FREE(binder->picks);
+    precedence_free(binder->precedence);
+    binder->precedence = NULL;
 }

@@ -18,7 +18,12 @@ typedef struct {
     TokenList discarded; // by reset arcs
     TokenList given;
     bool needs_outside; // it fires only if an open place happens to allow it
+    // Where tokens have time stamps: the time that passes first, and if any does, the marking then.
+    int64_t waited;
+    const Marking *aged;
 } Binding;
+
+typedef struct Precedence Precedence;
 
 // Scratch space for finding bindings. Set the first three fields and zero the rest.
 typedef struct {
@@ -32,6 +37,7 @@ typedef struct {
     Binding binding;
     VEC(Value) slot_stack;
     VEC(struct Pick) picks;
+    Precedence *precedence;
 } Binder;
 
 void binder_free(Binder *binder);
@@ -56,6 +62,14 @@ bool binding_each(Binder *binder, uint32_t transition, const Marking *marking, B
 
 // Fires under `orders`: at once, leaving the places that it gave to sorted.
 void binding_apply(const Binding *binding, Marking *marking);
+
+// Appends up to `wanted` of a place's oldest tokens, passing over those that are `spoken_for`.
+// Returns how many were lacking.
+int64_t tokens_take_oldest(const Marking *marking, uint32_t place, int64_t wanted,
+                           const TokenList *spoken_for, TokenList *out);
+
+// How many tokens of a colour the place holds, whether they are ready or must wait.
+int64_t tokens_of_colour(const Marking *marking, uint32_t place, Value colour);
 
 // Whether tokens from outside would let some transition fire in this marking.
 bool binding_awaits_outside(Binder *binder, const Marking *marking);

@@ -70,6 +70,11 @@ Settings *builder_edit_settings(NetBuilder *builder, uint32_t transition) {
     return &builder->transitions.items[transition].settings;
 }
 
+void builder_set_alias(NetBuilder *builder, bool of_place, uint32_t node, const char *alias) {
+    *(of_place ? &builder->places.items[node].alias : &builder->transitions.items[node].alias) =
+        arena_format(&builder->net->arena, "%s", alias);
+}
+
 void builder_add_tokens(NetBuilder *builder, uint32_t place, Value colour, int64_t count) {
     TokenRuns *runs = &builder->tokens.items[place];
     if (count == 0)

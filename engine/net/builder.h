@@ -18,6 +18,8 @@ const Net *builder_peek(NetBuilder *builder);
 Place *builder_edit_place(NetBuilder *builder, uint32_t place);
 // Valid until the next transition is added.
 Settings *builder_edit_settings(NetBuilder *builder, uint32_t transition);
+// The alias is copied.
+void builder_set_alias(NetBuilder *builder, bool of_place, uint32_t node, const char *alias);
 void builder_add_tokens(NetBuilder *builder, uint32_t place, Value colour, int64_t count);
 // Repeated arcs without colours are merged: inputs, reads and outputs add up, and the strictest
 // inhibitor holds.

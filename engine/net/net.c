@@ -21,6 +21,15 @@ uint32_t net_find_transition(const Net *net, const char *name) {
     return key_set_find(&net->transition_names, name, strlen(name));
 }
 
+uint32_t net_find_alias(const Net *net, bool of_place, const char *alias) {
+    for (uint32_t i = 0; i < (of_place ? net->place_count : net->transition_count); i++) {
+        const char *own = of_place ? net->places[i].alias : net->transitions[i].alias;
+        if (own && strcmp(own, alias) == 0)
+            return i;
+    }
+    return NO_INDEX;
+}
+
 void net_free(Net *net) {
     if (!net)
         return;

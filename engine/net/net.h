@@ -9,6 +9,9 @@
 #define WEIGHT_MAX (INT64_C(1) << 40)
 #define NO_CAPACITY INT64_MAX
 
+typedef struct ColourSet ColourSet;
+typedef struct Plan Plan;
+
 // Tokens of one colour that are next to each other in a place.
 typedef struct {
     Value colour;
@@ -23,10 +26,12 @@ typedef struct {
     int64_t initial_count;
     int64_t capacity;
     int64_t final_count;
-    bool input;        // a performer pokes it
-    Value feed;        // a pattern whose onsets drop tokens here, or BLACK
-    bool coloured;     // it may ever hold anything but black tokens
-    bool colours_read; // some arc takes or matches its colours
+    bool input;                  // a performer pokes it
+    Value feed;                  // a pattern whose onsets drop tokens here, or BLACK
+    bool coloured;               // it may ever hold anything but black tokens
+    bool colours_read;           // some arc takes or matches its colours
+    const ColourSet *colour_set; // in a typed net
+    const char *alias;           // another name that formulas may use, or NULL
 } Place;
 
 // Tokens reach an open place from outside the net.
@@ -52,6 +57,16 @@ typedef struct {
     const Expr *colour; // matched, or on an output computed; may be NULL
     SourceSpan at;
 } Arc;
+
+// Such an arc's `weight` is its list's length if that never changes, else 0.
+static inline bool arc_is_multiset(const Arc *arc) {
+    return arc->colour && arc->colour->is_multiset;
+}
+
+// Whether firings can differ in how many tokens they move along it.
+static inline bool arc_weight_varies(const Arc *arc) {
+    return arc->kind == ARC_RESET || (arc_is_multiset(arc) && arc->weight == 0);
+}
 
 typedef enum {
     COMBINE_DEFAULT,
@@ -83,7 +98,8 @@ typedef struct {
     int64_t priority;
     bool overlap;
     uint32_t slot_count;
-    const char *const *slot_names; // NULL for a slot that holds a count
+    const char *const *slot_names;     // NULL for a slot that holds a count
+    const ColourSet *const *slot_sets; // in a typed net
 } Settings;
 
 typedef struct {
@@ -93,8 +109,10 @@ typedef struct {
     Settings settings;
     const Arc *arcs; // by kind, and within a kind as written
     uint32_t first_arc[ARC_KINDS + 1];
-    bool plain;    // no guard and no colour on or near it: counts alone decide and describe it
-    uint32_t rank; // its turn under `order` or `priority`
+    bool plain;        // no guard and no colour on or near it: counts alone decide and describe it
+    uint32_t rank;     // its turn under `order` or `priority`
+    const Plan *plan;  // in a typed net
+    const char *alias; // as for a place
 } Transition;
 
 #define ARCS_EACH(arc, transition, kind)                                                           \
@@ -114,7 +132,20 @@ typedef struct {
     Rat grid;
     int64_t seed;
     bool has_final;
+    // In a typed net, places and variables have colour sets, a binding is a value for each
+    // variable, and an arc with no colour means black tokens. It has orders but no run, and may
+    // have:
+    bool typed;
+    bool preemptive;       // a higher priority shuts out a lower one, under `orders`
+    bool stamped;          // tokens may have to wait; see precedence.h
+    bool has_clock;        // the last place counts the time that has passed
+    bool counts_by_colour; // its most tokens in a place are those of one colour
 } NetRules;
+
+// Whether a transition can be kept from firing by others with which it shares no place.
+static inline bool rules_have_precedence(const NetRules *rules) {
+    return rules->preemptive || rules->stamped;
+}
 
 #define DEFAULT_NET_RULES ((NetRules){.grid = {1, 16}})
 
@@ -133,6 +164,9 @@ typedef struct Net {
 // NO_INDEX if there is none.
 uint32_t net_find_place(const Net *net, const char *name);
 uint32_t net_find_transition(const Net *net, const char *name);
+
+// The place, or else the transition, with that alias; NO_INDEX if there is none.
+uint32_t net_find_alias(const Net *net, bool of_place, const char *alias);
 
 // Its values and expressions are not its own: they belong to the piece.
 void net_free(Net *net);

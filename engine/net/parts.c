@@ -91,6 +91,8 @@ static void fill_parts(Parts *parts) {
 }
 
 Parts parts_connected(const Net *net) {
+    if (rules_have_precedence(&net->rules))
+        return parts_whole(net);
     Parts parts = parts_unfilled(net);
     assign_parts(&parts);
     if (parts.count <= 1) {

@@ -124,8 +124,8 @@ static void hold(State *state, const TokenList *tokens, Dues *dues, Rat at) {
 
 static bool eval_time(Binder *binder, const Expr *expr, const char *what, Rat *time) {
     Value value;
-    if (!expr_eval(&(Evaluator){binder->store, &binder->budget, 0}, expr, binder->binding.slots,
-                   &value))
+    if (!expr_eval(&(Evaluator){.store = binder->store, .budget = &binder->budget}, expr,
+                   binder->binding.slots, &value))
         return false;
     *time = value_rat(value);
     return value_is(value, VALUE_NUMBER) ||
@@ -161,7 +161,7 @@ static bool describe(const State *state, Binder *binder, Firing *firing, Rat *du
     if (settings->delay && !binder->exploring && !eval_delay(binder, settings->delay, &delay))
         return false;
     if (settings->emit && !binder->exploring &&
-        !expr_eval(&(Evaluator){binder->store, &binder->budget, 0}, settings->emit,
+        !expr_eval(&(Evaluator){.store = binder->store, .budget = &binder->budget}, settings->emit,
                    binder->binding.slots, &firing->emit))
         return false;
     firing->span.begin = settings->delay ? rat_add(state->now, delay) : state->now;

@@ -1,6 +1,7 @@
 #include "engine/value/expr.h"
 
 #include "engine/pattern/functions.h"
+#include "engine/value/functional.h"
 #include "engine/value/operators.h"
 
 static bool apply_to_operands(Evaluator *evaluator, const Expr *expr, const Value *values,
@@ -17,8 +18,12 @@ static bool apply_to_operands(Evaluator *evaluator, const Expr *expr, const Valu
         return transform_from_body(evaluator->store, values[0], values[1], expr->at, result,
                                    failure);
     case EXPR_TUPLE:
-        *result = store_tuple(evaluator->store, values, expr->operand_count);
+        *result = store_shaped(evaluator->store, expr->shape, values, expr->operand_count);
         return true;
+    case EXPR_PRIMITIVE:
+        return expr->primitive->apply(evaluator, expr, values, result);
+    case EXPR_CONS:
+        return list_prepend(evaluator, values[0], values[1], expr->at, result);
     default: {
         size_t first = expr->has_subject, count = expr->operand_count - first;
         SourceSpan *spans = NEW(SourceSpan, count);
@@ -98,8 +103,9 @@ bool expr_eval(Evaluator *evaluator, const Expr *expr, const Value *slots, Value
                            EVAL_DEPTH_MAX);
     bool lazy = expr->kind == EXPR_AND || expr->kind == EXPR_OR || expr->kind == EXPR_IF;
     evaluator->depth++;
-    bool done = lazy ? eval_lazy(evaluator, expr, slots, result)
-                     : eval_strict(evaluator, expr, slots, result);
+    bool done = lazy                      ? eval_lazy(evaluator, expr, slots, result)
+                : expr->kind >= EXPR_CASE ? functional_eval(evaluator, expr, slots, result)
+                                          : eval_strict(evaluator, expr, slots, result);
     evaluator->depth--;
     return done;
 }

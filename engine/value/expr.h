@@ -32,10 +32,18 @@ typedef enum {
     EXPR_APPLY,     // of a user's function; the operands become its slots
     EXPR_TRANSFORM, // the second operand, a transform, applied to the first
     EXPR_LAMBDA,    // a stand-in and a body that uses it, as a transform
+                    // The rest are for functional languages; see functional.h.
+    EXPR_PRIMITIVE,
+    EXPR_CONS,    // a list, from its first item and the rest
+    EXPR_BOTH,    // only as a pattern
+    EXPR_CASE,    // a subject, then a pattern and a body for each case
+    EXPR_CLOSURE, // one of a group of bodies, whose slots are the outer ones, the group, an
+                  // argument
 } ExprKind;
 
 typedef struct Expr Expr;
 typedef struct Function Function;
+typedef struct Primitive Primitive;
 
 typedef struct {
     const char *name;
@@ -46,6 +54,8 @@ typedef struct {
 struct Expr {
     ExprKind kind;
     bool has_subject;
+    bool is_multiset; // on an arc of a typed net: it gives a list with an item for each token
+    uint8_t shape;    // of an EXPR_TUPLE; see shapes.h
     SourceSpan at;
     uint32_t operand_count;
     const Expr *operands;
@@ -55,6 +65,12 @@ struct Expr {
         Operator op;
         const Function *function;
         const UserFunction *user_function;
+        const Primitive *primitive;
+        struct {
+            uint16_t outer;  // slots that a case or closure sees
+            uint16_t added;  // by a case's patterns
+            uint16_t member; // of a closure's group
+        } scope;
     };
 };
 
@@ -65,6 +81,7 @@ typedef struct {
     Store *store;   // receives the objects that are made
     Budget *budget; // one step for each node; receives the failure
     unsigned depth;
+    int64_t now; // for a net that reads its clock
 } Evaluator;
 
 bool expr_eval(Evaluator *evaluator, const Expr *expr, const Value *slots, Value *result);

@@ -1,4 +1,5 @@
 #include "engine/pattern/pattern.h"
+#include "engine/value/shapes.h"
 
 #include <inttypes.h>
 
@@ -13,6 +14,55 @@ static void write_text(Text *out, const char *string) {
         text_append(out, string, 1);
     }
     text_add(out, "'");
+}
+
+static void write_until(Text *out, Value value, size_t end);
+
+static void write_items(Text *out, const Object *whole, const char *open, const char *close,
+                        size_t end) {
+    uint32_t first = whole->op == SHAPE_RECORD;
+    text_add(out, open);
+    for (uint32_t i = first; i < whole->count; i++) {
+        text_add(out, i > first ? ", " : "");
+        if (out->count >= end) {
+            text_add(out, "…");
+            break;
+        }
+        if (whole->op == SHAPE_RECORD)
+            text_format(out, "%s = ", value_string(whole->items[0].object->items[i - 1]));
+        write_until(out, whole->items[i], end);
+    }
+    text_add(out, close);
+}
+
+static void write_variant(Text *out, const Object *variant, size_t end) {
+    text_add(out, value_string(variant->items[VARIANT_NAME]));
+    if (variant->count <= VARIANT_CONTENT)
+        return;
+    bool enclosed = value_has_shape(variant->items[VARIANT_CONTENT], SHAPE_TUPLE);
+    text_add(out, enclosed ? "" : "(");
+    write_until(out, variant->items[VARIANT_CONTENT], end);
+    text_add(out, enclosed ? "" : ")");
+}
+
+static void write_shaped(Text *out, const Object *whole, size_t end) {
+    switch (whole->op) {
+    case SHAPE_VARIANT:
+        write_variant(out, whole, end);
+        break;
+    case SHAPE_STAMPED:
+        write_until(out, whole->items[STAMPED_COLOUR], end);
+        text_format(out, "@+%" PRId64, whole->items[STAMPED_WAIT].num);
+        break;
+    case SHAPE_LIST:
+        write_items(out, whole, "[", "]", end);
+        break;
+    case SHAPE_RECORD:
+        write_items(out, whole, "{", "}", end);
+        break;
+    default:
+        write_items(out, whole, "(", ")", end);
+    }
 }
 
 static void write_until(Text *out, Value value, size_t end) {
@@ -30,16 +80,7 @@ static void write_until(Text *out, Value value, size_t end) {
         write_text(out, value_string(value));
         break;
     case VALUE_TUPLE:
-        text_add(out, "(");
-        for (uint32_t i = 0; i < value.object->count; i++) {
-            text_add(out, i > 0 ? ", " : "");
-            if (out->count >= end) {
-                text_add(out, "…");
-                break;
-            }
-            write_until(out, value.object->items[i], end);
-        }
-        text_add(out, ")");
+        write_shaped(out, value.object, end);
         break;
     case VALUE_PATTERN:
     case VALUE_TRANSFORM:

@@ -1,0 +1,141 @@
+#include "dsl/models/primitives.h"
+
+#include <inttypes.h>
+
+static Values copy_of(Value list) {
+    Values copy = {0};
+    VEC_APPEND(copy, list.object->items, list.object->count);
+    return copy;
+}
+
+// Frees the items, and makes a list of them unless `done` is false.
+static bool finish(Evaluator *evaluator, const Expr *call, bool done, Values *items, Value *list) {
+    done = done && list_make(evaluator, items->items, items->count, call->at, list);
+    VEC_FREE(*items);
+    return done;
+}
+
+static bool join(Evaluator *evaluator, const Expr *call, const Value *lists, size_t count,
+                 Value *result) {
+    Values items = {0};
+    for (size_t i = 0; i < count && items.count <= LIST_LENGTH_MAX; i++)
+        VEC_APPEND(items, lists[i].object->items, lists[i].object->count);
+    return finish(evaluator, call, true, &items, result);
+}
+
+PRIMITIVE(list_join, true) {
+    return join(evaluator, call, operands, call->operand_count, result);
+}
+
+PRIMITIVE(list_flatten, true) {
+    return join(evaluator, call, operands[0].object->items, operands[0].object->count, result);
+}
+
+static bool check_count(Evaluator *evaluator, const Expr *call, int64_t count) {
+    return count >= 0 || failure_set(&evaluator->budget->failure, call->at,
+                                     "a count cannot be negative, as %" PRId64 " is", count);
+}
+
+static bool repeat(Evaluator *evaluator, const Expr *call, int64_t times, const Value *source,
+                   size_t count, Value *result) {
+    Values items = {0};
+    for (int64_t i = 0; count > 0 && i < times && items.count <= LIST_LENGTH_MAX; i++)
+        VEC_APPEND(items, source, count);
+    return finish(evaluator, call, check_count(evaluator, call, times), &items, result);
+}
+
+PRIMITIVE(list_repeat, false) {
+    return repeat(evaluator, call, operands[0].num, &operands[1], 1, result);
+}
+
+PRIMITIVE(list_scale, false) {
+    return repeat(evaluator, call, operands[0].num, operands[1].object->items,
+                  operands[1].object->count, result);
+}
+
+PRIMITIVE(list_without, true) {
+    Values kept = {0}, unwanted = copy_of(operands[1]);
+    VEC_EACH (item, *operands[0].object) {
+        size_t at = 0;
+        while (at < unwanted.count && !value_equal(unwanted.items[at], *item))
+            at++;
+        if (at < unwanted.count)
+            unwanted.items[at] = unwanted.items[--unwanted.count];
+        else
+            VEC_PUSH(kept, *item);
+    }
+    VEC_FREE(unwanted);
+    return finish(evaluator, call, true, &kept, result);
+}
+
+PRIMITIVE(list_length, true) {
+    *result = value_int(operands[0].object->count);
+    return true;
+}
+
+PRIMITIVE(list_count, true) {
+    *result = value_int(0);
+    VEC_EACH (item, *operands[1].object)
+        result->num += value_equal(*item, operands[0]);
+    return true;
+}
+
+PRIMITIVE(list_item, false) {
+    if (!check_slice(evaluator, call, operands[1].num, 1, operands[0].object->count))
+        return false;
+    *result = operands[0].object->items[operands[1].num];
+    return true;
+}
+
+PRIMITIVE(list_slice, false) {
+    const Object *list = operands[0].object;
+    return check_slice(evaluator, call, operands[1].num, operands[2].num, list->count) &&
+           list_make(evaluator, list->items + operands[1].num, (size_t)operands[2].num, call->at,
+                     result);
+}
+
+PRIMITIVE(list_reverse, true) {
+    Values items = {0};
+    for (size_t i = operands[0].object->count; i-- > 0;)
+        VEC_PUSH(items, operands[0].object->items[i]);
+    return finish(evaluator, call, true, &items, result);
+}
+
+PRIMITIVE(list_sort, true) {
+    Values items = copy_of(operands[0]);
+    VEC_SORT(items, values_in_order);
+    return finish(evaluator, call, true, &items, result);
+}
+
+PRIMITIVE(list_range, false) {
+    Values items = {0};
+    for (int64_t i = 0; i < operands[0].num && i <= LIST_LENGTH_MAX; i++)
+        VEC_PUSH(items, value_int(i));
+    return finish(evaluator, call, check_count(evaluator, call, operands[0].num), &items, result);
+}
+
+PRIMITIVE(list_map, false) {
+    Values items = copy_of(operands[1]);
+    bool done = true;
+    VEC_EACH (item, items)
+        done = done && closure_call(evaluator, operands[0], *item, item);
+    return finish(evaluator, call, done, &items, result);
+}
+
+PRIMITIVE(list_fold, false) {
+    *result = operands[1];
+    VEC_EACH (item, *operands[2].object) {
+        Value pair = store_tuple(evaluator->store, (Value[]){*item, *result}, 2);
+        if (!closure_call(evaluator, operands[0], pair, result))
+            return false;
+    }
+    return true;
+}
+
+PRIMITIVE(list_stamp, false) {
+    Values items = copy_of(operands[0]);
+    bool done = true;
+    VEC_EACH (item, items)
+        done = done && delay_colour(evaluator, call, item, operands[1].num);
+    return finish(evaluator, call, done, &items, result);
+}

@@ -1,0 +1,7 @@
+// Bindings in a typed net, found by following each transition's plan.
+#pragma once
+#include "engine/net/binding.h"
+
+// As binding_each, but blind to priorities and to tokens that are not yet ready.
+bool typed_bindings_each(Binder *binder, uint32_t transition, const Marking *marking,
+                         BindingVisitor visit, void *context);

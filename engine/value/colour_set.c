@@ -1,0 +1,160 @@
+#include "engine/value/colour_set.h"
+
+static bool is_within(const ColourSet *set, int64_t number) {
+    return set->least <= number && number <= set->most;
+}
+
+static bool passes(Evaluator *evaluator, Value predicate, Value colour) {
+    Value verdict;
+    if (value_is(predicate, VALUE_FUNCTION))
+        return closure_call(evaluator, predicate, colour, &verdict) && verdict.num;
+    VEC_EACH (member, *predicate.object)
+        if (value_equal(*member, colour))
+            return true;
+    return false;
+}
+
+static bool contains_parts(Evaluator *evaluator, const ColourSet *set, const Object *whole) {
+    uint32_t first = set->kind == SET_RECORD;
+    for (uint32_t i = first; i < whole->count; i++)
+        if (!colour_set_contains(evaluator, set->parts[set->kind == SET_LIST ? 0 : i - first],
+                                 whole->items[i]))
+            return false;
+    return true;
+}
+
+bool colour_set_contains(Evaluator *evaluator, const ColourSet *set, Value colour) {
+    switch (set->kind) {
+    case SET_INTEGER:
+        return is_within(set, colour.num);
+    case SET_TEXT:
+        for (const char *byte = value_string(colour); *byte; byte++)
+            if ((unsigned char)*byte < set->lowest || (unsigned char)*byte > set->highest)
+                return false;
+        return is_within(set, colour.object->count);
+    case SET_VARIANTS: {
+        const ColourSet *part = set->parts[colour.object->items[VARIANT_INDEX].num];
+        return !part || colour_set_contains(evaluator, part, colour.object->items[VARIANT_CONTENT]);
+    }
+    case SET_LIST:
+        return is_within(set, colour.object->count) &&
+               contains_parts(evaluator, set, colour.object);
+    case SET_PRODUCT:
+    case SET_RECORD:
+        return contains_parts(evaluator, set, colour.object);
+    case SET_SUBSET:
+        return colour_set_contains(evaluator, set->parts[0], colour) &&
+               passes(evaluator, set->predicate, colour);
+    default:
+        return true;
+    }
+}
+
+Value colour_set_variant(Store *store, const ColourSet *set, uint32_t index, Value content) {
+    Value items[] = {value_int(index), set->labels.object->items[index], content};
+    return store_shaped(store, SHAPE_VARIANT, items, set->parts[index] ? 3 : 2);
+}
+
+// Each of these returns false if the colours are too many.
+
+static bool list_variants(Evaluator *evaluator, const ColourSet *set, Values *out) {
+    for (uint32_t i = 0; i < set->part_count; i++) {
+        if (!set->parts[i]) {
+            VEC_PUSH(*out, colour_set_variant(evaluator->store, set, i, BLACK));
+            continue;
+        }
+        Value contents = colour_set_members(evaluator, set->parts[i]);
+        if (value_is_black(contents) || out->count + contents.object->count > COLOUR_SET_SIZE_MAX)
+            return false;
+        VEC_EACH (content, *contents.object)
+            VEC_PUSH(*out, colour_set_variant(evaluator->store, set, i, *content));
+    }
+    return true;
+}
+
+// All sequences of `length` parts, as tuples, records or lists.
+static bool list_sequences(Evaluator *evaluator, const ColourSet *set, size_t length, Values *out) {
+    Shape shape = set->kind == SET_LIST     ? SHAPE_LIST
+                  : set->kind == SET_RECORD ? SHAPE_RECORD
+                                            : SHAPE_TUPLE;
+    size_t total = 1, first = shape == SHAPE_RECORD;
+    for (size_t i = 0; i < length; i++) {
+        Value members = colour_set_members(evaluator, set->parts[shape == SHAPE_LIST ? 0 : i]);
+        if (value_is_black(members) ||
+            out->count + (total *= members.object->count) > COLOUR_SET_SIZE_MAX)
+            return false;
+    }
+    Value *items = NEW(Value, length + 1);
+    items[0] = set->labels;
+    for (size_t number = 0; number < total; number++) {
+        for (size_t i = length, rest = number; i-- > 0;) {
+            const Object *members = set->parts[shape == SHAPE_LIST ? 0 : i]->members.object;
+            items[first + i] = members->items[rest % members->count];
+            rest /= members->count;
+        }
+        VEC_PUSH(*out, store_shaped(evaluator->store, shape, items, first + length));
+    }
+    free(items);
+    return true;
+}
+
+static bool list_subset(Evaluator *evaluator, const ColourSet *set, Values *out) {
+    bool is_listed = !value_is(set->predicate, VALUE_FUNCTION);
+    Value candidates = is_listed ? set->predicate : colour_set_members(evaluator, set->parts[0]);
+    if (value_is_black(candidates))
+        return false;
+    Values sorted = {0};
+    VEC_APPEND(sorted, candidates.object->items, candidates.object->count);
+    VEC_SORT(sorted, values_in_order);
+    VEC_EACH (colour, sorted)
+        if ((out->count == 0 || !value_equal(VEC_LAST(*out), *colour)) &&
+            colour_set_contains(evaluator, is_listed ? set->parts[0] : set, *colour))
+            VEC_PUSH(*out, *colour);
+    VEC_FREE(sorted);
+    return !evaluator->budget->failure.failed;
+}
+
+// Even two colours make too many lists of this length.
+enum { LISTED_LENGTH_MAX = 20 };
+
+static bool list_members(Evaluator *evaluator, const ColourSet *set, Values *out) {
+    switch (set->kind) {
+    case SET_UNIT:
+        VEC_PUSH(*out, BLACK);
+        return true;
+    case SET_BOOL:
+        VEC_PUSH(*out, value_bool(false));
+        VEC_PUSH(*out, value_bool(true));
+        return true;
+    case SET_INTEGER:
+        if ((__int128)set->most - set->least >= COLOUR_SET_SIZE_MAX)
+            return false;
+        for (int64_t i = 0; i <= set->most - set->least; i++)
+            VEC_PUSH(*out, value_int(set->least + i));
+        return true;
+    case SET_VARIANTS:
+        return list_variants(evaluator, set, out);
+    case SET_LIST:
+        for (int64_t length = set->least; length <= set->most; length++)
+            if (set->most > LISTED_LENGTH_MAX ||
+                !list_sequences(evaluator, set, (size_t)length, out))
+                return false;
+        return true;
+    case SET_PRODUCT:
+    case SET_RECORD:
+        return list_sequences(evaluator, set, set->part_count, out);
+    case SET_SUBSET:
+        return list_subset(evaluator, set, out);
+    default:
+        return false;
+    }
+}
+
+Value colour_set_members(Evaluator *evaluator, const ColourSet *set) {
+    Values members = {0};
+    if (value_is_black(set->members) && list_members(evaluator, set, &members))
+        ((ColourSet *)set)->members =
+            store_shaped(evaluator->store, SHAPE_LIST, members.items, members.count);
+    VEC_FREE(members);
+    return set->members;
+}
