@@ -59,7 +59,7 @@ typedef enum { LOW_PASS = 1, HIGH_PASS = -1 } Pass;
 
 static Filter filter_new(const Wave *wave, Pass pass, double hertz, double q) {
     double angle = 2 * M_PI * hertz / wave->rate, width = sin(angle) / (2 * q);
-    double outer = (1 - pass * cos(angle)) / 2 / (1 + width);
+    double outer = (1 - (double)pass * cos(angle)) / 2 / (1 + width);
     return (Filter){.outer = outer,
                     .middle = 2 * pass * outer,
                     .back1 = 2 * cos(angle) / (1 + width),
