@@ -135,14 +135,15 @@ static void lower_arc(TransitionReader *reader, const CpnArc *source, const Node
         return;
     }
     Terms terms = {0};
+    const char *wording = xml_text(cpn_label(source->element, "annot"));
     ml_lower_inscription(ml, inscription, &terms);
     if (has_orientation(source, "PtoT BOTHDIR"))
-        add_arc_terms(ml->loader, reader->builder, reader->index, arc, &terms);
+        add_arc_terms(ml->loader, reader->builder, reader->index, arc, &terms, wording);
     if (reader->delay && source->set->is_timed && !ml->failure.failed)
         ml_delay_terms(ml, &terms, 0, ml_lower(ml, reader->delay));
     arc.kind = ARC_OUTPUT;
     if (has_orientation(source, "TtoP BOTHDIR"))
-        add_arc_terms(ml->loader, reader->builder, reader->index, arc, &terms);
+        add_arc_terms(ml->loader, reader->builder, reader->index, arc, &terms, wording);
     VEC_FREE(terms);
 }
 
@@ -183,7 +184,8 @@ bool cpn_read_transition(Ml *ml, NetBuilder *builder, uint32_t transition, const
         lower_guard(&reader, &clauses);
         report(&reader);
     }
-    finish_transition(ml->loader, builder, transition, &variables, &clauses);
+    finish_transition(ml->loader, builder, transition, &variables, &clauses,
+                      xml_text(cpn_label(element, "cond")));
     ml->variables = NULL;
     VEC_FREE(reader.clauses);
     return ml->reads_clock;

@@ -188,7 +188,8 @@ static void read_arc(PnmlGraph *graph, TermReader *reader, const PnmlArc *arc) {
     else if (sort)
         model_refuse(loader, arc->element->at, "this arc has no <hlinscription>");
     add_arc_terms(loader, graph->builder, arc->transition,
-                  (Arc){.kind = arc->kind, .place = arc->place, .at = arc->element->at}, &terms);
+                  (Arc){.kind = arc->kind, .place = arc->place, .at = arc->element->at}, &terms,
+                  pnml_label(xml_child(arc->element, "hlinscription")));
     VEC_FREE(terms);
 }
 
@@ -201,7 +202,8 @@ static void read_transition(PnmlGraph *graph, TermReader *reader, uint32_t index
     Expr guard;
     if (condition && read_colour(reader, condition->first, &boolean, &guard))
         VEC_PUSH(clauses, guard);
-    finish_transition(graph->loader, graph->builder, index, reader->variables, &clauses);
+    finish_transition(graph->loader, graph->builder, index, reader->variables, &clauses,
+                      pnml_label(xml_child(element, "condition")));
 }
 
 bool pnml_is_symmetric(const PnmlGraph *graph) {

@@ -140,13 +140,20 @@ void add_initial_terms(ModelLoader *loader, NetBuilder *builder, uint32_t place,
     VEC_FREE(runs);
 }
 
+static const char *keep_wording(ModelLoader *loader, const char *wording) {
+    return *wording ? one_line(wording, ' ', &loader->piece->arena) : NULL;
+}
+
 void add_arc_terms(ModelLoader *loader, NetBuilder *builder, uint32_t transition, Arc arc,
-                   const Terms *terms) {
+                   const Terms *terms, const char *wording) {
+    wording = keep_wording(loader, wording);
     for (size_t i = 0; i < terms->count; i++) {
         const Term *term = &terms->items[i];
         bool is_black = term->expr.kind == EXPR_CONSTANT && value_is_black(term->expr.constant);
         Expr colour = term->expr;
         colour.is_multiset = term->is_multiset;
+        colour.wording = wording;
+        wording = wording && !is_black ? "" : wording;
         arc.colour = is_black ? NULL : arena_copy(&loader->piece->arena, &colour, 1, sizeof colour);
         arc.weight = term->weight;
 
@@ -166,7 +173,7 @@ uint32_t variables_slot(Variables *variables, const void *declaration, const cha
 }
 
 void finish_transition(ModelLoader *loader, NetBuilder *builder, uint32_t transition,
-                       Variables *variables, Exprs *clauses) {
+                       Variables *variables, Exprs *clauses, const char *wording) {
     Arena *arena = &loader->piece->arena;
     SourceSpan at = builder_peek(builder)->transitions[transition].at;
     Settings *settings = builder_edit_settings(builder, transition);
@@ -180,6 +187,7 @@ void finish_transition(ModelLoader *loader, NetBuilder *builder, uint32_t transi
     settings->slot_sets = ARENA_COPY_VEC(arena, variables->sets);
     if (clauses->count > 0) {
         Expr guard = make_junction(loader, EXPR_AND, at, clauses->items, clauses->count);
+        guard.wording = keep_wording(loader, wording);
         settings->guard = arena_copy(arena, &guard, 1, sizeof guard);
     }
     VEC_FREE(variables->declarations);

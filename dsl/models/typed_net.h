@@ -42,7 +42,7 @@ ColourSet *make_colour_set(ModelLoader *loader, ColourSetKind kind, const char *
 void add_initial_terms(ModelLoader *loader, NetBuilder *builder, uint32_t place,
                        const Terms *terms);
 void add_arc_terms(ModelLoader *loader, NetBuilder *builder, uint32_t transition, Arc arc,
-                   const Terms *terms);
+                   const Terms *terms, const char *wording);
 
 // A transition's variables, numbered as they are met.
 typedef struct {
@@ -55,7 +55,7 @@ uint32_t variables_slot(Variables *variables, const void *declaration, const cha
                         const ColourSet *set);
 // Hands them, and a guard made of these clauses, to the transition, and empties both lists.
 void finish_transition(ModelLoader *loader, NetBuilder *builder, uint32_t transition,
-                       Variables *variables, Exprs *clauses);
+                       Variables *variables, Exprs *clauses, const char *wording);
 
 // Finishes the builder, and adds its net to the piece.
 void finish_net(ModelLoader *loader, NetBuilder *builder);

@@ -59,6 +59,9 @@ struct Expr {
     SourceSpan at;
     uint32_t operand_count;
     const Expr *operands;
+    // For a guard or an arc of a typed net: its inscription as written, if known. Where one
+    // inscription became several arcs, all but the first have "".
+    const char *wording;
     union {
         Value constant;
         uint32_t slot;
