@@ -23,21 +23,42 @@ static size_t pieces_in(Survey *survey, Value pattern, Span span) {
     return scan_pieces(&survey->scan, pattern, &view);
 }
 
-// What an event read as it began lasts as long as the event does.
-static Course after_held_events(Survey *survey, Value source, Course course) {
-    if (course.always || course.kind == REPEAT_UNKNOWN)
-        return course;
-    size_t first = pieces_in(survey, source, (Span){course.from, course.from});
-    Rat start = course.from;
-    for (size_t i = first; i < survey->scan.count; i++)
-        if (rat_less(survey->scan.events[i].whole.begin, start))
-            course.from = rat_max(course.from, rat_reduced(survey->scan.events[i].whole.end));
-    survey->scan.count = first;
-    return course;
+// When the last piece of `source` ends that belongs to an event that began before `start`. Pieces
+// can turn up long after their event began, so a whole lap of its course is searched.
+static Rat last_held_end(Survey *survey, Value source, Course course, Rat start) {
+    Scan *scan = &survey->scan;
+    Rat lap = course.period, latest = start;
+    Rat end = rat_add(course.always ? start : rat_max(start, course.from), lap);
+    for (Rat from = start; rat_less(from, end) && scan->budget->steps_left >= 0;) {
+        Rat to = rat_min(rat_add(from, RAT_ONE), end);
+        size_t first = pieces_in(survey, source, (Span){from, to});
+        for (size_t i = first; i < scan->count; i++) {
+            const Event *piece = &scan->events[i];
+            if (!rat_less(piece->whole.begin, start))
+                continue;
+            Rat early = rat_sub(start, rat_reduced(piece->whole.begin));
+            int64_t laps = lap.num > 0 ? rat_ceil(rat_div(early, lap)) - 1 : 0;
+            latest =
+                rat_max(latest, rat_add(rat_reduced(piece->part.end), rat_mul(lap, rat_int(laps))));
+        }
+        scan->count = first;
+        from = to;
+    }
+    return rat_valid(end) ? latest : RAT_INVALID;
+}
+
+// The course of what each event of `source` reads as it begins, and keeps for as long as it lasts.
+static Course as_held(Survey *survey, Value source, Course of_source, Course read) {
+    if (read.always || read.kind == REPEAT_UNKNOWN)
+        return read;
+    if (of_source.kind == REPEAT_UNKNOWN)
+        return COURSE_UNKNOWN;
+    read.from = last_held_end(survey, source, of_source, read.from);
+    return course_checked(read);
 }
 
 static Course of_change(Survey *survey, const Object *node) {
-    Course course = course_of(survey, node->items[0]);
+    Course source = course_of(survey, node->items[0]), course = source;
     if (node_types[node->op]->traits & TRAIT_RANDOM)
         course = course_both(course, COURSE_UNKNOWN);
     for (uint32_t i = 1; i < node->count; i++) {
@@ -46,7 +67,7 @@ static Course of_change(Survey *survey, const Object *node) {
             continue;
         Course argument = course_of(survey, node->items[i]);
         course = course_both(course, traits & TRAIT_SIGNAL
-                                         ? after_held_events(survey, node->items[0], argument)
+                                         ? as_held(survey, node->items[0], source, argument)
                                          : argument);
     }
     return course;
@@ -68,7 +89,7 @@ static Course of_triggered(Survey *survey, const Object *node, const Value *item
         return triggers;
     Course sources = of_sources(survey, node);
     if (node->op != NODE_PICK) // these read the cycle in which each trigger starts
-        sources = after_held_events(survey, items[0], course_by_cycle(sources));
+        sources = as_held(survey, items[0], triggers, course_by_cycle(sources));
     return course_both(triggers, sources);
 }
 

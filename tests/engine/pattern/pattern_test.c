@@ -102,6 +102,8 @@ TEST(repeats_are_tight_in_common_cases) {
         {"kit.emits().cutoff(build.level('tension'))", "from 1 every 1/4"},
         {"build.emits().degradeBy(0).echo(2, 1/2, 1)", "ends at 3/2"},
         {"s(\"a*2\").mask(build.gate('calm'))", "ends at 1"},
+        // A late piece of `a`, whose gate was open when it began, becomes an onset in cycle 2.
+        {"fastcat(\"a/3\", silence).mask(build.gate('calm').slow(2)).rev()", "ends at 4"},
         {"song.unfold()", "from 0 every 3"},
         {"song.unfold('restart')", "from 0 every 1"},
     };
