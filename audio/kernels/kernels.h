@@ -8,9 +8,10 @@
 
 enum {
     // Sound is always made in blocks of this size, counted from frame 0, so that it is the same
-    // however it is asked for. It is under 3 ms, which a live lead of 15 ms has room for.
-    BLOCK_FRAMES = 128,
+    // however it is asked for. It is about 5 ms, which a live edit has time for.
+    BLOCK_FRAMES = 256,
     LANES_MAX = 16,
+READ_SLACK = 2 * LANES_MAX,
 };
 
 // The frames after the block are scratch, so that a kernel may end on a whole vector.
@@ -29,9 +30,11 @@ typedef struct {
 } Ramp;
 
 // Output frame n is read at offset + n·(step + n·bend) frames after `frames`, which is not before.
+// A kernel may read up to READ_SLACK frames either side of all that, if there is that much `room`.
 typedef struct {
     const float *frames;
     float offset, step, bend;
+bool room;
 } Reading;
 
 // A state-variable filter. With e = input − low, each frame is
@@ -56,11 +59,10 @@ typedef struct {
     float slopes[FILTER_TERMS]; // each coefficient's change a frame, in a sweep
 } Filter;
 
-// Filtering moves the state on and leaves the coefficients as they were. `out` may be `in`.
+// Filtering replaces the row, moves the state on and leaves the coefficients as they were.
 typedef struct {
     Filter *filter;
-    const Row *in;
-    Row *out;
+    Row *row;
 } FilterJob;
 
 // offset + size·cos(phase + n·step) at frame n of the block.
@@ -71,7 +73,7 @@ typedef struct {
 typedef struct {
     const char *name;
     // Cubic interpolation of `count` frames into each channel's row, from frame `first` of it.
-    void (*read)(Reading reading, size_t channels, Row *rows, size_t first, size_t count);
+    void (*read)(const Reading *reading, size_t channels, Row *rows, size_t first, size_t count);
     void (*filter)(const FilterJob *jobs, size_t count);
     void (*sweep)(const FilterJob *jobs, size_t count);
     // (1 + k)·x / (1 + k·|x|)
@@ -82,7 +84,8 @@ typedef struct {
     void (*multiply)(Row *row, const Row *by);
     void (*modulate)(Row *row, Wave by);
     void (*add)(Row *sum, const Row *row);
-    void (*mix)(Row bus[2], const Row *left, const Row *right, const Ramp gains[2]);
+    // Adds one row to both sides of a bus, or two rows to a side each.
+void (*mix)(Row bus[2], const Row *rows, size_t row_count, const Ramp gains[2]);
 } Kernels;
 
 // The sets that this processor can run, by index from the fastest to the scalar one; then NULL.

@@ -12,13 +12,13 @@ static double cubic(double a, double b, double c, double d, double x) {
     return ((cube * x + square) * x + linear) * x + b;
 }
 
-static void scalar_read(Reading reading, size_t channels, Row *rows, size_t first, size_t count) {
+static void scalar_read(const Reading *reading, size_t channels, Row *rows, size_t first, size_t count) {
     ptrdiff_t stride = (ptrdiff_t)channels;
     for (size_t n = 0; n < count; n++) {
-        double position = reading.offset + (double)n * (reading.step + (double)n * reading.bend);
+        double position = reading->offset + (double)n * (reading->step + (double)n * reading->bend);
         ptrdiff_t whole = (ptrdiff_t)position;
         for (ptrdiff_t channel = 0; channel < stride; channel++) {
-            const float *y = reading.frames + whole * stride + channel;
+            const float *y = reading->frames + whole * stride + channel;
             rows[channel].at[first + n] =
                 (float)cubic(y[-stride], y[0], y[stride], y[2 * stride], position - (double)whole);
         }
@@ -32,8 +32,8 @@ static void filter_row(const FilterJob *job, bool sweeping) {
         double c[FILTER_COEFFICIENTS];
         for (size_t i = 0; i < FILTER_COEFFICIENTS; i++)
             c[i] = filter->terms[i] + (sweeping ? (double)filter->slopes[i] * n : 0);
-        double error = job->in->at[n] - low;
-        job->out->at[n] = (float)(c[FILTER_OUT_ERROR] * error + c[FILTER_OUT_BAND] * band +
+        double error = job->row->at[n] - low;
+        job->row->at[n] = (float)(c[FILTER_OUT_ERROR] * error + c[FILTER_OUT_BAND] * band +
                                   c[FILTER_OUT_LOW] * low);
         low += c[FILTER_CROSS] * band + c[FILTER_DRIVE] * error;
         band = c[FILTER_KEEP] * band + c[FILTER_CROSS] * error;
@@ -83,10 +83,10 @@ static void scalar_add(Row *sum, const Row *row) {
     EACH_FRAME(n) sum->at[n] += row->at[n];
 }
 
-static void scalar_mix(Row bus[2], const Row *left, const Row *right, const Ramp gains[2]) {
+static void scalar_mix(Row bus[2], const Row *rows, size_t row_count, const Ramp gains[2]) {
     EACH_FRAME(n) {
-        bus[0].at[n] += (float)(left->at[n] * ramp_at(gains[0], n));
-        bus[1].at[n] += (float)(right->at[n] * ramp_at(gains[1], n));
+        bus[0].at[n] += (float)(rows[0].at[n] * ramp_at(gains[0], n));
+        bus[1].at[n] += (float)(rows[row_count - 1].at[n] * ramp_at(gains[1], n));
     }
 }
 

@@ -11,12 +11,19 @@ enum { QUADS = LANES / 4 };
 // All may be loaded from any float's address.
 typedef float Vector __attribute__((vector_size(LANES * 4), aligned(4), may_alias));
 typedef int32_t Integers __attribute__((vector_size(LANES * 4), aligned(4), may_alias));
+typedef uint32_t Phases __attribute__((vector_size(LANES * 4), aligned(4), may_alias));
 typedef float Quad __attribute__((vector_size(16), aligned(4), may_alias));
 #define VECTOR_AT(address) (*(Vector *)(address))
 #define QUAD_AT(address) (*(Quad *)(address))
 
 #ifndef FUSED_MULTIPLY_ADD
 #define FUSED_MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
+#endif
+#ifndef SELECT_BY_SIGN
+#define SELECT_BY_SIGN(positive, negative, by) ((Vector)((Integers)(positive) ^ (((Integers)(positive) ^ (Integers)(negative)) & ((Integers)(by) >> 31))))
+#endif
+#ifndef QUAD_OF
+#define QUAD_OF(vector, lane) __builtin_shufflevector(vector, vector, IN_ORDER(lane))
 #endif
 #ifndef JOIN_QUADS
 #define JOIN_QUADS(low, high) __builtin_shufflevector(low, high, 0, 1, 2, 3, 4, 5, 6, 7)
@@ -50,6 +57,10 @@ INLINE Vector multiply_add(Vector a, Vector b, Vector c) {
     return FUSED_MULTIPLY_ADD(a, b, c);
 }
 
+INLINE Vector magnitude(Vector x) {
+ return (Vector)((Integers)x & INT32_MAX);
+}
+
 INLINE void transpose_quads(Vector v[4]) {
     Vector a = __builtin_shufflevector(v[0], v[1], EACH_QUAD(LOW_PAIRS));
     Vector b = __builtin_shufflevector(v[2], v[3], EACH_QUAD(LOW_PAIRS));
@@ -76,7 +87,7 @@ INLINE void store_columns(Vector in[4], float *const targets[LANES], ptrdiff_t a
     transpose_quads(in);
     UNROLLED for (size_t k = 0; k < 4; k++) {
 #define STORE_QUAD(q)                                                                              \
-    (QUAD_AT(targets[q + k] + at) = __builtin_shufflevector(in[k], in[k], IN_ORDER(q)))
+    (QUAD_AT(targets[q + k] + at) = QUAD_OF(in[k], q))
         EACH_QUAD(STORE_QUAD);
     }
 }

@@ -1,17 +1,16 @@
 #include "audio/outputs/sound_file.h"
 
 #include "audio/outputs/ogg_serial.h"
-#include "engine/base/hash.h"
+#include "audio/outputs/quantise.h"
 #include "engine/base/memory.h"
 
 #include <errno.h>
-#include <math.h>
 #include <sndfile.h>
 #include <strings.h>
 #include <unistd.h>
 
 enum {
-    PIECE_FRAMES = 4096,
+    PIECE_FRAMES = 8192,
     // Room in a plain WAV for tails, whose length is not known when its header is written.
     TAIL_SECONDS_ALLOWED = 1200,
 };
@@ -118,36 +117,19 @@ SoundFile *sound_file_open(int descriptor, SoundFormat format, Failure *failure)
     return file;
 }
 
-// Triangular, up to one step each way, and a function of its place in the file alone.
-static float dither_at(uint64_t index) {
-    uint64_t bits = hash_mix(0, index);
-    return (float)((int32_t)(bits & 0xFFFF) - (int32_t)(bits >> 48)) / 0x1p16F;
-}
-
-static void quantise(SoundFile *file, const float *values, int32_t *out, size_t count) {
-    // A double of this size has no room for a fraction, so adding it rounds.
-    const double rounder = 0x1.8p52;
-    bool dithered = file->format.depth == DEPTH_16;
-    float full = dithered ? 0x1p15F : 0x1p23F;
-    int32_t step = dithered ? 1 << 16 : 1 << 8;
-    for (size_t i = 0; i < count; i++) {
-        float value = values[i] * full;
-        if (dithered && value != 0)
-            value += dither_at(2 * (uint64_t)file->frames_written + i);
-        if (!(fabsf(value) <= full - 1)) {
-            file->clipped += fabsf(values[i]) > 1;
-            value = isnan(value) ? 0 : value > 0 ? full - 1 : -full;
-        }
-        out[i] = (int32_t)(value + rounder - rounder) * step;
-    }
-}
-
 static sf_count_t write_piece(SoundFile *file, const float *frames, size_t count) {
     if (file->format.depth == DEPTH_FLOAT || file->format.container == CONTAINER_OGG)
         return sf_writef_float(file->handle, frames, (sf_count_t)count);
     int32_t whole[2 * PIECE_FRAMES];
-    quantise(file, frames, whole, 2 * count);
-    return sf_writef_int(file->handle, whole, (sf_count_t)count);
+    if (file->format.depth == DEPTH_16)
+        file->clipped += quantise_16(frames, whole, 2 * count, 2 * (uint64_t)file->frames_written);
+    else
+        file->clipped += quantise_24(frames, whole, 2 * count);
+    if (file->format.depth == DEPTH_16 || file->format.container != CONTAINER_WAV)
+        return sf_writef_int(file->handle, whole, (sf_count_t)count);
+    // The usual format, which libsndfile would pack a byte at a time and write in small pieces.
+    sf_count_t size = (sf_count_t)pack_24(whole, 2 * count);
+    return sf_write_raw(file->handle, whole, size) == size ? (sf_count_t)count : 0;
 }
 
 bool sound_file_write(SoundFile *file, const float *frames, size_t count, Failure *failure) {

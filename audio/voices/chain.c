@@ -9,20 +9,16 @@ typedef struct {
     Row *rows;
     size_t row_count;
     Stretch stretch;
+unsigned stages_left;
+Row (*formants)[2]; // to be added to `rows` once they are filtered
 } Part;
 
 typedef struct {
     Workbench *bench;
     const Kernels *kernels;
-    Part *users[STAGES][BATCH_PLAYERS];
-    size_t user_counts[STAGES];
     FilterJob steady[BATCH_PLAYERS * 2 * FORMANTS], swept[BATCH_PLAYERS * 2 * FORMANTS];
     size_t steady_count, swept_count;
 } Batch;
-
-#define EACH_USER(part, batch, stage)                                                              \
-    for (Part **user = (batch)->users[stage], *part;                                               \
-         user < (batch)->users[stage] + (batch)->user_counts[stage] && (part = *user); user++)
 
 static Ramp ramp_between(float first, float next) {
     return (Ramp){first, (next - first) / BLOCK_FRAMES};
@@ -36,7 +32,7 @@ static bool pans_first(const Note *note) {
 
 static void read_part(const Kernels *kernels, Part *part) {
     const Player *player = part->player;
-    playhead_read(kernels, &player->note, part->stretch, part->rows);
+    playhead_read(kernels, &player->note, &part->stretch, part->rows);
     part->row_count = player->note.sample->channels;
     if (!pans_first(&player->note))
         return;
@@ -74,19 +70,17 @@ static void redesign(const Part *part, size_t slot, bool sweeps, double rate) {
         filter_sweep(&player->filters[slot][row], from, *design);
 }
 
-static inline void queue_filter(Batch *batch, const Part *part, size_t slot, Row *out) {
+static inline void queue_filter(Batch *batch, const Part *part, size_t slot, Row *rows) {
     Player *player = part->player;
     bool sweeps = slot < SLOT_PHASER ? player->gliding : slot < SLOT_FORMANT;
-    if (sweeps || part->stretch.age <= 0)
+    if (sweeps || player->settling || part->stretch.age <= 0)
         redesign(part, slot, sweeps, batch->bench->rate);
     for (size_t row = 0; row < part->row_count; row++) {
-        FilterJob job = {&player->filters[slot][row], &part->rows[row], &out[row]};
-        if (sweeps) {
+        FilterJob job = {&player->filters[slot][row], &rows[row]};
+        if (sweeps)
             batch->swept[batch->swept_count++] = job;
-        } else {
-            filter_set(job.filter, player->designs[slot]);
+        else
             batch->steady[batch->steady_count++] = job;
-        }
     }
 }
 
@@ -98,27 +92,20 @@ static void run_filters(Batch *batch) {
     batch->steady_count = batch->swept_count = 0;
 }
 
-static void filter_stage(Batch *batch, Stage stage, size_t slot) {
-    EACH_USER(part, batch, stage) queue_filter(batch, part, slot, part->rows);
-    run_filters(batch);
+static void start_vowel(Batch *batch, Part *part, size_t index) {
+    part->formants = batch->bench->formants[index];
+    queue_filter(batch, part, SLOT_FORMANT, part->rows);
+    for (size_t i = 1; i < FORMANTS; i++) {
+        memcpy(part->formants[i - 1], part->rows, part->row_count * sizeof(Row));
+        queue_filter(batch, part, SLOT_FORMANT + i, part->formants[i - 1]);
+    }
 }
 
-// The first formant goes last, since it overwrites what the others read.
-static void vowel_stage(Batch *batch) {
-    Workbench *bench = batch->bench;
-    size_t used = 0;
-    EACH_USER(part, batch, STAGE_VOWEL) {
-        for (size_t i = 1; i < FORMANTS; i++)
-            queue_filter(batch, part, SLOT_FORMANT + i, &bench->formants[i - 1][used]);
-        used += part->row_count;
-    }
-    filter_stage(batch, STAGE_VOWEL, SLOT_FORMANT);
-    used = 0;
-    EACH_USER(part, batch, STAGE_VOWEL) {
-        for (size_t row = 0; row < part->row_count; row++, used++)
-            for (size_t i = 1; i < FORMANTS; i++)
-                batch->kernels->add(&part->rows[row], &bench->formants[i - 1][used]);
-    }
+static void finish_vowel(const Kernels *kernels, Part *part) {
+    for (size_t i = 1; i < FORMANTS; i++)
+        for (size_t row = 0; row < part->row_count; row++)
+            kernels->add(&part->rows[row], &part->formants[i - 1][row]);
+    part->formants = NULL;
 }
 
 // A new value is taken each time that a 64-bit phase, which is 0 at the onset, overflows.
@@ -133,33 +120,44 @@ static void hold_row(Row *row, float *held, float every, Stretch stretch) {
     *held = *source;
 }
 
-static void plain_stage(Batch *batch, Stage stage) {
-    EACH_USER(part, batch, stage) {
-        const Note *note = &part->player->note;
-        for (size_t row = 0; row < part->row_count; row++) {
-            if (stage == STAGE_SHAPE)
-                batch->kernels->shape(&part->rows[row], note->shape);
-            else if (stage == STAGE_CRUSH)
-                batch->kernels->crush(&part->rows[row], note->crush_step);
-            else
-                hold_row(&part->rows[row], &part->player->held[row], note->coarse, part->stretch);
-        }
+static void run_plain_stage(const Kernels *kernels, const Part *part, Stage stage) {
+    const Note *note = &part->player->note;
+    for (size_t row = 0; row < part->row_count; row++) {
+        if (stage == STAGE_SHAPE)
+            kernels->shape(&part->rows[row], note->shape);
+        else if (stage == STAGE_CRUSH)
+            kernels->crush(&part->rows[row], note->crush_step);
+        else
+            hold_row(&part->rows[row], &part->player->held[row], note->coarse, part->stretch);
     }
 }
 
-static void run_stages(Batch *batch) {
-    vowel_stage(batch);
-    plain_stage(batch, STAGE_SHAPE);
-    filter_stage(batch, STAGE_HIGH_PASS, SLOT_HIGH_PASS);
-    filter_stage(batch, STAGE_BAND_PASS, SLOT_BAND_PASS);
-    plain_stage(batch, STAGE_CRUSH);
-    plain_stage(batch, STAGE_COARSE);
-    filter_stage(batch, STAGE_LOW_PASS, SLOT_LOW_PASS);
-    for (size_t notch = 0; notch < PHASER_NOTCHES; notch++)
-        filter_stage(batch, STAGE_PHASER, SLOT_PHASER + notch);
+// Takes a part on to its next filter, and queues that. False if its chain has ended instead.
+static inline bool advance_part(Batch *batch, Part *part, size_t index) {
+    static const size_t slots[STAGES] = {
+        [STAGE_VOWEL] = SLOT_FORMANT, [STAGE_SHAPE] = FILTER_SLOTS, [STAGE_HIGH_PASS] = SLOT_HIGH_PASS, [STAGE_BAND_PASS] = SLOT_BAND_PASS,
+        [STAGE_CRUSH] = FILTER_SLOTS, [STAGE_COARSE] = FILTER_SLOTS, [STAGE_LOW_PASS] = SLOT_LOW_PASS,
+        [STAGE_PHASER_LOW] = SLOT_PHASER, [STAGE_PHASER_HIGH] = SLOT_PHASER + 1,
+    };
+    if (part->formants)
+        finish_vowel(batch->kernels, part);
+    while (part->stages_left != 0) {
+        Stage stage = (Stage)__builtin_ctz(part->stages_left);
+        part->stages_left &= part->stages_left - 1;
+        if (slots[stage] == FILTER_SLOTS) {
+            run_plain_stage(batch->kernels, part, stage);
+            continue;
+        }
+        if (stage == STAGE_VOWEL)
+            start_vowel(batch, part, index);
+        else
+            queue_filter(batch, part, slots[stage], part->rows);
+        return true;
+    }
+    return false;
 }
 
-static inline void send_to_bus(const Kernels *kernels, const Part *part, float first, float next,
+static inline __attribute__((always_inline)) void send_to_bus(const Kernels *kernels, const Part *part, float first, float next,
                                BusKind kind, Buses *buses) {
     if (first == 0 && next == 0)
         return;
@@ -170,8 +168,7 @@ static inline void send_to_bus(const Kernels *kernels, const Part *part, float f
                           ? ramp_between(first, next)
                           : ramp_between(first * player->tone.of[TONE_LEFT + side],
                                          next * player->next_tone.of[TONE_LEFT + side]);
-    kernels->mix(bus_open(buses, bus_index(player->note.orbit, kind)), part->rows,
-                 &part->rows[part->row_count - 1], gains);
+    kernels->mix(bus_open(buses, bus_index(player->note.orbit, kind)), part->rows, part->row_count, gains);
 }
 
 static void mix_part(const Kernels *kernels, const Part *part, Buses *shares) {
@@ -181,7 +178,7 @@ static void mix_part(const Kernels *kernels, const Part *part, Buses *shares) {
     for (size_t row = 0; row < part->row_count; row++) {
         if (amplitude.curved)
             kernels->multiply(&part->rows[row], &amplitude.curve);
-        silence_after(&part->rows[row], part->stretch.end);
+        if (part->stretch.end < BLOCK_FRAMES) silence_after(&part->rows[row], part->stretch.end);
     }
     const float *now = player->tone.of, *then = player->next_tone.of;
     float first = amplitude.first * now[TONE_LEVEL], next = amplitude.next * then[TONE_LEVEL];
@@ -198,20 +195,21 @@ void players_render(Workbench *bench, Player *const *players, size_t count, int6
     batch.bench = bench;
     batch.kernels = bench->kernels;
     batch.steady_count = batch.swept_count = 0;
-    memset(batch.user_counts, 0, sizeof batch.user_counts);
+    
     for (size_t i = 0; i < count; i++) {
         Player *player = players[i];
         Stretch stretch = {(size_t)MAX_OF(player->start - frame, 0),
                            (size_t)MIN_OF(player->end - frame, BLOCK_FRAMES),
                            (double)(frame - player->start)};
-        parts[i] = (Part){player, bench->rows[i], .stretch = stretch};
+        parts[i] = (Part){player, bench->rows[i], .stretch = stretch, .stages_left = player->note.stages};
         read_part(bench->kernels, &parts[i]);
-        for (unsigned stages = player->note.stages; stages != 0; stages &= stages - 1) {
-            int stage = __builtin_ctz(stages);
-            batch.users[stage][batch.user_counts[stage]++] = &parts[i];
-        }
     }
-    run_stages(&batch);
+    for (bool filtering = true; filtering;) {
+        filtering = false;
+        for (size_t i = 0; i < count; i++)
+            filtering |= advance_part(&batch, &parts[i], i);
+        run_filters(&batch);
+    }
     for (size_t i = 0; i < count; i++)
         mix_part(bench->kernels, &parts[i], shares);
 }

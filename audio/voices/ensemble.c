@@ -162,7 +162,7 @@ void ensemble_render(Ensemble *ensemble, int64_t frame, Buses shares[SHARES]) {
     Player *batch[BATCH_PLAYERS];
     size_t count = 0;
     EACH_PLAYER(player, ensemble) {
-        if (player->gliding || player->glide_blocks > 0)
+        if (player->gliding || player->settling || player->glide_blocks > 0)
             player_advance(player);
         if (renders(ensemble, player))
             batch[count++] = player;

@@ -21,6 +21,5 @@ FilterDesign design_formant(int vowel, size_t formant, double resonance, double 
 // One of the notches that the phaser has when its oscillator is at `phase`.
 FilterDesign design_phaser(size_t notch, double phase, double depth, double rate);
 
-// Both keep the filter's state. After the second, its next block sweeps from one to the other.
-void filter_set(Filter *filter, FilterDesign design);
+// Sets the filter to one design, and to reach the other after a block's sweep. Its state is kept.
 void filter_sweep(Filter *filter, FilterDesign from, FilterDesign to);

@@ -177,7 +177,8 @@ static void set_stages(Note *note, const ControlSet *controls, double rate) {
         [STAGE_CRUSH] = controls_have(controls, CONTROL_CRUSH),
         [STAGE_COARSE] = note->coarse > 1,
         [STAGE_LOW_PASS] = controls_have(controls, CONTROL_CUTOFF),
-        [STAGE_PHASER] = note->phaser.depth > 0,
+        [STAGE_PHASER_LOW] = note->phaser.depth > 0,
+[STAGE_PHASER_HIGH] = note->phaser.depth > 0,
     };
     for (unsigned stage = 0; stage < STAGES; stage++)
         note->stages |= (unsigned)used[stage] << stage;

@@ -38,7 +38,8 @@ typedef enum {
     STAGE_CRUSH,
     STAGE_COARSE,
     STAGE_LOW_PASS,
-    STAGE_PHASER,
+    STAGE_PHASER_LOW,
+STAGE_PHASER_HIGH,
     STAGES,
 } Stage;
 

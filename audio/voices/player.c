@@ -30,8 +30,8 @@ void player_glide(Player *player, Tone target) {
 }
 
 void player_advance(Player *player) {
-    if (player->gliding)
-        player->tone = player->next_tone;
+    player->settling = player->gliding;
+if (player->gliding) player->tone = player->next_tone;
     player->gliding = player->glide_blocks > 0;
     if (!player->gliding)
         return;

@@ -1,12 +1,12 @@
-// A note that is sounding, and the chain that turns a batch of them into a block of sound. The
-// batch goes through the chain a stage at a time, so that each stage's filters fill their vectors
-// with just the notes that use it.
+// A note that is sounding, and the chain that turns a batch of them into a block of sound. Each goes
+// along its own chain as far as its next filter; then all those filters run side by side.
 #pragma once
 #include "audio/voices/amplitude.h"
 #include "audio/voices/buses.h"
 #include "audio/voices/filter.h"
 
-enum { BATCH_PLAYERS = 32, GLIDE_BLOCKS = GLIDE_FRAMES / BLOCK_FRAMES };
+// Enough to fill two vectors, and few enough that their rows stay in the nearest cache.
+enum { BATCH_PLAYERS = 16, GLIDE_BLOCKS = GLIDE_FRAMES / BLOCK_FRAMES };
 
 typedef enum {
     SLOT_LOW_PASS,
@@ -27,7 +27,8 @@ typedef struct {
     Tone tone, next_tone; // at the start of this block and of the next
     Tone target;
     int glide_blocks; // until it is there
-    bool gliding;     // in this block
+    bool gliding; // in this block
+bool settling; // it was in the last
     float held[2];    // by `coarse`
     Filter filters[FILTER_SLOTS][2];
     FilterDesign designs[FILTER_SLOTS]; // as they will be when this block ends
@@ -46,7 +47,7 @@ typedef struct {
     const Kernels *kernels;
     double rate;
     Row rows[BATCH_PLAYERS][2];
-    Row formants[FORMANTS - 1][BATCH_PLAYERS * 2];
+    Row formants[BATCH_PLAYERS][FORMANTS - 1][2];
 } Workbench;
 
 // Adds the block that starts at `frame` to each player's share of the buses.

@@ -3,8 +3,7 @@
 #include <math.h>
 
 void silence_after(Row *row, size_t end) {
-    if (end < BLOCK_FRAMES)
-        memset(row->at + end, 0, (BLOCK_FRAMES - end) * sizeof(float));
+    memset(row->at + end, 0, (BLOCK_FRAMES - end) * sizeof(float));
 }
 
 static double wrapped(const Path *path, double position, double step) {
@@ -15,52 +14,57 @@ static double wrapped(const Path *path, double position, double step) {
     return fmax(path->region_begin, fmin(position, path->region_end));
 }
 
-// Where a leg of frames starts, how it moves, and bounds on how far it gets each way.
+// Frames that can be read in one go, because they do not wrap.
 typedef struct {
     double position, step;
-    double fastest_forward, fastest_back; // both at least 0
+    double lowest, highest; // bounds on where it goes
     size_t count;
 } Leg;
 
-static Leg leg_from(const Path *path, double age, size_t count) {
-    Leg leg = {path->start + age * (path->step + age * path->bend),
-               path->step + 2 * age * path->bend, .count = count};
-    double last_step = leg.step + (double)count * path->bend;
-    leg.fastest_forward = MAX_OF(0, MAX_OF(leg.step, last_step));
-    leg.fastest_back = MAX_OF(0, MAX_OF(-leg.step, -last_step));
-    if (leg.position <= path->region_begin || leg.position >= path->region_end)
-        leg.position = wrapped(path, leg.position, leg.step);
-    double ahead = path->region_end - leg.position, behind = leg.position - path->region_begin;
-    if (leg.fastest_forward * (double)leg.count > ahead)
-        leg.count = (size_t)ceil(ahead / leg.fastest_forward);
-    if (leg.fastest_back * (double)leg.count > behind)
-        leg.count = (size_t)ceil(behind / leg.fastest_back);
-    leg.count = MAX_OF(1, MIN_OF(leg.count, count));
+static inline Leg leg_bounded(Leg leg, double bend) {
+    double frames = (int)leg.count - 1;
+    double first = leg.step * frames, last = first + bend * frames * frames;
+    leg.lowest = leg.position + MIN_OF(0, MIN_OF(first, last));
+    leg.highest = leg.position + MAX_OF(0, MAX_OF(first, last));
     return leg;
 }
 
+static Leg leg_up_to_wrap(const Path *path, Leg leg) {
+    leg.position = wrapped(path, leg.position, leg.step);
+    double last_step = leg.step + (double)leg.count * path->bend;
+    double forward = fmax(leg.step, last_step), back = -fmin(leg.step, last_step);
+    double count = (double)leg.count;
+    if (forward > 0)
+        count = fmin(count, ceil((path->region_end - leg.position) / forward));
+    if (back > 0)
+        count = fmin(count, ceil((leg.position - path->region_begin) / back));
+    leg.count = (size_t)fmax(count, 1);
+    return leg_bounded(leg, path->bend);
+}
+
 // Reads up to the next wrap, and returns how many frames that was.
-static size_t read_leg(const Kernels *kernels, const Note *note, Stretch stretch, Row *rows) {
+static inline size_t read_leg(const Kernels *kernels, const Note *note, double age, Row *rows, size_t first, size_t count) {
     const Sample *sample = note->sample;
-    Leg leg = leg_from(&note->path, stretch.age + (double)stretch.first,
-                       stretch.end - stretch.first);
-    int64_t origin = (int64_t)(leg.position - leg.fastest_back * (double)(leg.count - 1));
-    Reading reading = {sample->frames + origin * sample->channels,
-                       (float)(leg.position - (double)origin), (float)leg.step,
-                       (float)note->path.bend};
-    if (sample->channels == 1 && reading.step == 1 && reading.offset == 0 && reading.bend == 0)
-        memcpy(rows->at + stretch.first, reading.frames, leg.count * sizeof(float));
+    const Path *path = &note->path;
+    Leg leg = leg_bounded((Leg){path->start + age * (path->step + age * path->bend), path->step + 2 * age * path->bend, .count = count}, path->bend);
+    if (leg.lowest <= path->region_begin || leg.highest >= path->region_end)
+        leg = leg_up_to_wrap(path, leg);
+    int64_t origin = (int64_t)leg.lowest;
+    Reading reading = {sample->frames + origin * sample->channels, (float)(leg.position - (double)origin), (float)leg.step, (float)path->bend,
+                       .room = origin >= READ_SLACK && leg.highest + READ_SLACK < sample->frame_count};
+    if (leg.step == 1 && sample->channels == 1 && reading.offset == 0 && reading.bend == 0)
+        memcpy(rows->at + first, reading.frames, leg.count * sizeof(float));
     else
-        kernels->read(reading, sample->channels, rows, stretch.first, leg.count);
+        kernels->read(&reading, sample->channels, rows, first, leg.count);
     return leg.count;
 }
 
-void playhead_read(const Kernels *kernels, const Note *note, Stretch stretch, Row *rows) {
-    size_t channels = note->sample->channels;
-    for (size_t channel = 0; channel < channels && stretch.first > 0; channel++)
-        memset(rows[channel].at, 0, stretch.first * sizeof(float));
-    while (stretch.first < stretch.end)
-        stretch.first += read_leg(kernels, note, stretch, rows);
-    for (size_t channel = 0; channel < channels; channel++)
-        silence_after(&rows[channel], stretch.end);
+void playhead_read(const Kernels *kernels, const Note *note, const Stretch *stretch, Row *rows) {
+    size_t first = stretch->first, end = stretch->end;
+    for (size_t at = first; at < end;)
+        at += read_leg(kernels, note, stretch->age + (int)at, rows, at, end - at);
+    for (size_t channel = 0; end - first < BLOCK_FRAMES && channel < note->sample->channels; channel++) {
+        memset(rows[channel].at, 0, first * sizeof(float));
+        silence_after(&rows[channel], end);
+    }
 }

@@ -11,6 +11,6 @@ typedef struct {
 } Stretch;
 
 // Fills a row for each of the sample's channels, with silence outside the stretch.
-void playhead_read(const Kernels *kernels, const Note *note, Stretch stretch, Row *rows);
+void playhead_read(const Kernels *kernels, const Note *note, const Stretch *stretch, Row *rows);
 
 void silence_after(Row *row, size_t end);

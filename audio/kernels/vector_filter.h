@@ -1,0 +1,81 @@
+// The filter kernels. A filter's frames depend on one another, so the lanes are voices.
+#pragma once
+#include "audio/kernels/vector.h"
+
+// LANES filters side by side.
+typedef struct {
+    Vector terms[FILTER_TERMS], slopes[FILTER_TERMS];
+    float *filters[LANES], *rows[LANES];
+} FilterGroup;
+
+// Spare lanes repeat the last job, and so store just what it does.
+INLINE void group_load(FilterGroup *group, const FilterJob *jobs, size_t count, bool sweeping) {
+    for (size_t i = 0; i < LANES; i++) {
+        const FilterJob *job = &jobs[i < count ? i : count - 1];
+        group->filters[i] = (float *)job->filter;
+        group->rows[i] = job->row->at;
+    }
+    const float *const *filters = (const float *const *)group->filters;
+    UNROLLED for (ptrdiff_t term = 0; term < FILTER_TERMS; term += 4) {
+        load_columns(group->terms + term, filters, term);
+        if (sweeping)
+            load_columns(group->slopes + term, filters, FILTER_TERMS + term);
+    }
+}
+
+INLINE void group_store_state(const FilterGroup *group, Vector band, Vector low) {
+    for (size_t i = 0; i < LANES; i++) {
+        group->filters[i][FILTER_BAND] = band[i];
+        group->filters[i][FILTER_LOW] = low[i];
+    }
+}
+
+INLINE void group_sweep(FilterGroup *group) {
+    UNROLLED for (size_t c = 0; c < FILTER_COEFFICIENTS; c++) group->terms[c] += group->slopes[c];
+}
+
+INLINE Vector filter_frame(const Vector *terms, Vector *band, Vector *low, Vector in) {
+    Vector error = in - *low;
+    Vector out = multiply_add(terms[FILTER_OUT_BAND], *band, terms[FILTER_OUT_LOW] * *low);
+    *low = multiply_add(terms[FILTER_DRIVE], error, multiply_add(terms[FILTER_CROSS], *band, *low));
+    *band = multiply_add(terms[FILTER_CROSS], error, terms[FILTER_KEEP] * *band);
+    return multiply_add(terms[FILTER_OUT_ERROR], error, out);
+}
+
+INLINE void filter_groups(const FilterJob *jobs, size_t count, size_t group_count, bool sweeping) {
+    FilterGroup groups[2];
+    Vector band[2], low[2];
+    UNROLLED for (size_t g = 0; g < group_count; g++) {
+        group_load(&groups[g], jobs + g * LANES, count - g * LANES, sweeping);
+        band[g] = groups[g].terms[FILTER_BAND];
+        low[g] = groups[g].terms[FILTER_LOW];
+    }
+    for (ptrdiff_t n = 0; n < BLOCK_FRAMES; n += 4) {
+        Vector frames[2][4];
+        UNROLLED for (size_t g = 0; g < group_count; g++) load_columns(frames[g], (const float *const *)groups[g].rows, n);
+        UNROLLED for (size_t k = 0; k < 4; k++) {
+            UNROLLED for (size_t g = 0; g < group_count; g++) {
+                frames[g][k] = filter_frame(groups[g].terms, &band[g], &low[g], frames[g][k]);
+                if (sweeping)
+                    group_sweep(&groups[g]);
+            }
+        }
+        UNROLLED for (size_t g = 0; g < group_count; g++) store_columns(frames[g], groups[g].rows, n);
+    }
+    UNROLLED for (size_t g = 0; g < group_count; g++) group_store_state(&groups[g], band[g], low[g]);
+}
+
+// Two groups at a time, so that one works while the other waits for its last frame.
+static void vector_filter(const FilterJob *jobs, size_t count) {
+    size_t done = 0;
+    for (; done + LANES < count; done += 2 * LANES)
+        filter_groups(jobs + done, count - done, 2, false);
+    if (done < count)
+        filter_groups(jobs + done, count - done, 1, false);
+}
+
+static void vector_sweep(const FilterJob *jobs, size_t count) {
+    for (size_t done = 0; done < count; done += LANES)
+        filter_groups(jobs + done, count - done, 1, true);
+}
+
