@@ -22,7 +22,7 @@ typedef struct Outputs Outputs;
 // Complains when it returns NULL.
 Outputs *outputs_open(const Source *source, const OutputSettings *settings);
 void outputs_close(Outputs *outputs);
-// After an edit: the source that later onsets' spans point into.
+// After an edit: the source that later onsets' spans point into, and whose folders they use.
 void outputs_set_source(Outputs *outputs, const Source *source);
 
 // Call it every few milliseconds. It keeps the clock, plays notes whose sounds have just loaded and

@@ -10,19 +10,48 @@ bool is_news(KeySet *said, const char *message) {
     return before < MESSAGES_MAX && key_set_add(said, message, strlen(message)) == before;
 }
 
+static bool use_folders(Sampler *sampler, const Source *source, Failure *failure) {
+    Text folders = {0};
+    VEC_EACH (folder, source->sample_folders)
+        text_append(&folders, *folder, strlen(*folder) + 1);
+    VEC_EACH (library, sampler->libraries) {
+        if (library->folders.count == folders.count && memcmp(text_string(&library->folders), text_string(&folders), folders.count) == 0) {
+            sampler->banks = library->banks;
+            VEC_FREE(folders);
+            return true;
+        }
+    }
+    Banks *banks = banks_open((const char *const *)source->sample_folders.items, source->sample_folders.count, failure);
+    if (!banks) {
+        VEC_FREE(folders);
+        return false;
+    }
+    sampler->banks = banks;
+    VEC_PUSH(sampler->libraries, (Library){folders, banks});
+    return true;
+}
+
 bool sampler_open(Sampler *sampler, const Source *source, double rate, Severity unknown_sound) {
     Failure failure = {0};
     *sampler = (Sampler){.source = source, .rate = rate, .unknown_sound = unknown_sound};
-    sampler->banks = banks_open((const char *const *)source->sample_folders.items,
-                                source->sample_folders.count, &failure);
-    if (!sampler->banks)
+    if (!use_folders(sampler, source, &failure))
         complain("%s", failure.message);
-    return sampler->banks != NULL;
+    return !failure.failed;
+}
+
+void sampler_set_source(Sampler *sampler, const Source *source) {
+    Failure failure = {0};
+    sampler->source = source;
+    if (source && !use_folders(sampler, source, &failure) && is_news(&sampler->said, failure.message))
+        warn("%s; the sounds stay as they were", failure.message);
 }
 
 void sampler_close(Sampler *sampler) {
-    if (sampler->banks)
-        banks_close(sampler->banks);
+    VEC_EACH (library, sampler->libraries) {
+        banks_close(library->banks);
+        VEC_FREE(library->folders);
+    }
+    VEC_FREE(sampler->libraries);
     key_set_free(&sampler->said);
 }
 

@@ -6,8 +6,14 @@
 #include "engine/base/key_set.h"
 
 typedef struct {
-    const Source *source; // where onsets' spans point; may be replaced, or NULL
+    Text folders; // each followed by a zero
     Banks *banks;
+} Library;
+
+typedef struct {
+    const Source *source; // where onsets' spans point
+    Banks *banks;
+    VEC(Library) libraries; // all that it has used, since notes may still be reading their sounds
     double rate;
     Severity unknown_sound;
     KeySet said;
@@ -16,6 +22,8 @@ typedef struct {
 // Opens the source's sample folders. Complains when it returns false.
 bool sampler_open(Sampler *sampler, const Source *source, double rate, Severity unknown_sound);
 void sampler_close(Sampler *sampler);
+// Goes over to an edited source and its folders. If they cannot be read, it warns and keeps the old.
+void sampler_set_source(Sampler *sampler, const Source *source);
 
 typedef enum {
     CUE_MADE,

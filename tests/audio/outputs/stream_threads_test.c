@@ -1,0 +1,75 @@
+#include "audio/outputs/stream.h"
+#include "support/notes.h"
+#include "support/unit.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+enum { FRAMES = 24000, BUFFER = 200, LEAD = 3000 };
+
+typedef struct {
+    Stream *stream;
+    _Atomic int64_t scheduled; // so that this stand-in for a device never outruns the scheduler
+} Rig;
+
+static void *play(void *context) {
+    Rig *rig = context;
+    float frames[BUFFER][2];
+    for (int64_t done = 0; done < FRAMES; done += BUFFER) {
+        // Relaxed, so that only the stream's own rings order the two threads.
+        while (atomic_load_explicit(&rig->scheduled, memory_order_relaxed) < done + LEAD / 2)
+            sched_yield();
+        stream_pull(rig->stream, frames[0], BUFFER);
+    }
+    return NULL;
+}
+
+static void send_between(Stream *stream, const Medley *medley, int64_t begin, int64_t end) {
+    VEC_EACH (cue, medley->cues) {
+        cue->origin = cue->frame;
+        if (cue->frame >= begin && cue->frame < end)
+            stream_send(stream, cue);
+    }
+}
+
+TEST(what_is_played_through_retractions_is_what_threads_render) {
+    static float played[FRAMES][2], rendered[FRAMES][2];
+    Medley medley;
+    medley_make(&medley, 6, 300, FRAMES, true);
+    Rig rig = {.stream = stream_new(TEST_RATE, true, true)};
+    pthread_t device;
+    assert_int_equal(pthread_create(&device, NULL, play, &rig), 0);
+    for (size_t tapped = 0; tapped < FRAMES; sched_yield()) {
+        int64_t pulled = stream_status(rig.stream).pulled;
+        if (pulled + LEAD > rig.scheduled) {
+            // From a frame that the device may well have passed by the time that it hears of it.
+            stream_send(rig.stream, &(Cue){.kind = CUE_RETRACT, .frame = pulled});
+            send_between(rig.stream, &medley, pulled, pulled + LEAD);
+            stream_commit(rig.stream);
+            atomic_store_explicit(&rig.scheduled, pulled + LEAD, memory_order_relaxed);
+        }
+        tapped += stream_read_tap(rig.stream, played[tapped], FRAMES - tapped);
+    }
+    pthread_join(device, NULL);
+
+    MixerSettings settings = test_mixer_settings();
+    settings.limited = true;
+    settings.threads = 4;
+    Mixer *mixer = mixer_new(settings);
+    VEC_EACH (cue, medley.cues)
+        mixer_add(mixer, cue);
+    mixer_pull(mixer, rendered[0], FRAMES);
+    assert_true(rendered[FRAMES / 2][0] != 0);
+    assert_memory_equal(played, rendered, sizeof played);
+    mixer_free(mixer);
+    stream_free(rig.stream);
+    medley_free(&medley);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(what_is_played_through_retractions_is_what_threads_render),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
