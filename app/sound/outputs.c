@@ -106,7 +106,8 @@ void outputs_close(Outputs *outputs) {
 }
 
 void outputs_set_source(Outputs *outputs, const Source *source) {
-    if (outputs->device) sampler_set_source(&outputs->sampler.sampler, source);
+    if (outputs->device)
+        sampler_set_source(&outputs->sampler.sampler, source);
 }
 
 static void check_link(Outputs *outputs, const OscLink *link) {

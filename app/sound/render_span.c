@@ -12,7 +12,8 @@ enum {
 };
 
 static double seconds_in(const Source *source, Span span) {
-    return (rat_to_double(span.end) - rat_to_double(span.begin)) / rat_to_double(source->piece->cps);
+    return (rat_to_double(span.end) - rat_to_double(span.begin)) /
+           rat_to_double(source->piece->cps);
 }
 
 static bool refuse_length(const Source *source, Span span, const char *before, const char *after) {
@@ -36,7 +37,8 @@ static bool default_span(const Source *source, Performance *performance, SpanReq
     if (repeat.kind == REPEAT_UNKNOWN || !rat_valid(span->end)) {
         if (budget.failure.failed && budget.steps_left >= 0)
             source_report_failure(source, &budget.failure);
-        complain("this piece has no end or period to go by: say how much to render with --cycles N");
+        complain(
+            "this piece has no end or period to go by: say how much to render with --cycles N");
         return false;
     }
     if (!rat_less(span->begin, span->end)) {
@@ -45,7 +47,8 @@ static bool default_span(const Source *source, Performance *performance, SpanReq
         return false;
     }
     return seconds_in(source, *span) <= DEFAULT_SECONDS_MAX ||
-           refuse_length(source, *span, loops ? "this piece repeats only after" : "this piece lasts",
+           refuse_length(source, *span,
+                         loops ? "this piece repeats only after" : "this piece lasts",
                          ": say how much to render with --cycles N");
 }
 

@@ -65,8 +65,8 @@ static void feed(Rendering *rendering) {
     int64_t until =
         rendering->frame + CHUNK_FRAMES + (int64_t)mixer_reach(rendering->tracks->mixer);
     while (!rendering->failed) {
-        bool again = rendering->passes_left > 0 &&
-                     until + early >= rendering->pass_start + score->frames;
+        bool again =
+            rendering->passes_left > 0 && until + early >= rendering->pass_start + score->frames;
         if (!score->advance(score->context, again ? score->frames : until - rendering->pass_start,
                             &sink))
             rendering->failed = true;

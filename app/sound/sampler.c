@@ -15,13 +15,15 @@ static bool use_folders(Sampler *sampler, const Source *source, Failure *failure
     VEC_EACH (folder, source->sample_folders)
         text_append(&folders, *folder, strlen(*folder) + 1);
     VEC_EACH (library, sampler->libraries) {
-        if (library->folders.count == folders.count && memcmp(text_string(&library->folders), text_string(&folders), folders.count) == 0) {
+        if (library->folders.count == folders.count &&
+            memcmp(text_string(&library->folders), text_string(&folders), folders.count) == 0) {
             sampler->banks = library->banks;
             VEC_FREE(folders);
             return true;
         }
     }
-    Banks *banks = banks_open((const char *const *)source->sample_folders.items, source->sample_folders.count, failure);
+    Banks *banks = banks_open((const char *const *)source->sample_folders.items,
+                              source->sample_folders.count, failure);
     if (!banks) {
         VEC_FREE(folders);
         return false;
@@ -42,7 +44,8 @@ bool sampler_open(Sampler *sampler, const Source *source, double rate, Severity 
 void sampler_set_source(Sampler *sampler, const Source *source) {
     Failure failure = {0};
     sampler->source = source;
-    if (source && !use_folders(sampler, source, &failure) && is_news(&sampler->said, failure.message))
+    if (source && !use_folders(sampler, source, &failure) &&
+        is_news(&sampler->said, failure.message))
         warn("%s; the sounds stay as they were", failure.message);
 }
 

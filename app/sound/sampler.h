@@ -22,7 +22,8 @@ typedef struct {
 // Opens the source's sample folders. Complains when it returns false.
 bool sampler_open(Sampler *sampler, const Source *source, double rate, Severity unknown_sound);
 void sampler_close(Sampler *sampler);
-// Goes over to an edited source and its folders. If they cannot be read, it warns and keeps the old.
+// Goes over to an edited source and its folders. If they cannot be read, it warns and keeps the
+// old.
 void sampler_set_source(Sampler *sampler, const Source *source);
 
 typedef enum {

@@ -47,7 +47,8 @@ Score piece_score(PieceScore *storage, const Source *source, Performance *perfor
                       .failed = voice_failed,
                       .context = storage},
     };
-    VEC_EACH(voice, source->piece->voices) VEC_PUSH(storage->voice_names, voice->name);
+    VEC_EACH (voice, source->piece->voices)
+        VEC_PUSH(storage->voice_names, voice->name);
     return (Score){.context = storage,
                    .frames = tempo_time_of(&storage->tempo, span.end).frame,
                    .advance = advance,

@@ -7,7 +7,8 @@ void track_pull(Track *track) {
 static void join_seam(Track *track, int64_t frame, Excerpt excerpt) {
     int64_t length = MIN_OF(SEAM_FRAMES, excerpt.end - excerpt.first);
     for (int64_t n = 0; n < length; n++) {
-        int64_t before = excerpt.first - length + n - frame, last = excerpt.end - length + n - frame;
+        int64_t before = excerpt.first - length + n - frame,
+                last = excerpt.end - length + n - frame;
         if (before >= 0 && before < CHUNK_FRAMES)
             memcpy(track->seam[n], track->chunk[before], sizeof track->seam[n]);
         for (size_t side = 0; side < 2 && last >= 0 && last < CHUNK_FRAMES; side++) {
@@ -20,7 +21,8 @@ static void join_seam(Track *track, int64_t frame, Excerpt excerpt) {
 void track_write(Track *track, int64_t frame, Excerpt excerpt) {
     if (excerpt.loops)
         join_seam(track, frame, excerpt);
-    int64_t first = MAX_OF(excerpt.first - frame, 0), end = MIN_OF(excerpt.end - frame, CHUNK_FRAMES);
+    int64_t first = MAX_OF(excerpt.first - frame, 0),
+            end = MIN_OF(excerpt.end - frame, CHUNK_FRAMES);
     if (first < end && !audio_file_write(&track->file, track->chunk[first], (size_t)(end - first)))
         track->failed = true;
 }

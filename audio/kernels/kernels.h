@@ -11,7 +11,7 @@ enum {
     // however it is asked for. It is about 5 ms, which a live edit has time for.
     BLOCK_FRAMES = 256,
     LANES_MAX = 16,
-READ_SLACK = 2 * LANES_MAX,
+    READ_SLACK = 2 * LANES_MAX,
 };
 
 // The frames after the block are scratch, so that a kernel may end on a whole vector.
@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     const float *frames;
     float offset, step, bend;
-bool room;
+    bool room;
 } Reading;
 
 // A state-variable filter. With e = input − low, each frame is
@@ -85,7 +85,7 @@ typedef struct {
     void (*modulate)(Row *row, Wave by);
     void (*add)(Row *sum, const Row *row);
     // Adds one row to both sides of a bus, or two rows to a side each.
-void (*mix)(Row bus[2], const Row *rows, size_t row_count, const Ramp gains[2]);
+    void (*mix)(Row bus[2], const Row *rows, size_t row_count, const Ramp gains[2]);
 } Kernels;
 
 // The sets that this processor can run, by index from the fastest to the scalar one; then NULL.

@@ -12,7 +12,8 @@ static double cubic(double a, double b, double c, double d, double x) {
     return ((cube * x + square) * x + linear) * x + b;
 }
 
-static void scalar_read(const Reading *reading, size_t channels, Row *rows, size_t first, size_t count) {
+static void scalar_read(const Reading *reading, size_t channels, Row *rows, size_t first,
+                        size_t count) {
     ptrdiff_t stride = (ptrdiff_t)channels;
     for (size_t n = 0; n < count; n++) {
         double position = reading->offset + (double)n * (reading->step + (double)n * reading->bend);

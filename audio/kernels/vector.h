@@ -1,5 +1,6 @@
-// A vector of LANES floats (4, 8 or 16, which the includer defines), seen as a row of quads. Loading
-// quads and transposing them does the work of a gather, and is faster than one on most processors.
+// A vector of LANES floats (4, 8 or 16, which the includer defines), seen as a row of quads.
+// Loading quads and transposing them does the work of a gather, and is faster than one on most
+// processors.
 #pragma once
 #include "audio/kernels/kernels.h"
 
@@ -20,7 +21,9 @@ typedef float Quad __attribute__((vector_size(16), aligned(4), may_alias));
 #define FUSED_MULTIPLY_ADD(a, b, c) ((a) * (b) + (c))
 #endif
 #ifndef SELECT_BY_SIGN
-#define SELECT_BY_SIGN(positive, negative, by) ((Vector)((Integers)(positive) ^ (((Integers)(positive) ^ (Integers)(negative)) & ((Integers)(by) >> 31))))
+#define SELECT_BY_SIGN(positive, negative, by)                                                     \
+    ((Vector)((Integers)(positive) ^                                                               \
+              (((Integers)(positive) ^ (Integers)(negative)) & ((Integers)(by) >> 31))))
 #endif
 #ifndef QUAD_OF
 #define QUAD_OF(vector, lane) __builtin_shufflevector(vector, vector, IN_ORDER(lane))
@@ -58,7 +61,7 @@ INLINE Vector multiply_add(Vector a, Vector b, Vector c) {
 }
 
 INLINE Vector magnitude(Vector x) {
- return (Vector)((Integers)x & INT32_MAX);
+    return (Vector)((Integers)x & INT32_MAX);
 }
 
 INLINE void transpose_quads(Vector v[4]) {
@@ -86,8 +89,7 @@ INLINE void load_columns(Vector out[4], const float *const sources[LANES], ptrdi
 INLINE void store_columns(Vector in[4], float *const targets[LANES], ptrdiff_t at) {
     transpose_quads(in);
     UNROLLED for (size_t k = 0; k < 4; k++) {
-#define STORE_QUAD(q)                                                                              \
-    (QUAD_AT(targets[q + k] + at) = QUAD_OF(in[k], q))
+#define STORE_QUAD(q) (QUAD_AT(targets[q + k] + at) = QUAD_OF(in[k], q))
         EACH_QUAD(STORE_QUAD);
     }
 }

@@ -52,7 +52,8 @@ INLINE void filter_groups(const FilterJob *jobs, size_t count, size_t group_coun
     }
     for (ptrdiff_t n = 0; n < BLOCK_FRAMES; n += 4) {
         Vector frames[2][4];
-        UNROLLED for (size_t g = 0; g < group_count; g++) load_columns(frames[g], (const float *const *)groups[g].rows, n);
+        UNROLLED for (size_t g = 0; g < group_count; g++)
+            load_columns(frames[g], (const float *const *)groups[g].rows, n);
         UNROLLED for (size_t k = 0; k < 4; k++) {
             UNROLLED for (size_t g = 0; g < group_count; g++) {
                 frames[g][k] = filter_frame(groups[g].terms, &band[g], &low[g], frames[g][k]);
@@ -60,9 +61,11 @@ INLINE void filter_groups(const FilterJob *jobs, size_t count, size_t group_coun
                     group_sweep(&groups[g]);
             }
         }
-        UNROLLED for (size_t g = 0; g < group_count; g++) store_columns(frames[g], groups[g].rows, n);
+        UNROLLED for (size_t g = 0; g < group_count; g++)
+            store_columns(frames[g], groups[g].rows, n);
     }
-    UNROLLED for (size_t g = 0; g < group_count; g++) group_store_state(&groups[g], band[g], low[g]);
+    UNROLLED for (size_t g = 0; g < group_count; g++)
+        group_store_state(&groups[g], band[g], low[g]);
 }
 
 // Two groups at a time, so that one works while the other waits for its last frame.
@@ -78,4 +81,3 @@ static void vector_sweep(const FilterJob *jobs, size_t count) {
     for (size_t done = 0; done < count; done += LANES)
         filter_groups(jobs + done, count - done, 1, true);
 }
-

@@ -14,7 +14,8 @@ typedef struct {
 
 INLINE Spline spline_through(Vector a, Vector b, Vector c, Vector d, Vector x) {
     Vector rise = c - b;
-    return (Spline){b, rise, multiply_add(x, multiply_add(SPLAT(-3), rise, d - a), rise - (b - a)), x};
+    return (Spline){b, rise, multiply_add(x, multiply_add(SPLAT(-3), rise, d - a), rise - (b - a)),
+                    x};
 }
 
 INLINE Vector spline_value(Spline spline) {
@@ -43,7 +44,8 @@ INLINE void read_anywhere(const Reading *reading, ptrdiff_t channels, Row *rows,
     *(Integers *)(wholes + count) = (Integers){0};
     for (size_t n = 0; n < count; n += LANES) {
         const float *sources[LANES];
-        UNROLLED for (size_t i = 0; i < LANES; i++) sources[i] = from.frames + wholes[n + i] * channels;
+        UNROLLED for (size_t i = 0; i < LANES; i++) sources[i] =
+            from.frames + wholes[n + i] * channels;
         Vector x = VECTOR_AT(fractions + n), y[8];
         load_columns(y, sources, -channels);
         if (channels == 1) {
@@ -66,8 +68,10 @@ INLINE Vector load_windows(const float *const starts[QUADS], size_t width, ptrdi
 
 INLINE Spline spline_beside(const float *const starts[QUADS], size_t width, Vector side) {
     Vector before = load_windows(starts, width, -1), after = load_windows(starts, width, 1);
-    Vector beyond = SELECT_BY_SIGN(load_windows(starts, width, 2), load_windows(starts, width, -2), side);
-    return spline_through(SELECT_BY_SIGN(before, after, side), load_windows(starts, width, 0), SELECT_BY_SIGN(after, before, side), beyond, magnitude(side));
+    Vector beyond =
+        SELECT_BY_SIGN(load_windows(starts, width, 2), load_windows(starts, width, -2), side);
+    return spline_through(SELECT_BY_SIGN(before, after, side), load_windows(starts, width, 0),
+                          SELECT_BY_SIGN(after, before, side), beyond, magnitude(side));
 }
 
 // Frames go in windows of `width`, over which they drift from the sample's by a frame at most. So
@@ -79,28 +83,34 @@ INLINE void read_in_line(const Reading *reading, size_t width, float *out, size_
     float drift = reading->step - 1, middle_drift = drift * (float)(width - 1) / 2;
     int64_t stride = (int64_t)(reading->step * 0x1p32F) * (int64_t)width;
     // Half a frame on, so that dropping the fraction finds the nearest frame.
-    int64_t position = (int64_t)(reading->offset * 0x1p32F) + (int64_t)(middle_drift * 0x1p32F) + (INT64_C(1) << 31);
+    int64_t position = (int64_t)(reading->offset * 0x1p32F) + (int64_t)(middle_drift * 0x1p32F) +
+                       (INT64_C(1) << 31);
     Integers lanes = {EACH_QUAD(IN_ORDER)};
     Vector in_window = __builtin_convertvector(lanes % (int32_t)width, Vector);
     Vector lane_drifts = multiply_add(in_window, SPLAT(drift), SPLAT(-middle_drift));
-    Phases fractions = (Phases)(lanes / (int32_t)width) * (uint32_t)stride + ((uint32_t)position + (1U << 31));
+    Phases fractions =
+        (Phases)(lanes / (int32_t)width) * (uint32_t)stride + ((uint32_t)position + (1U << 31));
     Spline last = {0};
     float *target = out;
-    Vector side = multiply_add(__builtin_convertvector((Integers)fractions, Vector), SPLAT(0x1p-32), lane_drifts);
+    Vector side = multiply_add(__builtin_convertvector((Integers)fractions, Vector), SPLAT(0x1p-32),
+                               lane_drifts);
     _Pragma("GCC unroll 2") for (size_t n = 0; n < count; n += LANES) {
         const float *starts[QUADS];
         size_t windows = LANES / width;
-        UNROLLED for (size_t i = 0; i < windows; i++, position += stride) starts[i] = frames + (position >> 32);
+        UNROLLED for (size_t i = 0; i < windows; i++, position += stride) starts[i] =
+            frames + (position >> 32);
         VECTOR_AT(target) = spline_value(last);
         target = out + n;
         last = spline_beside(starts, width, side);
         fractions += (uint32_t)stride * (uint32_t)windows;
-        side = multiply_add(__builtin_convertvector((Integers)fractions, Vector), SPLAT(0x1p-32), lane_drifts);
+        side = multiply_add(__builtin_convertvector((Integers)fractions, Vector), SPLAT(0x1p-32),
+                            lane_drifts);
     }
     VECTOR_AT(target) = spline_value(last);
 }
 
-static void vector_read(const Reading *reading, size_t channels, Row *rows, size_t first, size_t count) {
+static void vector_read(const Reading *reading, size_t channels, Row *rows, size_t first,
+                        size_t count) {
     float drift = fabsf(reading->step - 1);
     bool steady = reading->room && reading->bend == 0;
     if (channels == 2)

@@ -17,8 +17,8 @@ static int walk_pages(int descriptor, uint64_t *serial, bool rewrite) {
     off_t read_at = 0, page_at = 0;
     ssize_t size;
     bool written = true;
-    while (written &&
-           (size = pread(descriptor, ogg_sync_buffer(&sync, READ_BYTES), READ_BYTES, read_at)) > 0) {
+    while (written && (size = pread(descriptor, ogg_sync_buffer(&sync, READ_BYTES), READ_BYTES,
+                                    read_at)) > 0) {
         ogg_sync_wrote(&sync, size);
         read_at += size;
         for (ogg_page page; written && ogg_sync_pageout(&sync, &page) == 1;

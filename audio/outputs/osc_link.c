@@ -176,7 +176,8 @@ bool osc_link_heard(OscLink *link, const char *path) {
     bool heard = false;
     char start[PATH_BYTES_MAX];
     ssize_t size;
-    for (int i = 0; i < PACKETS_MAX && (size = recv(link->socket, start, sizeof start, 0)) >= 0; i++)
+    for (int i = 0; i < PACKETS_MAX && (size = recv(link->socket, start, sizeof start, 0)) >= 0;
+         i++)
         heard |= (size_t)size > strlen(path) && memcmp(start, path, strlen(path) + 1) == 0;
     return heard;
 }

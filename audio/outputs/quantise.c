@@ -9,7 +9,10 @@ typedef float Floats __attribute__((vector_size(16), aligned(4), may_alias));
 typedef int32_t Integers __attribute__((vector_size(16), aligned(4), may_alias));
 
 static int32_t rounded(float steps, float full) {
-    return isnan(steps) ? 0 : (int32_t)lrintf(steps > full - 1 ? full - 1 : steps < -full ? -full : steps);
+    return isnan(steps) ? 0
+                        : (int32_t)lrintf(steps > full - 1 ? full - 1
+                                          : steps < -full  ? -full
+                                                           : steps);
 }
 
 static float dither_at(uint64_t place) {
@@ -39,7 +42,8 @@ static size_t quantise_24_quickly(const float *values, int32_t *out, size_t coun
         if ((halves[0] & halves[1]) != UINT64_MAX)
             break;
         // A float of 2^23 or more has no room for a fraction, so the addition rounds.
-        Floats steps = (Floats)((Integers)(size * 0x1p23F + 0x1p23F - 0x1p23F) | ((Integers)four & INT32_MIN));
+        Floats steps =
+            (Floats)((Integers)(size * 0x1p23F + 0x1p23F - 0x1p23F) | ((Integers)four & INT32_MIN));
         *(Integers *)(out + done) = __builtin_convertvector(steps * 256, Integers);
     }
     return done;

@@ -31,7 +31,7 @@ bool container_for_path(const char *path, Container *container) {
     static const struct {
         const char *extension;
         Container container;
-    } known[] = {{"", CONTAINER_WAV},      {".wav", CONTAINER_WAV},   {".aif", CONTAINER_AIFF},
+    } known[] = {{"", CONTAINER_WAV},       {".wav", CONTAINER_WAV},   {".aif", CONTAINER_AIFF},
                  {".aiff", CONTAINER_AIFF}, {".flac", CONTAINER_FLAC}, {".ogg", CONTAINER_OGG}};
     const char *dot = strrchr(path, '.');
     const char *extension = dot && !strchr(dot, '/') ? dot : "";

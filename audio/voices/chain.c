@@ -9,8 +9,8 @@ typedef struct {
     Row *rows;
     size_t row_count;
     Stretch stretch;
-unsigned stages_left;
-Row (*formants)[2]; // to be added to `rows` once they are filtered
+    unsigned stages_left;
+    Row (*formants)[2]; // to be added to `rows` once they are filtered
 } Part;
 
 typedef struct {
@@ -135,9 +135,11 @@ static void run_plain_stage(const Kernels *kernels, const Part *part, Stage stag
 // Takes a part on to its next filter, and queues that. False if its chain has ended instead.
 static inline bool advance_part(Batch *batch, Part *part, size_t index) {
     static const size_t slots[STAGES] = {
-        [STAGE_VOWEL] = SLOT_FORMANT, [STAGE_SHAPE] = FILTER_SLOTS, [STAGE_HIGH_PASS] = SLOT_HIGH_PASS, [STAGE_BAND_PASS] = SLOT_BAND_PASS,
-        [STAGE_CRUSH] = FILTER_SLOTS, [STAGE_COARSE] = FILTER_SLOTS, [STAGE_LOW_PASS] = SLOT_LOW_PASS,
-        [STAGE_PHASER_LOW] = SLOT_PHASER, [STAGE_PHASER_HIGH] = SLOT_PHASER + 1,
+        [STAGE_VOWEL] = SLOT_FORMANT,          [STAGE_SHAPE] = FILTER_SLOTS,
+        [STAGE_HIGH_PASS] = SLOT_HIGH_PASS,    [STAGE_BAND_PASS] = SLOT_BAND_PASS,
+        [STAGE_CRUSH] = FILTER_SLOTS,          [STAGE_COARSE] = FILTER_SLOTS,
+        [STAGE_LOW_PASS] = SLOT_LOW_PASS,      [STAGE_PHASER_LOW] = SLOT_PHASER,
+        [STAGE_PHASER_HIGH] = SLOT_PHASER + 1,
     };
     if (part->formants)
         finish_vowel(batch->kernels, part);
@@ -157,8 +159,10 @@ static inline bool advance_part(Batch *batch, Part *part, size_t index) {
     return false;
 }
 
-static inline __attribute__((always_inline)) void send_to_bus(const Kernels *kernels, const Part *part, float first, float next,
-                               BusKind kind, Buses *buses) {
+static inline __attribute__((always_inline)) void send_to_bus(const Kernels *kernels,
+                                                              const Part *part, float first,
+                                                              float next, BusKind kind,
+                                                              Buses *buses) {
     if (first == 0 && next == 0)
         return;
     const Player *player = part->player;
@@ -168,7 +172,8 @@ static inline __attribute__((always_inline)) void send_to_bus(const Kernels *ker
                           ? ramp_between(first, next)
                           : ramp_between(first * player->tone.of[TONE_LEFT + side],
                                          next * player->next_tone.of[TONE_LEFT + side]);
-    kernels->mix(bus_open(buses, bus_index(player->note.orbit, kind)), part->rows, part->row_count, gains);
+    kernels->mix(bus_open(buses, bus_index(player->note.orbit, kind)), part->rows, part->row_count,
+                 gains);
 }
 
 static void mix_part(const Kernels *kernels, const Part *part, Buses *shares) {
@@ -178,7 +183,8 @@ static void mix_part(const Kernels *kernels, const Part *part, Buses *shares) {
     for (size_t row = 0; row < part->row_count; row++) {
         if (amplitude.curved)
             kernels->multiply(&part->rows[row], &amplitude.curve);
-        if (part->stretch.end < BLOCK_FRAMES) silence_after(&part->rows[row], part->stretch.end);
+        if (part->stretch.end < BLOCK_FRAMES)
+            silence_after(&part->rows[row], part->stretch.end);
     }
     const float *now = player->tone.of, *then = player->next_tone.of;
     float first = amplitude.first * now[TONE_LEVEL], next = amplitude.next * then[TONE_LEVEL];
@@ -195,13 +201,14 @@ void players_render(Workbench *bench, Player *const *players, size_t count, int6
     batch.bench = bench;
     batch.kernels = bench->kernels;
     batch.steady_count = batch.swept_count = 0;
-    
+
     for (size_t i = 0; i < count; i++) {
         Player *player = players[i];
         Stretch stretch = {(size_t)MAX_OF(player->start - frame, 0),
                            (size_t)MIN_OF(player->end - frame, BLOCK_FRAMES),
                            (double)(frame - player->start)};
-        parts[i] = (Part){player, bench->rows[i], .stretch = stretch, .stages_left = player->note.stages};
+        parts[i] =
+            (Part){player, bench->rows[i], .stretch = stretch, .stages_left = player->note.stages};
         read_part(bench->kernels, &parts[i]);
     }
     for (bool filtering = true; filtering;) {

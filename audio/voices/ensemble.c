@@ -87,7 +87,8 @@ static bool make_room(Ensemble *ensemble, const Cue *cue) {
     double least = may_lose ? audibility(&cue->note, &cue->note.tone, 0) : INFINITY;
     Player *quietest = NULL;
     EACH_PLAYER(player, ensemble) {
-        if (!holds_a_place(player, cue->frame) || (greedy != EVERY_VOICE && player->voice != greedy))
+        if (!holds_a_place(player, cue->frame) ||
+            (greedy != EVERY_VOICE && player->voice != greedy))
             continue;
         double heard = audibility(&player->note, &player->next_tone, cue->frame - player->start);
         if (heard < least || (heard == least && !quietest)) {

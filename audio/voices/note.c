@@ -81,9 +81,10 @@ static Playback playback_of(const Onset *onset, const Sample *sample) {
     playback.begin = control_within(controls, CONTROL_BEGIN, 0, 0, 1);
     playback.end = control_within(controls, CONTROL_END, 1, 0, 1);
     double mean_speed = (fabs(playback.first_speed) + fabs(playback.last_speed)) / 2;
-    playback.pass_seconds = unit == 's' ? fabs(control_finite(controls, CONTROL_END, 1) -
-                                               control_finite(controls, CONTROL_BEGIN, 0))
-                                        : duration * fabs(playback.end - playback.begin) / mean_speed;
+    playback.pass_seconds = unit == 's'
+                                ? fabs(control_finite(controls, CONTROL_END, 1) -
+                                       control_finite(controls, CONTROL_BEGIN, 0))
+                                : duration * fabs(playback.end - playback.begin) / mean_speed;
     return playback;
 }
 
@@ -135,9 +136,9 @@ static void set_lengths(Note *note, const Onset *onset, const ControlSet *comple
     note->fade_out =
         fmin(seconds_of(controls, CONTROL_FADETIME, 0.001) * rate, FADE_SHARE_MAX * note->length);
     double curve = control_within(controls, CONTROL_CURVE, 0, -50, 50);
-    note->envelope = (Envelope){envelope.attack_end * rate, envelope.hold_end * rate,
-                                envelope.release_end * rate, envelope.peak,
-                                fabs(curve) < 1e-3 ? 0 : curve};
+    note->envelope =
+        (Envelope){envelope.attack_end * rate, envelope.hold_end * rate,
+                   envelope.release_end * rate, envelope.peak, fabs(curve) < 1e-3 ? 0 : curve};
 }
 
 static bool set_path(Note *note, Playback playback, double rate) {
@@ -178,7 +179,7 @@ static void set_stages(Note *note, const ControlSet *controls, double rate) {
         [STAGE_COARSE] = note->coarse > 1,
         [STAGE_LOW_PASS] = controls_have(controls, CONTROL_CUTOFF),
         [STAGE_PHASER_LOW] = note->phaser.depth > 0,
-[STAGE_PHASER_HIGH] = note->phaser.depth > 0,
+        [STAGE_PHASER_HIGH] = note->phaser.depth > 0,
     };
     for (unsigned stage = 0; stage < STAGES; stage++)
         note->stages |= (unsigned)used[stage] << stage;
@@ -192,12 +193,15 @@ static int orbit_of(const ControlSet *controls, ControlId id) {
     return (integer_of(controls, id) % ORBITS + ORBITS) % ORBITS;
 }
 
-static void set_routing(Note *note, const ControlSet *controls, double cps, bool glides, double rate) {
+static void set_routing(Note *note, const ControlSet *controls, double cps, bool glides,
+                        double rate) {
     note->orbit = orbit_of(controls, CONTROL_ORBIT);
     note->cut = integer_of(controls, CONTROL_CUT);
     // A send that starts at nothing may yet glide up.
-    note->sets_delay = note->tone.of[TONE_DELAY] > 0 || (glides && controls_have(controls, CONTROL_DELAY));
-    note->sets_room = note->tone.of[TONE_ROOM] > 0 || (glides && controls_have(controls, CONTROL_ROOM));
+    note->sets_delay =
+        note->tone.of[TONE_DELAY] > 0 || (glides && controls_have(controls, CONTROL_DELAY));
+    note->sets_room =
+        note->tone.of[TONE_ROOM] > 0 || (glides && controls_have(controls, CONTROL_ROOM));
     bool locked = control_finite(controls, CONTROL_LOCK, 0) != 0;
     note->delay_seconds = (float)(seconds_of(controls, CONTROL_DELAYTIME, 0) / (locked ? cps : 1));
     note->delay_feedback = (float)control_within(controls, CONTROL_DELAYFEEDBACK, 0, -1, 1);

@@ -39,7 +39,7 @@ typedef enum {
     STAGE_COARSE,
     STAGE_LOW_PASS,
     STAGE_PHASER_LOW,
-STAGE_PHASER_HIGH,
+    STAGE_PHASER_HIGH,
     STAGES,
 } Stage;
 

@@ -10,7 +10,8 @@ void player_start(Player *player, const Note *note, int64_t frame) {
                        .end = frame + (int64_t)frames,
                        .stop = {INFINITY, 0},
                        .tone = note->tone,
-                       .next_tone = note->tone};
+                       .next_tone = note->tone,
+                       .target = note->tone};
 }
 
 bool player_is_stopping(const Player *player) {
@@ -25,13 +26,20 @@ void player_stop(Player *player, int64_t frame, double fade_frames) {
 }
 
 void player_glide(Player *player, Tone target) {
+    bool same = true;
+    for (size_t part = 0; part < TONE_PARTS; part++)
+        same &= target.of[part] == player->target.of[part];
+    // An edit may send a glide again, and that must not be heard.
+    if (same)
+        return;
     player->target = target;
     player->glide_blocks = GLIDE_BLOCKS;
 }
 
 void player_advance(Player *player) {
     player->settling = player->gliding;
-if (player->gliding) player->tone = player->next_tone;
+    if (player->gliding)
+        player->tone = player->next_tone;
     player->gliding = player->glide_blocks > 0;
     if (!player->gliding)
         return;

@@ -1,5 +1,5 @@
-// A note that is sounding, and the chain that turns a batch of them into a block of sound. Each goes
-// along its own chain as far as its next filter; then all those filters run side by side.
+// A note that is sounding, and the chain that turns a batch of them into a block of sound. Each
+// goes along its own chain as far as its next filter; then all those filters run side by side.
 #pragma once
 #include "audio/voices/amplitude.h"
 #include "audio/voices/buses.h"
@@ -27,8 +27,8 @@ typedef struct {
     Tone tone, next_tone; // at the start of this block and of the next
     Tone target;
     int glide_blocks; // until it is there
-    bool gliding; // in this block
-bool settling; // it was in the last
+    bool gliding;     // in this block
+    bool settling;    // it was in the last
     float held[2];    // by `coarse`
     Filter filters[FILTER_SLOTS][2];
     FilterDesign designs[FILTER_SLOTS]; // as they will be when this block ends

@@ -43,15 +43,20 @@ static Leg leg_up_to_wrap(const Path *path, Leg leg) {
 }
 
 // Reads up to the next wrap, and returns how many frames that was.
-static inline size_t read_leg(const Kernels *kernels, const Note *note, double age, Row *rows, size_t first, size_t count) {
+static inline size_t read_leg(const Kernels *kernels, const Note *note, double age, Row *rows,
+                              size_t first, size_t count) {
     const Sample *sample = note->sample;
     const Path *path = &note->path;
-    Leg leg = leg_bounded((Leg){path->start + age * (path->step + age * path->bend), path->step + 2 * age * path->bend, .count = count}, path->bend);
+    Leg leg = leg_bounded((Leg){path->start + age * (path->step + age * path->bend),
+                                path->step + 2 * age * path->bend, .count = count},
+                          path->bend);
     if (leg.lowest <= path->region_begin || leg.highest >= path->region_end)
         leg = leg_up_to_wrap(path, leg);
     int64_t origin = (int64_t)leg.lowest;
-    Reading reading = {sample->frames + origin * sample->channels, (float)(leg.position - (double)origin), (float)leg.step, (float)path->bend,
-                       .room = origin >= READ_SLACK && leg.highest + READ_SLACK < sample->frame_count};
+    Reading reading = {sample->frames + origin * sample->channels,
+                       (float)(leg.position - (double)origin), (float)leg.step, (float)path->bend,
+                       .room =
+                           origin >= READ_SLACK && leg.highest + READ_SLACK < sample->frame_count};
     if (leg.step == 1 && sample->channels == 1 && reading.offset == 0 && reading.bend == 0)
         memcpy(rows->at + first, reading.frames, leg.count * sizeof(float));
     else
@@ -63,7 +68,8 @@ void playhead_read(const Kernels *kernels, const Note *note, const Stretch *stre
     size_t first = stretch->first, end = stretch->end;
     for (size_t at = first; at < end;)
         at += read_leg(kernels, note, stretch->age + (int)at, rows, at, end - at);
-    for (size_t channel = 0; end - first < BLOCK_FRAMES && channel < note->sample->channels; channel++) {
+    for (size_t channel = 0; end - first < BLOCK_FRAMES && channel < note->sample->channels;
+         channel++) {
         memset(rows[channel].at, 0, first * sizeof(float));
         silence_after(&rows[channel], end);
     }

@@ -3,7 +3,8 @@
 #include "support/unit.h"
 
 static float *frames_for(Sample *sample, uint32_t frames, uint32_t channels, double rate) {
-    float *start = NEW(float, (frames + 2 * SAMPLE_GUARD_FRAMES) * channels) + SAMPLE_GUARD_FRAMES * channels;
+    float *start =
+        NEW(float, (frames + 2 * SAMPLE_GUARD_FRAMES) * channels) + SAMPLE_GUARD_FRAMES * channels;
     *sample = (Sample){.frames = start, .frame_count = frames, .channels = channels, .rate = rate};
     return start;
 }
@@ -47,28 +48,38 @@ static void random_controls(ControlSet *controls, uint64_t *seed, bool crush) {
         int one_in;
         double least, most;
     } choices[] = {
-        {CONTROL_SPEED, 2, 0.6, 1.5}, {CONTROL_SPEED, 4, -3, 3}, {CONTROL_BEGIN, 4, 0, 1}, {CONTROL_END, 4, 0, 1},
-        {CONTROL_ACCELERATE, 5, -3, 2}, {CONTROL_LOOP, 5, 0, 3}, {CONTROL_PAN, 1, 0, 1}, {CONTROL_ATTACK, 3, 0, 0.02},
-        {CONTROL_RELEASE, 3, 0, 0.2}, {CONTROL_CURVE, 3, -6, 6}, {CONTROL_CUTOFF, 2, 20, 9000}, {CONTROL_RESONANCE, 2, 0, 0.5},
-        {CONTROL_HCUTOFF, 4, 20, 3000}, {CONTROL_BANDF, 5, 100, 4000}, {CONTROL_BANDQ, 2, 1, 9}, {CONTROL_SHAPE, 5, 0, 0.8},
-        {CONTROL_CRUSH, 5, 2, 9}, {CONTROL_COARSE, 6, 1, 12}, {CONTROL_TREMOLORATE, 5, 1, 40}, {CONTROL_PHASERRATE, 6, 0.2, 9},
-        {CONTROL_CUT, 6, -2, 2}, {CONTROL_ORBIT, 2, 0, 3}, {CONTROL_DELAY, 5, 0, 1}, {CONTROL_DELAYTIME, 1, 0.01, 0.05},
-        {CONTROL_ROOM, 5, 0, 1}, {CONTROL_DUCK, 20, 0, 3},
+        {CONTROL_SPEED, 2, 0.6, 1.5},    {CONTROL_SPEED, 4, -3, 3},
+        {CONTROL_BEGIN, 4, 0, 1},        {CONTROL_END, 4, 0, 1},
+        {CONTROL_ACCELERATE, 5, -3, 2},  {CONTROL_LOOP, 5, 0, 3},
+        {CONTROL_PAN, 1, 0, 1},          {CONTROL_ATTACK, 3, 0, 0.02},
+        {CONTROL_RELEASE, 3, 0, 0.2},    {CONTROL_CURVE, 3, -6, 6},
+        {CONTROL_CUTOFF, 2, 20, 9000},   {CONTROL_RESONANCE, 2, 0, 0.5},
+        {CONTROL_HCUTOFF, 4, 20, 3000},  {CONTROL_BANDF, 5, 100, 4000},
+        {CONTROL_BANDQ, 2, 1, 9},        {CONTROL_SHAPE, 5, 0, 0.8},
+        {CONTROL_CRUSH, 5, 2, 9},        {CONTROL_COARSE, 6, 1, 12},
+        {CONTROL_TREMOLORATE, 5, 1, 40}, {CONTROL_PHASERRATE, 6, 0.2, 9},
+        {CONTROL_CUT, 6, -2, 2},         {CONTROL_ORBIT, 2, 0, 3},
+        {CONTROL_DELAY, 5, 0, 1},        {CONTROL_DELAYTIME, 1, 0.01, 0.05},
+        {CONTROL_ROOM, 5, 0, 1},         {CONTROL_DUCK, 20, 0, 3},
     };
     controls->present = 0;
     for (size_t i = 0; i < COUNT_OF(choices); i++)
         if (random_below(seed, choices[i].one_in) == 0 && (crush || choices[i].id != CONTROL_CRUSH))
-            controls_put(controls, choices[i].id, choices[i].least + (choices[i].most - choices[i].least) * random_below(seed, 1000) / 1000);
+            controls_put(controls, choices[i].id,
+                         choices[i].least + (choices[i].most - choices[i].least) *
+                                                random_below(seed, 1000) / 1000);
 }
 
 void medley_make(Medley *medley, uint64_t seed, int notes, int frames, bool crush) {
     *medley = (Medley){{test_noise(6000, 1, 44100, false), test_noise(5000, 2, 44100, false),
-                        test_noise(3000, 1, TEST_RATE, false), test_noise(64, 1, 16000, true)}, .cues = {0}};
+                        test_noise(3000, 1, TEST_RATE, false), test_noise(64, 1, 16000, true)},
+                       .cues = {0}};
     for (uint64_t id = 1; medley->cues.count < (size_t)notes; id++) {
         ControlSet controls;
         random_controls(&controls, &seed, crush);
         Cue cue;
-        if (!test_note(&cue, &medley->samples[random_below(&seed, 4)], random_below(&seed, frames), &controls))
+        if (!test_note(&cue, &medley->samples[random_below(&seed, 4)], random_below(&seed, frames),
+                       &controls))
             continue;
         cue.id = id;
         cue.voice = (uint32_t)random_below(&seed, 3);
@@ -79,7 +90,8 @@ void medley_make(Medley *medley, uint64_t seed, int notes, int frames, bool crus
         VEC_PUSH(medley->cues, cue);
         random_controls(&controls, &seed, crush);
         if (random_below(&seed, 4) == 0)
-            VEC_PUSH(medley->cues, (Cue){CUE_GLIDE, cue.voice, cue.frame + GLIDE_FRAMES, .id = id, .tone = note_tone(&controls)});
+            VEC_PUSH(medley->cues, (Cue){CUE_GLIDE, cue.voice, cue.frame + GLIDE_FRAMES, .id = id,
+                                         .tone = note_tone(&controls)});
     }
 }
 
@@ -90,5 +102,9 @@ void medley_free(Medley *medley) {
 }
 
 MixerSettings test_mixer_settings(void) {
-    return (MixerSettings){.rate = TEST_RATE, .kernels = kernels_available(0), .threads = 1, .cue_capacity = 8192, .voice = EVERY_VOICE};
+    return (MixerSettings){.rate = TEST_RATE,
+                           .kernels = kernels_available(0),
+                           .threads = 1,
+                           .cue_capacity = 8192,
+                           .voice = EVERY_VOICE};
 }

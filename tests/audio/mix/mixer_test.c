@@ -11,7 +11,8 @@ enum { FRAMES = 20000 };
 typedef float Frames[FRAMES][2];
 static Frames expected, actual;
 
-static void render(MixerSettings settings, const Cue *cues, size_t count, size_t piece, Frames out) {
+static void render(MixerSettings settings, const Cue *cues, size_t count, size_t piece,
+                   Frames out) {
     Mixer *mixer = mixer_new(settings);
     for (size_t i = 0; i < count; i++)
         assert_true(mixer_add(mixer, &cues[i]));
@@ -95,7 +96,8 @@ TEST(stems_add_up_to_the_mix) {
 }
 
 TEST(no_value_of_any_control_spoils_the_output) {
-    const double values[] = {NAN, INFINITY, -INFINITY, 1e300, -1e300, 1e-300, 0, 1, -1, 0.999999, 2, 24000, 1e9, 1e-9, 3000, 0.5};
+    const double values[] = {NAN, INFINITY, -INFINITY, 1e300, -1e300, 1e-300, 0,    1,
+                             -1,  0.999999, 2,         24000, 1e9,    1e-9,   3000, 0.5};
     Medley medley;
     medley_make(&medley, 4, 0, FRAMES, true);
     uint64_t seed = 4;
@@ -107,7 +109,8 @@ TEST(no_value_of_any_control_spoils_the_output) {
                 controls_put(&controls, id, values[random_below(&seed, COUNT_OF(values))]);
         }
         Cue cue;
-        if (test_note(&cue, &medley.samples[random_below(&seed, 4)], random_below(&seed, FRAMES), &controls))
+        if (test_note(&cue, &medley.samples[random_below(&seed, 4)], random_below(&seed, FRAMES),
+                      &controls))
             VEC_PUSH(medley.cues, cue);
     }
     MixerSettings settings = test_mixer_settings();
@@ -169,7 +172,8 @@ TEST(a_retraction_loses_nothing_and_doubles_nothing) {
         }
         mixer_pull(mixer, actual[round * 2000], round == 0 ? 2000 : 4000);
     }
-    const double heard[][2] = {{510, 0.25}, {1510, 0.25}, {2060, 0}, {2510, 0.5}, {3510, 0.5}, {5010, 0.125}};
+    const double heard[][2] = {{510, 0.25}, {1510, 0.25}, {2060, 0},
+                               {2510, 0.5}, {3510, 0.5},  {5010, 0.125}};
     for (size_t i = 0; i < COUNT_OF(heard); i++)
         assert_near(actual[(size_t)heard[i][0]][0], heard[i][1], 1e-6);
     assert_int_equal(mixer_status(mixer).late, 2);
@@ -180,11 +184,14 @@ TEST(a_retraction_loses_nothing_and_doubles_nothing) {
 
 TEST(a_hush_fades_what_sounds_and_cancels_what_waits) {
     Sample sample = test_constant(FRAMES, 1);
-    Cue cues[] = {steady_note(&sample, 0, 0.5, 0), steady_note(&sample, 3000, 0.5, 0),
-                  {.kind = CUE_HUSH, .frame = 1000}, steady_note(&sample, 5000, 0.25, 0),
+    Cue cues[] = {steady_note(&sample, 0, 0.5, 0),
+                  steady_note(&sample, 3000, 0.5, 0),
+                  {.kind = CUE_HUSH, .frame = 1000},
+                  steady_note(&sample, 5000, 0.25, 0),
                   {.kind = CUE_FADE_OUT, .frame = 6000, .fade_frames = 2000}};
     render(test_mixer_settings(), cues, COUNT_OF(cues), FRAMES, actual);
-    const double heard[][2] = {{1000, 0.5}, {1480, 0.25}, {1960, 0}, {4000, 0}, {5500, 0.25}, {7000, 0.125}, {8000, 0}};
+    const double heard[][2] = {{1000, 0.5},  {1480, 0.25},  {1960, 0}, {4000, 0},
+                               {5500, 0.25}, {7000, 0.125}, {8000, 0}};
     for (size_t i = 0; i < COUNT_OF(heard); i++)
         assert_near(actual[(size_t)heard[i][0]][0], heard[i][1], 1e-5);
     test_sample_free(&sample);

@@ -93,7 +93,8 @@ static bool allow_only_exit(void) {
     };
     signal(SIGSYS, trapped);
     return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
-           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){COUNT_OF(steps), steps}) == 0;
+           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
+                 &(struct sock_fprog){COUNT_OF(steps), steps}) == 0;
 }
 
 static int verdict_on(void (*work)(Stream *stream), Stream *stream) {

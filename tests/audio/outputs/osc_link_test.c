@@ -53,7 +53,8 @@ TEST(a_bundle_keeps_its_lead_when_the_wall_clock_is_stepped) {
 }
 
 TEST(an_address_without_a_usable_port_is_refused) {
-    const char *const addresses[] = {"127.0.0.1", "127.0.0.1:", "127.0.0.1:0", "127.0.0.1:x", "70000"};
+    const char *const addresses[] = {"127.0.0.1", "127.0.0.1:", "127.0.0.1:0", "127.0.0.1:x",
+                                     "70000"};
     for (size_t i = 0; i < 5; i++) {
         Failure failure = {0};
         assert_null(osc_link_open(addresses[i], NULL, &failure));
