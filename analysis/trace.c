@@ -118,6 +118,11 @@ static void move_to(Replay *replay, const State *state) {
     view_decode(replay->position.view, &replay->position.state, replay->key.items);
 }
 
+static void let_pass(Replay *replay, Rat time) {
+    replay->trace->end = rat_add(replay->trace->end, time);
+    replay->round = time.num == 0 ? replay->round + 1 : 0;
+}
+
 static bool take_if_wanted(void *context, const Move *move) {
     Replay *replay = context;
     const TraceStep *step = replay->step;
@@ -126,26 +131,42 @@ static bool take_if_wanted(void *context, const Move *move) {
     for (size_t i = 0; i < step->count; i++)
         if (move->fired.items[i] != step->items[i].transition)
             return true;
-    Rat taken = move->binding ? move->after->net->rules.grid : move->after->now;
-    replay->step->at = replay->trace->end;
-    replay->step->round = replay->round;
-    replay->trace->end = rat_add(replay->trace->end, taken);
-    replay->round = taken.num == 0 ? replay->round + 1 : 0;
-    if (move->binding)
-        describe_firing(replay, replay->step->items, move->binding);
-    replay->taken = move->binding || describe_round(replay);
-    view_assign(replay->position.view, &replay->after, move->after);
+    replay->taken = describe_round(replay);
+    let_pass(replay, move->after->now);
+    state_assign(&replay->after, move->after);
     return false;
+}
+
+static bool take_round(Replay *replay) {
+    replay->taken = false;
+    position_each_move(&replay->position, take_if_wanted, replay);
+    if (replay->taken)
+        move_to(replay, &replay->after);
+    return replay->taken;
+}
+
+static bool take_firing(Replay *replay) {
+    const Net *net = replay->position.state.net;
+    TraceStep *step = replay->step;
+    if (step->count != 1 || step->items->transition >= net->transition_count)
+        return false;
+    const Binding *binding =
+        position_binding(&replay->position, step->items->transition, step->choice);
+    if (!binding)
+        return false;
+    describe_firing(replay, step->items, binding);
+    binding_apply(binding, &replay->position.state.present);
+    let_pass(replay, net->rules.grid);
+    return true;
 }
 
 static bool take_steps(Replay *replay, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
         replay->step = &replay->trace->steps.items[i];
-        replay->taken = false;
-        position_each_move(&replay->position, take_if_wanted, replay);
-        if (!replay->taken)
+        replay->step->at = replay->trace->end;
+        replay->step->round = replay->round;
+        if (!(replay->position.view == VIEW_PLAYED ? take_round : take_firing)(replay))
             return false;
-        move_to(replay, &replay->after);
     }
     return true;
 }

@@ -22,6 +22,10 @@ void position_free(Position *position) {
     state_free(&position->next);
     stepper_free(&position->stepper);
     VEC_FREE(position->fired);
+    VEC_FREE(position->chosen.taken);
+    VEC_FREE(position->chosen.discarded);
+    VEC_FREE(position->chosen.given);
+    VEC_FREE(position->chosen_slots);
 }
 
 typedef struct {
@@ -62,6 +66,30 @@ bool position_each_move(Position *position, MoveVisitor visit, void *context) {
             return false;
     }
     return true;
+}
+
+static bool keep_if_chosen(void *context, const Binding *binding) {
+    Relay *relay = context;
+    if (relay->choice-- > 0)
+        return true;
+    Position *position = relay->position;
+    Binding *chosen = &position->chosen;
+    position->chosen_slots.count = 0;
+    VEC_APPEND(position->chosen_slots, binding->slots,
+               position->state.net->transitions[binding->transition].settings.slot_count);
+    chosen->transition = binding->transition;
+    chosen->slots = position->chosen_slots.items;
+    VEC_ASSIGN(chosen->taken, binding->taken);
+    VEC_ASSIGN(chosen->discarded, binding->discarded);
+    VEC_ASSIGN(chosen->given, binding->given);
+    return false;
+}
+
+const Binding *position_binding(Position *position, uint32_t transition, uint32_t choice) {
+    position->chosen.transition = NO_INDEX;
+    binding_each(&position->stepper.binder, transition, &position->state.present, keep_if_chosen,
+                 &(Relay){.position = position, .choice = choice});
+    return position->chosen.transition == transition ? &position->chosen : NULL;
 }
 
 bool position_enables(Position *position, uint32_t transition) {

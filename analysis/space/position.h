@@ -9,6 +9,8 @@ typedef struct {
     State state, next;
     Stepper stepper;
     Indices fired;
+    Binding chosen;
+    VEC(Value) chosen_slots;
 } Position;
 
 typedef struct {
@@ -25,6 +27,10 @@ void position_free(Position *position);
 // Returns false if the visitor did, or on a failure, which is the stepper's.
 typedef bool (*MoveVisitor)(void *context, const Move *move);
 bool position_each_move(Position *position, MoveVisitor visit, void *context);
+
+// Under `orders`: that binding of the transition, or NULL. It lasts until the next call, and its
+// cost does not depend on the size of the net.
+const Binding *position_binding(Position *position, uint32_t transition, uint32_t choice);
 
 // Under `played`: whether its arcs and guard would let the transition fire, busy or not.
 bool position_enables(Position *position, uint32_t transition);

@@ -55,8 +55,8 @@ Space *space_new(const Search *search) {
     if (search->keep_routes)
         VEC_PUSH(space->parents, NO_INDEX);
     space->inside->edges_kept = search->keep_edges;
-    Explorer *packed = packed_explorer_new(space);
-    space->inside->explorer = packed ? packed : general_explorer_new(space);
+    Explorer *explorer = (search->explorer_new ? search->explorer_new : packed_explorer_new)(space);
+    space->inside->explorer = explorer ? explorer : general_explorer_new(space);
     return space;
 }
 

@@ -7,6 +7,8 @@
 #include "engine/net/neighbours.h"
 #include "engine/net/state.h"
 
+struct Space;
+
 // What it points to must outlive the space. All but the first four fields may be left zero.
 typedef struct {
     const Net *net;
@@ -19,6 +21,9 @@ typedef struct {
     bool never_pack;         // use the firing rule itself even where tokens are all black
     const Formula *watched;  // states also differ by which of its `firing` atoms hold
     const int64_t *ceilings; // see saturation.h
+    // An explorer of the caller's own, in place of the usual ones; see explorer.h.
+    struct Explorer *(*explorer_new)(struct Space *space);
+    void *explorer_context;
 } Search;
 
 // An edge that is no firing: a net waiting for the outside, or a dead state forgetting what fired.
@@ -39,7 +44,7 @@ typedef struct {
     uint32_t source, target, place;
 } Overflow;
 
-typedef struct {
+typedef struct Space {
     Search search;
     size_t count;    // of states found
     size_t expanded; // the states below this have had their edges followed
