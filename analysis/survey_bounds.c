@@ -1,25 +1,31 @@
 #include "analysis/survey_space.h"
+#include "engine/value/shapes.h"
 
 typedef struct {
     KeySet keys;
     VEC(ColourBound) bounds;
-    VEC(size_t) sightings; // in how many states
+    VEC(size_t) streaks; // how many states in a row, from the first, have held it
+    size_t state;
 } Colours;
 
 static void note_colours(Colours *colours, const Marking *marking, uint32_t place) {
-    // Under `orders` a place is sorted, so each colour is one run.
+    // Under `orders` a place is sorted, so each colour is one run, but for time stamps.
     for (uint32_t i = 0; i < marking_run_count(marking, place); i++) {
         TokenRun run = marking_run(marking, place, i);
+        if (marking->net->rules.stamped) {
+            run.colour = colour_unstamped(run.colour);
+            run.count = tokens_of_colour(marking, place, run.colour);
+        }
         int64_t key[] = {place, run.colour.tag, value_identity(run.colour).num};
         uint32_t index = key_set_add(&colours->keys, key, sizeof key);
         if (index == colours->bounds.count) {
             VEC_PUSH(colours->bounds, (ColourBound){place, run.colour, run.count, run.count});
-            VEC_PUSH(colours->sightings, 0);
+            VEC_PUSH(colours->streaks, 0);
         }
         ColourBound *bound = &colours->bounds.items[index];
         bound->least = MIN_OF(bound->least, run.count);
         bound->most = MAX_OF(bound->most, run.count);
-        colours->sightings.items[index]++;
+        colours->streaks.items[index] += colours->streaks.items[index] == colours->state;
     }
 }
 
@@ -30,7 +36,7 @@ static int compare_bounds(const void *left, const void *right) {
 
 static void keep_colours(Survey *survey, Colours *colours, size_t state_count) {
     for (size_t i = 0; i < colours->bounds.count; i++)
-        if (colours->sightings.items[i] < state_count)
+        if (colours->streaks.items[i] < state_count)
             colours->bounds.items[i].least = 0;
     VEC_SORT(colours->bounds, compare_bounds);
     VEC_ASSIGN(survey->colours, colours->bounds);
@@ -57,6 +63,7 @@ void survey_bounds(Survey *survey, Space *space) {
             total += count;
         }
         most_in_marking = MAX_OF(most_in_marking, total);
+        colours.state = state;
         for (uint32_t p = 0; by_colour && p < net->place_count; p++)
             if (net->places[p].coloured && !place_is_open(&net->places[p]))
                 note_colours(&colours, marking, p);
@@ -73,5 +80,5 @@ void survey_bounds(Survey *survey, Space *space) {
         keep_colours(survey, &colours, space->count);
     key_set_free(&colours.keys);
     VEC_FREE(colours.bounds);
-    VEC_FREE(colours.sightings);
+    VEC_FREE(colours.streaks);
 }

@@ -73,8 +73,10 @@ typedef struct {
 static Value evaluated(Store *store, const Expr *expr, const Binding *binding) {
     Budget budget = {.steps_left = EVAL_STEPS_MAX};
     Value value = BLACK;
-    return expr && expr_eval(&(Evaluator){store, &budget, 0}, expr, binding->slots, &value) ? value
-                                                                                            : BLACK;
+    return expr && expr_eval(&(Evaluator){.store = store, .budget = &budget}, expr, binding->slots,
+                             &value)
+               ? value
+               : BLACK;
 }
 
 // Exploring works out nothing that only the sound depends on, so that is done here.

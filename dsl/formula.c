@@ -1,4 +1,5 @@
 #include "dsl/formula_reader.h"
+#include "dsl/models/colour_reader.h"
 
 #include <ctype.h>
 
@@ -48,13 +49,18 @@ static bool read_node_list(FormulaReader *reader, bool places, int64_t factor,
     return true;
 }
 
+static bool read_colour_of(FormulaReader *reader, uint32_t place, Value *colour) {
+    const ColourSet *set = reader->scope->net->places[place].colour_set;
+    return set ? formula_read_member(reader, set, colour) : formula_read_colour(reader, colour);
+}
+
 static bool read_test(FormulaReader *reader, const Keyword *test, Formula *result) {
     FormulaTerms terms = {0};
     Value colour = BLACK;
     bool read = formula_expect(reader, "(");
     if (test->kind == FORMULA_HAS)
         read = read && formula_read_nodes(reader, true, 1, &terms) && formula_expect(reader, ",") &&
-               formula_read_colour(reader, &colour);
+               read_colour_of(reader, terms.items[0].index, &colour);
     else
         read = read && read_node_list(reader, test->kind == FORMULA_AT_MOST, 1, &terms);
     *result = leaf(reader, test->kind, &terms);

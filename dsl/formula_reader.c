@@ -151,6 +151,8 @@ bool formula_read_nodes(FormulaReader *reader, bool places, int64_t factor, Form
     if (read_name(reader, &text)) {
         const char *name = text_string(&text);
         uint32_t exact = key_set_find(names, name, text.count);
+        if (exact == NO_INDEX && !strchr(name, '*'))
+            exact = net_find_alias(net, places, name);
         if (exact != NO_INDEX)
             VEC_PUSH(*terms, (FormulaTerm){exact, factor});
         else if (strchr(name, '*'))

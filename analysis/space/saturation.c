@@ -40,6 +40,8 @@ static void raise_for_arcs(const Search *search, int64_t *ceilings) {
 
 int64_t *saturation_ceilings(Space *probe, const Formula *formula) {
     const Net *net = probe->search.net;
+    if (rules_have_precedence(&net->rules))
+        return NULL;
     int64_t *ceilings = NEW(int64_t, net->place_count);
     const int64_t *start = space_marking(probe, 0)->counts;
     for (uint32_t p = 0; p < net->place_count; p++)

@@ -1,5 +1,6 @@
 #include "analysis/space/explorer.h"
 #include "analysis/space/state_table.h"
+#include "analysis/space/typed_explorer.h"
 
 // Stands in for no limit, as blocks are reserved whole.
 #define MEMORY_MAX (SIZE_MAX > UINT32_MAX ? (size_t)(UINT64_C(1) << 38) : (size_t)1 << 30)
@@ -56,6 +57,7 @@ Space *space_new(const Search *search) {
         VEC_PUSH(space->parents, NO_INDEX);
     space->inside->edges_kept = search->keep_edges;
     Explorer *explorer = (search->explorer_new ? search->explorer_new : packed_explorer_new)(space);
+    explorer = explorer ? explorer : typed_explorer_new(space);
     space->inside->explorer = explorer ? explorer : general_explorer_new(space);
     return space;
 }
@@ -190,7 +192,7 @@ static bool atom_holds(Space *space, uint32_t state, const Formula *atom) {
             sum += (__int128)term.factor * explorer->tokens(explorer, state, term.index);
         else if (atom->kind == FORMULA_ENABLED
                      ? space_is_enabled(space, state, term.index)
-                     : marking_count_colour(space_marking(space, state), term.index, atom->colour))
+                     : tokens_of_colour(space_marking(space, state), term.index, atom->colour))
             return true;
     }
     return atom->kind == FORMULA_AT_MOST ? sum <= atom->bound : atom->kind == FORMULA_TRUE;

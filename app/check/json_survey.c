@@ -47,6 +47,18 @@ static void set_transitions(json_t *object, const Net *net, const Survey *survey
     json_object_set_new(object, "fairness", fairness);
 }
 
+static int64_t most_tokens(const Survey *survey, const Net *net) {
+    int64_t in_a_place = survey_most_tokens(survey, net), of_a_colour = 0;
+    if (!net->rules.counts_by_colour || in_a_place < 0)
+        return in_a_place;
+    for (uint32_t p = 0; p < net->place_count; p++)
+        if (!net->places[p].coloured)
+            of_a_colour = MAX_OF(of_a_colour, survey->places[p].most);
+    for (size_t i = 0; i < survey->colours.count; i++)
+        of_a_colour = MAX_OF(of_a_colour, survey->colours.items[i].most);
+    return survey->complete ? of_a_colour : -1;
+}
+
 static void set_places(json_t *object, const Net *net, const Survey *survey) {
     json_t *bounds = json_object(), *unbounded = json_array();
     bool all_known = true;
@@ -61,7 +73,7 @@ static void set_places(json_t *object, const Net *net, const Survey *survey) {
                                       bound_json(facts->exact ? facts->least : -1), "max",
                                       bound_json(facts->most_exact ? facts->most : -1)));
     }
-    json_object_set_new(object, "max_tokens", bound_json(survey_most_tokens(survey, net)));
+    json_object_set_new(object, "max_tokens", bound_json(most_tokens(survey, net)));
     json_object_set_new(object, "max_tokens_in_marking", bound_json(survey->most_in_marking));
     json_object_set_new(object, "safe", answer_json(survey_is_safe(survey, net)));
     json_object_set_new(object, "unbounded", list_if_known(unbounded, all_known, true));
