@@ -35,7 +35,7 @@ static void push_reversed(Indices *stack, const Indices *nodes) {
 
 // Follows links forwards where it can.
 static Island explore(Visit *visits, uint32_t start, uint32_t number) {
-    Island island = {.is_cycle = true};
+    Island island = {.is_cycle = true, .is_chain = visits[start].before.count == 0};
     Indices stack = {0};
     VEC_PUSH(stack, start);
     while (stack.count > 0) {
@@ -47,6 +47,7 @@ static Island explore(Visit *visits, uint32_t start, uint32_t number) {
         visit->island = number;
         VEC_PUSH(island.nodes, node);
         island.is_cycle &= visit->before.count == 1 && visit->after.count == 1;
+        island.is_chain &= visit->before.count <= 1 && visit->after.count <= 1;
         push_reversed(&stack, &visit->before);
         push_reversed(&stack, &visit->after);
     }

@@ -23,6 +23,7 @@ typedef struct {
     uint32_t from, to;
     const char *style;
     Head head;
+    bool faint; // a label may lie across it
     Label label;
     Point *points; // cubic curves end to end, 3n + 1 points; NULL until it has a route
     size_t point_count;
@@ -33,8 +34,14 @@ typedef struct {
     Indices nodes; // depth first, so for a cycle in its order
     Indices links;
     bool is_cycle;
-    Label title; // what all the names round a cycle start with
+    bool is_chain; // its nodes follow one another, in their order, and it has two ends
+    Label title;   // what all the names round a cycle start with
 } Island;
+
+// A long `ring` is drawn with its places inside its transitions, which halves its size.
+static inline bool island_is_crown(const Island *island) {
+    return island->title.count > 0 && island->nodes.count >= 16;
+}
 
 // All zeros is an empty diagram.
 typedef struct {

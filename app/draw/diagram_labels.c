@@ -3,7 +3,7 @@
 // A label tries spots all round its owner, in ever wider rings until one is free.
 enum { DIRECTIONS = 16, RING_SPACING = 9, NEAR_RINGS = 3, GAP = 3, SEGMENTS_PER_CURVE = 6 };
 // What a spot costs.
-enum { PER_LINK_CROSSED = 30, PER_RING = 14, PER_STRANGER = 10, FOR_FACING_AWAY = 4 };
+enum { PER_LINK_CROSSED = 30, PER_RING = 14, PER_STRANGER = 6, FOR_FACING_AWAY = 4 };
 
 typedef struct {
     Point from, to;
@@ -40,7 +40,7 @@ static Point spot_for(const Label *label, const Anchor *anchor, Point direction,
 }
 
 static bool is_anchor(Box box, const Anchor *anchor) {
-    return point_distance(box_centre(box), anchor->at) < 0.01;
+    return anchor->half.x > 0 && point_distance(box_centre(box), anchor->at) < 0.01;
 }
 
 static void gather_near(Sheet *sheet, const Label *label, const Anchor *anchor, double gap) {
@@ -137,14 +137,16 @@ void diagram_place_labels(Diagram *diagram) {
         VEC_PUSH(sheet.taken, node_box(&diagram->nodes.items[i]));
     }
     VEC_EACH (link, diagram->links)
-        add_lines(&sheet, link);
+        if (!link->faint)
+            add_lines(&sheet, link);
     VEC_EACH (island, diagram->islands) {
         Point centre = island_centre(diagram, island);
         if (island->title.count > 0)
             place_title(&sheet, &island->title, centre);
         for (size_t i = 0; island->is_cycle && i < island->nodes.count; i++)
-            preferred[island->nodes.items[i]] =
-                direction_between(centre, diagram->nodes.items[island->nodes.items[i]].at);
+            preferred[island->nodes.items[i]] = point_scale(
+                direction_between(centre, diagram->nodes.items[island->nodes.items[i]].at),
+                island_is_crown(island) ? -1 : 1);
     }
     VEC_EACH (link, diagram->links)
         if (link->label.count > 0)

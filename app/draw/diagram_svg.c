@@ -32,7 +32,8 @@ static void write_link(Text *out, const Link *link) {
            point_distance(curve_at(curve, end), tip) < ARROW_LENGTH - 3)
         end -= 1 / (point_distance(curve[0], tip) + ARROW_LENGTH);
     curve_trim(curve, 0, end);
-    text_format(out, "<g class=\"link %s\" data-from=\"%u\" data-to=\"%u\"><path class=\"wire\" d=\"",
+    text_format(out,
+                "<g class=\"link %s\" data-from=\"%u\" data-to=\"%u\"><path class=\"wire\" d=\"",
                 link->style, link->from, link->to);
     for (size_t i = 0; i <= last; i++) {
         Point point = i + 3 >= last ? curve[i + 3 - last] : link->points[i];

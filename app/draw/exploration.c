@@ -48,7 +48,8 @@ static void measure_depths(Exploration *exploration) {
     const Space *space = exploration->space;
     VEC_RESERVE(exploration->depths, space->count);
     for (size_t state = 0; state < space->count; state++) {
-        uint32_t depth = state == 0 ? 0 : exploration->depths.items[space->parents.items[state]] + 1;
+        uint32_t depth =
+            state == 0 ? 0 : exploration->depths.items[space->parents.items[state]] + 1;
         VEC_PUSH(exploration->depths, depth);
         if (depth == exploration->levels.count)
             VEC_PUSH(exploration->levels, 0);
@@ -78,7 +79,8 @@ static void write_verdict(Text *out, const Property *property, const Verdict *ve
                     property->text ? " holds" : " can deadlock",
                     verdict->failure.failed ? verdict->failure.message : verdict->reason);
     else if (property->text)
-        text_format(out, "%s %s.", property->text, verdict->answer == ANSWER_YES ? "holds" : "fails");
+        text_format(out, "%s %s.", property->text,
+                    verdict->answer == ANSWER_YES ? "holds" : "fails");
     else
         text_add(out, verdict->answer == ANSWER_YES ? "It can deadlock." : "It cannot get stuck.");
 }
@@ -91,8 +93,8 @@ static void write_route(Text *out, const Exploration *exploration) {
     if (steps == 0)
         text_add(out, " The start shows it: ");
     else
-        text_format(out, " %s route takes %zu step%s to ", shortest ? "The shortest" : "This", steps,
-                    steps == 1 ? "" : "s");
+        text_format(out, " %s route takes %zu step%s to ", shortest ? "The shortest" : "This",
+                    steps, steps == 1 ? "" : "s");
     write_marking(out, &trace->reached, PLACES_NAMED);
     if (trace->loop_length > 0)
         text_format(out, ", and then repeats its last %zu for ever", trace->loop_length);

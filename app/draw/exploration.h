@@ -7,7 +7,8 @@ typedef struct {
     Space *space;
     Indices depths; // of each state
     Indices levels; // how many states have each depth
-    // The route, as the firing rule replayed it. If it lies within the space, `path` has its states.
+    // The route, as the firing rule replayed it. If it lies within the space, `path` has its
+    // states.
     Trace trace;
     Indices path;
     Text finding; // a sentence or two

@@ -22,7 +22,8 @@ bool segment_meets_box(Point a, Point b, Box box) {
 
 // De Casteljau's construction, with a time of its own for each of its three steps.
 static Point blossom(const Point curve[4], double first, double second, double third) {
-    Point a = point_between(curve[0], curve[1], first), b = point_between(curve[1], curve[2], first);
+    Point a = point_between(curve[0], curve[1], first),
+          b = point_between(curve[1], curve[2], first);
     Point c = point_between(curve[2], curve[3], first);
     return point_between(point_between(a, b, second), point_between(b, c, second), third);
 }
@@ -44,12 +45,12 @@ static Point pack_to_width(const Box *boxes, size_t count, double gap, bool flus
     for (size_t first = 0, end; first < count; first = end) {
         Point row = box_size(boxes[first]);
         for (end = first + 1; end < count && row.x + gap + box_size(boxes[end]).x <= width; end++)
-            row = (Point){row.x + gap + box_size(boxes[end]).x,
-                          fmax(row.y, box_size(boxes[end]).y)};
+            row =
+                (Point){row.x + gap + box_size(boxes[end]).x, fmax(row.y, box_size(boxes[end]).y)};
         double x = flush ? 0 : -row.x / 2;
         for (size_t i = first; i < end; i++) {
             double y = whole.y + (flush ? 0 : (row.y - box_size(boxes[i]).y) / 2);
-shifts[i] = (Point){x - boxes[i].left, y - boxes[i].top};
+            shifts[i] = (Point){x - boxes[i].left, y - boxes[i].top};
             x += box_size(boxes[i]).x + gap;
         }
         whole = (Point){fmax(whole.x, row.x), whole.y + row.y + gap};

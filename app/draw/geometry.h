@@ -41,6 +41,12 @@ static inline Point point_left(Point a) {
 static inline Point point_at_turn(double turns) {
     return (Point){sin(turns * FULL_TURN), -cos(turns * FULL_TURN)};
 }
+// The rows run to and fro, so that each point is next to the last.
+static inline Point point_in_rows(size_t index, size_t columns, Point pitch) {
+    size_t row = index / columns,
+           column = row % 2 ? columns - 1 - index % columns : index % columns;
+    return (Point){(double)column * pitch.x, (double)row * pitch.y};
+}
 // Of length 1, even between equal points.
 Point direction_between(Point from, Point to);
 

@@ -19,8 +19,8 @@
 
 #define GRAPHVIZ_NAMES(X)                                                                          \
     X(gvContext)                                                                                   \
-    X(gvLayout) X(gvFreeLayout) X(agopen) X(agclose) X(agnode) X(agedge) X(agsafeset) X(agseterr)  \
-        X(Agdirected)
+    X(gvLayout)                                                                                    \
+    X(gvFreeLayout) X(agopen) X(agclose) X(agnode) X(agedge) X(agsafeset) X(agseterr) X(Agdirected)
 
 static struct { GRAPHVIZ_NAMES(LATE_MEMBER) } late;
 static GVC_t *context;

@@ -1,5 +1,5 @@
 // Positions from Graphviz's layout engines. It is told sizes and numbers, never a name. Graphviz
-// has global state, so only one thread may ever call these.
+// has global state, so only one thread at a time may call these.
 #pragma once
 #include "app/draw/diagram.h"
 #include "engine/base/failure.h"

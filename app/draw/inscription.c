@@ -6,10 +6,10 @@
 enum { WRITTEN_MAX = 200 };
 
 static const char *const OPERATOR_SIGNS[] = {
-    [OP_ADD] = " + ",      [OP_SUB] = " - ",     [OP_MUL] = " * ",       [OP_DIV] = " / ",
-    [OP_MOD] = " % ",      [OP_NEGATE] = "-",    [OP_EQUAL] = " == ",    [OP_UNEQUAL] = " != ",
-    [OP_LESS] = " < ",     [OP_AT_MOST] = " <= ", [OP_GREATER] = " > ",  [OP_AT_LEAST] = " >= ",
-    [OP_NOT] = "not ",     [OP_INDEX] = " # "};
+    [OP_ADD] = " + ",  [OP_SUB] = " - ",      [OP_MUL] = " * ",     [OP_DIV] = " / ",
+    [OP_MOD] = " % ",  [OP_NEGATE] = "-",     [OP_EQUAL] = " == ",  [OP_UNEQUAL] = " != ",
+    [OP_LESS] = " < ", [OP_AT_MOST] = " <= ", [OP_GREATER] = " > ", [OP_AT_LEAST] = " >= ",
+    [OP_NOT] = "not ", [OP_INDEX] = " # "};
 
 typedef struct {
     Text *out;
@@ -34,7 +34,9 @@ static void write_expression(const Writer *writer, const Expr *expr, bool nested
     const char *const *names = writer->settings->slot_names;
     if (out->count > WRITTEN_MAX)
         return;
-    if (expr->kind == EXPR_CONSTANT)
+    if (expr->wording)
+        text_add(out, expr->wording);
+    else if (expr->kind == EXPR_CONSTANT)
         value_write(out, expr->constant);
     else if (!writer->piece->is_model && writer->piece->text && expr->at.length > 0)
         text_append(out, writer->piece->text + expr->at.offset, expr->at.length);
@@ -58,11 +60,21 @@ static void write_setting(const Writer *writer, const char *prefix, const Expr *
     text_add(writer->out, " ");
 }
 
+// As `bd:3` is kept.
+static bool is_numbered_sound(Value value) {
+    return value_is(value, VALUE_TUPLE) && value.object->count == 2 &&
+           value_is(value.object->items[0], VALUE_TEXT) && value_is_numeric(value.object->items[1]);
+}
+
 void write_emit(Text *out, const Piece *piece, const Transition *transition) {
     const Expr *emit = transition->settings.emit;
-    if (emit && emit->kind == EXPR_CONSTANT && value_is(emit->constant, VALUE_TEXT))
-        text_add(out, value_string(emit->constant));
-    else if (emit && !(emit->kind == EXPR_CONSTANT && value_is_black(emit->constant)))
+    Value constant = !emit ? BLACK : emit->kind == EXPR_CONSTANT ? emit->constant : UNBOUND;
+    if (value_is(constant, VALUE_TEXT))
+        text_add(out, value_string(constant));
+    else if (is_numbered_sound(constant))
+        text_format(out, "%s:%g", value_string(constant.object->items[0]),
+                    value_double(constant.object->items[1]));
+    else if (!value_is_black(constant))
         write_expression(&(Writer){out, piece, &transition->settings}, emit, false);
 }
 
@@ -86,8 +98,10 @@ void write_guard(Text *out, const Piece *piece, const Transition *transition) {
 
 void write_arc_inscription(Text *out, const Piece *piece, const Transition *transition,
                            const Arc *arc) {
-    if (arc->weight > 1 && arc->kind != ARC_COUNT && arc->kind != ARC_RESET)
+    bool is_worded = arc->colour && arc->colour->wording;
+    if (!is_worded && arc->weight > 1 && arc->kind != ARC_COUNT && arc->kind != ARC_RESET)
         text_format(out, "%" PRId64 "%s", arc->weight, arc->colour ? "*" : "");
     if (arc->colour)
-        write_expression(&(Writer){out, piece, &transition->settings}, arc->colour, arc->weight > 1);
+        write_expression(&(Writer){out, piece, &transition->settings}, arc->colour,
+                         arc->weight > 1);
 }

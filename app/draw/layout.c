@@ -4,8 +4,6 @@
 
 const char *const LAYOUT_NAMES[] = {"auto", "ring", "force", "layered", "orthogonal", NULL};
 
-enum { CROWN_NODES_MIN = 16 };
-
 static Node *node_of(const Diagram *diagram, const Indices *nodes, size_t index) {
     return &diagram->nodes.items[nodes->items[index]];
 }
@@ -38,7 +36,6 @@ static void lay_out_ring(Diagram *diagram, const Island *island) {
     } while (ring_is_crowded(diagram, island, gap));
 }
 
-// A long `ring` has its places inside its transitions, which halves its size.
 static void lay_out_crown(Diagram *diagram, const Island *island) {
     size_t count = island->nodes.count;
     double widest[2] = {0, 0};
@@ -46,11 +43,30 @@ static void lay_out_crown(Diagram *diagram, const Island *island) {
         widest[i % 2] = fmax(widest[i % 2], node_of(diagram, &island->nodes, i)->half.x);
     double depth = widest[0] + widest[1] + 20, per_step = (double)count / 2 / FULL_TURN;
     double radius =
-        fmax(fmax((2 * widest[0] + 14) * per_step, (2 * widest[1] + 14) * per_step - depth),
+        fmax(fmax((2 * widest[0] + 16) * per_step, (2 * widest[1] + 14) * per_step - depth),
              island->title.half.x + widest[0] + 26);
     for (size_t i = 0; i < count; i++)
         node_of(diagram, &island->nodes, i)->at =
             point_scale(point_at_turn((double)i / (double)count), radius + (i % 2 ? depth : 0));
+}
+
+// In rows that run to and fro, when one row would be too long to read.
+static void lay_out_chain(Diagram *diagram, const Island *island) {
+    enum { ONE_ROW_MAX = 9, GAP = 44 };
+    size_t count = island->nodes.count;
+    size_t columns = count <= ONE_ROW_MAX ? count : (size_t)ceil(sqrt(2.5 * (double)count));
+    Point half = {0, 0};
+    double label = 0;
+    VEC_EACH (index, island->nodes) {
+        const Node *node = &diagram->nodes.items[*index];
+        half = (Point){fmax(half.x, node->half.x),
+                       fmax(half.y, node->half.y + 2 * node->outside.half.y)};
+    }
+    VEC_EACH (link, island->links)
+        label = fmax(label, 2 * diagram->links.items[*link].label.half.x);
+    Point pitch = {half.x + half.y / 2 + fmax(GAP, label + 16), half.y + 2 * GAP};
+    for (size_t i = 0; i < count; i++)
+        node_of(diagram, &island->nodes, i)->at = point_in_rows(i, columns, pitch);
 }
 
 static bool push_apart(Node *a, Node *b, double gap) {
@@ -84,10 +100,13 @@ bool island_lay_out(Diagram *diagram, const Island *island, Layout layout, Failu
     if (layout == LAYOUT_LAYERED || layout == LAYOUT_ORTHOGONAL)
         return island->links.count == 0 ||
                graphviz_layers(diagram, island, layout == LAYOUT_ORTHOGONAL, failure);
+    bool has_own_shape = island->is_cycle || island->is_chain;
     if (layout != LAYOUT_RING && island->nodes.count > 2 &&
-        (layout == LAYOUT_FORCE || !island->is_cycle))
+        (layout == LAYOUT_FORCE || !has_own_shape))
         return island_settle_springs(diagram, island, failure);
-    if (island->title.count > 0 && island->nodes.count >= CROWN_NODES_MIN)
+    if (island->is_chain && layout != LAYOUT_RING)
+        lay_out_chain(diagram, island);
+    else if (island_is_crown(island))
         lay_out_crown(diagram, island);
     else
         lay_out_ring(diagram, island);

@@ -52,7 +52,8 @@ static double cost_of_link(const Growth *growth, Point from, uint32_t neighbour)
     double cost = point_distance(from, to);
     VEC_EACH (link, growth->diagram->links)
         if (growth->placed[link->from] && growth->placed[link->to] && link->from != neighbour &&
-            link->to != neighbour && segments_cross(from, to, nodes[link->from].at, nodes[link->to].at))
+            link->to != neighbour &&
+            segments_cross(from, to, nodes[link->from].at, nodes[link->to].at))
             cost += PER_CROSSING;
     for (size_t i = 0; i < growth->diagram->nodes.count; i++)
         if (growth->placed[i] && i != neighbour && segment_meets_box(from, to, node_box(&nodes[i])))

@@ -1,6 +1,7 @@
 #include "app/draw/net_diagram.h"
 
 #include "app/draw/inscription.h"
+#include "engine/value/colour_set.h"
 
 #include <inttypes.h>
 
@@ -60,6 +61,8 @@ static void describe_place(Maker *maker, Node *node, const Family *family, const
         show_tokens(maker, node, look);
     if (family->count > 1)
         return;
+    if (place->colour_set && place->colour_set->name)
+        text_format(&maker->words, "%s ", place->colour_set->name);
     if (place->capacity != NO_CAPACITY)
         text_format(&maker->words, "max %" PRId64, place->capacity);
     add_words(maker, &node->outside, NOTE_SIZE);

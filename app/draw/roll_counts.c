@@ -12,7 +12,7 @@ typedef struct {
     size_t order;
     int64_t most;
     bool changes;
-    Text outline;   // the steps of an SVG path
+    Text outline; // the steps of an SVG path
 } Plot;
 
 typedef VEC(Plot) Plots;
@@ -94,9 +94,11 @@ static void add_plot(const Roll *roll, Run *run, Plot *plot) {
     Panel *panel = &roll->figure->panel;
     follow(roll, run, plot, trace);
     Box strip = roll_add_strip(roll, 6, PLOT_HEIGHT);
-    text_format(&panel->body, "<path class=\"area\" transform=\"translate(0 %.1f)\" d=\"M0 0%sH%.1fV0Z\"/>\n",
+    text_format(&panel->body,
+                "<path class=\"area\" transform=\"translate(0 %.1f)\" d=\"M0 0%sH%.1fV0Z\"/>\n",
                 strip.bottom, text_string(&plot->outline), roll->width);
-    roll_write_name(roll, box_centre(strip).y, NOTE_SIZE, "end", plot->net->places[plot->place].name);
+    roll_write_name(roll, box_centre(strip).y, NOTE_SIZE, "end",
+                    plot->net->places[plot->place].name);
     char most[24];
     snprintf(most, sizeof most, "%" PRId64, plot->most);
     svg_text(&panel->body, (Point){roll->width + 8, strip.top + 5}, NOTE_SIZE, "note", most);
@@ -107,8 +109,9 @@ static void add_plot(const Roll *roll, Run *run, Plot *plot) {
 static void add_heading(const Roll *roll, const Net *net) {
     Panel *panel = &roll->figure->panel;
     Arena arena = {0};
-    svg_text(&panel->body, (Point){0, panel->bounds.bottom + 22}, NAME_SIZE, "title soft",
-             arena_format(&arena, "tokens in %s", text_fitted(&arena, net->name, LABEL_COLUMNS_MAX)));
+    svg_text(
+        &panel->body, (Point){0, panel->bounds.bottom + 22}, NAME_SIZE, "title soft",
+        arena_format(&arena, "tokens in %s", text_fitted(&arena, net->name, LABEL_COLUMNS_MAX)));
     panel->bounds.bottom += 28;
     arena_free(&arena);
 }
@@ -117,7 +120,8 @@ static size_t keep_best(Plots *plots, bool named) {
     size_t kept = MIN_OF(plots->count, named ? PLOTS_MAX : PLOTS_DEFAULT), found = plots->count;
     if (!named)
         VEC_SORT(*plots, by_worth);
-    while (!named && kept > 0 && worth_of(&plots->items[0]) > 0 && worth_of(&plots->items[kept - 1]) == 0)
+    while (!named && kept > 0 && worth_of(&plots->items[0]) > 0 &&
+           worth_of(&plots->items[kept - 1]) == 0)
         kept--;
     plots->count = kept;
     VEC_SORT(*plots, by_order);

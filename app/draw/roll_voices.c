@@ -92,11 +92,13 @@ static void add_sound_rows(const Roll *roll, const Lane *lane) {
 }
 
 static void add_pitch_rows(const Roll *roll, const Lane *lane) {
-    static const char *const NAMES[] = {"c", "cs", "d", "ds", "e", "f", "fs", "g", "gs", "a", "as", "b"};
+    static const char *const NAMES[] = {"c",  "cs", "d",  "ds", "e",  "f",
+                                        "fs", "g",  "gs", "a",  "as", "b"};
     Text *out = &roll->figure->panel.body;
     int lowest = (int)floor(lane->lowest), highest = (int)ceil(lane->highest);
     double row = fmin(fmax(150.0 / (highest - lowest + 1), 3), 10);
-    double top = roll_add_strip(roll, 2, (highest - lowest) * row + ROW_HEIGHT).top + ROW_HEIGHT / 2.0;
+    double top =
+        roll_add_strip(roll, 2, (highest - lowest) * row + ROW_HEIGHT).top + ROW_HEIGHT / 2.0;
     bool holds_a_c = highest / OCTAVE * OCTAVE >= lowest;
     for (int pitch = lowest; pitch <= highest; pitch++) {
         if (holds_a_c ? pitch % OCTAVE != 0 : pitch != lowest)

@@ -37,7 +37,10 @@ static void add_state(Diagram *diagram, Space *space, uint32_t state, bool picke
         node_fit_label(&node);
     }
     if (state == 0 || (dead && (picked || in_words)))
-        label_add(&node.outside, &diagram->arena, NAME_SIZE, stuck ? "dead" : dead ? "end" : "start");
+        label_add(&node.outside, &diagram->arena, NAME_SIZE,
+                  stuck  ? "dead"
+                  : dead ? "end"
+                         : "start");
     VEC_PUSH(diagram->nodes, node);
     VEC_FREE(name);
 }
@@ -62,6 +65,7 @@ static void add_edges(Diagram *diagram, KeySet *known, const Exploration *explor
         bool forward = exploration->depths.items[edge->target] > exploration->depths.items[state];
         link->style = forward ? "forward" : in_words ? "back" : "back thin";
         link->head = in_words ? HEAD_ARROW : HEAD_NONE;
+        link->faint = !in_words;
         IndexSlice slice = space_fired(space, edge);
         fired.count = 0;
         for (size_t i = 0; in_words && i < slice.count; i++)
@@ -84,7 +88,9 @@ static void pick_link(Diagram *diagram, Link *link, const Exploration *explorati
 static int route_last(const void *left, const void *right) {
     const Link *a = left, *b = right;
     int order = COMPARE(strcmp(a->style, "route") == 0, strcmp(b->style, "route") == 0);
-    return order != 0 ? order : a->from != b->from ? COMPARE(a->from, b->from) : COMPARE(a->to, b->to);
+    return order != 0           ? order
+           : a->from != b->from ? COMPARE(a->from, b->from)
+                                : COMPARE(a->to, b->to);
 }
 
 Diagram state_diagram(const Exploration *exploration, bool in_words) {
@@ -120,7 +126,8 @@ static int by_height(const void *left, const void *right) {
 }
 
 // Stacks a column about y = 0. The route's state goes there, with room for labels on either side.
-static void stack_column(Diagram *diagram, Rank *ranks, size_t count, uint32_t picked, Point pitch) {
+static void stack_column(Diagram *diagram, Rank *ranks, size_t count, uint32_t picked,
+                         Point pitch) {
     qsort(ranks, count, sizeof *ranks, by_height);
     size_t others = count - (picked != NO_INDEX), placed = 0, above = (others + 1) / 2;
     for (size_t i = 0; i < count; i++) {
@@ -128,7 +135,8 @@ static void stack_column(Diagram *diagram, Rank *ranks, size_t count, uint32_t p
                                         : (double)placed - (double)above + (placed >= above);
         double band = picked == NO_INDEX ? 0 : copysign(2 * NAME_SIZE, row);
         bool is_picked = ranks[i].state == picked;
-        diagram->nodes.items[ranks[i].state].at = (Point){pitch.x, is_picked ? 0 : row * pitch.y + band};
+        diagram->nodes.items[ranks[i].state].at =
+            (Point){pitch.x, is_picked ? 0 : row * pitch.y + band};
         placed += !is_picked;
     }
 }
@@ -159,9 +167,11 @@ double state_diagram_lay_out(Diagram *diagram, const Exploration *exploration, b
         VEC_EACH (link, diagram->links) {
             Rank *rank = &ranks[link->to];
             if (depths[link->to] == depth && depths[link->from] < depth)
-                rank->height += (diagram->nodes.items[link->from].at.y - rank->height) / ++rank->parents;
+                rank->height +=
+                    (diagram->nodes.items[link->from].at.y - rank->height) / ++rank->parents;
         }
-        uint32_t picked = depth < exploration->path.count ? exploration->path.items[depth] : NO_INDEX;
+        uint32_t picked =
+            depth < exploration->path.count ? exploration->path.items[depth] : NO_INDEX;
         stack_column(diagram, ranks + first, count,
                      picked != NO_INDEX && depths[picked] == depth ? picked : NO_INDEX,
                      (Point){depth * pitch.x, pitch.y});
@@ -201,12 +211,9 @@ Diagram route_diagram(const Exploration *exploration, double width) {
     double pitch = 0;
     VEC_EACH (link, diagram.links)
         pitch = fmax(pitch, 2 * link->label.half.x + 36);
-    // The rows run to and fro, so that each step is next to the last.
     size_t columns = (size_t)fmax(2, width / fmax(pitch, 1));
-    for (size_t i = 0; i < diagram.nodes.count; i++) {
-        size_t row = i / columns, column = row % 2 ? columns - 1 - i % columns : i % columns;
-        diagram.nodes.items[i].at = (Point){(double)column * pitch, (double)row * ROW_HEIGHT};
-    }
+    for (size_t i = 0; i < diagram.nodes.count; i++)
+        diagram.nodes.items[i].at = point_in_rows(i, columns, (Point){pitch, ROW_HEIGHT});
     diagram_route(&diagram, false);
     diagram_place_labels(&diagram);
     return diagram;

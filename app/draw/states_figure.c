@@ -22,7 +22,8 @@ static void add_depth_axis(Panel *panel, size_t depths, double origin, double pi
     size_t step = (size_t)round_step((16 + 7 * log10((double)depths + 1) + 8) / pitch);
     double y = panel->bounds.bottom + 16;
     for (size_t depth = 0; depth < depths; depth += step)
-        write_number(&panel->body, (Point){origin + (double)depth * pitch, y}, "middle note", depth);
+        write_number(&panel->body, (Point){origin + (double)depth * pitch, y}, "middle note",
+                     depth);
     Point caption = {origin + (double)(depths - 1) * pitch / 2, y + 18};
     static const char CAPTION[] = "steps from the start";
     svg_text(&panel->body, caption, NOTE_SIZE, "middle note", CAPTION);
@@ -64,8 +65,9 @@ static Panel histogram_panel(const Exploration *exploration) {
         svg_line(&panel.body, (Point){0, y}, (Point){width, y}, "rule");
         write_number(&panel.body, (Point){-8, y}, "end note", tick);
     }
-    size_t goal = exploration->path.count > 0 ? exploration->depths.items[VEC_LAST(exploration->path)]
-                                              : SIZE_MAX;
+    size_t goal = exploration->path.count > 0
+                      ? exploration->depths.items[VEC_LAST(exploration->path)]
+                      : SIZE_MAX;
     for (size_t first = 0; first < levels->count; first += per_bar) {
         size_t end = MIN_OF(first + per_bar, levels->count), fullest = first;
         for (size_t depth = first; depth < end; depth++)
@@ -84,8 +86,8 @@ static void write_extent(Text *out, const Space *space) {
     bool complete = space_is_complete(space);
     text_format(out, "Under %s: %s%zu %s%s and %" PRIu64 " edge%s", view_name(space->search.view),
                 complete ? "" : "the first ", space->count,
-                space->search.view == VIEW_ORDERS ? "marking" : "state", space->count == 1 ? "" : "s",
-                space->edge_count, space->edge_count == 1 ? "" : "s");
+                space->search.view == VIEW_ORDERS ? "marking" : "state",
+                space->count == 1 ? "" : "s", space->edge_count, space->edge_count == 1 ? "" : "s");
     if (!complete)
         text_format(out, "; the rest is unknown: %s",
                     space->stop == STOP_FAILED ? space->failure.message : stop_reason(space->stop));
@@ -98,7 +100,8 @@ static Panel states_panel(const Exploration *exploration, bool fits, size_t mark
     Text extent = {0};
     write_extent(&extent, exploration->space);
     if (!fits)
-        text_format(&extent, " That is too many to draw (--limit is %zu), so here %s.", markings_max,
+        text_format(&extent, " That is too many to draw (--limit is %zu), so here %s.",
+                    markings_max,
                     exploration->trace.exists ? "is the route alone, over a histogram of depths"
                                               : "is a histogram of their depths");
     panel_add_title(&panel, exploration->space->search.net->name);
@@ -118,9 +121,9 @@ static Panel states_panel(const Exploration *exploration, bool fits, size_t mark
 static void add_dot(Figure *figure, const Exploration *exploration, size_t net, bool fits) {
     const char *name = exploration->space->search.net->name;
     if (!fits) {
-        failure_set(&figure->failure, NOWHERE,
-                    "net `%s` has more markings than --limit allows, and DOT has no simpler picture",
-                    name);
+        failure_set(
+            &figure->failure, NOWHERE,
+            "net `%s` has more markings than --limit allows, and DOT has no simpler picture", name);
         return;
     }
     Diagram diagram = state_diagram(exploration, true);

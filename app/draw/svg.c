@@ -82,7 +82,8 @@ void panel_add_words(Panel *panel, const char *style, double width, const char *
     const char *line = "";
     for (words = text_fitted(&arena, words, COLUMNS_MAX); *words; words += *words == ' ') {
         int length = (int)strcspn(words, " ");
-        const char *longer = arena_format(&arena, "%s%s%.*s", line, *line ? " " : "", length, words);
+        const char *longer =
+            arena_format(&arena, "%s%s%.*s", line, *line ? " " : "", length, words);
         if (*line && text_width(longer, SIZE) > width) {
             add_line(panel, SIZE, style, line);
             longer += strlen(line) + 1;
