@@ -2,6 +2,7 @@
 
 It takes several minutes and a few gigabytes. Usage: corpus_answers.py [LEAST [MOST]] markings.
 """
+import importlib
 import os
 import sys
 import time
@@ -9,7 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests" / "support"))
-from known_answers import compare, rows, size  # type: ignore[import-not-found]  # noqa: E402
+known_answers = importlib.import_module("known_answers")
 
 
 def main() -> int:
@@ -19,11 +20,11 @@ def main() -> int:
     cells = wrong = 0
     for name in ("workflow", "pnml"):
         folder = Path(os.environ["PETRICHOR_CORPUS"]) / name
-        for row in sorted(rows(folder), key=size):
-            if not row["markings"] or not least <= size(row) <= most:
+        for row in sorted(known_answers.rows(folder), key=known_answers.size):
+            if not row["markings"] or not least <= known_answers.size(row) <= most:
                 continue
             started = time.monotonic()
-            known, mismatches = compare(program, folder, row)
+            known, mismatches = known_answers.compare(program, folder, row)
             cells += known
             wrong += len(mismatches)
             print(f"{row['file']:40} {row['markings']:>10} {time.monotonic() - started:6.1f} s",

@@ -19,7 +19,9 @@ static void write_bounds(Text *out, const Net *net, const Survey *survey) {
             continue;
         bound.count = 0;
         text_format(&bound, "%s ", net->places[p].name);
-        if (facts->exact)
+        if (facts->exact && facts->least == facts->most)
+            text_format(&bound, "%lld", (long long)facts->most);
+        else if (facts->exact)
             text_format(&bound, "%lld..%lld", (long long)facts->least, (long long)facts->most);
         else
             text_format(&bound, "up to %lld", (long long)facts->most);
@@ -40,7 +42,10 @@ static void write_colours(Text *out, const Net *net, const Survey *survey) {
             text.count = 0;
             if (survey->colours.items[i].most > 1)
                 text_format(&text, "%lld*", (long long)survey->colours.items[i].most);
-            value_write(&text, survey->colours.items[i].colour);
+            if (value_is(survey->colours.items[i].colour, VALUE_UNBOUND))
+                text_add(&text, "a colour from outside");
+            else
+                value_write(&text, survey->colours.items[i].colour);
             name_list_add(&list, text_string(&text));
         }
         text.count = 0;

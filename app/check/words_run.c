@@ -77,9 +77,13 @@ static bool policy_cures(const Findings *findings, Conflict conflict) {
 
 static void write_cure(Text *out, const Findings *findings) {
     Conflict own = findings->net->rules.conflict;
-    if (own != CONFLICT_ROUND_ROBIN && policy_cures(findings, CONFLICT_ROUND_ROBIN))
+    if (own == CONFLICT_RANDOM)
+        text_add(
+            out,
+            "    To let one in, try another `!seed`, or give it a higher `w` than its rivals\n");
+    else if (own != CONFLICT_ROUND_ROBIN && policy_cures(findings, CONFLICT_ROUND_ROBIN))
         text_add(out, "    With `!conflict round-robin`, all of those fire for ever\n");
-    else if (own != CONFLICT_RANDOM && policy_cures(findings, CONFLICT_RANDOM))
+    else if (policy_cures(findings, CONFLICT_RANDOM))
         text_add(out, "    With `!conflict random`, all of those always keep a chance\n");
     else
         text_add(out, "    To let one in, give it a higher `pri` than its rivals, under `!conflict "

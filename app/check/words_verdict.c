@@ -82,7 +82,7 @@ static void write_properties_verdict(Text *out, const Findings *findings) {
     if (failed + unknown == 0 && total == 1)
         text_add(out, "the check holds");
     else if (failed + unknown == 0)
-        text_format(out, "all %zu checks hold", total);
+        text_format(out, total == 2 ? "both checks hold" : "all %zu checks hold", total);
 }
 
 static void start_line(Text *out, size_t first, const Findings *findings) {
