@@ -27,14 +27,19 @@ bool asks_for_help(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
-void command_print_help(const Command *command) {
+void print_help_entry(const char *name, const char *value, const char *help) {
     enum { HELP_COLUMN = 24 };
+    say(stdout, "  %s %-*s %s\n", name, HELP_COLUMN - (int)strlen(name), value ? value : "", help);
+}
+
+void command_print_help(const Command *command) {
     say(stdout, "usage: petrichor %s %s\n\n%s\n\n", command->name,
         command->operands ? command->operands : "", command->summary);
+    if (command->more_help)
+        command->more_help();
     const Option *option;
     for (size_t i = 0; (option = option_at(command, i)); i++)
-        say(stdout, "  %s %-*s %s\n", option->name, HELP_COLUMN - (int)strlen(option->name),
-            option->value ? option->value : "", option->help);
+        print_help_entry(option->name, option->value, option->help);
     say(stdout, "%sexample: %s\n", option_at(command, 0) ? "\n" : "", command->example);
 }
 

@@ -48,3 +48,32 @@ void write_json_value(Text *out, Value value) {
         VEC_FREE(written);
     }
 }
+
+static void write_member(Text *out, const char *name, Value value) {
+    text_add(out, VEC_LAST(*out) == '{' ? "" : ",");
+    write_json_string(out, name);
+    text_add(out, ":");
+    write_json_value(out, value);
+}
+
+void write_json_controls(Text *out, const ControlSet *controls) {
+    text_add(out, "{");
+    for (uint64_t left = controls->present; left != 0; left &= left - 1) {
+        ControlId id = (ControlId)__builtin_ctzll(left);
+        write_member(out, control_name(id), controls->values[id]);
+    }
+    for (size_t i = 0; i < controls->custom_count; i++)
+        write_member(out, controls->custom[i].name, controls->custom[i].value);
+    text_add(out, "}");
+}
+
+void write_json_marking(Text *out, const Marking *marking, size_t most) {
+    text_add(out, "{");
+    for (uint32_t p = 0, written = 0; p < marking->net->place_count && written < most; p++) {
+        if (marking->counts[p] == 0)
+            continue;
+        write_member(out, marking->net->places[p].name, value_int(marking->counts[p]));
+        written++;
+    }
+    text_add(out, "}");
+}

@@ -61,6 +61,14 @@ ExitStatus complain(const char *format, ...) {
     return EXIT_BAD_INPUT;
 }
 
+bool refuse(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    emit(stderr, "error", format, arguments);
+    va_end(arguments);
+    return false;
+}
+
 void warn(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

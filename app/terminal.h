@@ -10,6 +10,8 @@ void say(FILE *stream, const char *format, ...) __attribute__((format(printf, 2,
 
 // One line on standard error, as "petrichor: error: …". Returns EXIT_BAD_INPUT.
 ExitStatus complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+// The same, returning false.
+bool refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // Appends a length of time in minutes and seconds, or in larger units when it is long.

@@ -28,6 +28,7 @@ foreach(file ${test_files})
   endif()
   set(environment PETRICHOR=$<TARGET_FILE:petrichor> PETRICHOR_CORPUS=${PETRICHOR_CORPUS}
                   PETRICHOR_DIRT_SAMPLES=
+                  LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0
                   PETRICHOR_SANITIZE=${PETRICHOR_SANITIZE} PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
   if(name MATCHES "_realtime_")

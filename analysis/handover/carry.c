@@ -3,6 +3,27 @@
 #include "analysis/handover/recolour.h"
 #include "analysis/invariants.h"
 
+static bool lasts(const Net *net, uint32_t transition) {
+    return net->rules.timing == TIMING_TIMED && net->transitions[transition].settings.duration;
+}
+
+static bool is_running_at(const Net *net, const Firing *firing, Rat time) {
+    return lasts(net, firing->transition) &&
+           rat_less(time, rat_add(firing->at, rat_sub(firing->span.end, firing->span.begin)));
+}
+
+// The held tokens that no input arc accounts for are a reset arc's, and are not put back.
+static int64_t held_by_resets(const Opening *opening, uint32_t place) {
+    const State *state = &opening->cursor.state;
+    int64_t held = state->present.counts[place] - state->free.counts[place];
+    for (size_t i = 0; held > 0 && i < opening->sounding.count; i++)
+        ARCS_EACH (arc, &state->net->transitions[opening->sounding.items[i].transition], ARC_INPUT)
+            if (arc->place == place &&
+                is_running_at(state->net, &opening->sounding.items[i], state->now))
+                held -= arc->weight;
+    return held;
+}
+
 static void gather_tokens(Carried *carried, const Standstill *old, Recolouring *recolouring) {
     Cursor *cursor = &carried->opening.cursor;
     const Net *net = cursor->state.net;
@@ -17,6 +38,11 @@ static void gather_tokens(Carried *carried, const Standstill *old, Recolouring *
         carried->places_in_common++;
         marking_clear(&cursor->state.present, p);
         recolouring_copy(recolouring, &was->state.present, where.index, &cursor->state.present, p);
+        for (int64_t left = held_by_resets(&old->openings[where.part], where.index); left > 0;) {
+            TokenRun oldest = marking_run(&cursor->state.present, p, 0);
+            marking_remove(&cursor->state.present, p, oldest.colour, MIN_OF(left, oldest.count));
+            left -= oldest.count;
+        }
         if (!value_is_black(was->state.net->places[where.index].feed)) {
             cursor->fed_from = was->fed_from;
             cursor->fed_inclusive = was->fed_inclusive;
@@ -25,16 +51,11 @@ static void gather_tokens(Carried *carried, const Standstill *old, Recolouring *
     marking_assign(&cursor->state.free, &cursor->state.present);
 }
 
-static bool lasts(const Net *net, uint32_t transition) {
-    return net->rules.timing == TIMING_TIMED && net->transitions[transition].settings.duration;
-}
-
-static void gather_firing(Carried *carried, Firing firing, bool was_lasting,
+static void gather_firing(Carried *carried, Firing firing, bool is_running,
                           Recolouring *recolouring) {
     const State *state = &carried->opening.cursor.state;
     const Expr *emit = state->net->transitions[firing.transition].settings.emit;
-    if (was_lasting &&
-        rat_less(state->now, rat_add(firing.at, rat_sub(firing.span.end, firing.span.begin)))) {
+    if (is_running) {
         VEC_PUSH(carried->running, firing);
         return;
     }
@@ -54,7 +75,7 @@ static void gather_firings(Carried *carried, const Opening *was, const uint32_t 
     VEC_EACH (firing, was->sounding) {
         Firing renamed = *firing;
         if ((renamed.transition = now_is[firing->transition]) != NO_INDEX)
-            gather_firing(carried, renamed, lasts(old->net, firing->transition), recolouring);
+            gather_firing(carried, renamed, is_running_at(old->net, firing, old->now), recolouring);
     }
     VEC_EACH (due, old->dues)
         if (due->kind == DUE_READY && now_is[due->index] != NO_INDEX &&

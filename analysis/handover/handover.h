@@ -57,3 +57,10 @@ void handover_settle(Handover *handover, const Performance *past);
 
 // The performance needs neither the handover nor its store; give it a past if that `needs_past`.
 Performance *handover_perform(const Handover *handover);
+// Does all that is slow about such a performance's first queries, as far as it can without a past.
+bool handover_warm_up(const Handover *handover, Performance *performance, Failure *failure);
+
+// A span so short that querying it costs only the catching up with nets read at other speeds.
+static inline Span first_moment(Rat at) {
+    return (Span){at, rat_add(at, (Rat){1, 1 << 14})};
+}

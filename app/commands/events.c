@@ -18,25 +18,20 @@ typedef struct {
     Text lines;
 } Listing;
 
-static void write_control(Listing *listing, const char *name, Value value, bool first) {
-    Text *out = &listing->lines;
-    if (listing->json) {
-        text_add(out, first ? "" : ",");
-        write_json_string(out, name);
-        text_add(out, ":");
-        write_json_value(out, value);
-    } else if (value_is(value, VALUE_TEXT)) {
-        text_format(out, " %s=%s", name, value_string(value));
-    } else if (value_is_numeric(value)) {
-        text_format(out, " %s=%g", name, value_double(value));
-    } else {
-        text_format(out, " %s=", name);
+static void write_control(Text *out, const char *name, Value value) {
+    text_format(out, " %s=", name);
+    if (value_is(value, VALUE_TEXT))
+        text_add(out, value_string(value));
+    else if (value_is_numeric(value))
+        text_format(out, "%g", value_double(value));
+    else
         value_write(out, value);
-    }
 }
 
 static void write_event(Listing *listing, const Event *event, const char *voice) {
     Text *out = &listing->lines;
+    ControlSet controls;
+    controls_read(event->value, &controls);
     if (listing->json) {
         text_add(out, "{\"begin\":\"");
         text_add(out, rat_text(event->whole.begin).text);
@@ -44,21 +39,19 @@ static void write_event(Listing *listing, const Event *event, const char *voice)
         text_add(out, rat_text(event->whole.end).text);
         text_add(out, "\",\"voice\":");
         write_json_string(out, voice);
-        text_add(out, ",\"value\":{");
-    } else {
-        text_format(out, "%-8s %-8s %-*s ", rat_text(event->whole.begin).text,
-                    rat_text(event->whole.end).text, listing->voice_width, voice);
+        text_add(out, ",\"value\":");
+        write_json_controls(out, &controls);
+        text_add(out, "}\n");
+        return;
     }
-    ControlSet controls;
-    controls_read(event->value, &controls);
-    size_t written = 0;
-    for (uint64_t left = controls.present; left != 0; left &= left - 1) {
-        ControlId id = (ControlId)__builtin_ctzll(left);
-        write_control(listing, control_name(id), controls.values[id], written++ == 0);
-    }
+    text_format(out, "%-8s %-8s %-*s ", rat_text(event->whole.begin).text,
+                rat_text(event->whole.end).text, listing->voice_width, voice);
+    for (ControlId id = 0; id < CONTROL_COUNT; id++)
+        if (controls_have(&controls, id))
+            write_control(out, control_name(id), controls.values[id]);
     for (size_t i = 0; i < controls.custom_count; i++)
-        write_control(listing, controls.custom[i].name, controls.custom[i].value, written++ == 0);
-    text_add(out, listing->json ? "}}\n" : "\n");
+        write_control(out, controls.custom[i].name, controls.custom[i].value);
+    text_add(out, "\n");
 }
 
 static int by_onset(const void *left, const void *right) {

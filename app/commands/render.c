@@ -1,4 +1,5 @@
 #include "app/check/witness.h"
+#include "app/live/set_render.h"
 #include "app/midi/render_midi.h"
 #include "app/preflight.h"
 #include "app/sound/audio_file.h"
@@ -78,8 +79,11 @@ static ExitStatus run_render(const Arguments *arguments) {
     RenderSettings settings;
     SpanRequest request = {RAT_INVALID, RAT_INVALID, argument(arguments, "--loop")};
     Source source;
-    if (!read_settings(arguments, &settings) ||
-        !argument_number(arguments, "--from", &request.from) ||
+    if (!read_settings(arguments, &settings))
+        return EXIT_BAD_INPUT;
+    if (arguments->operands.count == 1 && is_set_log(arguments->operands.items[0]))
+        return render_set_log(arguments, &settings);
+    if (!argument_number(arguments, "--from", &request.from) ||
         !argument_positive(arguments, "--cycles", &request.cycles) ||
         !source_open(&source, arguments))
         return EXIT_BAD_INPUT;

@@ -5,8 +5,6 @@
 #include "engine/net/cursor.h"
 #include "engine/piece/performance.h"
 
-#include <inttypes.h>
-
 // Each net is walked whole, not part by part, so that its firings come in the order of their round.
 typedef struct {
     Driver driver;
@@ -21,15 +19,9 @@ static void write_json_instant(Text *out, const State *state, const Firings *fir
         text_add(out, firing == fired->items ? ",\"fired\":[" : ",");
         write_json_string(out, net->transitions[firing->transition].name);
     }
-    text_add(out, "],\"marking\":{");
-    for (uint32_t p = 0, written = 0; p < net->place_count; p++) {
-        if (state->present.counts[p] == 0)
-            continue;
-        text_add(out, written++ > 0 ? "," : "");
-        write_json_string(out, net->places[p].name);
-        text_format(out, ":%" PRId64, state->present.counts[p]);
-    }
-    text_add(out, "}}\n");
+    text_add(out, "],\"marking\":");
+    write_json_marking(out, &state->present, SIZE_MAX);
+    text_add(out, "}\n");
 }
 
 static void print_instant(const Walk *walk, bool json, Text *line) {

@@ -1,0 +1,96 @@
+#include "app/live/act.h"
+#include "app/live/socket.h"
+#include "app/terminal.h"
+
+#include <sys/socket.h>
+#include <unistd.h>
+
+static void add_word(Text *request, const char *word) {
+    text_append(request, word, strlen(word) + 1);
+}
+
+static bool build_request(const Arguments *arguments, Text *request) {
+    VEC(const char *) words = {0};
+    VEC_ASSIGN(words, arguments->operands);
+    bool evaluates = words.count > 0 && strcmp(words.items[0], VERBS[ACT_EVAL].name) == 0;
+    const char *inline_text = argument(arguments, "-e"),
+               *file = evaluates && words.count == 2 ? words.items[--words.count] : NULL;
+    VEC_EACH (given, arguments->options) {
+        const Option *option = given->option;
+        if (strcmp(option->name, "--socket") != 0 && strcmp(option->name, "-e") != 0)
+            VEC_APPEND(words, ((const char *[]){option->name, given->value}),
+                       option->value ? 2 : 1);
+    }
+    Act act;
+    Text text = {0};
+    bool fine = act_parse(&act, words.items, words.count) &&
+                ((!!file + !!inline_text == evaluates) ||
+                 refuse("usage: petrichor send eval FILE, eval - or eval -e TEXT"));
+    VEC_EACH (word, words) {
+        fine = fine && (**word || refuse("a name or value cannot be empty"));
+        add_word(request, *word);
+    }
+    add_word(request, "");
+    fine = fine && (!file || read_whole_file(file, &text));
+    text_add(&text, inline_text ? inline_text : "");
+    text_append(request, text_string(&text), text.count);
+    act_free(&act);
+    VEC_FREE(words);
+    VEC_FREE(text);
+    return fine;
+}
+
+// The player has already made what it says safe for a terminal.
+static ExitStatus relay_answer(int descriptor) {
+    char chunk[1 << 14];
+    if (read(descriptor, chunk, 1) != 1)
+        return complain(
+            "the player did not answer: it has finished, or the text is over its limit of 16 MB");
+    bool done = chunk[0] == '0';
+    FILE *stream = done ? stdout : stderr;
+    for (ssize_t count; (count = read(descriptor, chunk, sizeof chunk)) > 0;)
+        if (fwrite(chunk, 1, (size_t)count, stream) != (size_t)count || fflush(stream) != 0)
+            break;
+    return done ? EXIT_FINE : EXIT_BAD_INPUT;
+}
+
+static ExitStatus run_send(const Arguments *arguments) {
+    if (arguments->operands.count == 0)
+        return complain("`send` needs something to send; `petrichor send --help` lists what");
+    Text request = {0};
+    ExitStatus status = EXIT_BAD_INPUT;
+    int descriptor =
+        build_request(arguments, &request) ? socket_connect(argument(arguments, "--socket")) : -1;
+    if (descriptor >= 0) {
+        socket_write(descriptor, request.items, request.count);
+        shutdown(descriptor, SHUT_WR);
+        status = relay_answer(descriptor);
+        close(descriptor);
+    }
+    VEC_FREE(request);
+    return status;
+}
+
+static void list_verbs(void) {
+    for (const Verb *verb = VERBS; verb < VERBS + ACT_KINDS; verb++)
+        print_help_entry(verb->name, verb->operands, verb->help);
+    say(stdout, "\n");
+}
+
+const Command send_command = {
+    .name = "send",
+    .operands = "COMMAND [OPERANDS] [OPTIONS]",
+    .summary = "Poke, edit or ask a running `play`",
+    .example = "petrichor send goto chorus --at 8",
+    .more_help = list_verbs,
+    .options =
+        (const Option[]){
+            {"--at", "CYCLES", "wait for the next multiple of this many cycles"},
+            {"--net", "NAME", "which net, where several have that place or transition"},
+            {"--count", "N", "how many tokens (1)"},
+            {"-e", "TEXT", "the text to evaluate, in place of FILE"},
+            {"--json", NULL, "status as JSON"},
+            SOCKET_OPTION,
+            {0}},
+    .run = run_send,
+};

@@ -1,0 +1,94 @@
+#include "app/live/act.h"
+
+#include "app/terminal.h"
+
+#include <strings.h>
+
+const Verb VERBS[ACT_KINDS] = {
+    [ACT_INJECT] = {"inject", "PLACE [COLOUR]", "add a token, or --count of them", 1, 2},
+    [ACT_REMOVE] = {"remove", "PLACE", "take the oldest token away, or --count of them", 1, 1},
+    [ACT_CLEAR] = {"clear", "PLACE", "empty a place", 1, 1},
+    [ACT_FIRE] = {"fire", "TRANSITION", "fire it out of turn, if it has what it needs", 1, 1},
+    [ACT_GOTO] = {"goto", "PLACE", "end the running section and move its token here", 1, 1},
+    [ACT_RESET] = {"reset", "[NET]", "start a net, or all of them, again from the top", 0, 1},
+    [ACT_EVAL] = {"eval", "FILE|-", "play this text in place of the piece", 0, 0},
+    [ACT_SET] = {"set", "NAME EXPR", "override a `let`", 2, 2},
+    [ACT_MUTE] = {"mute", "VOICE...", "silence voices", 1, SIZE_MAX},
+    [ACT_UNMUTE] = {"unmute", "[VOICE...]", "bring them back, or everything", 0, SIZE_MAX},
+    [ACT_SOLO] = {"solo", "VOICE...", "hear only these and any others soloed", 1, SIZE_MAX},
+    [ACT_UNSOLO] = {"unsolo", "[VOICE...]", "end their solo, or every solo", 0, SIZE_MAX},
+    [ACT_HUSH] = {"hush", "", "silence everything until the next edit or unmute", 0, 0},
+    [ACT_CPS] = {"cps", "X", "change the tempo, in cycles a second", 1, 1},
+    [ACT_BPM] = {"bpm", "X", "change the tempo, in beats a minute", 1, 1},
+    [ACT_SEEK] = {"seek", "CYCLE", "jump to where the untouched piece is at that cycle", 1, 1},
+    [ACT_PAUSE] = {"pause", "", "stop the clock", 0, 0},
+    [ACT_RESUME] = {"resume", "", "start it again", 0, 0},
+    [ACT_KNOB] = {"knob", "N VALUE", "set cc(N) to a value from 0 to 1", 2, 2},
+    [ACT_STATUS] = {"status", "", "show the cycle, tempo, voices and markings", 0, 0},
+    [ACT_WATCH] = {"watch", "", "print a JSON line for each step and firing as it sounds", 0, 0},
+    [ACT_QUIT] = {"quit", "", "fade out and finish", 0, 0},
+};
+
+static bool find_verb(Act *act, const char *word) {
+    Nearest nearest = {.wanted = word};
+    for (act->kind = 0; act->kind < ACT_KINDS; act->kind++) {
+        if (strcasecmp(VERBS[act->kind].name, word) == 0)
+            return true;
+        nearest_offer(&nearest, VERBS[act->kind].name);
+    }
+    if (nearest.best)
+        complain("a player cannot `%s`; did you mean `%s`?", word, nearest.best);
+    else
+        complain("a player cannot `%s`; `petrichor send --help` lists what it can do", word);
+    return false;
+}
+
+static bool read_option(Act *act, const char *name, const char *value) {
+    Rat number = rat_parse(value, strlen(value));
+    if (strcmp(name, "--at") == 0) {
+        act->every = number;
+        return (rat_valid(number) && number.num >= 0) ||
+               refuse("--at takes a number of cycles, such as 8 or 1/4, not `%s`", value);
+    }
+    strings_add(&act->words, name);
+    strings_add(&act->words, value);
+    if (strcmp(name, "--net") == 0) {
+        act->net = VEC_LAST(act->words);
+        return true;
+    }
+    act->count = number.num;
+    return (number.den == 1 && number.num > 0 && number.num <= WEIGHT_MAX) ||
+           refuse("--count takes a whole number from 1 to 2^40, not `%s`", value);
+}
+
+bool act_parse(Act *act, const char *const *words, size_t count) {
+    *act = (Act){.count = 1};
+    if (!find_verb(act, count > 0 ? words[0] : ""))
+        return false;
+    const Verb *verb = &VERBS[act->kind];
+    strings_add(&act->words, verb->name);
+    for (size_t i = 1; i < count; i++) {
+        bool is_option = strcmp(words[i], "--at") == 0 || strcmp(words[i], "--net") == 0 ||
+                         strcmp(words[i], "--count") == 0;
+        if (is_option && !read_option(act, words[i], i + 1 < count ? words[i + 1] : ""))
+            return false;
+        if (is_option) {
+            i++;
+        } else if (strcmp(words[i], "--json") == 0) {
+            act->json = true;
+        } else {
+            strings_add(&act->words, words[i]);
+            VEC_PUSH(act->operands, VEC_LAST(act->words));
+        }
+    }
+    return (act->operands.count >= verb->fewest && act->operands.count <= verb->most) ||
+           refuse("usage: petrichor send %s %s", verb->name, verb->operands);
+}
+
+void act_free(Act *act) {
+    strings_free(&act->words);
+    VEC_FREE(act->operands);
+    VEC_FREE(act->text);
+    edition_release(act->loaded);
+    *act = (Act){0};
+}

@@ -1,0 +1,102 @@
+// The inside of a LiveStage, shared by the files that make it up.
+//
+// The scheduler takes only `door`, under which nothing slow is ever done. The scene is under
+// `scene_lock`, which is taken first.
+#pragma once
+#include "app/live/news.h"
+#include "app/live/scene.h"
+#include "app/live/set_log.h"
+#include "app/live/stage.h"
+
+#include <pthread.h>
+
+// What the scheduler last said of itself.
+typedef struct {
+    TempoMap tempo;
+    Rat floor;
+    bool paused;
+    double seen_at; // when the next two were true, in monotonic seconds
+    int64_t now, earliest;
+    double load;
+    int64_t notes, late;
+} Position;
+
+// The first cycle at which something decided `margin` seconds from now could still be heard.
+Rat position_earliest(const Position *position, double margin);
+Rat position_cycle(const Position *position);
+double position_time_of(const Position *position, Rat cycle);
+
+typedef enum { OFFER_NONE, OFFER_MADE, OFFER_TAKEN, OFFER_LATE } OfferState;
+
+typedef struct {
+    Act act;
+    Rat at;                // invalid until it has been given a time
+    uint64_t vetted_after; // how many acts had been done when it was vetted
+    Text verdict;
+} Pending;
+
+// A thorough pre-flight, or the sounds of an edit to be loaded.
+typedef struct {
+    Generation trial;
+    Rat at, cps;
+} Rehearsal;
+
+struct LiveStage {
+    pthread_mutex_t door;
+    pthread_cond_t scheduler_bell, answer_bell;
+    Position position;
+    OfferState offer_state;
+    Change *offer;
+    int64_t offer_frame;
+    Rehearsal preview;
+    Text messages, last_error, verdict;
+    Edition *edition;
+    NewsRing news;
+    double news_wanted_at;
+    atomic_bool closing, quit_asked;
+
+    pthread_mutex_t scene_lock;
+    pthread_cond_t director_bell, vetter_bell;
+    Scene scene;
+    VEC(Pending) pending;
+    uint64_t acts_done;
+    double effort_seconds; // how long working out an act has lately taken
+    SetLog *log;
+    Reporter reporter;
+    Rehearsal to_vet;
+    atomic_bool vetting_cancelled;
+    pthread_t director, vetter;
+};
+
+// `log` may be NULL. Closing waits for the stage's own threads; all callers must have returned.
+LiveStage *stage_open(Edition *edition, const Arguments *arguments, SetLog *log, Position position);
+void stage_begin_closing(LiveStage *stage);
+void stage_close(LiveStage *stage);
+
+Position stage_position(LiveStage *stage);
+// As stage_tell, and keeps the first line as the last error.
+void stage_tell_error(LiveStage *stage, const char *lines);
+void stage_set_verdict(LiveStage *stage, const Text *verdict);
+void bell_wait(pthread_cond_t *bell, pthread_mutex_t *lock, double seconds);
+// With a stack as large as a main thread's, which deep patterns need, and no signals.
+pthread_t thread_start(void *(*run)(void *), void *context);
+
+void rehearsal_free(Rehearsal *rehearsal);
+
+// The rest need `scene_lock` to be held.
+
+// The next multiple of `every` that can still be met.
+Rat director_time_for(LiveStage *stage, Rat every);
+// Does an act now that its time is near. Complains when it returns false.
+bool director_perform(LiveStage *stage, Pending *pending);
+void *director_run(void *stage);
+void director_withdraw_edit(LiveStage *stage, const Edition *only);
+
+// Has the vetter take a thorough look, in place of any that it is taking. Takes the rehearsal.
+void vetter_ask(LiveStage *stage, Rehearsal rehearsal);
+void *vetter_run(void *stage);
+// Loads and vets an edit, and then does it or leaves it pending. It takes the lock by itself.
+bool edit_submit(LiveStage *stage, Act *act, Text *reply);
+
+void status_write_json(LiveStage *stage, Text *out);
+void status_write_text(LiveStage *stage, Text *out);

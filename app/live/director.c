@@ -1,0 +1,178 @@
+// Does each act when its time comes: works it out in the scene, and offers the scheduler the
+// change.
+#include "app/live/backstage.h"
+
+#include "app/live/vetting.h"
+#include "app/terminal.h"
+#include "audio/schedule/frame_clock.h"
+
+#include <math.h>
+
+// An act is given this long to reach the scheduler, besides the time that acts have been taking.
+#define MARGIN_SECONDS 0.002
+// One that waits for a boundary is done this far ahead of it. Nothing can then come before it.
+#define AHEAD_SECONDS 0.1
+#define TICK_SECONDS 0.02
+
+static double margin_for(const LiveStage *stage, Rat every) {
+    return MARGIN_SECONDS + (every.num > 0 ? 1.5 * stage->effort_seconds : 0);
+}
+
+static Rat time_for(LiveStage *stage, Rat every, double margin) {
+    Position position = stage_position(stage);
+    Rat earliest = position_earliest(&position, margin);
+    if (every.num <= 0 || position.paused)
+        return earliest;
+    Rat boundary = rat_mul(rat_int(rat_ceil(rat_div(earliest, every))), every);
+    return rat_valid(rat_div(earliest, every)) && rat_valid(boundary) ? boundary : earliest;
+}
+
+Rat director_time_for(LiveStage *stage, Rat every) {
+    return time_for(stage, every, margin_for(stage, every));
+}
+
+// False if the scheduler found that its time had passed.
+static bool offer(LiveStage *stage, Change *change, int64_t *frame) {
+    pthread_mutex_lock(&stage->door);
+    stage->offer = change;
+    stage->offer_state = OFFER_MADE;
+    pthread_cond_signal(&stage->scheduler_bell);
+    // The scheduler clears `offer` while it is at work on it, and only then must it be waited for.
+    while (stage->offer_state == OFFER_MADE && !(stage->closing && stage->offer))
+        bell_wait(&stage->answer_bell, &stage->door, TICK_SECONDS);
+    bool taken = stage->offer_state == OFFER_TAKEN;
+    *frame = stage->offer_frame;
+    stage->offer = NULL;
+    stage->offer_state = OFFER_NONE;
+    pthread_mutex_unlock(&stage->door);
+    return taken;
+}
+
+static void announce_edit(LiveStage *stage, const Pending *pending) {
+    const Handover *handover = stage->scene.handover;
+    Text news = {0};
+    if (pending->act.kind == ACT_EVAL)
+        text_format(&news, "cycle %.6g: playing the edit\n", rat_to_double(handover->at));
+    write_restarts(&news, handover);
+    stage_tell(stage, text_string(&news));
+    VEC_FREE(news);
+    stage_set_verdict(stage, &pending->verdict);
+    pthread_mutex_lock(&stage->door);
+    Edition *old = stage->edition;
+    stage->edition = edition_hold(scene_edition(&stage->scene));
+    stage->last_error.count = 0;
+    pthread_mutex_unlock(&stage->door);
+    edition_release(old);
+}
+
+static void follow_up(LiveStage *stage, Pending *pending, Move *move, int64_t frame) {
+    ActKind kind = pending->act.kind;
+    reporter_catch_up(stage, move->change.at);
+    scene_commit(&stage->scene, move);
+    if (stage->log)
+        set_log_add(stage->log, &pending->act, move->change.at, frame);
+    if (act_is_edit(&pending->act))
+        announce_edit(stage, pending);
+    // A poke, or anything that came between an edit and its boundary, outdates the verdict.
+    if (kind <= ACT_RESET || kind == ACT_SEEK ||
+        (act_is_edit(&pending->act) && pending->vetted_after != stage->acts_done)) {
+        Generation trial = {edition_hold(scene_edition(&stage->scene)),
+                            handover_perform(stage->scene.handover)};
+        vetter_ask(stage, (Rehearsal){trial, stage->scene.handover->at, stage->scene.faders.cps});
+    }
+    stage->acts_done += kind <= ACT_SET || kind == ACT_SEEK;
+    if (kind == ACT_SEEK || kind == ACT_PAUSE)
+        VEC_EACH (other, stage->pending)
+            other->at = RAT_INVALID;
+    reporter_restart(stage);
+}
+
+// Returns false on a refusal. Otherwise `*late` says whether the act missed its time.
+static bool attempt(LiveStage *stage, Pending *pending, bool *late) {
+    double started = monotonic_seconds();
+    Move move;
+    int64_t frame;
+    bool possible = scene_prepare(&stage->scene, &pending->act, pending->at, &move);
+    stage->effort_seconds = fmax(monotonic_seconds() - started, 0.8 * stage->effort_seconds);
+    *late = possible && !offer(stage, &move.change, &frame);
+    if (possible && !*late)
+        follow_up(stage, pending, &move, frame);
+    move_free(&move);
+    return possible;
+}
+
+bool director_perform(LiveStage *stage, Pending *pending) {
+    bool late = true;
+    for (double margin = MARGIN_SECONDS; !stage->closing;) {
+        double started = monotonic_seconds();
+        pending->at = time_for(stage, RAT_ZERO, margin);
+        if (!attempt(stage, pending, &late))
+            return false;
+        if (!late)
+            return true;
+        margin = 2 * fmax(margin, monotonic_seconds() - started);
+    }
+    return refuse("the player is finishing");
+}
+
+static void drop(LiveStage *stage, Pending *pending) {
+    act_free(&pending->act);
+    VEC_FREE(pending->verdict);
+    memmove(pending, pending + 1,
+            (size_t)(stage->pending.items + --stage->pending.count - pending) * sizeof *pending);
+}
+
+void director_withdraw_edit(LiveStage *stage, const Edition *only) {
+    for (size_t i = stage->pending.count; i-- > 0;) {
+        const Act *act = &stage->pending.items[i].act;
+        if (only ? act->loaded == only : act->kind == ACT_EVAL)
+            drop(stage, &stage->pending.items[i]);
+    }
+}
+
+static Pending *soonest(LiveStage *stage) {
+    Pending *first = NULL;
+    Rat floor = stage_position(stage).floor;
+    VEC_EACH (pending, stage->pending) {
+        if (!rat_valid(pending->at) || rat_less(pending->at, floor))
+            pending->at = director_time_for(stage, pending->act.every);
+        if (!first || rat_less(pending->at, first->at))
+            first = pending;
+    }
+    return first;
+}
+
+// Returns whether there was an act to do.
+static bool do_what_is_due(LiveStage *stage) {
+    Pending *pending = soonest(stage);
+    Position position = stage_position(stage);
+    if (!pending ||
+        rat_less(position_earliest(&position, AHEAD_SECONDS + 2 * stage->effort_seconds),
+                 pending->at))
+        return false;
+    Text refusal = {0};
+    bool late = false;
+    terminal_capture(&refusal);
+    if (!attempt(stage, pending, &late))
+        stage_tell_error(stage, text_string(&refusal));
+    terminal_capture(NULL);
+    VEC_FREE(refusal);
+    if (late)
+        pending->at = RAT_INVALID;
+    else
+        drop(stage, pending);
+    return true;
+}
+
+void *director_run(void *context) {
+    LiveStage *stage = context;
+    pthread_mutex_lock(&stage->scene_lock);
+    while (!stage->closing) {
+        if (do_what_is_due(stage))
+            continue;
+        reporter_tick(stage);
+        bell_wait(&stage->director_bell, &stage->scene_lock, TICK_SECONDS);
+    }
+    pthread_mutex_unlock(&stage->scene_lock);
+    return NULL;
+}

@@ -1,0 +1,101 @@
+#include "app/live/edition.h"
+
+#include <ctype.h>
+
+void strings_add(Strings *strings, const char *string) {
+    VEC_PUSH(*strings, memory_copied(string, strlen(string) + 1, 1));
+}
+
+Strings strings_copy(const Strings *strings) {
+    Strings copy = {0};
+    VEC_EACH (string, *strings)
+        strings_add(&copy, *string);
+    return copy;
+}
+
+void strings_free(Strings *strings) {
+    VEC_EACH (string, *strings)
+        free(*string);
+    VEC_FREE(*strings);
+}
+
+Edition *edition_from(Source *source) {
+    static atomic_uint_fast64_t versions;
+    Edition *edition = NEW(Edition, 1);
+    edition->source = *source;
+    edition->version = ++versions;
+    edition->references = 1;
+    *source = (Source){0};
+    return edition;
+}
+
+Edition *edition_load(const Edition *like, const Text *text, const Arguments *arguments,
+                      const Strings *overrides) {
+    Source source = {.name = like->source.name, .path = like->source.path};
+    text_append(&source.text, text_string(text), text->count);
+    if (source_load(&source, arguments, (const char *const *)overrides->items, overrides->count))
+        return edition_from(&source);
+    source_close(&source);
+    return NULL;
+}
+
+Edition *edition_hold(Edition *edition) {
+    edition->references++;
+    return edition;
+}
+
+void edition_release(Edition *edition) {
+    if (!edition || --edition->references > 0)
+        return;
+    source_close(&edition->source);
+    free(edition);
+}
+
+// The rest of the line after `let NAME`, without its blanks and comment. False if there is none.
+static bool find_let(const Text *text, const char *name, size_t length, Text *rest) {
+    for (const char *at = text_string(text); (at = strstr(at, "let"));) {
+        size_t gap = strspn(at += strlen("let"), " \t");
+        if (gap == 0 || strncmp(at + gap, name, length) != 0 || !strchr(" \t=", at[gap + length]))
+            continue;
+        for (at += gap + length; *at && *at != '\n' && strncmp(at, "//", 2) != 0; at++)
+            if (!isspace((unsigned char)*at))
+                text_append(rest, at, 1);
+        return true;
+    }
+    return false;
+}
+
+static bool let_is_unchanged(const char *override, const Text *old_text, const Text *new_text) {
+    size_t length = strcspn(override, "=");
+    Text before = {0}, after = {0};
+    bool same = find_let(old_text, override, length, &before) &&
+                find_let(new_text, override, length, &after) &&
+                strcmp(text_string(&before), text_string(&after)) == 0;
+    VEC_FREE(before);
+    VEC_FREE(after);
+    return same;
+}
+
+void overrides_follow_edit(Strings *overrides, const Text *old_text, const Text *new_text) {
+    size_t kept = 0;
+    VEC_EACH (override, *overrides) {
+        if (let_is_unchanged(*override, old_text, new_text))
+            overrides->items[kept++] = *override;
+        else
+            free(*override);
+    }
+    overrides->count = kept;
+}
+
+void overrides_set(Strings *overrides, const char *name, const char *expression) {
+    Text definition = {0};
+    text_format(&definition, "%s=%s", name, expression);
+    VEC_EACH (override, *overrides) {
+        if (strncmp(*override, definition.items, strlen(name) + 1) == 0) {
+            free(*override);
+            *override = definition.items;
+            return;
+        }
+    }
+    VEC_PUSH(*overrides, definition.items);
+}

@@ -1,0 +1,60 @@
+// It looks rather than listens: that works on every system and file system, follows links and
+// renames with no special cases, and costs a few microseconds a time.
+#include "app/live/file_watch.h"
+
+#include "app/terminal.h"
+#include "audio/schedule/frame_clock.h"
+
+#include <sys/stat.h>
+
+#define LOOK_SECONDS 0.003
+// An editor that saves in place empties the file first. That must not be taken for the new piece.
+#define EMPTY_SECONDS 0.5
+
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
+#endif
+
+static bool same_version(const struct stat *a, const struct stat *b) {
+    return a->st_ino == b->st_ino && a->st_size == b->st_size &&
+           a->st_ctim.tv_sec == b->st_ctim.tv_sec && a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
+}
+
+static bool same_text(const Text *a, const Text *b) {
+    return a->count == b->count && memcmp(text_string(a), text_string(b), a->count) == 0;
+}
+
+// False if the file changed while it was being read.
+static bool take_version(LiveStage *stage, const char *path, const struct stat *version,
+                         const Text *unless) {
+    Text text = {0}, complaint = {0};
+    struct stat after;
+    terminal_capture(&complaint);
+    bool readable = read_whole_file(path, &text);
+    terminal_capture(NULL);
+    bool steady = stat(path, &after) == 0 && same_version(version, &after);
+    if (steady && !readable)
+        stage_tell(stage, text_string(&complaint));
+    else if (steady && !(unless && same_text(&text, unless)))
+        stage_ask(stage, (const char *[]){"eval"}, 1, &text);
+    VEC_FREE(text);
+    VEC_FREE(complaint);
+    return steady;
+}
+
+void watch_file(LiveStage *stage, const char *path, const Text *played) {
+    struct stat taken = {0}, seen = {0}, now;
+    double seen_at = 0;
+    for (; !stage_is_closing(stage); sleep_seconds(LOOK_SECONDS)) {
+        if (stat(path, &now) != 0 || !S_ISREG(now.st_mode) || same_version(&now, &taken))
+            continue;
+        if (!same_version(&now, &seen)) {
+            seen = now;
+            seen_at = monotonic_seconds();
+        } else if ((now.st_size > 0 || monotonic_seconds() > seen_at + EMPTY_SECONDS) &&
+                   take_version(stage, path, &now, played)) {
+            taken = now;
+            played = NULL;
+        }
+    }
+}

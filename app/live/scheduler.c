@@ -1,0 +1,260 @@
+#include "app/live/scheduler.h"
+
+#include "app/sound/interrupt.h"
+#include "app/terminal.h"
+#include "audio/midi/output.h"
+#include "audio/schedule/frame_clock.h"
+
+#define TICK_SECONDS 0.004
+// The scheduler can stall for this long unheard. An edit need not wait for it: it takes notes back.
+#define LEAD_SECONDS 0.2
+#define LOAD_AHEAD_SECONDS 2.0
+#define FADE_SECONDS 0.25
+
+static int64_t frames_in(const Scheduler *scheduler, double seconds) {
+    return (int64_t)(seconds * (double)outputs_rate(scheduler->outputs));
+}
+
+static void voice_failed(void *context, uint32_t voice, const Failure *failure) {
+    Scheduler *scheduler = context;
+    const Source *source = transport_source(&scheduler->transport);
+    SourceSpan at = failure->at.length ? failure->at : source->piece->voices.items[voice].at;
+    if (is_news(&scheduler->said, rat_text(rat_int(at.offset)).text))
+        source_report(source, SEVERITY_WARNING, at, failure->message);
+}
+
+static void load_sounds(Scheduler *scheduler, Sequencer *loading, int64_t until, bool wait) {
+    const TempoMap *tempo = &scheduler->transport.tempo;
+    OnsetSink loader = outputs_loader(scheduler->outputs, wait);
+    if (outputs_device(scheduler->outputs))
+        sequencer_advance(loading, tempo, tempo_cycle_at(tempo, until), &loader);
+}
+
+static void follow_with_loader(Scheduler *scheduler) {
+    scheduler->loading.performance = scheduler->transport.sequencer.performance;
+    scheduler->loading.next = scheduler->transport.sequencer.next;
+    scheduler->loading.end = scheduler->transport.sequencer.end = scheduler->end;
+}
+
+static void rejoin_after_stall(Scheduler *scheduler, int64_t earliest) {
+    Transport *transport = &scheduler->transport;
+    int64_t behind = outputs_now(scheduler->outputs) -
+                     tempo_time_of(&transport->tempo, transport->sequencer.next).frame;
+    if (behind <= 0 || !sequencer_has_more(&transport->sequencer))
+        return;
+    int64_t skipped = behind + earliest - outputs_now(scheduler->outputs);
+    warn("fell behind, and skipped %.2f s", (double)skipped / (double)transport->tempo.rate);
+    transport->sequencer.next = tempo_cycle_at(&transport->tempo, earliest);
+    scheduler->clocked_until = rat_max(scheduler->clocked_until, transport->sequencer.next);
+    scheduler->loading.next = rat_max(scheduler->loading.next, transport->sequencer.next);
+}
+
+static void clock_until(Scheduler *scheduler, Rat cycle) {
+    const TempoMap *tempo = &scheduler->transport.tempo;
+    if (scheduler->midi_clock && !scheduler->transport.paused &&
+        rat_less(scheduler->clocked_until, cycle))
+        midi_output_clock(
+            outputs_midi(scheduler->outputs), (Span){scheduler->clocked_until, cycle},
+            outputs_time_of(scheduler->outputs, tempo_time_of(tempo, scheduler->clocked_until)),
+            rat_to_double(tempo->cps));
+    scheduler->clocked_until = rat_max(scheduler->clocked_until, cycle);
+}
+
+static void schedule(Scheduler *scheduler) {
+    Transport *transport = &scheduler->transport;
+    int64_t earliest = outputs_earliest(scheduler->outputs);
+    if (transport->paused)
+        return;
+    rejoin_after_stall(scheduler, earliest);
+    transport_advance(transport, tempo_cycle_at(&transport->tempo,
+                                                earliest + frames_in(scheduler, LEAD_SECONDS)));
+    clock_until(scheduler, transport->sequencer.next);
+    Budget budget = {.steps_left = LIVE_STEPS_MAX};
+    Rat ended =
+        performance_ended_by(transport->sequencer.performance, transport->sequencer.next, &budget);
+    if (rat_valid(ended) && !rat_less(transport->sequencer.end, ended))
+        transport->sequencer.end = scheduler->loading.end = ended;
+}
+
+void scheduler_start(Scheduler *scheduler, Outputs *outputs, Edition *edition, Rat end,
+                     bool midi_clock) {
+    *scheduler = (Scheduler){.outputs = outputs,
+                             .end = end,
+                             .midi_clock = midi_clock,
+                             .clocked_until = RAT_ZERO,
+                             .loading.steps_max = LIVE_STEPS_MAX};
+    Transport *transport = &scheduler->transport;
+    transport_open(transport, edition, outputs_rate(outputs), 0, end, &scheduler->voice_names,
+                   outputs_sink(outputs));
+    transport->sequencer.failed = voice_failed;
+    transport->sequencer.context = scheduler;
+    follow_with_loader(scheduler);
+    load_sounds(scheduler, &scheduler->loading, frames_in(scheduler, LEAD_SECONDS), true);
+    int64_t start = outputs_earliest(outputs) + frames_in(scheduler, TICK_SECONDS);
+    transport->tempo =
+        tempo_map(outputs_rate(outputs), edition->source.piece->cps, RAT_ZERO, start);
+    schedule(scheduler);
+    outputs_commit(outputs);
+}
+
+Position scheduler_position(const Scheduler *scheduler) {
+    const Transport *transport = &scheduler->transport;
+    Position position = {transport->tempo,
+                         transport->floor,
+                         transport->paused,
+                         monotonic_seconds(),
+                         outputs_now(scheduler->outputs),
+                         outputs_earliest(scheduler->outputs),
+                         0,
+                         0,
+                         0};
+    Device *device = outputs_device(scheduler->outputs);
+    if (device) {
+        StreamStatus status = stream_status(device_stream(device));
+        position.load = device_load(device);
+        position.notes = status.notes;
+        position.late = status.late + status.dropped;
+    }
+    return position;
+}
+
+// Outputs take back whole frames, and an event just before the cycle may share its frame. So the
+// sequencer goes back a little further, and hands over again whatever falls on that frame.
+static void take_back(Scheduler *scheduler, Rat cycle, int64_t frame) {
+    Transport *transport = &scheduler->transport;
+    Rat before = rat_sub(tempo_cycle_at(&transport->tempo, frame - 1), (Rat){1, TEMPO_GRID});
+    outputs_retract(scheduler->outputs, frame);
+    sequencer_rewind(&transport->sequencer, &transport->tempo, cycle);
+    transport->sequencer.next = rat_min(cycle, rat_max(before, transport->floor));
+    transport->first_frame = frame;
+    transport_advance(transport, cycle);
+    transport->first_frame = 0;
+    scheduler->clocked_until = rat_min(scheduler->clocked_until, cycle);
+}
+
+// False, with nothing changed, if it is too late for the change's cycle.
+static bool take(Scheduler *scheduler, Change *change, int64_t *frame) {
+    Transport *transport = &scheduler->transport;
+    int64_t earliest = outputs_earliest(scheduler->outputs);
+    *frame = transport->paused
+                 ? MAX_OF(earliest + frames_in(scheduler, TICK_SECONDS), scheduler->changed_at)
+                 : tempo_time_of(&transport->tempo, change->at).frame;
+    if (*frame < earliest || rat_less(change->at, transport->floor))
+        return false;
+    if (rat_less(change->at, transport->sequencer.next))
+        take_back(scheduler, change->at, *frame);
+    clock_until(scheduler, change->at);
+    bool new_edition =
+        change->next.performance && &change->next.edition->source != transport_source(transport);
+    bool new_performance = change->next.performance;
+    transport_take(transport, change, *frame);
+    scheduler->changed_at = *frame;
+    scheduler->clocked_until = transport->floor;
+    if (new_performance)
+        follow_with_loader(scheduler);
+    if (new_edition) {
+        outputs_set_source(scheduler->outputs, transport_source(transport));
+        key_set_free(&scheduler->said);
+        sequencer_free(&scheduler->loading);
+    }
+    return true;
+}
+
+static void preview(Scheduler *scheduler, Rehearsal *rehearsal) {
+    Sequencer loading = {.performance = rehearsal->trial.performance,
+                         .next = rehearsal->at,
+                         .steps_max = LIVE_STEPS_MAX};
+    int64_t from = tempo_time_of(&scheduler->transport.tempo, rehearsal->at).frame;
+    outputs_set_source(scheduler->outputs, &rehearsal->trial.edition->source);
+    load_sounds(scheduler, &loading, from + frames_in(scheduler, LEAD_SECONDS), false);
+    outputs_set_source(scheduler->outputs, transport_source(&scheduler->transport));
+    sequencer_free(&loading);
+    rehearsal_free(rehearsal);
+}
+
+// Waits a tick, or less if the stage has something, and deals with that.
+static void attend_stage(Scheduler *scheduler) {
+    LiveStage *stage = scheduler->stage;
+    Position position = scheduler_position(scheduler);
+    pthread_mutex_lock(&stage->door);
+    stage->position = position;
+    if (!stage->offer && !stage->preview.trial.performance)
+        bell_wait(&stage->scheduler_bell, &stage->door, TICK_SECONDS);
+    Change *change = stage->offer;
+    Rehearsal rehearsal = stage->preview;
+    stage->offer = NULL;
+    stage->preview = (Rehearsal){0};
+    pthread_mutex_unlock(&stage->door);
+    if (rehearsal.trial.performance)
+        preview(scheduler, &rehearsal);
+    if (!change)
+        return;
+    int64_t frame;
+    bool taken = take(scheduler, change, &frame);
+    schedule(scheduler);
+    outputs_commit(scheduler->outputs);
+    position = scheduler_position(scheduler);
+    pthread_mutex_lock(&stage->door);
+    stage->position = position;
+    stage->offer_frame = frame;
+    stage->offer_state = taken ? OFFER_TAKEN : OFFER_LATE;
+    pthread_cond_signal(&stage->answer_bell);
+    pthread_mutex_unlock(&stage->door);
+}
+
+static bool is_over(const Scheduler *scheduler) {
+    const Transport *transport = &scheduler->transport;
+    return !sequencer_has_more(&transport->sequencer) && !transport->paused &&
+           outputs_are_silent(scheduler->outputs) &&
+           outputs_now(scheduler->outputs) >=
+               tempo_time_of(&transport->tempo, transport->sequencer.end).frame;
+}
+
+static bool fade_out(Scheduler *scheduler) {
+    Outputs *outputs = scheduler->outputs;
+    scheduler->fade_from = outputs_earliest(outputs) + frames_in(scheduler, TICK_SECONDS);
+    scheduler->fade_frames = frames_in(scheduler, FADE_SECONDS);
+    outputs_sink(outputs).fade_out(outputs, scheduler->fade_from, scheduler->fade_frames);
+    bool alive = true;
+    while ((alive = outputs_poll(outputs)) && !outputs_are_silent(outputs))
+        sleep_seconds(TICK_SECONDS);
+    return alive;
+}
+
+// What the scheduler has to say goes by way of the stage, because a terminal can block.
+static void pass_on(Scheduler *scheduler, Text *said) {
+    if (said->count > 0)
+        stage_tell_error(scheduler->stage, said->items);
+    said->count = 0;
+}
+
+bool scheduler_run(Scheduler *scheduler, LiveStage *stage) {
+    Text said = {0};
+    bool alive = true;
+    scheduler->stage = stage;
+    terminal_capture(&said);
+    while (!interrupted() && !stage->quit_asked && !is_over(scheduler) &&
+           (alive = outputs_poll(scheduler->outputs))) {
+        attend_stage(scheduler);
+        schedule(scheduler);
+        if (!scheduler->transport.paused)
+            load_sounds(scheduler, &scheduler->loading,
+                        outputs_now(scheduler->outputs) + frames_in(scheduler, LOAD_AHEAD_SECONDS),
+                        false);
+        pass_on(scheduler, &said);
+    }
+    stage_begin_closing(stage);
+    if (alive && !is_over(scheduler))
+        alive = fade_out(scheduler);
+    pass_on(scheduler, &said);
+    terminal_capture(NULL);
+    VEC_FREE(said);
+    return alive;
+}
+
+void scheduler_free(Scheduler *scheduler) {
+    sequencer_free(&scheduler->loading);
+    transport_close(&scheduler->transport);
+    key_set_free(&scheduler->voice_names);
+    key_set_free(&scheduler->said);
+}

@@ -1,0 +1,170 @@
+#include "app/live/set_log.h"
+
+#include "app/arguments.h"
+#include "app/terminal.h"
+
+#include <jansson.h>
+#include <strings.h>
+
+static void write_line(SetLog *log, json_t *line) {
+    char *text = line ? json_dumps(line, JSON_COMPACT) : NULL;
+    if (!log->failed && !text)
+        log->failed = !refuse("cannot write %s: a name or text in the set is not UTF-8",
+                              log->file.shown_path);
+    if (!log->failed)
+        log->failed =
+            !output_write(&log->file, text, strlen(text)) || !output_write(&log->file, "\n", 1);
+    free(text);
+    json_decref(line);
+}
+
+// So that the log finds its samples from any folder.
+static json_t *absolute(const char *path) {
+    char *resolved = realpath(path, NULL);
+    json_t *string = json_string(resolved ? resolved : path);
+    free(resolved);
+    return string;
+}
+
+bool set_log_begin(SetLog *log, const Source *source, const Arguments *arguments, int64_t rate,
+                   int64_t start, Rat end) {
+    json_t *options = json_array();
+    VEC_EACH (given, arguments->options) {
+        const char *name = given->option->name;
+        if (strcmp(name, "-D") == 0 || strcmp(name, "--cps") == 0)
+            json_array_append_new(options, json_pack("[ss]", name, given->value));
+        else if (strcmp(name, "--samples") == 0)
+            json_array_append_new(options, json_pack("[so]", name, absolute(given->value)));
+    }
+    write_line(log, json_pack("{si sI sI ss? so? so ss%}", "petrichor_set", SET_LOG_VERSION, "rate",
+                              (json_int_t)rate, "start", (json_int_t)start, "end",
+                              rat_valid(end) ? rat_text(end).text : NULL, "path",
+                              source->path ? absolute(source->path) : NULL, "options", options,
+                              "text", text_string(&source->text), source->text.count));
+    return !log->failed;
+}
+
+void set_log_add(SetLog *log, const Act *act, Rat at, int64_t frame) {
+    json_t *words = json_array();
+    VEC_EACH (word, act->words)
+        json_array_append_new(words, json_string(*word));
+    write_line(log, json_pack("{ss sI so ss*}", "at", rat_text(at).text, "frame", (json_int_t)frame,
+                              "do", words, "text",
+                              act->kind == ACT_EVAL ? text_string(&act->text) : NULL));
+}
+
+bool set_log_finish(SetLog *log, int64_t frames, int64_t fade_from, int64_t fade_frames) {
+    write_line(log, json_pack("{sI sI sI}", "frames", (json_int_t)frames, "fade_from",
+                              (json_int_t)fade_from, "fade_frames", (json_int_t)fade_frames));
+    if (log->failed)
+        output_abandon(&log->file);
+    return !log->failed && output_commit(&log->file);
+}
+
+bool is_set_log(const char *path) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ".log") == 0;
+}
+
+static const char *kept(LoggedSet *set, const char *string) {
+    strings_add(&set->strings, string);
+    return VEC_LAST(set->strings);
+}
+
+static bool read_option(LoggedSet *set, json_t *pair) {
+    const char *name, *value;
+    if (json_unpack(pair, "[ss]", &name, &value) != 0)
+        return false;
+    const Option *option = piece_options;
+    while (option->name && strcmp(option->name, name) != 0)
+        option++;
+    if (option->name)
+        VEC_PUSH(set->arguments.options, (GivenOption){option, kept(set, value)});
+    return option->name;
+}
+
+static bool read_header(LoggedSet *set, json_t *line) {
+    // As for render's --rate, and for frames a century.
+    const json_int_t rate_least = 8000, rate_most = 384000, frames_most = INT64_C(1) << 50;
+    json_int_t rate, start;
+    json_t *options, *pair;
+    const char *text, *path = json_string_value(json_object_get(line, "path")),
+                      *end = json_string_value(json_object_get(line, "end"));
+    if (json_unpack(line, "{sI sI so ss}", "rate", &rate, "start", &start, "options", &options,
+                    "text", &text) != 0)
+        return false;
+    set->rate = rate;
+    set->start = start;
+    set->end = end ? rat_parse(end, strlen(end)) : RAT_INVALID;
+    set->source.path = path ? kept(set, path) : NULL;
+    text_add(&set->source.text, text);
+    size_t index;
+    json_array_foreach(options, index, pair) {
+        if (!read_option(set, pair))
+            return false;
+    }
+    return rate >= rate_least && rate <= rate_most && start >= 0 && start < frames_most;
+}
+
+static bool read_act(LoggedSet *set, json_t *line) {
+    const char *at, *text = "";
+    json_int_t frame;
+    json_t *list;
+    if (json_unpack(line, "{ss sI so s?s}", "at", &at, "frame", &frame, "do", &list, "text",
+                    &text) != 0)
+        return false;
+    VEC(const char *) words = {0};
+    for (size_t i = 0; json_is_string(json_array_get(list, i)); i++)
+        VEC_PUSH(words, json_string_value(json_array_get(list, i)));
+    LoggedAct logged = {.at = rat_parse(at, strlen(at)), .frame = frame};
+    bool understood =
+        act_parse(&logged.act, words.items, words.count) && logged.act.kind < ACT_STATUS;
+    text_add(&logged.act.text, text);
+    VEC_PUSH(set->acts, logged);
+    VEC_FREE(words);
+    return understood && rat_valid(logged.at) && frame >= 0;
+}
+
+static bool read_line(LoggedSet *set, json_t *line) {
+    json_int_t frames, fade_from, fade_frames;
+    if (set->rate == 0)
+        return read_header(set, line);
+    if (json_unpack(line, "{sI sI sI}", "frames", &frames, "fade_from", &fade_from, "fade_frames",
+                    &fade_frames) != 0)
+        return read_act(set, line);
+    set->frames = frames;
+    set->fade_from = fade_from;
+    set->fade_frames = fade_frames;
+    return fade_from >= 0 && fade_frames >= 0;
+}
+
+bool logged_set_read(LoggedSet *set, const char *path) {
+    *set = (LoggedSet){.source.name = path};
+    Text log = {0};
+    bool fine = read_whole_file(path, &log);
+    const char *at =
+        text_string(&log) + (strncmp(text_string(&log), "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    for (size_t number = 1; fine && *at; number++) {
+        size_t length = strcspn(at, "\n");
+        json_t *line = json_loadb(at, length, 0, NULL);
+        if (json_integer_value(json_object_get(line, "petrichor_set")) > SET_LOG_VERSION)
+            fine = refuse("%s was written by a later Petrichor than this one", path);
+        else if (strspn(at, " \t\r") < length && !(line && read_line(set, line)))
+            fine = refuse("%s:%zu: this is not a line of a log that `play --record` wrote", path,
+                          number);
+        json_decref(line);
+        at += length + (at[length] == '\n');
+    }
+    VEC_FREE(log);
+    return fine && (set->frames > 0 ||
+                    refuse("%s lacks its last line, which says how long the set was", path));
+}
+
+void logged_set_free(LoggedSet *set) {
+    VEC_EACH (logged, set->acts)
+        act_free(&logged->act);
+    VEC_FREE(set->acts);
+    VEC_FREE(set->arguments.options);
+    source_close(&set->source);
+    strings_free(&set->strings);
+}

@@ -1,0 +1,16 @@
+// The socket by which `send` reaches a player. Only its owner can open it.
+//
+// A request is words, each ended by a zero byte, then one more zero byte, then any text, up to the
+// end of the stream. The answer is one byte, '0' if it was done and '2' if not, and then text.
+#pragma once
+#include "app/live/stage.h"
+
+#define SOCKET_OPTION                                                                              \
+    { "--socket", "PATH", "the player's socket ($PETRICHOR_SOCKET, else one of its own)" }
+
+// Each returns a descriptor, or complains and returns -1. `wanted` may be NULL.
+int socket_listen(const char *wanted, Text *path);
+int socket_connect(const char *wanted);
+
+// False if the other end has gone, or has not read for some seconds.
+bool socket_write(int descriptor, const void *bytes, size_t length);

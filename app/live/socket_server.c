@@ -1,0 +1,151 @@
+#include "app/live/socket_server.h"
+
+#include "app/live/backstage.h"
+#include "app/live/socket.h"
+#include "audio/schedule/frame_clock.h"
+
+#include <jansson.h>
+#include <poll.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+// Many editors and scripts at once; more wait their turn. A request holds at most a large piece.
+enum {
+    CALLERS_MAX = 32,
+    REQUEST_BYTES_MAX = 16 << 20,
+    PATIENCE_SECONDS = 2,
+    GLANCE_MILLISECONDS = 20
+};
+
+typedef struct {
+    LiveStage *stage;
+    int descriptor;
+    pthread_t thread;
+    bool present;
+    atomic_bool done;
+} Caller;
+
+static bool is_readable(int descriptor, int milliseconds) {
+    return poll(&(struct pollfd){descriptor, POLLIN, 0}, 1, milliseconds) > 0;
+}
+
+static bool read_request(const Caller *caller, Text *request) {
+    char chunk[1 << 14];
+    double heard_at = monotonic_seconds();
+    while (!stage_is_closing(caller->stage) && request->count <= REQUEST_BYTES_MAX &&
+           monotonic_seconds() < heard_at + PATIENCE_SECONDS) {
+        if (!is_readable(caller->descriptor, GLANCE_MILLISECONDS))
+            continue;
+        ssize_t count = read(caller->descriptor, chunk, sizeof chunk);
+        if (count <= 0)
+            return count == 0 && request->count > 0;
+        text_append(request, chunk, (size_t)count);
+        heard_at = monotonic_seconds();
+    }
+    return false;
+}
+
+typedef struct {
+    double time;
+    char *line;
+} HeldLine;
+typedef VEC(HeldLine) HeldLines;
+
+static void hold_lines(HeldLines *held, const char *news) {
+    for (size_t length; *news; news += length) {
+        length = strcspn(news, "\n") + 1;
+        json_t *line = json_loadb(news, length, 0, NULL);
+        if (json_integer_value(json_object_get(line, "length")) > 0)
+            VEC_PUSH(*held, (HeldLine){json_number_value(json_object_get(line, "time")),
+                                       strndup(news, length)});
+        json_decref(line);
+    }
+}
+
+// News comes early, and editors have no clock to hold it by, so it is held here.
+static void watch(const Caller *caller) {
+    const double tick_seconds = 0.005;
+    HeldLines held = {0};
+    Text news = {0}, due = {0};
+    uint64_t position = 0;
+    struct pollfd hang_up = {caller->descriptor, 0, 0};
+    for (bool open = true; open && !stage_is_closing(caller->stage) && poll(&hang_up, 1, 0) <= 0;
+         sleep_seconds(tick_seconds)) {
+        news.count = due.count = 0;
+        stage_news(caller->stage, &position, &news);
+        hold_lines(&held, text_string(&news));
+        size_t kept = 0;
+        VEC_EACH (line, held) {
+            if (line->time > monotonic_seconds() + tick_seconds) {
+                held.items[kept++] = *line;
+                continue;
+            }
+            text_add(&due, line->line);
+            free(line->line);
+        }
+        held.count = kept;
+        open = socket_write(caller->descriptor, due.items, due.count);
+    }
+    VEC_EACH (line, held)
+        free(line->line);
+    VEC_FREE(held);
+    VEC_FREE(news);
+    VEC_FREE(due);
+}
+
+static void answer(const Caller *caller, const Text *request) {
+    VEC(const char *) words = {0};
+    const char *at = request->items, *end = at + request->count;
+    for (; at < end && *at; at += strlen(at) + 1)
+        VEC_PUSH(words, at);
+    Text text = {0}, reply = {0};
+    if (at + 1 < end)
+        text_append(&text, at + 1, (size_t)(end - at - 1));
+    bool watches = words.count == 1 && strcmp(words.items[0], VERBS[ACT_WATCH].name) == 0;
+    bool done = watches || stage_request(caller->stage, words.items, words.count, &text, &reply);
+    if (socket_write(caller->descriptor, done ? "0" : "2", 1) &&
+        socket_write(caller->descriptor, reply.items, reply.count) && watches)
+        watch(caller);
+    VEC_FREE(words);
+    VEC_FREE(text);
+    VEC_FREE(reply);
+}
+
+static void *attend(void *context) {
+    Caller *caller = context;
+    Text request = {0};
+    setsockopt(caller->descriptor, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){PATIENCE_SECONDS, 0},
+               sizeof(struct timeval));
+    if (read_request(caller, &request))
+        answer(caller, &request);
+    VEC_FREE(request);
+    close(caller->descriptor);
+    caller->done = true;
+    return NULL;
+}
+
+static void see_off(Caller *caller) {
+    if (caller->present)
+        pthread_join(caller->thread, NULL);
+    caller->present = caller->done = false;
+}
+
+void serve_socket(LiveStage *stage, int listening) {
+    Caller callers[CALLERS_MAX] = {0};
+    while (!stage_is_closing(stage)) {
+        Caller *vacant = NULL;
+        for (Caller *caller = callers; caller < callers + CALLERS_MAX; caller++) {
+            if (caller->done)
+                see_off(caller);
+            vacant = caller->present ? vacant : caller;
+        }
+        if (!is_readable(vacant ? listening : -1, GLANCE_MILLISECONDS) ||
+            (vacant->descriptor = accept(listening, NULL, NULL)) < 0)
+            continue;
+        vacant->stage = stage;
+        vacant->present = true;
+        vacant->thread = thread_start(attend, vacant);
+    }
+    for (Caller *caller = callers; caller < callers + CALLERS_MAX; caller++)
+        see_off(caller);
+}

@@ -1,0 +1,247 @@
+#include "app/live/backstage.h"
+
+#include "app/live/poking.h"
+#include "app/terminal.h"
+#include "audio/schedule/frame_clock.h"
+
+#include <signal.h>
+
+// What a terminal that has stopped reading may be owed, and how many acts may wait for their cycle.
+enum { MESSAGE_BYTES_MAX = 1 << 20, PENDING_MAX = 1024 };
+
+static int64_t frame_now(const Position *position, int64_t seen, double later) {
+    return seen + (int64_t)((monotonic_seconds() + later - position->seen_at) *
+                            (double)position->tempo.rate);
+}
+
+Rat position_earliest(const Position *position, double margin) {
+    if (position->paused)
+        return position->floor;
+    return rat_max(
+        position->floor,
+        tempo_cycle_at(&position->tempo, frame_now(position, position->earliest, margin)));
+}
+
+Rat position_cycle(const Position *position) {
+    return position->paused
+               ? position->floor
+               : rat_max(RAT_ZERO,
+                         tempo_cycle_at(&position->tempo, frame_now(position, position->now, 0)));
+}
+
+double position_time_of(const Position *position, Rat cycle) {
+    return position->seen_at +
+           (double)(tempo_time_of(&position->tempo, cycle).frame - position->now) /
+               (double)position->tempo.rate;
+}
+
+void bell_wait(pthread_cond_t *bell, pthread_mutex_t *lock, double seconds) {
+    const long billion = 1000000000;
+    struct timespec until;
+    clock_gettime(CLOCK_MONOTONIC, &until);
+    long nanoseconds = until.tv_nsec + (long)(seconds * (double)billion);
+    until = (struct timespec){until.tv_sec + nanoseconds / billion, nanoseconds % billion};
+    pthread_cond_timedwait(bell, lock, &until);
+}
+
+// On the monotonic clock, so that a step of the wall clock cannot stretch a wait.
+static void bell_init(pthread_cond_t *bell) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(bell, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+pthread_t thread_start(void *(*run)(void *), void *context) {
+    enum { STACK_BYTES = 8 << 20 };
+    pthread_attr_t attributes;
+    sigset_t stopping, before;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    sigemptyset(&stopping);
+    sigaddset(&stopping, SIGINT);
+    sigaddset(&stopping, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &stopping, &before);
+    if (pthread_create(&thread, &attributes, run, context) != 0)
+        abort(); // as for memory: there are only ever a few dozen
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
+    return thread;
+}
+
+void rehearsal_free(Rehearsal *rehearsal) {
+    performance_free(rehearsal->trial.performance);
+    edition_release(rehearsal->trial.edition);
+    *rehearsal = (Rehearsal){0};
+}
+
+LiveStage *stage_open(Edition *edition, const Arguments *arguments, SetLog *log,
+                      Position position) {
+    const Piece *piece = edition->source.piece;
+    LiveStage *stage = NEW(LiveStage, 1);
+    pthread_mutex_init(&stage->door, NULL);
+    pthread_mutex_init(&stage->scene_lock, NULL);
+    pthread_cond_t *bells[] = {&stage->scheduler_bell, &stage->answer_bell, &stage->director_bell,
+                               &stage->vetter_bell};
+    for (size_t i = 0; i < COUNT_OF(bells); i++)
+        bell_init(bells[i]);
+    stage->position = position;
+    stage->edition = edition_hold(edition);
+    stage->log = log;
+    scene_open(&stage->scene, edition, arguments);
+    vetter_ask(stage,
+               (Rehearsal){{edition_hold(edition), performance_new(piece)}, RAT_ZERO, piece->cps});
+    stage->director = thread_start(director_run, stage);
+    stage->vetter = thread_start(vetter_run, stage);
+    return stage;
+}
+
+void stage_begin_closing(LiveStage *stage) {
+    stage->closing = stage->vetting_cancelled = true;
+}
+
+void stage_close(LiveStage *stage) {
+    pthread_mutex_lock(&stage->scene_lock);
+    pthread_cond_signal(&stage->director_bell);
+    pthread_cond_signal(&stage->vetter_bell);
+    pthread_mutex_unlock(&stage->scene_lock);
+    pthread_join(stage->director, NULL);
+    pthread_join(stage->vetter, NULL);
+    VEC_EACH (pending, stage->pending) {
+        act_free(&pending->act);
+        VEC_FREE(pending->verdict);
+    }
+    say(stderr, "%s", text_string(&stage->messages));
+    VEC_FREE(stage->pending);
+    rehearsal_free(&stage->preview);
+    rehearsal_free(&stage->to_vet);
+    reporter_free(&stage->reporter);
+    news_free(&stage->news);
+    scene_close(&stage->scene);
+    edition_release(stage->edition);
+    VEC_FREE(stage->messages);
+    VEC_FREE(stage->last_error);
+    VEC_FREE(stage->verdict);
+    free(stage);
+}
+
+bool stage_is_closing(const LiveStage *stage) {
+    return stage->closing;
+}
+
+Position stage_position(LiveStage *stage) {
+    pthread_mutex_lock(&stage->door);
+    Position position = stage->position;
+    pthread_mutex_unlock(&stage->door);
+    return position;
+}
+
+Edition *stage_edition(LiveStage *stage) {
+    pthread_mutex_lock(&stage->door);
+    Edition *edition = edition_hold(stage->edition);
+    pthread_mutex_unlock(&stage->door);
+    return edition;
+}
+
+void stage_tell(LiveStage *stage, const char *lines) {
+    pthread_mutex_lock(&stage->door);
+    if (stage->messages.count < MESSAGE_BYTES_MAX)
+        text_add(&stage->messages, lines);
+    pthread_mutex_unlock(&stage->door);
+}
+
+void stage_tell_error(LiveStage *stage, const char *lines) {
+    stage_tell(stage, lines);
+    pthread_mutex_lock(&stage->door);
+    stage->last_error.count = 0;
+    text_append(&stage->last_error, lines, strcspn(lines, "\n"));
+    pthread_mutex_unlock(&stage->door);
+}
+
+void stage_set_verdict(LiveStage *stage, const Text *verdict) {
+    pthread_mutex_lock(&stage->door);
+    stage->verdict.count = 0;
+    text_add(&stage->verdict, text_string(verdict));
+    pthread_mutex_unlock(&stage->door);
+}
+
+void stage_status(LiveStage *stage, Text *json) {
+    pthread_mutex_lock(&stage->scene_lock);
+    status_write_json(stage, json);
+    pthread_mutex_unlock(&stage->scene_lock);
+}
+
+void stage_news(LiveStage *stage, uint64_t *position, Text *lines) {
+    pthread_mutex_lock(&stage->door);
+    stage->news_wanted_at = monotonic_seconds();
+    news_read(&stage->news, position, lines);
+    pthread_mutex_unlock(&stage->door);
+}
+
+static bool schedule(LiveStage *stage, Act *act, Text *reply) {
+    Pending pending = {.act = *act, .at = director_time_for(stage, act->every)};
+    if (act->every.num == 0 || stage->scene.faders.paused)
+        return director_perform(stage, &pending);
+    if (stage->pending.count >= PENDING_MAX)
+        return refuse("%d acts are waiting for their cycle already, which is the limit",
+                      PENDING_MAX);
+    Move move = {0};
+    bool meaningful = act->kind <= ACT_RESET
+                          ? poke_is_meaningful(scene_edition(&stage->scene)->source.piece, act)
+                          : scene_prepare(&stage->scene, act, pending.at, &move);
+    move_free(&move);
+    if (!meaningful)
+        return false;
+    text_format(reply, "at cycle %s\n", rat_text(pending.at).text);
+    VEC_PUSH(stage->pending, pending);
+    *act = (Act){0};
+    pthread_cond_signal(&stage->director_bell);
+    return true;
+}
+
+static bool answer(LiveStage *stage, Act *act, Text *reply) {
+    if (act_is_edit(act))
+        return edit_submit(stage, act, reply);
+    if (act->kind == ACT_WATCH)
+        return refuse("only `petrichor send` can watch");
+    if (act->kind == ACT_QUIT)
+        return stage->quit_asked = true;
+    bool done = true;
+    pthread_mutex_lock(&stage->scene_lock);
+    if (act->kind == ACT_STATUS)
+        (act->json ? status_write_json : status_write_text)(stage, reply);
+    else
+        done = schedule(stage, act, reply);
+    pthread_mutex_unlock(&stage->scene_lock);
+    return done;
+}
+
+bool stage_request(LiveStage *stage, const char *const *words, size_t count, const Text *text,
+                   Text *reply) {
+    Act act;
+    size_t before = reply->count;
+    terminal_capture(reply);
+    bool done = act_parse(&act, words, count);
+    bool edits = done && act_is_edit(&act);
+    if (done && act.kind == ACT_EVAL && !text)
+        done = refuse("there is no text to evaluate");
+    if (done && text)
+        text_append(&act.text, text_string(text), text->count);
+    done = done && answer(stage, &act, reply);
+    terminal_capture(NULL);
+    act_free(&act);
+    // The performer's eyes may be on the player rather than on the editor.
+    if (edits && reply->count > before)
+        (done ? stage_tell : stage_tell_error)(stage, reply->items + before);
+    return done;
+}
+
+void stage_ask(LiveStage *stage, const char *const *words, size_t count, const Text *text) {
+    Text reply = {0};
+    bool edits = strcmp(words[0], "eval") == 0 || strcmp(words[0], "set") == 0;
+    if (!stage_request(stage, words, count, text, &reply) && !edits)
+        stage_tell_error(stage, text_string(&reply));
+    VEC_FREE(reply);
+}

@@ -1,0 +1,135 @@
+// How a player stands, for people and for programs.
+#include "app/live/backstage.h"
+
+#include "app/draw/snapshot.h"
+#include "app/json_text.h"
+#include "app/marking_text.h"
+#include "audio/schedule/frame_clock.h"
+
+#include <inttypes.h>
+
+// Past these, a status would take longer to make and to read than it stays true.
+enum { PLACES_IN_JSON = 2000, PLACES_IN_TEXT = 12 };
+
+typedef struct {
+    Store *store;
+    State state;
+} Glimpse;
+
+// The scene may be a little ahead of the sound, and knows nothing of before its last change.
+static Glimpse glimpse(LiveStage *stage, const Position *position, size_t net) {
+    Playing playing = scene_playing(&stage->scene);
+    Rat time = rat_max(position_cycle(position), playing.handover->at);
+    Store *store = store_new(playing.handover->piece->store);
+    Standstill standstill = standstill_of(playing.performance, net, time, store);
+    Glimpse seen = {store, standstill_state(&standstill, time, store)};
+    standstill_free(&standstill);
+    return seen;
+}
+
+static void glimpse_free(Glimpse *seen) {
+    state_free(&seen->state);
+    store_free(seen->store);
+}
+
+static const char *truth(bool value) {
+    return value ? "true" : "false";
+}
+
+static void write_what(Text *out, const Act *act) {
+    VEC_EACH (word, act->words)
+        text_format(out, "%s%s", word == act->words.items ? "" : " ", *word);
+}
+
+static void write_json_lists(LiveStage *stage, const Position *position, Text *out) {
+    const Faders *faders = &stage->scene.faders;
+    const Piece *piece = scene_edition(&stage->scene)->source.piece;
+    text_add(out, ",\"voices\":[");
+    VEC_EACH (voice, piece->voices) {
+        text_add(out, voice == piece->voices.items ? "{\"name\":" : ",{\"name\":");
+        write_json_string(out, voice->name);
+        text_format(out, ",\"muted\":%s,\"soloed\":%s,\"audible\":%s}",
+                    truth(faders_list(&faders->muted, voice->name)),
+                    truth(faders_list(&faders->soloed, voice->name)),
+                    truth(faders_let_through(faders, voice->name)));
+    }
+    text_add(out, "],\"nets\":[");
+    for (size_t n = 0; n < piece->nets.count; n++) {
+        Glimpse seen = glimpse(stage, position, n);
+        text_add(out, n == 0 ? "{\"name\":" : ",{\"name\":");
+        write_json_string(out, piece->nets.items[n]->name);
+        text_add(out, ",\"marking\":");
+        write_json_marking(out, &seen.state.present, PLACES_IN_JSON);
+        text_add(out, ",\"colours\":");
+        write_json_colours(out, &seen.state.present);
+        text_add(out, "}");
+        glimpse_free(&seen);
+    }
+    text_add(out, "],\"pending\":[");
+    VEC_EACH (pending, stage->pending) {
+        Text what = {0};
+        write_what(&what, &pending->act);
+        text_format(out, "%s{\"at\":\"%s\",\"what\":", pending == stage->pending.items ? "" : ",",
+                    rat_text(rat_valid(pending->at) ? pending->at : position->floor).text);
+        write_json_string(out, text_string(&what));
+        text_add(out, "}");
+        VEC_FREE(what);
+    }
+    text_add(out, "]");
+}
+
+void status_write_json(LiveStage *stage, Text *out) {
+    Position position = stage_position(stage);
+    const Faders *faders = &stage->scene.faders;
+    text_format(out,
+                "{\"type\":\"status\",\"time\":%.4f,\"cycle\":%.6f,\"cps\":%.9g,\"paused\":%s,"
+                "\"hushed\":%s,\"version\":%" PRIu64 ",\"load\":%.4f,\"notes\":%" PRId64
+                ",\"late\":%" PRId64 ",\"verdict\":",
+                monotonic_seconds(), rat_to_double(position_cycle(&position)),
+                rat_to_double(faders->cps), truth(faders->paused), truth(faders->hushed),
+                scene_edition(&stage->scene)->version, position.load, position.notes,
+                position.late);
+    pthread_mutex_lock(&stage->door);
+    write_json_string(out, text_string(&stage->verdict));
+    text_add(out, ",\"error\":");
+    write_json_string(out, text_string(&stage->last_error));
+    pthread_mutex_unlock(&stage->door);
+    write_json_lists(stage, &position, out);
+    text_add(out, "}\n");
+}
+
+void status_write_text(LiveStage *stage, Text *out) {
+    Position position = stage_position(stage);
+    const Faders *faders = &stage->scene.faders;
+    const Piece *piece = scene_edition(&stage->scene)->source.piece;
+    text_format(out, "cycle %-7.1f %.6g bpm   load %2.0f%%%s%s",
+                rat_to_double(position_cycle(&position)), 240 * rat_to_double(faders->cps),
+                100 * position.load, faders->paused ? "   paused" : "",
+                faders->hushed ? "   hushed" : "");
+    if (position.late > 0)
+        text_format(out, "   %" PRId64 " late", position.late);
+    text_add(out, "\nvoices:");
+    VEC_EACH (voice, piece->voices)
+        text_format(out, " %s%s", voice->name,
+                    faders_list(&faders->muted, voice->name)    ? " (muted)"
+                    : faders_list(&faders->soloed, voice->name) ? " (solo)"
+                                                                : "");
+    text_add(out, "\n");
+    for (size_t n = 0; n < piece->nets.count; n++) {
+        Glimpse seen = glimpse(stage, &position, n);
+        text_format(out, "%s: ", piece->nets.items[n]->name);
+        write_marking(out, &seen.state.present, PLACES_IN_TEXT);
+        text_add(out, "\n");
+        glimpse_free(&seen);
+    }
+    VEC_EACH (pending, stage->pending) {
+        text_format(out, "at cycle %s: ",
+                    rat_text(rat_valid(pending->at) ? pending->at : position.floor).text);
+        write_what(out, &pending->act);
+        text_add(out, "\n");
+    }
+    pthread_mutex_lock(&stage->door);
+    if (stage->last_error.count > 0)
+        text_format(out, "last error: %s\n", text_string(&stage->last_error));
+    pthread_mutex_unlock(&stage->door);
+}

@@ -1,0 +1,33 @@
+// A live set with no clock: a scene and a transport, driven by hand, and the events that come out.
+#pragma once
+#include "app/live/scene.h"
+
+enum { OFFLINE_RATE = 48000 };
+
+typedef struct {
+    int64_t frame;
+    double cycle;
+    char what[24]; // the sound, or else the midinote
+    uint32_t voice;
+} Heard;
+
+typedef struct {
+    Arguments arguments;
+    Scene scene;
+    Transport transport;
+    KeySet voices;
+    VEC(Heard) heard;
+    Text said, scratch;
+} OfflineSet;
+
+OfflineSet *offline_open(const char *text);
+void offline_close(OfflineSet *set);
+
+// `words` are separated by spaces. Both return whether it was done; `said` has any complaint.
+bool offline_act(OfflineSet *set, const char *at, const char *words);
+bool offline_edit(OfflineSet *set, const char *at, const char *text);
+
+// A voice's events from one cycle to another, as "0:bd 0.5:sd". It plays on as far as that needs.
+const char *offline_heard(OfflineSet *set, const char *voice, double from, double to);
+// What became of the part that holds this place of the first net, at the last edit.
+PartFate offline_fate(const OfflineSet *set, const char *place);
