@@ -74,7 +74,8 @@ def measure(command: list[str], folder: Path) -> tuple[str, float, int]:
 
 
 def run_spin(model: Path, markings: int, folder: Path) -> tuple[float, int]:
-    report = subprocess.run([PROGRAM, "check", str(model), "--json"], capture_output=True, check=True)
+    report = subprocess.run([PROGRAM, "check", str(model), "--json"], capture_output=True,
+                            check=True)
     bounds = json.loads(report.stdout)["nets"][0]["orders"]["bounds"]
     net = read_pnml(model)
     # Places are listed in the file's order.
@@ -98,8 +99,9 @@ def compare(name: str, model: Path, folder: Path) -> float:
     peak = int((folder / "peak").read_text()) * 1024
     markings = json.loads(output)["nets"][0]["orders"]["markings"]
     spin_seconds, spin_peak = run_spin(model, markings, folder)
-    print(f"{name:28}{markings:>10}{seconds:>9.2f}{spin_seconds:>9.2f}{spin_seconds / seconds:>8.1f}"
-          f"{peak / markings:>12.1f}{spin_peak / markings:>9.1f}", flush=True)
+    print(f"{name:28}{markings:>10}{seconds:>9.2f}{spin_seconds:>9.2f}"
+          f"{spin_seconds / seconds:>8.1f}{peak / markings:>12.1f}{spin_peak / markings:>9.1f}",
+          flush=True)
     return spin_seconds / seconds
 
 
@@ -112,10 +114,12 @@ def main() -> None:
         folder = Path(temporary)
         models = {"philosophers-16": folder / "philosophers.pnml"}
         if not sys.argv[1:] or "philosophers-16" in sys.argv:
-            subprocess.run([PROGRAM, "convert", str(ROOT / "tests" / "pieces" / "philosophers.petri"),
-                        "-D", "n=16", "-o", str(models["philosophers-16"])], check=True)
+            piece = ROOT / "tests" / "pieces" / "philosophers.petri"
+            subprocess.run([PROGRAM, "convert", str(piece), "-D", "n=16",
+                            "-o", str(models["philosophers-16"])], check=True)
         if corpus:
-            models |= {name: Path(corpus).resolve() / "pnml" / f"{name}.pnml" for name in CORPUS_NETS}
+            nets = Path(corpus).resolve() / "pnml"
+            models |= {name: nets / f"{name}.pnml" for name in CORPUS_NETS}
         else:
             print("PETRICHOR_CORPUS is not set, so there is only one net")
         print(f"{'net':28}{'markings':>10}{'CPU s':>9}{'Spin s':>9}{'ratio':>8}"

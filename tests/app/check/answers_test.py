@@ -24,7 +24,8 @@ class Case(unittest.TestCase):
 class Pieces(Case):
     def test_two_step(self):
         report = net("two-step")
-        self.has(report["run"], period="1/4", lead_in="0", runs_forever=True, loop_is_t_invariant=True)
+        self.has(report["run"], period="1/4", lead_in="0", runs_forever=True,
+                 loop_is_t_invariant=True)
         self.assertEqual(report["t_invariants"], [{"hit": 1, "back": 1}])
         self.has(report["orders"], markings=2, live=True, reversible=True, safe=True)
 
@@ -81,8 +82,10 @@ class Pieces(Case):
         report = net("philosophers", "-D", "polite=true")
         self.has(report["orders"], markings=70, edges=219, can_deadlock=False, never_fires=[])
         self.has(report["run"], never_fires=["grab.4", "eat.4", "done.4"])
-        text = (PIECES / "philosophers.petri").read_text().replace("!conflict order", "!conflict round-robin")
-        self.has(net(text, "-D", "polite=true")["run"], never_fires=[], starves=[], runs_forever=True)
+        text = (PIECES / "philosophers.petri").read_text().replace("!conflict order",
+                                                                   "!conflict round-robin")
+        self.has(net(text, "-D", "polite=true")["run"], never_fires=[], starves=[],
+                 runs_forever=True)
 
     def test_primes(self):
         report = net("primes")
@@ -108,7 +111,8 @@ class Questions(Case):
 
     def test_a_budget_makes_answers_unknown_never_no(self):
         options = ["-D", "polite=true", "--under", "orders", "--reduce", "none", "--budget"]
-        self.has(net("philosophers", "--deadlock", *options, 69, status=3)["orders"], can_deadlock=None)
+        self.has(net("philosophers", "--deadlock", *options, 69, status=3)["orders"],
+                 can_deadlock=None)
         self.has(net("philosophers", "--deadlock", *options, 70)["orders"], can_deadlock=False)
         self.has(net("philosophers", "--count", *options, 69, status=3)["orders"], complete=False)
         self.has(net("philosophers", *options, 3)["orders"], live=None, safe=None, never_fires=None)
@@ -120,7 +124,8 @@ class Questions(Case):
         self.has(report["run"], runs_forever=True, period=None)
 
     def test_a_counter_with_endless_colours_never_sticks(self):
-        self.has(net("c : #0\nc(x) -[ up : bd ]-> c(x + 1)\n")["played"], can_deadlock=False, complete=False)
+        self.has(net("c : #0\nc(x) -[ up : bd ]-> c(x + 1)\n")["played"], can_deadlock=False,
+                 complete=False)
 
     def test_growth_behind_an_inhibitor_is_not_claimed(self):
         text = "a : 1\na + ~3000*q -[ t ]-> a + q\n"
@@ -132,13 +137,15 @@ class Questions(Case):
         self.has(net(text)["played"], can_deadlock=False)
         self.has(net(text, "--ctl", "EF marked(go)", status=3)["properties"][0], holds=None)
         for view in ("played", "orders"):
-            can, must = net(text, "--ctl", "EF marked(done)", "--ctl", "AF marked(done)", "--under", view,
+            can, must = net(text, "--ctl", "EF marked(done)", "--ctl", "AF marked(done)", "--under",
+                            view,
                             status=1)["properties"]
             self.assertEqual((can["holds"], must["holds"]), (True, False))
 
     def test_a_failure_has_a_loop_bindings_and_times(self):
         text = "!grid 1/4\nc : #2\nc(x) -[ t ]-> c(1 - x % 2)\n"
-        self.has(net(text, "--ctl", "AF dead", status=1)["properties"][0], trace=[["t"]] * 3, loop_from=1,
+        self.has(net(text, "--ctl", "AF dead", status=1)["properties"][0], trace=[["t"]] * 3,
+                 loop_from=1,
                  bindings=[["x = 2"], ["x = 1"], ["x = 0"]], times=["0", "1/4", "1/2"])
 
     def test_a_net_that_stops_does_not_go_on_firing(self):
@@ -157,7 +164,8 @@ class Questions(Case):
         found = net(text, "--sound", status=1)["soundness"]
         self.has(found, final={"o": 1}, assumed_final=True, never_fires=["never"])
         self.assertEqual(found["can_end"]["offending"][0]["reached"], {"o": 2})
-        self.assertIn({"b": 1, "o": 1}, [each["reached"] for each in found["ends_cleanly"]["offending"]])
+        self.assertIn({"b": 1, "o": 1},
+                      [each["reached"] for each in found["ends_cleanly"]["offending"]])
 
     def test_only_soundness_puts_a_token_on_an_empty_source(self):
         report = net("i -[ t ]-> o\n", "--sound", "--count", "--under", "orders")

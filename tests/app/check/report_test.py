@@ -26,7 +26,8 @@ class Words(unittest.TestCase):
                 (["-e", rare], 1, "some seed gets stuck"),
                 (["-e", rivals], 0, "only some other order"),
                 ([TWO_STEP], 0, "never gets stuck, as played or in any order"),
-                (["-e", guarded, "--deadlock", "--budget", 50], 3, "unknown: the search reached its budget")]:
+                (["-e", guarded, "--deadlock", "--budget", 50], 3,
+                 "unknown: the search reached its budget")]:
             self.assertIn(words, report(*arguments, status=status).splitlines()[0])
 
     def test_it_tells_the_policy_from_the_net(self):
@@ -45,8 +46,10 @@ class Words(unittest.TestCase):
 class Formulas(FolderCase):
     def test_precedence_and_spellings(self):
         for formula, holds in [
-                ("true | true & false", True), ("false -> false -> false", True), ("!true | true", True),
-                ("EF marked(hats) & marked(kick)", True), ("EF (marked(hats) & marked(kick))", False),
+                ("true | true & false", True), ("false -> false -> false", True),
+                ("!true | true", True),
+                ("EF marked(hats) & marked(kick)", True),
+                ("EF (marked(hats) & marked(kick))", False),
                 ("AG tokens(*) == 1", True), ("AG tokens('kick')+tokens(\"hats\")>1", False),
                 ("2*tokens(kick) - 1 != 1", False), ("tokens(hats) < 1->empty(h*)", True),
                 ("A[marked(kick) U firing(hit)]", True), ("E[false U enabled(back)]", False)]:
@@ -55,11 +58,12 @@ class Formulas(FolderCase):
 
     def test_errors_say_where_and_what(self):
         for formula, words in [("AG marked(kik)", "1:11: error: net `net` has no place `kik`"),
-("AG marked(kik)", "did you mean `kick`?"),
+                               ("AG marked(kik)", "did you mean `kick`?"),
                                ("AG enabled(kick)", "`kick` is a place, but a transition"),
                                ("AG maked(kick)", "did you mean `marked`?"), ("AG (dead", "`)`"),
                                ("tokens(kick) < 1/2", "whole numbers"), ("", "a formula"),
-                               ("dead dead", "end of the formula"), ("(" * 5000, "nests more than")]:
+                               ("dead dead", "end of the formula"),
+                               ("(" * 5000, "nests more than")]:
             with self.subTest(formula[:20]):
                 self.assertIn(words, run("check", TWO_STEP, "--ctl", formula, status=2).stderr)
 
@@ -67,15 +71,18 @@ class Formulas(FolderCase):
         path = self.folder / "props"
         path.write_bytes("\ufeff// both views\r\nalive: AG !dead\r\n\r\nEF dead\r\np3 true\r\n"
                          "x: orders: EX firing(hit)".encode())
-        found = json.loads(report(TWO_STEP, "--props", path, "--json", status=1))["nets"][0]["properties"]
+        found = json.loads(report(TWO_STEP, "--props", path, "--json",
+                                  status=1))["nets"][0]["properties"]
         self.assertEqual([(each["id"], each["under"], each["holds"]) for each in found],
                          [("alive", "played", True), ("2", "played", False), ("p3", "played", True),
                           ("x", "orders", True)])
-        errors = run("check", TWO_STEP, "--props", self.write("bad", "AGG dead\ntrue\nEF\n"), status=2).stderr
+        errors = run("check", TWO_STEP, "--props", self.write("bad", "AGG dead\ntrue\nEF\n"),
+                     status=2).stderr
         self.assertRegex(errors, r"(?s)bad:1:1: .*bad:3:")
 
     def test_a_formula_is_about_the_net_that_has_its_names(self):
-        found = json.loads(report(PIECES / "kit.petri", "--ctl", "AF tokens(tension) = 8", "--json"))
+        found = json.loads(report(PIECES / "kit.petri", "--ctl", "AF tokens(tension) = 8",
+                                  "--json"))
         self.assertEqual([len(net["properties"]) for net in found["nets"]], [0, 1])
 
 
@@ -104,12 +111,14 @@ class Witnesses(FolderCase):
                          self.rendered("plain.wav", "-e", 's("bd cp ~ ~")', "--cycles", 1))
 
     def test_a_witness_with_a_loop_repeats(self):
-        self.assertEqual(self.rendered("loop.wav", TWO_STEP, "--trace", "--ctl", "AF dead", "--cycles", 2),
+        self.assertEqual(self.rendered("loop.wav", TWO_STEP, "--trace", "--ctl", "AF dead",
+                                       "--cycles", 2),
                          self.rendered("plain.wav", TWO_STEP, "--cycles", 2))
 
     def test_a_silent_witness_gets_pitches_and_no_witness_is_an_error(self):
         self.assertGreater(len(set(self.rendered("table.wav", PHILOSOPHERS, "--trace")[100:])), 100)
-        self.assertIn("no witness", run("render", TWO_STEP, "--trace", "-o", self.folder / "no.wav", status=2).stderr)
+        self.assertIn("no witness", run("render", TWO_STEP, "--trace", "-o", self.folder / "no.wav",
+                                        status=2).stderr)
 
 
 if __name__ == "__main__":
