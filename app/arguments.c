@@ -14,7 +14,7 @@ const Option piece_options[] = {
     {0},
 };
 
-static const Option *option_at(const Command *command, size_t index) {
+const Option *command_option(const Command *command, size_t index) {
     const Option *lists[] = {command->options, command->reads_piece ? piece_options : NULL};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (const Option *option = lists[i]; option && option->name; option++)
@@ -38,16 +38,16 @@ void command_print_help(const Command *command) {
     if (command->more_help)
         command->more_help();
     const Option *option;
-    for (size_t i = 0; (option = option_at(command, i)); i++)
+    for (size_t i = 0; (option = command_option(command, i)); i++)
         print_help_entry(option->name, option->value, option->help);
-    say(stdout, "%sexample: %s\n", option_at(command, 0) ? "\n" : "", command->example);
+    say(stdout, "%sexample: %s\n", command_option(command, 0) ? "\n" : "", command->example);
 }
 
 // Finds the option that a word names, and any value joined to it: `--rate=44100`, `-Dn=5`.
 static const Option *find_option(const Command *command, const char *word, const char **joined) {
     Nearest nearest = {.wanted = word};
     const Option *option;
-    for (size_t i = 0; (option = option_at(command, i)); i++) {
+    for (size_t i = 0; (option = command_option(command, i)); i++) {
         size_t length = strlen(option->name);
         nearest_offer(&nearest, option->name);
         if (strncmp(word, option->name, length) != 0)
@@ -74,7 +74,7 @@ static bool suits_optional_value(const char *word) {
     return word[0] != '-' && (strchr(word, ':') || word[strspn(word, "0123456789.")] == '\0');
 }
 
-static bool read_option(Arguments *arguments, char **words, int count, int *at) {
+static bool read_option(Arguments *arguments, const char *const *words, int count, int *at) {
     const char *value = NULL;
     const Option *option = find_option(arguments->command, words[*at], &value);
     if (!option)
@@ -91,24 +91,36 @@ static bool read_option(Arguments *arguments, char **words, int count, int *at) 
     return true;
 }
 
-ExitStatus command_run(const Command *command, int count, char **words) {
-    Arguments arguments = {.command = command};
-    bool understood = true, help = false, only_operands = false;
-    for (int at = 0; understood && !help && at < count; at++) {
+bool arguments_read(Arguments *arguments, int count, const char *const *words) {
+    bool understood = true, only_operands = false;
+    for (int at = 0; understood && !arguments->wants_help && at < count; at++) {
         if (only_operands || !is_option(words[at]))
-            VEC_PUSH(arguments.operands, words[at]);
+            VEC_PUSH(arguments->operands, words[at]);
         else if (strcmp(words[at], "--") == 0)
             only_operands = true;
         else if (asks_for_help(words[at]))
-            help = true;
+            arguments->wants_help = true;
         else
-            understood = read_option(&arguments, words, count, &at);
+            understood = read_option(arguments, words, count, &at);
     }
-    if (help)
+    return understood;
+}
+
+void arguments_free(Arguments *arguments) {
+    VEC_FREE(arguments->options);
+    VEC_FREE(arguments->operands);
+}
+
+ExitStatus command_run(const Command *command, int count, char **words) {
+    Arguments arguments = {.command = command};
+    ExitStatus status = EXIT_FINE;
+    if (!arguments_read(&arguments, count, (const char *const *)words))
+        status = EXIT_BAD_INPUT;
+    else if (arguments.wants_help)
         command_print_help(command);
-    ExitStatus status = help ? EXIT_FINE : understood ? command->run(&arguments) : EXIT_BAD_INPUT;
-    VEC_FREE(arguments.options);
-    VEC_FREE(arguments.operands);
+    else
+        status = command->run(&arguments);
+    arguments_free(&arguments);
     return status;
 }
 

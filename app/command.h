@@ -22,6 +22,7 @@ typedef struct {
     const Command *command;
     VEC(GivenOption) options;
     VEC(const char *) operands;
+    bool wants_help;
 } Arguments;
 
 struct Command {

@@ -11,6 +11,6 @@ bool late_library_open(const char *file, const LateSymbol *symbols, size_t count
         address = dlsym(library, symbols[i].name);
         memcpy(symbols[i].destination, &address, sizeof address);
     }
-    return address ||
-           failure_set(failure, NOWHERE, "this needs %s, which did not load: %s", needed, dlerror());
+    return address || failure_set(failure, NOWHERE, "this needs %s, which did not load: %s", needed,
+                                  dlerror());
 }

@@ -1,5 +1,6 @@
 #include "app/check/limits.h"
 
+#include "app/platform.h"
 #include "app/terminal.h"
 
 #include <signal.h>
@@ -15,20 +16,8 @@ static struct {
     bool shown;
 } progress;
 
-// A container may allow less than the machine has.
-static int64_t megabytes_available(void) {
-    int64_t megabytes = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) >> 20;
-    FILE *file = fopen("/sys/fs/cgroup/memory.max", "r");
-    char line[32];
-    if (file && fgets(line, sizeof line, file) && strtoll(line, NULL, 10) > 0)
-        megabytes = MIN_OF(megabytes, strtoll(line, NULL, 10) >> 20);
-    if (file)
-        fclose(file);
-    return megabytes;
-}
-
 bool limits_read(const Arguments *arguments, Effort *effort) {
-    int64_t markings = 0, threads = MAX_OF(sysconf(_SC_NPROCESSORS_ONLN), 1);
+    int64_t markings = 0, threads = processor_count();
     int64_t quarter = megabytes_available() / 4;
     int64_t megabytes =
         quarter > 0 ? MIN_OF(quarter, DEFAULT_MEGABYTES_MAX) : DEFAULT_MEGABYTES_MAX;

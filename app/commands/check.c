@@ -1,31 +1,24 @@
-#include "app/check/json.h"
+#include "app/check/examination.h"
 #include "app/check/limits.h"
 #include "app/check/words.h"
 #include "app/terminal.h"
-#include "engine/piece/performance.h"
 
-typedef VEC(Findings) AllFindings;
-
-static void print_json(const AllFindings *all) {
-    json_t *nets = json_array();
-    VEC_EACH (findings, *all)
-        json_array_append_new(nets, findings_json(findings));
-    json_t *document = json_pack("{s:o}", "nets", nets);
-    json_dumpf(document, stdout, 0);
-    putchar('\n');
-    json_decref(document);
+static void print_json(const Examination *examination) {
+    char *document = examination_json(examination);
+    puts(document);
+    free(document);
 }
 
-static void print_text(const AllFindings *all) {
+static void print_text(const Examination *all) {
     Text report = {0}, details = {0};
-    if (all->count == 0)
+    if (all->nets.count == 0)
         text_add(&report, "The piece has no net, so there is nothing that could get stuck.\n");
-    VEC_EACH (findings, *all)
+    VEC_EACH (findings, all->nets)
         write_verdict(&report, findings);
-    VEC_EACH (findings, *all) {
+    VEC_EACH (findings, all->nets) {
         details.count = 0;
         write_details(&details, findings);
-        if (details.count > 0 && all->count > 1)
+        if (details.count > 0 && all->nets.count > 1)
             text_format(&report, "\nNet %s", findings->net->name);
         if (details.count > 0)
             text_format(&report, "\n%s", text_string(&details));
@@ -36,27 +29,11 @@ static void print_text(const AllFindings *all) {
 }
 
 static ExitStatus check_piece(const Source *source, Request *request, bool json) {
-    const Piece *piece = source->piece;
-    Performance *performance = piece->is_model ? NULL : performance_new(piece);
-    AllFindings all = {0};
     limits_watch(&request->effort);
-    for (uint32_t net = 0; net < piece->nets.count; net++)
-        if (request_covers(request, net))
-            VEC_PUSH(all, findings_gather(request, net,
-                                          performance ? performance_run(performance, net) : NULL));
+    Examination examination = examine(request);
     limits_unwatch();
-    (json ? print_json : print_text)(&all);
-    ExitStatus status = EXIT_FINE;
-    VEC_EACH (findings, all) {
-        if (findings->has_run && findings->run.fate == RUN_FAILED)
-            source_report_failure(source, &findings->run.fault);
-        status = status_together(status, findings_status(findings));
-        findings_free(findings);
-    }
-    VEC_FREE(all);
-    if (performance)
-        performance_free(performance);
-    return status;
+    (json ? print_json : print_text)(&examination);
+    return examination_finish(&examination, source);
 }
 
 static ExitStatus run_check(const Arguments *arguments) {

@@ -1,20 +1,12 @@
+#include "app/event_walk.h"
 #include "app/json_text.h"
 #include "app/source.h"
 #include "app/terminal.h"
 #include "engine/pattern/controls.h"
-#include "engine/piece/performance.h"
 
 typedef struct {
-    const Event *event;
-    size_t voice;
-} Onset;
-
-typedef struct {
-    const Source *source;
-    Performance *performance;
     bool json;
     int voice_width;
-    VEC(Onset) onsets;
     Text lines;
 } Listing;
 
@@ -54,53 +46,32 @@ static void write_event(Listing *listing, const Event *event, const char *voice)
     text_add(out, "\n");
 }
 
-static int by_onset(const void *left, const void *right) {
-    const Onset *a = left, *b = right;
-    int order = rat_compare(a->event->whole.begin, b->event->whole.begin);
-    return order != 0             ? order
-           : a->voice != b->voice ? COMPARE(a->voice, b->voice)
-                                  : COMPARE(a->event, b->event);
-}
-
-static bool list_span(Listing *listing, Span span, Budget *budget) {
-    const Piece *piece = listing->source->piece;
-    Query query = performance_query(listing->performance, budget);
-    listing->onsets.count = listing->lines.count = 0;
-    for (size_t voice = 0; voice < piece->voices.count; voice++) {
-        budget->steps_left = QUERY_STEPS_MAX;
-        EventList events = performance_more_onsets(listing->performance, &query, voice, span);
-        if (budget->failure.failed)
-            return false;
-        VEC_EACH (event, events)
-            VEC_PUSH(listing->onsets, (Onset){event, voice});
-    }
-    if (piece->voices.count > 1)
-        VEC_SORT(listing->onsets, by_onset);
-    VEC_EACH (onset, listing->onsets)
-        write_event(listing, onset->event, piece->voices.items[onset->voice].name);
+static bool print_lines(Listing *listing) {
     if (listing->json)
         fwrite(text_string(&listing->lines), 1, listing->lines.count, stdout);
     else
         say(stdout, "%s", text_string(&listing->lines));
-    return true;
+    listing->lines.count = 0;
+    return !ferror(stdout);
+}
+
+static bool list_event(void *context, const Event *event, const char *voice) {
+    Listing *listing = context;
+    write_event(listing, event, voice);
+    return listing->lines.count < BUFSIZ || print_lines(listing);
 }
 
 static ExitStatus list_events(const Source *source, Span span, bool json) {
-    Listing listing = {
-        .source = source, .performance = performance_new(source->piece), .json = json};
+    Listing listing = {.json = json};
     VEC_EACH (voice, source->piece->voices)
         listing.voice_width = MAX_OF(listing.voice_width, (int)strlen(voice->name));
-    Budget budget = {0};
-    bool fine = performance_seek(listing.performance, span.begin, &budget.failure);
-    while (fine && rat_less(span.begin, span.end) && !ferror(stdout)) {
-        Rat until = rat_min(span.end, rat_add(rat_int(rat_floor(span.begin)), RAT_ONE));
-        fine = list_span(&listing, (Span){span.begin, until}, &budget);
-        span.begin = until;
-    }
-    performance_free(listing.performance);
-    VEC_FREE(listing.onsets);
+    Performance *performance = performance_new(source->piece);
+    Failure failure;
+    bool fine = walk_events(performance, span, list_event, &listing, &failure);
+    print_lines(&listing);
+    performance_free(performance);
     VEC_FREE(listing.lines);
-    return fine ? EXIT_FINE : source_report_failure(source, &budget.failure);
+    return fine ? EXIT_FINE : source_report_failure(source, &failure);
 }
 
 static ExitStatus run_events(const Arguments *arguments) {

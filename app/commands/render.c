@@ -1,6 +1,7 @@
 #include "app/check/witness.h"
 #include "app/live/set_render.h"
 #include "app/midi/render_midi.h"
+#include "app/platform.h"
 #include "app/preflight.h"
 #include "app/sound/audio_file.h"
 #include "app/sound/render_span.h"
@@ -9,7 +10,6 @@
 #include "audio/mix/parallel.h"
 
 #include <strings.h>
-#include <unistd.h>
 
 enum { RATE_DEFAULT = 48000, RATE_MIN = 8000, RATE_MAX = 384000 };
 
@@ -48,11 +48,11 @@ static bool read_settings(const Arguments *arguments, RenderSettings *settings) 
         complain("render needs a file to write: add -o OUT.wav");
         return false;
     }
-    int64_t threads = sysconf(_SC_NPROCESSORS_ONLN);
+    int64_t threads = processor_count();
     if (!argument_integer(arguments, "--rate", RATE_MIN, RATE_MAX, &settings->format.rate) ||
         !argument_integer(arguments, "--threads", 1, THREADS_MAX, &threads))
         return false;
-    settings->threads = (size_t)MAX_OF(threads, 1);
+    settings->threads = (size_t)threads;
     return names_midi_file(settings->path) || read_format(arguments, settings);
 }
 

@@ -7,8 +7,7 @@
 #include "app/live/scene.h"
 #include "app/live/set_log.h"
 #include "app/live/stage.h"
-
-#include <pthread.h>
+#include "app/platform.h"
 
 // What the scheduler last said of itself.
 typedef struct {
@@ -21,7 +20,7 @@ typedef struct {
     int64_t notes, late;
 } Position;
 
-// The first cycle at which something decided `margin` seconds from now could still be heard.
+// The first cycle at which something decided `margin` seconds after that could still be heard.
 Rat position_earliest(const Position *position, double margin);
 Rat position_cycle(const Position *position);
 double position_time_of(const Position *position, Rat cycle);
@@ -77,7 +76,6 @@ Position stage_position(LiveStage *stage);
 // As stage_tell, and keeps the first line as the last error.
 void stage_tell_error(LiveStage *stage, const char *lines);
 void stage_set_verdict(LiveStage *stage, const Text *verdict);
-void bell_wait(pthread_cond_t *bell, pthread_mutex_t *lock, double seconds);
 // With a stack as large as a main thread's, which deep patterns need, and no signals.
 pthread_t thread_start(void *(*run)(void *), void *context);
 

@@ -8,8 +8,9 @@
 
 #include <math.h>
 
-// An act is given this long to reach the scheduler, besides the time that acts have been taking.
-#define MARGIN_SECONDS 0.002
+// An act that aims for a boundary allows this long for the scheduler's tick and for reaching it,
+// besides the time that acts have been taking.
+#define MARGIN_SECONDS 0.006
 // One that waits for a boundary is done this far ahead of it. Nothing can then come before it.
 #define AHEAD_SECONDS 0.1
 #define TICK_SECONDS 0.02
@@ -101,9 +102,10 @@ static bool attempt(LiveStage *stage, Pending *pending, bool *late) {
     return possible;
 }
 
+// It cuts things fine, since a miss costs only another try and a margin is heard every time.
 bool director_perform(LiveStage *stage, Pending *pending) {
     bool late = true;
-    for (double margin = MARGIN_SECONDS; !stage->closing;) {
+    for (double margin = fmin(stage->effort_seconds, MARGIN_SECONDS); !stage->closing;) {
         double started = monotonic_seconds();
         pending->at = time_for(stage, RAT_ZERO, margin);
         if (!attempt(stage, pending, &late))

@@ -2,22 +2,20 @@
 // renames with no special cases, and costs a few microseconds a time.
 #include "app/live/file_watch.h"
 
+#include "app/platform.h"
 #include "app/terminal.h"
 #include "audio/schedule/frame_clock.h"
 
-#include <sys/stat.h>
-
 #define LOOK_SECONDS 0.003
+// A new version must stand this long, in case more of it is still being written.
+#define STEADY_SECONDS 0.001
 // An editor that saves in place empties the file first. That must not be taken for the new piece.
 #define EMPTY_SECONDS 0.5
 
-#ifdef __APPLE__
-#define st_ctim st_ctimespec
-#endif
-
 static bool same_version(const struct stat *a, const struct stat *b) {
     return a->st_ino == b->st_ino && a->st_size == b->st_size &&
-           a->st_ctim.tv_sec == b->st_ctim.tv_sec && a->st_ctim.tv_nsec == b->st_ctim.tv_nsec;
+           file_changed_at(a).tv_sec == file_changed_at(b).tv_sec &&
+           file_changed_at(a).tv_nsec == file_changed_at(b).tv_nsec;
 }
 
 static bool same_text(const Text *a, const Text *b) {
@@ -51,8 +49,10 @@ void watch_file(LiveStage *stage, const char *path, const Text *played) {
         if (!same_version(&now, &seen)) {
             seen = now;
             seen_at = monotonic_seconds();
-        } else if ((now.st_size > 0 || monotonic_seconds() > seen_at + EMPTY_SECONDS) &&
-                   take_version(stage, path, &now, played)) {
+            sleep_seconds(STEADY_SECONDS);
+        }
+        if ((now.st_size > 0 || monotonic_seconds() > seen_at + EMPTY_SECONDS) &&
+            take_version(stage, path, &now, played)) {
             taken = now;
             played = NULL;
         }

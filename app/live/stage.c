@@ -9,48 +9,28 @@
 // What a terminal that has stopped reading may be owed, and how many acts may wait for their cycle.
 enum { MESSAGE_BYTES_MAX = 1 << 20, PENDING_MAX = 1024 };
 
-static int64_t frame_now(const Position *position, int64_t seen, double later) {
-    return seen + (int64_t)((monotonic_seconds() + later - position->seen_at) *
-                            (double)position->tempo.rate);
+static Rat cycle_after(const Position *position, int64_t frame, double seconds) {
+    return tempo_cycle_at(&position->tempo,
+                          frame + (int64_t)(seconds * (double)position->tempo.rate));
 }
 
 Rat position_earliest(const Position *position, double margin) {
     if (position->paused)
         return position->floor;
-    return rat_max(
-        position->floor,
-        tempo_cycle_at(&position->tempo, frame_now(position, position->earliest, margin)));
+    return rat_max(position->floor, cycle_after(position, position->earliest, margin));
 }
 
 Rat position_cycle(const Position *position) {
-    return position->paused
-               ? position->floor
-               : rat_max(RAT_ZERO,
-                         tempo_cycle_at(&position->tempo, frame_now(position, position->now, 0)));
+    if (position->paused)
+        return position->floor;
+    return rat_max(RAT_ZERO,
+                   cycle_after(position, position->now, monotonic_seconds() - position->seen_at));
 }
 
 double position_time_of(const Position *position, Rat cycle) {
     return position->seen_at +
            (double)(tempo_time_of(&position->tempo, cycle).frame - position->now) /
                (double)position->tempo.rate;
-}
-
-void bell_wait(pthread_cond_t *bell, pthread_mutex_t *lock, double seconds) {
-    const long billion = 1000000000;
-    struct timespec until;
-    clock_gettime(CLOCK_MONOTONIC, &until);
-    long nanoseconds = until.tv_nsec + (long)(seconds * (double)billion);
-    until = (struct timespec){until.tv_sec + nanoseconds / billion, nanoseconds % billion};
-    pthread_cond_timedwait(bell, lock, &until);
-}
-
-// On the monotonic clock, so that a step of the wall clock cannot stretch a wait.
-static void bell_init(pthread_cond_t *bell) {
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(bell, &attributes);
-    pthread_condattr_destroy(&attributes);
 }
 
 pthread_t thread_start(void *(*run)(void *), void *context) {

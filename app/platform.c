@@ -1,0 +1,66 @@
+#include "app/platform.h"
+
+#include "engine/base/memory.h"
+
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+int64_t megabytes_available(void) {
+    int64_t megabytes = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE) >> 20;
+    FILE *file = fopen("/sys/fs/cgroup/memory.max", "r");
+    char line[32];
+    if (file && fgets(line, sizeof line, file) && strtoll(line, NULL, 10) > 0)
+        megabytes = MIN_OF(megabytes, strtoll(line, NULL, 10) >> 20);
+    if (file)
+        fclose(file);
+    return megabytes;
+}
+
+int64_t processor_count(void) {
+    return MAX_OF(sysconf(_SC_NPROCESSORS_ONLN), 1);
+}
+
+static struct timespec time_after(struct timespec start, double seconds) {
+    const long billion = 1000000000;
+    long nanoseconds = start.tv_nsec + (long)(seconds * (double)billion);
+    return (struct timespec){start.tv_sec + nanoseconds / billion, nanoseconds % billion};
+}
+
+#ifdef __APPLE__
+
+struct timespec file_changed_at(const struct stat *file) {
+    return file->st_ctimespec;
+}
+
+void bell_init(pthread_cond_t *bell) {
+    pthread_cond_init(bell, NULL);
+}
+
+void bell_wait(pthread_cond_t *bell, pthread_mutex_t *lock, double seconds) {
+    struct timespec wait = time_after((struct timespec){0}, seconds);
+    pthread_cond_timedwait_relative_np(bell, lock, &wait);
+}
+
+#else
+
+struct timespec file_changed_at(const struct stat *file) {
+    return file->st_ctim;
+}
+
+void bell_init(pthread_cond_t *bell) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(bell, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+void bell_wait(pthread_cond_t *bell, pthread_mutex_t *lock, double seconds) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    struct timespec until = time_after(now, seconds);
+    pthread_cond_timedwait(bell, lock, &until);
+}
+
+#endif
