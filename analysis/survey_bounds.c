@@ -4,14 +4,20 @@
 typedef struct {
     KeySet keys;
     VEC(ColourBound) bounds;
-    VEC(size_t) streaks; // how many states in a row, from the first, have held it
-    size_t state;
+    VEC(size_t) streaks; // how many of its place's looks in a row, from the first, have seen it
+    size_t *looks;       // for each place; one that is as it was at the last look needs no other
+    Marking last_seen;
 } Colours;
 
 static void note_colours(Colours *colours, const Marking *marking, uint32_t place) {
+    if (colours->looks[place] > 0 && marking_place_equal(marking, &colours->last_seen, place))
+        return;
+    size_t look = colours->looks[place]++;
+    marking_clear(&colours->last_seen, place);
     // Under `orders` a place is sorted, so each colour is one run, but for time stamps.
     for (uint32_t i = 0; i < marking_run_count(marking, place); i++) {
         TokenRun run = marking_run(marking, place, i);
+        marking_add(&colours->last_seen, place, run.colour, run.count);
         if (marking->net->rules.stamped) {
             run.colour = colour_unstamped(run.colour);
             run.count = tokens_of_colour(marking, place, run.colour);
@@ -25,7 +31,7 @@ static void note_colours(Colours *colours, const Marking *marking, uint32_t plac
         ColourBound *bound = &colours->bounds.items[index];
         bound->least = MIN_OF(bound->least, run.count);
         bound->most = MAX_OF(bound->most, run.count);
-        colours->streaks.items[index] += colours->streaks.items[index] == colours->state;
+        colours->streaks.items[index] += colours->streaks.items[index] == look;
     }
 }
 
@@ -34,9 +40,9 @@ static int compare_bounds(const void *left, const void *right) {
     return a->place != b->place ? COMPARE(a->place, b->place) : value_compare(a->colour, b->colour);
 }
 
-static void keep_colours(Survey *survey, Colours *colours, size_t state_count) {
+static void keep_colours(Survey *survey, Colours *colours) {
     for (size_t i = 0; i < colours->bounds.count; i++)
-        if (colours->streaks.items[i] < state_count)
+        if (colours->streaks.items[i] < colours->looks[colours->bounds.items[i].place])
             colours->bounds.items[i].least = 0;
     VEC_SORT(colours->bounds, compare_bounds);
     VEC_ASSIGN(survey->colours, colours->bounds);
@@ -46,7 +52,7 @@ void survey_bounds(Survey *survey, Space *space) {
     const Net *net = space->search.net;
     bool exact = space_is_complete(space);
     bool by_colour = exact && net->coloured && space->search.view == VIEW_ORDERS;
-    Colours colours = {0};
+    Colours colours = {.looks = NEW(size_t, net->place_count), .last_seen = marking_empty(net)};
     PlaceFacts *places = survey->places;
     __int128 most_in_marking = 0;
     for (uint32_t state = 0; state < space->count; state++) {
@@ -63,7 +69,7 @@ void survey_bounds(Survey *survey, Space *space) {
             total += count;
         }
         most_in_marking = MAX_OF(most_in_marking, total);
-        colours.state = state;
+
         for (uint32_t p = 0; by_colour && p < net->place_count; p++)
             if (net->places[p].coloured && !place_is_open(&net->places[p]))
                 note_colours(&colours, marking, p);
@@ -77,8 +83,10 @@ void survey_bounds(Survey *survey, Space *space) {
             survey->most_in_marking = -1;
     }
     if (by_colour)
-        keep_colours(survey, &colours, space->count);
+        keep_colours(survey, &colours);
     key_set_free(&colours.keys);
     VEC_FREE(colours.bounds);
     VEC_FREE(colours.streaks);
+    free(colours.looks);
+    marking_free(&colours.last_seen);
 }

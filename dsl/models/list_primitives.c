@@ -1,5 +1,7 @@
 #include "dsl/models/primitives.h"
 
+#include "engine/net/net.h"
+
 #include <inttypes.h>
 
 static Values copy_of(Value list) {
@@ -54,16 +56,22 @@ PRIMITIVE(list_scale, false) {
 }
 
 PRIMITIVE(list_without, true) {
-    Values kept = {0}, unwanted = copy_of(operands[1]);
+    Values kept = {0}, sorted = copy_of(operands[1]);
+    VEC(TokenRun) unwanted = {0};
+    VEC_SORT(sorted, values_in_order);
+    VEC_EACH (item, sorted) {
+        if (unwanted.count == 0 || !value_equal(VEC_LAST(unwanted).colour, *item))
+            VEC_PUSH(unwanted, (TokenRun){*item, 0});
+        VEC_LAST(unwanted).count++;
+    }
     VEC_EACH (item, *operands[0].object) {
-        size_t at = 0;
-        while (at < unwanted.count && !value_equal(unwanted.items[at], *item))
-            at++;
-        if (at < unwanted.count)
-            unwanted.items[at] = unwanted.items[--unwanted.count];
-        else
+        TokenRun *run = unwanted.items ? bsearch(&(TokenRun){*item, 0}, unwanted.items,
+                                                 unwanted.count, sizeof *run, token_run_in_order)
+                                       : NULL;
+        if (!run || run->count-- <= 0)
             VEC_PUSH(kept, *item);
     }
+    VEC_FREE(sorted);
     VEC_FREE(unwanted);
     return finish(evaluator, call, true, &kept, result);
 }

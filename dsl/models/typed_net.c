@@ -118,10 +118,6 @@ static bool evaluate_term(Evaluator *evaluator, const Term *term, const ColourSe
     return true;
 }
 
-static int by_colour(const void *a, const void *b) {
-    return value_compare(((const TokenRun *)a)->colour, ((const TokenRun *)b)->colour);
-}
-
 void add_initial_terms(ModelLoader *loader, NetBuilder *builder, uint32_t place,
                        const Terms *terms) {
     const Place *target = builder_edit_place(builder, place);
@@ -131,7 +127,7 @@ void add_initial_terms(ModelLoader *loader, NetBuilder *builder, uint32_t place,
         if (!evaluate_term(&evaluator, &terms->items[i], target->colour_set, &runs))
             model_refuse_failure(loader, &loader->budget.failure);
     }
-    VEC_SORT(runs, by_colour);
+    VEC_SORT(runs, token_run_in_order);
     VEC_EACH (run, runs)
         if (target->initial_count <= WEIGHT_MAX)
             builder_add_tokens(builder, place, run->colour, run->count);

@@ -120,7 +120,7 @@ static void drop_outside_tokens(const Binder *binder, TokenList *taken) {
     taken->count = kept;
 }
 
-static int by_place_and_colour(const void *left, const void *right) {
+int tokens_in_order(const void *left, const void *right) {
     const Tokens *a = left, *b = right;
     return a->place != b->place ? COMPARE(a->place, b->place) : value_compare(a->colour, b->colour);
 }
@@ -128,9 +128,9 @@ static int by_place_and_colour(const void *left, const void *right) {
 static void encode_multiset(const TokenList *tokens, Bytes *key) {
     TokenList sorted = {0};
     VEC_ASSIGN(sorted, *tokens);
-    VEC_SORT(sorted, by_place_and_colour);
+    VEC_SORT(sorted, tokens_in_order);
     VEC_EACH (run, sorted) {
-        if (run < &VEC_LAST(sorted) && by_place_and_colour(run, run + 1) == 0) {
+        if (run < &VEC_LAST(sorted) && tokens_in_order(run, run + 1) == 0) {
             run[1].count += run->count;
             continue;
         }

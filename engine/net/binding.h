@@ -11,6 +11,9 @@ typedef struct {
 
 typedef VEC(Tokens) TokenList;
 
+// For qsort: by place, then colour.
+int tokens_in_order(const void *left, const void *right);
+
 typedef struct {
     uint32_t transition;
     Value *slots;

@@ -18,6 +18,11 @@ typedef struct {
     int64_t count;
 } TokenRun;
 
+// For qsort and bsearch: by colour.
+static inline int token_run_in_order(const void *a, const void *b) {
+    return value_compare(((const TokenRun *)a)->colour, ((const TokenRun *)b)->colour);
+}
+
 typedef struct {
     const char *name;
     SourceSpan at;

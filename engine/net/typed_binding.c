@@ -4,6 +4,8 @@
 #include "engine/net/plan.h"
 #include "engine/value/colour_set.h"
 
+enum { SHORT_LIST_MAX = 32 };
+
 typedef struct {
     Binder *binder;
     const Transition *transition;
@@ -38,15 +40,32 @@ static bool evaluate_arc(Search *search, const Arc *arc, TokenList *list) {
     return true;
 }
 
-// Arcs on one place may ask for the same colour, so their demands add up.
-static bool is_supplied(const Search *search, const TokenList *wanted) {
+// Places are sorted, but comparing for order is slower than for equality until they are large.
+static int64_t count_ready(const Marking *marking, uint32_t place, Value colour) {
+    if (marking_run_count(marking, place) <= SHORT_LIST_MAX)
+        return marking_count_colour(marking, place, colour);
+    const TokenQueue *queue = &marking->queues[place];
+    const TokenRun *run = bsearch(&(TokenRun){colour, 0}, queue->items, queue->count, sizeof *run,
+                                  token_run_in_order);
+    return run ? run->count : 0;
+}
+
+// Arcs on one place may ask for the same colour, so their demands add up. A long list is sorted,
+// which brings those together.
+static bool is_supplied(const Search *search, TokenList *wanted) {
+    bool sorted = wanted->count > SHORT_LIST_MAX;
+    if (sorted)
+        VEC_SORT(*wanted, tokens_in_order);
     for (size_t i = 0; i < wanted->count; i++) {
         const Tokens *tokens = &wanted->items[i];
-        int64_t left = marking_count_colour(search->marking, tokens->place, tokens->colour);
-        for (size_t j = i; j < wanted->count; j++)
+        int64_t left = count_ready(search->marking, tokens->place, tokens->colour);
+        for (size_t j = i; j < wanted->count; j++) {
             if (wanted->items[j].place == tokens->place &&
                 value_equal(wanted->items[j].colour, tokens->colour))
                 left -= wanted->items[j].count;
+            else if (sorted)
+                break;
+        }
         if (left < 0)
             return false;
     }
@@ -94,6 +113,8 @@ static bool complete(Search *search) {
             if (!check_colour(search, arc, binding->given.items[i].colour))
                 return false;
     }
+    if (binding->given.count > SHORT_LIST_MAX)
+        VEC_SORT(binding->given, tokens_in_order);
     return search->visit(search->context, binding);
 }
 
@@ -141,7 +162,7 @@ static bool holds(Search *search, const PlanStep *step) {
         return expr_eval(&search->evaluator, step->expr, search->slots, &value) && value.num;
     const Arc *arc = &transition->arcs[step->index];
     return expr_eval(&search->evaluator, step->pattern, search->slots, &value) &&
-           marking_count_colour(search->marking, arc->place, value) >= arc->weight;
+           count_ready(search->marking, arc->place, value) >= arc->weight;
 }
 
 static bool follow(Search *search, const PlanStep *step) {
