@@ -27,19 +27,21 @@ bool asks_for_help(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
-void print_help_entry(const char *name, const char *value, const char *help) {
+static void print_help_entry(const Option *entry) {
     enum { HELP_COLUMN = 24 };
-    say(stdout, "  %s %-*s %s\n", name, HELP_COLUMN - (int)strlen(name), value ? value : "", help);
+    say(stdout, "  %s %-*s %s\n", entry->name, HELP_COLUMN - (int)strlen(entry->name),
+        entry->value ? entry->value : "", entry->help);
 }
 
 void command_print_help(const Command *command) {
     say(stdout, "usage: petrichor %s %s\n\n%s\n\n", command->name,
         command->operands ? command->operands : "", command->summary);
-    if (command->more_help)
-        command->more_help();
-    const Option *option;
+    const Option *option = command->subcommands;
+    for (; option && option->name; option++)
+        print_help_entry(option);
+    say(stdout, "%s", option ? "\n" : "");
     for (size_t i = 0; (option = command_option(command, i)); i++)
-        print_help_entry(option->name, option->value, option->help);
+        print_help_entry(option);
     say(stdout, "%sexample: %s\n", command_option(command, 0) ? "\n" : "", command->example);
 }
 

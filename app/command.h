@@ -30,9 +30,9 @@ struct Command {
     const char *operands; // for the usage line
     const char *summary;
     const char *example;
-    const Option *options;   // ends with an entry whose name is NULL
-    bool reads_piece;        // it also takes -e, -D, --cps and --samples
-    void (*more_help)(void); // prints what comes before the options; may be NULL
+    const Option *options;     // ends with an entry whose name is NULL
+    const Option *subcommands; // likewise, or NULL
+    bool reads_piece;          // it also takes -e, -D, --cps and --samples
     ExitStatus (*run)(const Arguments *arguments);
 };
 
@@ -50,5 +50,3 @@ bool argument_choice(const Arguments *arguments, const char *name, const char *c
                      int *result);
 // The span from --from (0) that lasts --cycles (1).
 bool argument_span(const Arguments *arguments, Span *span);
-
-void print_help_entry(const char *name, const char *value, const char *help);

@@ -1,4 +1,5 @@
 #include "app/arguments.h"
+#include "app/help/help.h"
 #include "app/terminal.h"
 #include "command_list.h"
 
@@ -11,11 +12,30 @@ COMMAND_LIST(DECLARE)
 static const Command *const commands[] = {COMMAND_LIST(ADDRESS) NULL};
 
 static void print_overview(FILE *stream) {
-    say(stream, "Petrichor plays and checks music written as Petri nets.\n\n"
+    say(stream, "Petrichor " PETRICHOR_SUMMARY ".\n\n"
                 "usage: petrichor COMMAND [ARGUMENTS]\n\n");
     for (const Command *const *command = commands; *command; command++)
         say(stream, "  %-10s %s\n", (*command)->name, (*command)->summary);
-    say(stream, "\n`petrichor COMMAND --help` lists a command's options.\n");
+    say(stream,
+        "\n`petrichor COMMAND --help` lists a command's options. `petrichor help --man`, --bash,\n"
+        "--zsh and --fish write the manual page and completions.\n");
+}
+
+// False if the word asks for none of them.
+static bool print_description(const char *word) {
+    Text out = {0};
+    if (strcmp(word, "--man") == 0)
+        write_manual(&out, commands, PETRICHOR_VERSION);
+    else if (strcmp(word, "--bash") == 0)
+        write_bash_completions(&out, commands);
+    else if (strcmp(word, "--zsh") == 0)
+        write_zsh_completions(&out, commands);
+    else if (strcmp(word, "--fish") == 0)
+        write_fish_completions(&out, commands);
+    fputs(text_string(&out), stdout);
+    bool printed = out.count > 0;
+    VEC_FREE(out);
+    return printed;
 }
 
 static const Command *find_command(const char *name) {
@@ -46,6 +66,8 @@ static ExitStatus dispatch(int count, char **words) {
         print_overview(stdout);
         return EXIT_FINE;
     }
+    if (help && print_description(words[1]))
+        return EXIT_FINE;
     const Command *command = find_command(words[help]);
     if (!command)
         return EXIT_BAD_INPUT;

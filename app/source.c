@@ -117,9 +117,7 @@ bool source_open(Source *source, const Arguments *arguments) {
 }
 
 void source_close(Source *source) {
-    VEC_EACH (folder, source->sample_folders)
-        free(*folder);
-    VEC_FREE(source->sample_folders);
+    strings_free(&source->sample_folders);
     VEC_FREE(source->text);
     piece_free(source->piece);
     source->piece = NULL;

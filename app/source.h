@@ -1,6 +1,7 @@
 // Reads the piece or model that a command was given, and reports faults in it with their place.
 #pragma once
 #include "app/command.h"
+#include "app/string_list.h"
 #include "engine/base/diagnostics.h"
 #include "engine/base/text.h"
 #include "engine/piece/piece.h"
@@ -10,7 +11,7 @@ typedef struct {
     const char *path; // NULL unless it is a file
     Text text;
     Piece *piece;
-    VEC(char *) sample_folders; // --samples, then `!samples` resolved against the file's folder
+    Strings sample_folders; // --samples, then `!samples` resolved against the file's folder
 } Source;
 
 // Reads FILE, `-` or `-e TEXT`, applies -D, --cps and --samples, and prints errors and warnings.

@@ -11,7 +11,7 @@
 
 #include <strings.h>
 
-enum { RATE_DEFAULT = 48000, RATE_MIN = 8000, RATE_MAX = 384000 };
+enum { RATE_DEFAULT = 48000 };
 
 static bool names_midi_file(const char *path) {
     const char *dot = strrchr(path, '.');

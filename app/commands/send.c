@@ -71,18 +71,12 @@ static ExitStatus run_send(const Arguments *arguments) {
     return status;
 }
 
-static void list_verbs(void) {
-    for (const Verb *verb = VERBS; verb < VERBS + ACT_KINDS; verb++)
-        print_help_entry(verb->name, verb->operands, verb->help);
-    say(stdout, "\n");
-}
-
 const Command send_command = {
     .name = "send",
     .operands = "COMMAND [OPERANDS] [OPTIONS]",
     .summary = "Poke, edit or ask a running `play`",
     .example = "petrichor send goto chorus --at 8",
-    .more_help = list_verbs,
+    .subcommands = VERBS,
     .options =
         (const Option[]){
             {"--at", "CYCLES", "wait for the next multiple of this many cycles"},

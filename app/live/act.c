@@ -4,29 +4,29 @@
 
 #include <strings.h>
 
-const Verb VERBS[ACT_KINDS] = {
-    [ACT_INJECT] = {"inject", "PLACE [COLOUR]", "add a token, or --count of them", 1, 2},
-    [ACT_REMOVE] = {"remove", "PLACE", "take the oldest token away, or --count of them", 1, 1},
-    [ACT_CLEAR] = {"clear", "PLACE", "empty a place", 1, 1},
-    [ACT_FIRE] = {"fire", "TRANSITION", "fire it out of turn, if it has what it needs", 1, 1},
-    [ACT_GOTO] = {"goto", "PLACE", "end the running section and move its token here", 1, 1},
-    [ACT_RESET] = {"reset", "[NET]", "start a net, or all of them, again from the top", 0, 1},
-    [ACT_EVAL] = {"eval", "FILE|-", "play this text in place of the piece", 0, 0},
-    [ACT_SET] = {"set", "NAME EXPR", "override a `let`", 2, 2},
-    [ACT_MUTE] = {"mute", "VOICE...", "silence voices", 1, SIZE_MAX},
-    [ACT_UNMUTE] = {"unmute", "[VOICE...]", "bring them back, or everything", 0, SIZE_MAX},
-    [ACT_SOLO] = {"solo", "VOICE...", "hear only these and any others soloed", 1, SIZE_MAX},
-    [ACT_UNSOLO] = {"unsolo", "[VOICE...]", "end their solo, or every solo", 0, SIZE_MAX},
-    [ACT_HUSH] = {"hush", "", "silence everything until the next edit or unmute", 0, 0},
-    [ACT_CPS] = {"cps", "X", "change the tempo, in cycles a second", 1, 1},
-    [ACT_BPM] = {"bpm", "X", "change the tempo, in beats a minute", 1, 1},
-    [ACT_SEEK] = {"seek", "CYCLE", "jump to where the untouched piece is at that cycle", 1, 1},
-    [ACT_PAUSE] = {"pause", "", "stop the clock", 0, 0},
-    [ACT_RESUME] = {"resume", "", "start it again", 0, 0},
-    [ACT_KNOB] = {"knob", "N VALUE", "set cc(N) to a value from 0 to 1", 2, 2},
-    [ACT_STATUS] = {"status", "", "show the cycle, tempo, voices and markings", 0, 0},
-    [ACT_WATCH] = {"watch", "", "print a JSON line for each step and firing as it sounds", 0, 0},
-    [ACT_QUIT] = {"quit", "", "fade out and finish", 0, 0},
+const Option VERBS[ACT_KINDS + 1] = {
+    [ACT_INJECT] = {"inject", "PLACE [COLOUR]", "add a token, or --count of them"},
+    [ACT_REMOVE] = {"remove", "PLACE", "take the oldest token away, or --count of them"},
+    [ACT_CLEAR] = {"clear", "PLACE", "empty a place"},
+    [ACT_FIRE] = {"fire", "TRANSITION", "fire it out of turn, if it has what it needs"},
+    [ACT_GOTO] = {"goto", "PLACE", "end the running section and move its token here"},
+    [ACT_RESET] = {"reset", "[NET]", "start a net, or all of them, again from the top"},
+    [ACT_EVAL] = {"eval", "FILE|-", "play this text in place of the piece"},
+    [ACT_SET] = {"set", "NAME EXPR", "override a `let`"},
+    [ACT_MUTE] = {"mute", "VOICE...", "silence voices"},
+    [ACT_UNMUTE] = {"unmute", "[VOICE...]", "bring them back, or everything"},
+    [ACT_SOLO] = {"solo", "VOICE...", "hear only these and any others soloed"},
+    [ACT_UNSOLO] = {"unsolo", "[VOICE...]", "end their solo, or every solo"},
+    [ACT_HUSH] = {"hush", "", "silence everything until the next edit or unmute"},
+    [ACT_CPS] = {"cps", "X", "change the tempo, in cycles a second"},
+    [ACT_BPM] = {"bpm", "X", "change the tempo, in beats a minute"},
+    [ACT_SEEK] = {"seek", "CYCLE", "jump to where the untouched piece is at that cycle"},
+    [ACT_PAUSE] = {"pause", "", "stop the clock"},
+    [ACT_RESUME] = {"resume", "", "start it again"},
+    [ACT_KNOB] = {"knob", "N VALUE", "set cc(N) to a value from 0 to 1"},
+    [ACT_STATUS] = {"status", "", "show the cycle, tempo, voices and markings"},
+    [ACT_WATCH] = {"watch", "", "print a JSON line for each step and firing as it sounds"},
+    [ACT_QUIT] = {"quit", "", "fade out and finish"},
 };
 
 static bool find_verb(Act *act, const char *word) {
@@ -61,11 +61,20 @@ static bool read_option(Act *act, const char *name, const char *value) {
            refuse("--count takes a whole number from 1 to 2^40, not `%s`", value);
 }
 
+// By the usage line, in which `[OPTIONAL]` operands come last and `MANY...` alone.
+static bool operands_fit(const Act *act) {
+    // What is evaluated comes as a text, not as an operand.
+    const char *usage = act->kind == ACT_EVAL ? "" : VERBS[act->kind].value;
+    size_t named = *usage ? 1 + (strchr(usage, ' ') != NULL) : 0;
+    return act->operands.count + (strchr(usage, '[') != NULL) >= named &&
+           (act->operands.count <= named || strstr(usage, "..."));
+}
+
 bool act_parse(Act *act, const char *const *words, size_t count) {
     *act = (Act){.count = 1};
     if (!find_verb(act, count > 0 ? words[0] : ""))
         return false;
-    const Verb *verb = &VERBS[act->kind];
+    const Option *verb = &VERBS[act->kind];
     strings_add(&act->words, verb->name);
     for (size_t i = 1; i < count; i++) {
         bool is_option = strcmp(words[i], "--at") == 0 || strcmp(words[i], "--net") == 0 ||
@@ -81,8 +90,7 @@ bool act_parse(Act *act, const char *const *words, size_t count) {
             VEC_PUSH(act->operands, VEC_LAST(act->words));
         }
     }
-    return (act->operands.count >= verb->fewest && act->operands.count <= verb->most) ||
-           refuse("usage: petrichor send %s %s", verb->name, verb->operands);
+    return operands_fit(act) || refuse("usage: petrichor send %s %s", verb->name, verb->value);
 }
 
 void act_free(Act *act) {

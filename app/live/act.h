@@ -29,12 +29,8 @@ typedef enum {
     ACT_KINDS
 } ActKind;
 
-typedef struct {
-    const char *name, *operands, *help;
-    size_t fewest, most;
-} Verb;
-
-extern const Verb VERBS[ACT_KINDS];
+// By kind, with the operands of each as its `value`.
+extern const Option VERBS[ACT_KINDS + 1];
 
 typedef struct {
     ActKind kind;

@@ -11,12 +11,6 @@ typedef struct {
     atomic_int references;
 } Edition;
 
-typedef VEC(char *) Strings;
-
-void strings_add(Strings *strings, const char *string);
-Strings strings_copy(const Strings *strings);
-void strings_free(Strings *strings);
-
 // Takes over an open source.
 Edition *edition_from(Source *source);
 // Loads another text in place of `like`'s, with `overrides` after any -D. Reports what is wrong,

@@ -1,6 +1,7 @@
 #include "app/live/set_log.h"
 
 #include "app/arguments.h"
+#include "app/sound/score.h"
 #include "app/terminal.h"
 
 #include <jansson.h>
@@ -84,8 +85,8 @@ static bool read_option(LoggedSet *set, json_t *pair) {
 }
 
 static bool read_header(LoggedSet *set, json_t *line) {
-    // As for render's --rate, and for frames a century.
-    const json_int_t rate_least = 8000, rate_most = 384000, frames_most = INT64_C(1) << 50;
+    // A century.
+    const json_int_t frames_most = INT64_C(1) << 50;
     json_int_t rate, start;
     json_t *options, *pair;
     const char *text, *path = json_string_value(json_object_get(line, "path")),
@@ -103,7 +104,7 @@ static bool read_header(LoggedSet *set, json_t *line) {
         if (!read_option(set, pair))
             return false;
     }
-    return rate >= rate_least && rate <= rate_most && start >= 0 && start < frames_most;
+    return rate >= RATE_MIN && rate <= RATE_MAX && start >= 0 && start < frames_most;
 }
 
 static bool read_act(LoggedSet *set, json_t *line) {

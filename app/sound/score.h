@@ -4,6 +4,9 @@
 #include "app/source.h"
 #include "audio/schedule/sequencer.h"
 
+// Frames a second.
+enum { RATE_MIN = 8000, RATE_MAX = 384000 };
+
 typedef struct {
     void *context;
     int64_t frames; // its length, without tails

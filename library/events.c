@@ -1,0 +1,66 @@
+#include "app/event_walk.h"
+#include "app/terminal.h"
+#include "engine/pattern/controls.h"
+#include "library/loaded.h"
+
+typedef struct {
+    PetrichorVisitor visit;
+    void *context;
+    VEC(PetrichorControl) controls;
+    Strings written; // values that are neither texts nor numbers, as the notation has them
+} Relay;
+
+static void add_control(Relay *relay, const char *name, Value value) {
+    PetrichorControl control = {.name = name};
+    if (value_is_numeric(value)) {
+        control.number = value_double(value);
+    } else if (value_is(value, VALUE_TEXT)) {
+        control.text = value_string(value);
+    } else {
+        Text text = {0};
+        value_write(&text, value);
+        VEC_PUSH(relay->written, text.items);
+        control.text = text.items;
+    }
+    VEC_PUSH(relay->controls, control);
+}
+
+static bool relay_event(void *context, const Event *event, const char *voice) {
+    Relay *relay = context;
+    ControlSet controls;
+    controls_read(event->value, &controls);
+    relay->controls.count = 0;
+    for (ControlId id = 0; id < CONTROL_COUNT; id++)
+        if (controls_have(&controls, id))
+            add_control(relay, control_name(id), controls.values[id]);
+    for (size_t i = 0; i < controls.custom_count; i++)
+        add_control(relay, controls.custom[i].name, controls.custom[i].value);
+    Span whole = event->whole;
+    bool more = relay->visit(relay->context, &(PetrichorEvent){{whole.begin.num, whole.begin.den},
+                                                               {whole.end.num, whole.end.den},
+                                                               voice,
+                                                               relay->controls.items,
+                                                               relay->controls.count});
+    strings_free(&relay->written);
+    return more;
+}
+
+bool petrichor_events(PetrichorPiece *piece, PetrichorTime begin, PetrichorTime end,
+                      PetrichorVisitor visit, void *context, char **messages) {
+    Relay relay = {.visit = visit, .context = context};
+    Failure failure = {0};
+    Span span;
+    Text said;
+    messages_begin(&said);
+    if (!piece->performance)
+        piece->performance = performance_new(piece->source.piece);
+    bool fine = span_read(begin, end, &span) &&
+                walk_events(piece->performance, span, relay_event, &relay, &failure);
+    // The visitor may have called the library, and so ended the catching.
+    terminal_capture(&said);
+    if (failure.failed)
+        source_report_failure(&piece->source, &failure);
+    messages_end(&said, messages);
+    VEC_FREE(relay.controls);
+    return fine;
+}
