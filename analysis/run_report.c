@@ -12,9 +12,13 @@ static bool is_settled(const Lasso *lasso) {
     return lasso->kind != LASSO_SEARCHING || (rat_valid(lasso->halted_at) && !lasso->halted_final);
 }
 
+static bool needs_following(const Lasso *lasso, bool past_halts) {
+    return lasso->kind == LASSO_SEARCHING && (past_halts || !rat_valid(lasso->halted_at));
+}
+
 // In slices, so that a part that never repeats leaves effort for the rest, and so that the fed
 // tokens that pile up in a part that has halted are not followed for nothing.
-static void follow(Run *run, int64_t steps) {
+static void follow(Run *run, int64_t steps, bool past_halts) {
     enum { FIRST_SLICE = 1024, LARGEST_SLICE = 1 << 22 };
     size_t count = run_parts(run)->count;
     bool unsettled = true;
@@ -24,14 +28,24 @@ static void follow(Run *run, int64_t steps) {
         for (size_t part = 0; part < count && (steps > 0 || slice == FIRST_SLICE); part++) {
             Track *track = run_track(run, part);
             const Lasso *lasso = track_lasso(track);
-            if (lasso->kind != LASSO_SEARCHING || rat_valid(lasso->halted_at))
+            if (!needs_following(lasso, past_halts))
                 continue;
             Budget budget = {.steps_left = slice};
             track_search(track, RAT_INVALID, &budget);
             steps -= slice - budget.steps_left;
-            unsettled |= lasso->kind == LASSO_SEARCHING && !rat_valid(lasso->halted_at);
+            unsettled |= needs_following(lasso, past_halts);
         }
     }
+}
+
+static bool some_part_loops(Run *run) {
+    for (size_t part = 0; part < run_parts(run)->count; part++) {
+        Track *track = run_track(run, part);
+        const Lasso *lasso = track_lasso(track);
+        if (lasso->kind == LASSO_LOOPS && !rat_valid(lasso->halted_at) && !track_lap(track)->silent)
+            return true;
+    }
+    return false;
 }
 
 static void add_period(RunReport *report, Rat period, bool first) {
@@ -53,10 +67,11 @@ static void tally_stop(Tally *tally, const Part *part, Rat at, const Marking *ma
 
 static void tally_loop(Tally *tally, const Part *part, const Lasso *lasso, const Lap *lap) {
     RunReport *report = tally->report;
-    add_period(report, lasso->period, tally->looping++ == 0);
+    if (!lap->silent)
+        add_period(report, rat_div(lasso->period, rat_int(lap->rounds)), tally->looping++ == 0);
     report->lead_in = rat_max(report->lead_in, lap->lead_in);
     for (uint32_t t = 0; t < part->net->transition_count; t++)
-        report->loop_firings[part->transitions[t]] = lap->firings[t];
+        report->loop_firings[part->transitions[t]] = lap->firings[t] / lap->rounds;
     for (uint32_t p = 0; p < part->net->place_count; p++)
         report->grows[part->places[p]] = lasso->growth[p] > 0;
 }
@@ -66,12 +81,12 @@ static void tally_part(Tally *tally, const Part *part, Track *track) {
     const Lasso *lasso = track_lasso(track);
     bool halted = rat_valid(lasso->halted_at),
          known = is_settled(lasso) && lasso->kind != LASSO_FAILED;
-    if (halted) {
+    if (lasso->kind == LASSO_LOOPS && tally->report->runs_forever) {
+        tally_loop(tally, part, lasso, track_lap(track));
+    } else if (halted) {
         tally_stop(tally, part, lasso->halted_at, &lasso->halted_marking);
         known |= !binding_awaits_outside(&(Binder){.net = part->net, .store = track_store(track)},
                                          &lasso->halted_marking);
-    } else if (lasso->kind == LASSO_LOOPS && !track_lap(track)->silent) {
-        tally_loop(tally, part, lasso, track_lap(track));
     } else if (lasso->kind == LASSO_LOOPS || lasso->kind == LASSO_STOPS) {
         tally->waiting++;
         tally_stop(tally, part, lasso->idle_since, &track_frontier(track)->state.present);
@@ -104,6 +119,7 @@ static RunFate decide_fate(const Tally *tally) {
 }
 
 RunReport run_report(Run *run, int64_t steps) {
+    enum { HALTED_SHARE = 16 };
     const Net *net = run_net(run);
     RunReport report = {.net = net,
                         .at = RAT_ZERO,
@@ -113,12 +129,15 @@ RunReport run_report(Run *run, int64_t steps) {
                         .loop_firings = NEW(int64_t, net->transition_count),
                         .grows = NEW(bool, net->place_count)};
     mpq_init(report.period);
-    follow(run, steps);
+    follow(run, steps, false);
+    report.runs_forever = some_part_loops(run);
+    // While one part goes on, what is fed to another that has halted is part of the loop.
+    if (report.runs_forever)
+        follow(run, steps / HALTED_SHARE, true);
     Tally tally = {.report = &report};
     for (size_t part = 0; part < run_parts(run)->count; part++)
         tally_part(&tally, &run_parts(run)->items[part], run_track(run, part));
     report.fate = decide_fate(&tally);
-    report.runs_forever = tally.looping > 0;
     if (report.fate == RUN_UNKNOWN || report.fate == RUN_FAILED)
         report.at = tally.followed_to;
     // To starve is to fall silent while the music goes on.

@@ -6,8 +6,8 @@
 
 // Operators and calls in one chain. A long voice has fifty; each is a level of recursion later on.
 enum { CHAIN_DEPTH_MAX = 1000 };
-// Names, numbers and calls in one text: some 300,000 transitions written out, in about 150 MB.
-enum { SYNTAX_NODES_MAX = 2000000 };
+// Names, numbers and calls in one text: some 200,000 transitions written out.
+enum { SYNTAX_NODES_MAX = 1500000 };
 
 // Set `scanner.text`, `store` and `reporter`, and zero the rest.
 typedef struct {

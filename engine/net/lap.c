@@ -40,9 +40,11 @@ static bool same_firings(Firings *a, Firings *b) {
     return true;
 }
 
-static Rat find_lead_in(Pair *pair) {
-    Rat period = pair->lasso->period, lead_in = pair->behind.next,
-        lap_start = rat_add(lead_in, period);
+// The time from which the performance is the same a period later, as far as `until`.
+static Rat find_lead_in(Pair *pair, const Cursor *start, Rat period, Rat until) {
+    Rat lead_in = start->next, lap_start = rat_add(lead_in, period);
+    cursor_assign(&pair->behind, start);
+    cursor_assign(&pair->ahead, start);
     while (cursor_is_before(&pair->ahead, lap_start) &&
            cursor_step(&pair->ahead, pair->driver, &pair->budget))
         continue;
@@ -58,8 +60,7 @@ static Rat find_lead_in(Pair *pair) {
         VEC_EACH (place, touched)
             compare_place(pair, *place);
         // An instant at which only a busy spell ends cannot be heard, so no loop starts there.
-        bool eventful = early.count + late.count + touched.count > 0,
-             last = !rat_less(time, pair->lasso->saved.next);
+        bool eventful = early.count + late.count + touched.count > 0, last = !rat_less(time, until);
         if (differed && (eventful || last))
             lead_in = time;
         if (last)
@@ -71,6 +72,27 @@ static Rat find_lead_in(Pair *pair) {
     VEC_FREE(late);
     VEC_FREE(touched);
     return lead_in;
+}
+
+// The lasso closes only when the feeds come round too, and the net may go round several times in
+// that while. Each transition then fires a multiple of that many times.
+static int64_t count_rounds(Pair *pair, const Cursor *start, const Lap *lap) {
+    int64_t common = 0, rounds = 1;
+    for (uint32_t t = 0; t < start->state.net->transition_count; t++)
+        if (lap->firings[t] > 0)
+            common = rat_gcd(common, lap->firings[t]);
+    Rat period = pair->lasso->period, from = pair->lasso->saved.next;
+    for (int64_t prime = 2; common > 1; prime++) {
+        for (bool fits = true; common % prime == 0; common /= prime) {
+            Rat shorter = rat_div(period, rat_int(rounds * prime));
+            fits = fits && rat_valid(rat_add(from, shorter)) &&
+                   !rat_less(
+                       rat_add(from, period),
+                       find_lead_in(pair, start, shorter, rat_add(from, rat_add(period, period))));
+            rounds *= fits ? prime : 1;
+        }
+    }
+    return rounds;
 }
 
 // The lead-in's events may start after it, and so may those that a lap leaves to the next.
@@ -93,7 +115,7 @@ Lap lap_measure(const Lasso *lasso, const Cursor *start, Driver *driver) {
                  cursor_copy(start),
                  NEW(bool, net->place_count),
                  0};
-    Lap lap = {.lead_in = find_lead_in(&pair),
+    Lap lap = {.lead_in = find_lead_in(&pair, start, lasso->period, lasso->saved.next),
                .firings = NEW(int64_t, net->transition_count),
                .silent = true};
     lap.heard_from = lap.lead_in;
@@ -108,6 +130,7 @@ Lap lap_measure(const Lasso *lasso, const Cursor *start, Driver *driver) {
             hear(&lap, firing, lasso->period, net->rules.grid);
         }
     }
+    lap.rounds = driver->feed.places.count > 0 ? count_rounds(&pair, start, &lap) : 1;
     cursor_free(&pair.behind);
     cursor_free(&pair.ahead);
     free(pair.differs);

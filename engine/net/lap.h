@@ -6,6 +6,7 @@ typedef struct {
     Rat lead_in;      // from here on, firings and the markings of places that do not grow repeat
     Rat heard_from;   // from here on the onsets repeat as well, whatever the delays and durations
     int64_t *firings; // of each transition in one period
+    int64_t rounds;   // how many times the shortest repeat fits into that period
     bool silent;      // nothing fires in the loop; only fed tokens arrive
 } Lap;
 

@@ -27,14 +27,12 @@ void lasso_mark(const Lasso *lasso, Store *store) {
     marking_mark(&lasso->halted_marking, store);
 }
 
-// Whether the later queue is the earlier with more of its last colour, and nothing that reads
-// colours could tell.
+// Whether the later queue is the earlier with more of its last colour.
 static bool only_extends(const Marking *earlier, const Marking *later, uint32_t place) {
-    const Place *declared = &later->net->places[place];
     uint32_t runs = marking_run_count(later, place);
-    if (!declared->coloured)
+    if (!later->net->places[place].coloured)
         return true;
-    if (runs != marking_run_count(earlier, place) || (runs > 1 && declared->colours_read))
+    if (runs != marking_run_count(earlier, place))
         return false;
     for (uint32_t i = 0; i < runs; i++) {
         TokenRun a = marking_run(earlier, place, i), b = marking_run(later, place, i);
