@@ -78,6 +78,8 @@ static bool keep_if_chosen(void *context, const Binding *binding) {
     VEC_APPEND(position->chosen_slots, binding->slots,
                position->state.net->transitions[binding->transition].settings.slot_count);
     chosen->transition = binding->transition;
+    chosen->waited = binding->waited;
+    chosen->aged = binding->aged;
     chosen->slots = position->chosen_slots.items;
     VEC_ASSIGN(chosen->taken, binding->taken);
     VEC_ASSIGN(chosen->discarded, binding->discarded);

@@ -134,8 +134,9 @@ static void write_invariants(Text *out, const Findings *findings, InvariantKind 
     const Invariants *invariants = &findings->invariants[kind];
     text_format(out, "  %s%zu %s-invariant%s (%s)%s\n", invariants->complete ? "" : "At least ",
                 invariants->count, kind == P_INVARIANTS ? "P" : "T", plural(invariants->count),
-                kind == P_INVARIANTS ? "sums of tokens that never change"
-                                     : "firings that together change nothing",
+                kind == P_INVARIANTS      ? "sums of tokens that never change"
+                : findings->net->coloured ? "firings that together change no count"
+                                          : "firings that together change nothing",
                 invariants->complete ? "" : "; the list was cut");
     for (size_t i = 0; i < MIN_OF(invariants->count, INVARIANTS_SHOWN); i++)
         write_invariant(out, findings->net, kind, invariants->items[i]);
