@@ -13,6 +13,8 @@ target_compile_definitions(test_support PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c *_test.py)
 if(PETRICHOR_SANITIZE STREQUAL "thread")
   list(FILTER test_files INCLUDE REGEX "_threads_")
+else()
+  add_subdirectory(fuzz)
 endif()
 
 foreach(file ${test_files})

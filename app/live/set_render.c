@@ -103,7 +103,7 @@ static bool render_set(LoggedSet *set, RenderSettings settings) {
     replay.transport.sequencer.context = &replay.transport;
     settings.format.rate = set->rate;
     bool written = render_score(
-        &sounds, &(Score){&replay, set->frames, advance, NULL, voices.items, voices.count},
+        &sounds, &(Score){&replay, set->frames, advance, NULL, voices.items, voices.count, true},
         &settings);
     transport_close(&replay.transport);
     scene_close(&replay.scene);

@@ -19,7 +19,7 @@ static void add_onset(void *context, const Onset *onset) {
     CueResult result = sampler_cue(&feed->sampler, onset, true, &cue);
     if (result == CUE_MADE)
         add_cue(feed, cue);
-    feed->failed |= result == CUE_MISSING;
+    feed->failed |= result == CUE_MISSING && !feed->score->was_live;
 }
 
 static void add_glide(void *context, const Onset *onset) {

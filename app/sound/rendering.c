@@ -164,7 +164,7 @@ bool render_score(const Source *source, const Score *score, const RenderSettings
                            .excerpt = {.end = INT64_MAX},
                            .progress = progress_start()};
     if (!sampler_open(&rendering.feed.sampler, source, (double)settings->format.rate,
-                      SEVERITY_ERROR))
+                      score->was_live ? SEVERITY_WARNING : SEVERITY_ERROR))
         return false;
     interrupt_catch();
     if (settings->loop)

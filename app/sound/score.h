@@ -18,6 +18,7 @@ typedef struct {
     // The stems' names, by the onsets' `voice`.
     const char *const *voice_names;
     size_t voice_count;
+    bool was_live; // it went on past unknown sounds then, and so it does now
 } Score;
 
 typedef struct {
