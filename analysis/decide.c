@@ -1,6 +1,7 @@
 #include "analysis/methods.h"
 
-const char *const REDUCTION_NAMES[] = {"parts", "traps", "saturation", NULL};
+const char *const REDUCTION_NAMES[] = {"parts", "traps",    "saturation", "structure",
+                                       "walks", "stubborn", "split",      NULL};
 
 static const Formula DEAD = {.kind = FORMULA_DEAD}, FINAL = {.kind = FORMULA_FINAL};
 static const Formula DEAD_AND_NOT_FINAL[] = {
@@ -14,10 +15,16 @@ const Formula CAN_GET_STUCK = {.kind = FORMULA_EF, .operand_count = 1, .operands
 static const struct {
     Reduction reduction;
     bool (*decide)(const Question *question, Verdict *verdict);
+    bool may_search_plainly; // so only it can say whether its reduction was used
 } METHODS[] = {
-    {REDUCE_TRAPS, decide_by_traps},
-    {REDUCE_PARTS, decide_deadlock_by_parts},
-    {REDUCE_PARTS, decide_by_projection},
+    {REDUCE_TRAPS, .decide = decide_by_traps},
+    {REDUCE_PARTS, .decide = decide_deadlock_by_parts},
+    {REDUCE_PARTS, .decide = decide_by_projection},
+    {REDUCE_AT_WILL, decide_by_probe, .may_search_plainly = true},
+    {REDUCE_STRUCTURE, .decide = decide_by_structure},
+    {REDUCE_WALKS, .decide = decide_by_walks},
+    {REDUCE_SPLIT, decide_by_splitting, .may_search_plainly = true},
+    {REDUCE_STUBBORN, decide_by_stubborn_sets, .may_search_plainly = true},
 };
 
 static const Formula *without_negations(const Formula *formula, bool *truth) {
@@ -73,11 +80,19 @@ Verdict decide(const Question *question) {
     for (size_t i = 0; i < COUNT_OF(METHODS); i++)
         if (!(question->forbidden & METHODS[i].reduction) &&
             METHODS[i].decide(question, &verdict)) {
-            verdict.used |= METHODS[i].reduction;
+            verdict.used |= METHODS[i].may_search_plainly ? 0 : METHODS[i].reduction;
             return verdict;
         }
     decide_by_search(question, &verdict);
     return verdict;
+}
+
+void decide_instead(const Question *question, Verdict *verdict) {
+    Verdict own = decide(question);
+    own.markings += verdict->markings;
+    own.used |= verdict->used;
+    verdict_free(verdict);
+    *verdict = own;
 }
 
 void verdict_free(Verdict *verdict) {

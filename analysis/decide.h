@@ -7,6 +7,12 @@ typedef enum {
     REDUCE_PARTS = 1 << 0,      // take independent parts apart, and leave out those not asked about
     REDUCE_TRAPS = 1 << 1,      // see from the arcs alone that something can always fire
     REDUCE_SATURATION = 1 << 2, // stop counting a growing place once its count no longer matters
+    REDUCE_STRUCTURE = 1 << 3,  // make the net smaller before searching it
+    REDUCE_WALKS = 1 << 4,      // look for a witness along a few random walks
+    REDUCE_STUBBORN = 1 << 5,   // follow only one order of firings that do not affect each other
+    REDUCE_SPLIT = 1 << 6,      // ask about each side of `&` or `|` on its own
+    // Pass over a reduction where it would not pay. It has no name, so any list forbids it.
+    REDUCE_AT_WILL = 1 << 30,
 } Reduction;
 
 // In the order of their bits, ending with NULL.
@@ -18,6 +24,7 @@ typedef struct {
     const Formula *formula;
     bool dead_states_end; // a dead state has no next state, instead of looping on itself
     unsigned forbidden;   // reductions not to use
+    unsigned passes;      // of structural reduction that have led to this question
 } Question;
 
 // `EF dead`, and `EF (dead & !final)`: a net that has ended or is waiting is not stuck.
@@ -25,11 +32,12 @@ extern const Formula CAN_BE_DEAD, CAN_GET_STUCK;
 
 typedef struct {
     Answer answer;
-    const char *reason; // why it is unknown; a constant string
-    Failure failure;    // if an expression failed on the way, which is the reason
-    unsigned used;      // reductions
-    size_t markings;    // visited on the way
-    Trace trace;        // a counterexample or an example, where a route can be one
+    const char *reason;  // why it is unknown; a constant string
+    Failure failure;     // if an expression failed on the way, which is the reason
+    unsigned used;       // reductions
+    size_t markings;     // visited on the way
+    Trace trace;         // a counterexample or an example, where a route can be one
+    bool trace_too_long; // there is one, but with too many steps to keep
 } Verdict;
 
 // It changes nothing but the search's store, so any thread with a store of its own may call it.

@@ -22,8 +22,16 @@ bool reach_is_deadlock(Reach reach);
 // The parts that run independently in the search's view. Freed with parts_free.
 Parts parts_in_view(const Search *search);
 
+// Puts the verdict on another question in this one's place, adding up what both have used.
+void decide_instead(const Question *question, Verdict *verdict);
+
 bool decide_by_traps(const Question *question, Verdict *verdict);
 bool decide_deadlock_by_parts(const Question *question, Verdict *verdict);
 bool decide_by_projection(const Question *question, Verdict *verdict);
+bool decide_by_probe(const Question *question, Verdict *verdict);
+bool decide_by_structure(const Question *question, Verdict *verdict);
+bool decide_by_walks(const Question *question, Verdict *verdict);
+bool decide_by_splitting(const Question *question, Verdict *verdict);
+bool decide_by_stubborn_sets(const Question *question, Verdict *verdict);
 // The last resort, which always applies: it enumerates states.
 bool decide_by_search(const Question *question, Verdict *verdict);

@@ -56,6 +56,27 @@ static void list_edges(Batch *batch, const PackedRule *rule, Chunk chunk, bool l
     batch->edges.count = count;
 }
 
+// Of the chunk's edges, which start at `first`, keeps those that the chooser picks.
+static void keep_chosen(Batch *batch, const BatchOrder *order, Chunk chunk, size_t first) {
+    VEC_RESERVE(batch->counts, order->rule->layout.place_count + 1);
+    Degree *degree = batch->degrees.items + batch->degrees.count - chunk.count;
+    const Edge *offered = batch->edges.items + first;
+    batch->edges.count = first;
+    for (uint32_t source = 0; source < chunk.count; source++, degree++) {
+        batch->offered.count = 0;
+        for (uint32_t i = 0; i < degree->listed; i++)
+            VEC_PUSH(batch->offered, offered++->label);
+        layout_unpack(&order->rule->layout, chunk.sources + source * chunk.words,
+                      batch->counts.items);
+        IndexSlice chosen =
+            order->chooser.choose(order->chooser.context, batch->counts.items,
+                                  (IndexSlice){batch->offered.items, batch->offered.count});
+        VEC_EACH (transition, chosen)
+            batch->edges.items[batch->edges.count++] = (Edge){source, *transition};
+        degree->listed = (uint32_t)chosen.count;
+    }
+}
+
 SPECIALISED bool fire_densely(Batch *batch, const PackedRule *rule, Chunk chunk, size_t first,
                               size_t words) {
     const Edge *edges = batch->edges.items;
@@ -131,7 +152,9 @@ static void add_chunk(Batch *batch, const BatchOrder *order, Chunk chunk) {
     for (uint32_t group = 0; group < rule->group_count; group++)
         find_enabled(rule, group, chunk, batch->enabled.items + group * chunk.count);
     size_t first = batch->edges.count;
-    list_edges(batch, rule, chunk, !order->recent);
+    list_edges(batch, rule, chunk, !order->recent || order->chooser.choose);
+    if (order->chooser.choose)
+        keep_chosen(batch, order, chunk, first);
     VEC_RESERVE(batch->hashes, batch->edges.count + 1);
     VEC_RESERVE(batch->markings, batch->edges.count * chunk.words);
 #define FIRE(words) fire(batch, order, chunk, first, words)
@@ -223,5 +246,7 @@ void batch_free(Batch *batch) {
     VEC_FREE(batch->markings);
     VEC_FREE(batch->pending);
     VEC_FREE(batch->enabled);
+    VEC_FREE(batch->counts);
+    VEC_FREE(batch->offered);
     VEC_FREE(batch->fired);
 }

@@ -13,6 +13,8 @@ typedef struct {
     VEC(uint64_t) markings; // those markings
     Indices pending;        // the edges to look up
     VEC(uint64_t) enabled;  // scratch
+    VEC(int64_t) counts;    // scratch
+    Indices offered;        // scratch
     VEC(uint64_t) fired;    // for each group, what any source enables
     bool overflowed;        // a field was too narrow, so the markings are of no use
 } Batch;
@@ -27,6 +29,7 @@ typedef struct {
     // those that change nothing are not even listed. Else NULL. Every entry is a known marking.
     uint64_t *recent;
     size_t recent_mask;
+    Chooser chooser;
 } BatchOrder;
 
 void batch_fill(Batch *batch, const BatchOrder *order);

@@ -117,7 +117,8 @@ static BatchOrder order_from(const Packed *packed, size_t first, bool shared) {
                         MIN_OF(space->count - first, shared ? SHARED_SOURCES : BATCH_SOURCES),
                         shared ? SHARED_WORDS : BATCH_WORDS,
                         packed->recent,
-                        packed->recent_count - 1};
+                        packed->recent_count - 1,
+                        space->search.chooser};
 }
 
 static void *fill_ahead(void *context) {
@@ -194,7 +195,8 @@ static Edges edges(Explorer *explorer, uint32_t state) {
     Packed *packed = (Packed *)explorer;
     size_t count = explorer->space->count;
     batch_fill(&packed->single,
-               &(BatchOrder){&packed->rule, marking_at(packed, state), 1, .words_wanted = 1});
+               &(BatchOrder){&packed->rule, marking_at(packed, state), 1, .words_wanted = 1,
+                             .chooser = explorer->space->search.chooser});
     size_t done = batch_look_up(&packed->single, packed->rule.layout.words, &packed->table,
                                 packed->markings.bytes, &count, count);
     return (Edges){packed->single.edges.items, done};

@@ -9,6 +9,13 @@
 
 struct Space;
 
+// Picks the transitions to follow, of all that a marking of black tokens enables. The same marking
+// must always get the same ones. Only the packed explorer asks; the others follow everything.
+typedef struct {
+    IndexSlice (*choose)(void *context, const int64_t *counts, IndexSlice enabled);
+    void *context;
+} Chooser;
+
 // What it points to must outlive the space. All but the first four fields may be left zero.
 typedef struct {
     const Net *net;
@@ -21,6 +28,7 @@ typedef struct {
     bool never_pack;         // use the firing rule itself even where tokens are all black
     const Formula *watched;  // states also differ by which of its `firing` atoms hold
     const int64_t *ceilings; // see saturation.h
+    Chooser chooser;
     // An explorer of the caller's own, in place of the usual ones; see explorer.h.
     struct Explorer *(*explorer_new)(struct Space *space);
     void *explorer_context;

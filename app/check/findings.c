@@ -164,7 +164,7 @@ static void gather_answers(Findings *findings, Run *run) {
 
 static void judge_property(Findings *findings, const Property *property) {
     Question question = {findings_search(findings, property->view, false), property->formula,
-                         property->dead_states_end, findings->request->forbidden};
+                         property->dead_states_end, .forbidden = findings->request->forbidden};
     VEC_PUSH(findings->properties, (PropertyFindings){property, decide(&question)});
 }
 

@@ -24,7 +24,8 @@ static bool try_question(Witness *witness, const Request *request, Store *store,
                          const Property *property, Answer wanted) {
     const Net *net = request->piece->nets.items[property->net];
     Search search = {net, store, property->view, .effort = request->effort};
-    Verdict verdict = decide(&(Question){search, property->formula, property->dead_states_end, 0});
+    Verdict verdict = decide(
+        &(Question){search, property->formula, .dead_states_end = property->dead_states_end});
     if (!has_firings(&verdict.trace) || (wanted != ANSWER_UNKNOWN && verdict.answer != wanted)) {
         verdict_free(&verdict);
         return false;

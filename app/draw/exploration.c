@@ -23,7 +23,7 @@ static Search search_of(const Request *request, const Net *net, Store *store, Vi
 static Verdict judge(const Request *request, Store *store, const Property *property) {
     const Net *net = request->piece->nets.items[property->net];
     return decide(&(Question){search_of(request, net, store, property->view), property->formula,
-                              property->dead_states_end, request->forbidden});
+                              property->dead_states_end, .forbidden = request->forbidden});
 }
 
 // Returns the property that the picture is about, with its verdict.

@@ -40,9 +40,15 @@ uint32_t naive_watched(const Formula *formula);
 // Whether it holds in each state of a complete graph, by plain fixed points. The caller frees it.
 bool *naive_holds(const NaiveGraph *graph, const Formula *formula, bool dead_states_end);
 
+const char *one_of(uint64_t *seed, const char *const *choices);
+#define ONE_OF(seed, ...) one_of(seed, (const char *const[]){__VA_ARGS__, NULL})
+
 // A net of black tokens with every arc kind, often in several parts. Appends its text to `text`.
 Piece *random_black_piece(uint64_t seed, Text *text);
-// A formula about the piece's first net, which goes into the piece. Appends its text to `text`.
+void write_random_atom(Text *text, uint64_t *seed, const Net *net);
+// A formula about the piece's first net, which goes into the piece.
+const Formula *formula_from(Piece *piece, const char *text);
+// The same at random. Appends its text to `text`.
 const Formula *random_formula(uint64_t *seed, Piece *piece, Text *text);
 
 // How many times more seeds to try than usual: PETRICHOR_CHECKER_EFFORT, or else 1.

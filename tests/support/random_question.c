@@ -3,13 +3,12 @@
 #include "support/random_piece.h"
 #include "support/unit.h"
 
-static const char *one_of(uint64_t *seed, const char *const *choices) {
+const char *one_of(uint64_t *seed, const char *const *choices) {
     int count = 0;
     while (choices[count])
         count++;
     return choices[random_below(seed, count)];
 }
-#define ONE_OF(seed, ...) one_of(seed, (const char *const[]){__VA_ARGS__, NULL})
 
 // Most transitions move a token along, so that most nets are bounded and go on for a while.
 static void write_part(Text *text, uint64_t *seed, char part, int transitions) {
@@ -49,7 +48,7 @@ Piece *random_black_piece(uint64_t seed, Text *text) {
     return piece_from(text->items + start);
 }
 
-static void write_atom(Text *text, uint64_t *seed, const Net *net) {
+void write_random_atom(Text *text, uint64_t *seed, const Net *net) {
     const char *place = net->places[random_below(seed, (int)net->place_count)].name;
     const char *other = net->places[random_below(seed, (int)net->place_count)].name;
     const char *transition = net->transitions[random_below(seed, (int)net->transition_count)].name;
@@ -72,7 +71,7 @@ static void write_atom(Text *text, uint64_t *seed, const Net *net) {
 static void write_formula(Text *text, uint64_t *seed, const Net *net, int depth) {
     int kind = random_below(seed, 10);
     if (depth == 0) {
-        write_atom(text, seed, net);
+        write_random_atom(text, seed, net);
     } else if (kind < 7) {
         text_add(text, ONE_OF(seed, "!", "AG ", "AG ", "EF ", "EF ", "AF ", "EG ", "AX ", "EX "));
         write_formula(text, seed, net, depth - 1);
@@ -85,16 +84,19 @@ static void write_formula(Text *text, uint64_t *seed, const Net *net, int depth)
     }
 }
 
+const Formula *formula_from(Piece *piece, const char *text) {
+    FormulaScope scope = {piece->nets.items[0], &piece->arena, .store = piece->store};
+    Failure failure = {0};
+    const Formula *formula = formula_parse(&scope, text, strlen(text), 0, &failure);
+    if (!formula)
+        fail_msg("%s in %s", failure.message, text);
+    return formula;
+}
+
 const Formula *random_formula(uint64_t *seed, Piece *piece, Text *text) {
     size_t start = text->count;
-    FormulaScope scope = {piece->nets.items[0], &piece->arena, .store = piece->store};
-    write_formula(text, seed, scope.net, 1 + random_below(seed, 3));
-    Failure failure = {0};
-    const Formula *formula =
-        formula_parse(&scope, text->items + start, text->count - start, 0, &failure);
-    if (!formula)
-        fail_msg("%s in %s", failure.message, text->items + start);
-    return formula;
+    write_formula(text, seed, piece->nets.items[0], 1 + random_below(seed, 3));
+    return formula_from(piece, text->items + start);
 }
 
 int test_effort(void) {

@@ -1,0 +1,30 @@
+// A search for a question's answer, which can be left off and taken up again.
+#pragma once
+#include "analysis/ctl.h"
+#include "analysis/methods.h"
+
+// A formula is judged again each time that the space has grown this much, which adds little.
+enum { GROWTH_BETWEEN_JUDGEMENTS = 16 };
+
+typedef struct {
+    const Question *question;
+    Reach reach;
+    Space *space;
+    size_t tested; // states
+    Judgement judgement;
+} Inquiry;
+
+// The question must outlive it. The search stands in for the question's own.
+Inquiry inquiry_new(const Question *question, Search search);
+void inquiry_free(Inquiry *inquiry);
+
+// Searches on until that many states are expanded. Returns whether going further could help.
+bool inquiry_pursue(Inquiry *inquiry, size_t goal);
+
+// Adds its markings to the verdict and, if it has one, its answer and trace.
+bool inquiry_conclude(Inquiry *inquiry, Verdict *verdict);
+// The same, but says why if it has none.
+void inquiry_finish(Inquiry *inquiry, Verdict *verdict);
+
+// A method, for the places that a short search has seen grow.
+bool decide_by_saturation(const Question *question, Space *probe, Verdict *verdict);

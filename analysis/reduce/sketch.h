@@ -1,0 +1,90 @@
+// A net in the course of being made smaller, which remembers how to turn its firings back into
+// those of the problem's net. Places keep their numbers; a changed transition is a new one.
+#pragma once
+#include "analysis/reduce/problem.h"
+#include "analysis/reduce/route.h"
+
+// What must stay as it is, from most to least.
+typedef enum {
+    KEEP_STEPS,     // every step, as far as the formula can see
+    KEEP_BRANCHING, // the same, but for steps that it cannot see
+    KEEP_DEATHS,    // the dead markings
+    KEEP_GOAL,      // whether the goal can be reached
+} Keep;
+
+typedef VEC(Effect) EffectVec;
+
+typedef struct {
+    EffectVec effects; // by place; some may have come to test and change nothing
+    // It fires `first`, then `second` that many times. The problem's own have neither.
+    uint32_t first, second;
+    int64_t times;
+    bool gone;
+} SketchTransition;
+
+typedef struct {
+    Indices users; // and perhaps some former ones
+    int64_t initial;
+    int64_t low, high; // bounds on its count
+    uint32_t testers;  // transitions that test it
+    uint32_t hindered; // transitions that shun or reset it: for those, more tokens are not better
+    uint32_t twin;     // if not NO_INDEX, it is gone and always has the twin's tokens and `surplus`
+    int64_t surplus;
+    bool visible, gone, queued;
+} SketchPlace;
+
+typedef struct {
+    uint32_t transition;
+    Effect effect;
+} Use;
+
+typedef struct {
+    uint32_t transition;
+    int64_t times;
+} Repeat;
+
+typedef struct {
+    const Problem *problem;
+    Keep keep;
+    SketchPlace *places;
+    VEC(SketchTransition) transitions;
+    VEC(Repeat) prelude; // what has fired to give the initial marking
+    Indices delayed;     // transitions that now wait until their output is needed
+    Indices queue;       // places whose surroundings have changed
+    VEC(Use) uses;       // of the place that was last given to sketch_gather
+    int64_t work_left;
+} Sketch;
+
+Sketch sketch_new(const Problem *problem);
+void sketch_free(Sketch *sketch);
+
+static inline bool effect_is_void(const Effect *effect) {
+    return !effect_tests(effect) && !effect_changes(effect);
+}
+static inline Effect effect_void(uint32_t place) {
+    return (Effect){.place = place, .most = INT64_MAX};
+}
+
+// Fills `uses`.
+void sketch_gather(Sketch *sketch, uint32_t place);
+// A void one if it has none.
+Effect sketch_effect(const Sketch *sketch, uint32_t transition, uint32_t place);
+
+// Each of these queues the places that it affects.
+void sketch_set_effect(Sketch *sketch, uint32_t transition, Effect effect);
+void sketch_remove_transition(Sketch *sketch, uint32_t transition);
+void sketch_remove_place(Sketch *sketch, uint32_t place);
+// Adds a transition that fires one and then, `times` times, the other. Neither may reset a place
+// that both touch, the second may not shun one, and if it is repeated it may lower only what the
+// first has raised by as much.
+void sketch_add_sequence(Sketch *sketch, uint32_t first, uint32_t second, int64_t times);
+
+// The firings of the problem's net for a trace whose transitions stand for the sketch's `origins`.
+Route sketch_lift(const Sketch *sketch, const Trace *trace, const uint32_t *origins);
+
+// The rules. The first three look at the whole net, and come first.
+void drop_what_cannot_fire(Sketch *sketch);
+void drop_what_cannot_help(Sketch *sketch);
+void merge_twin_places(Sketch *sketch);
+void tighten_place(Sketch *sketch, uint32_t place);
+void agglomerate_at(Sketch *sketch, uint32_t place);
