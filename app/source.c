@@ -1,6 +1,7 @@
 #include "app/source.h"
 
 #include "app/terminal.h"
+#include "audio/banks/banks.h"
 #include "dsl/load.h"
 #include "dsl/models/model.h"
 
@@ -55,6 +56,8 @@ static void add_sample_folder(Source *source, const char *folder, const char *be
     Text path = {0};
     if (home && strncmp(folder, "~/", 2) == 0)
         text_format(&path, "%s%s", home, folder + 1);
+    else if (strcmp(folder, BUILT_IN_FOLDER) == 0)
+        text_add(&path, folder);
     else
         text_format(&path, "%.*s%s", slash ? (int)(slash + 1 - beside) : 0, slash ? beside : "",
                     folder);

@@ -38,7 +38,8 @@ typedef struct {
 
 struct Banks {
     VEC(Folder) folders;
-    Names all_names; // once an unknown name or a listing has needed them
+    size_t named_count; // any folder after these is an installed Dirt-Samples
+    Names all_names;    // once an unknown name or a listing has needed them
     pthread_mutex_t fetch_lock;
 
     pthread_mutex_t lock;
@@ -58,14 +59,20 @@ Banks *banks_open(const char *const *folders, size_t folder_count, Failure *fail
     pthread_mutex_init(&banks->lock, NULL);
     pthread_cond_init(&banks->wished, NULL);
     Folder folder;
+    bool wants_installed = true;
     for (size_t i = 0; i < folder_count; i++) {
+        if (strcmp(folders[i], BUILT_IN_FOLDER) == 0) {
+            wants_installed = false;
+            continue;
+        }
         if (!folder_open(&folder, folders[i], failure)) {
             banks_close(banks);
             return NULL;
         }
         VEC_PUSH(banks->folders, folder);
     }
-    if (folder_open_installed(&folder))
+    banks->named_count = banks->folders.count;
+    if (wants_installed && folder_open_installed(&folder))
         VEC_PUSH(banks->folders, folder);
     return banks;
 }
@@ -180,12 +187,15 @@ static const char *nearest_name(Banks *banks, const char *name) {
 
 static void search(Banks *banks, Bank *bank, bool suggest) {
     Bank found = {.name = bank->name, .searched = true};
-    for (size_t i = 0; i < banks->folders.count && !found.folder; i++) {
+    const KitSound *kit = kit_find(bank->name);
+    // What happens to be installed must not change a piece's notes: Dirt's `bass` is not in tune.
+    size_t count = kit && kit->family != KIT_DRUM ? banks->named_count : banks->folders.count;
+    for (size_t i = 0; i < count && !found.folder; i++) {
         folder_bank_files(&banks->folders.items[i], bank->name, &found.files);
         if (found.files.count > 0)
             found.folder = &banks->folders.items[i];
     }
-    found.kit = found.folder ? NULL : kit_find(bank->name);
+    found.kit = found.folder ? NULL : kit;
     for (size_t i = 0; found.kit && i < found.kit->variants * KIT_ZONES; i++)
         VEC_PUSH(found.slots, (Slot){0});
     if (suggest && !found.folder && !found.kit)

@@ -8,10 +8,14 @@
 // What a bare number plays on.
 #define DEFAULT_PITCHED_SOUND "keys"
 
+// Among the folders, this leaves an installed Dirt-Samples out.
+#define BUILT_IN_FOLDER "built-in"
+
 typedef struct Banks Banks;
 
 // Of two banks with one name, the earlier folder's is used; after the folders come an installed
-// Dirt-Samples and then the kit. NULL if a folder cannot be read. Free it with banks_close.
+// Dirt-Samples, which hides only the kit's drums, and then the kit. NULL if a folder cannot be
+// read. Free it with banks_close.
 Banks *banks_open(const char *const *folders, size_t folder_count, Failure *failure);
 void banks_close(Banks *banks);
 

@@ -25,7 +25,8 @@ struct Delay {
     size_t quiet;   // frames since it last stored anything audible
     Tap tap, fading_to, wanted;
     size_t fade_frames, fade_left;
-    bool ringing;
+    bool awake; // until all that any time could reach is inaudible
+    bool timed; // the first time given is not faded to
 };
 
 Delay *delay_create(double rate) {
@@ -35,7 +36,7 @@ Delay *delay_create(double rate) {
     delay->lines[0] = NEW(float, 2 * delay->length);
     delay->lines[1] = delay->lines[0] + delay->length;
     delay->fade_frames = (size_t)(CROSSFADE_SECONDS * rate) + 1;
-    delay_set(delay, 0, 0);
+    delay->tap = delay->fading_to = delay->wanted = (Tap){.frames = 1};
     return delay;
 }
 
@@ -49,16 +50,19 @@ void delay_set(Delay *delay, double seconds, double feedback) {
     size_t frames = (size_t)lround(send_parameter(seconds, 0, DELAY_SECONDS_MAX) * delay->rate);
     delay->wanted =
         (Tap){MAX_OF(frames, 1), (float)send_parameter(feedback, 0, DELAY_FEEDBACK_MAX)};
+    if (!delay->timed)
+        delay->tap = delay->fading_to = delay->wanted;
+    delay->timed = true;
 }
 
 bool delay_is_ringing(const Delay *delay) {
-    return delay->ringing;
+    size_t reach = MAX_OF(delay->tap.frames, MAX_OF(delay->fading_to.frames, delay->wanted.frames));
+    return delay->awake && delay->quiet <= reach;
 }
 
 static void wake(Delay *delay) {
-    delay->tap = delay->fading_to = delay->wanted;
-    delay->position = delay->written = delay->quiet = delay->fade_left = 0;
-    delay->ringing = true;
+    delay->position = delay->written = delay->quiet = 0;
+    delay->awake = true;
 }
 
 static inline size_t place_of(const Delay *delay, Tap tap) {
@@ -68,6 +72,10 @@ static inline size_t place_of(const Delay *delay, Tap tap) {
 static inline bool is_steady(const Delay *delay) {
     return delay->fade_left == 0 && delay->wanted.frames == delay->tap.frames &&
            delay->wanted.feedback == delay->tap.feedback;
+}
+
+bool delay_is_idle(const Delay *delay) {
+    return !delay->awake && is_steady(delay);
 }
 
 static inline Pair read_tap(const Delay *delay, Tap tap) {
@@ -100,7 +108,7 @@ static void advance(Delay *delay, size_t count, size_t quiet) {
     delay->position = delay->position + count == delay->length ? 0 : delay->position + count;
     delay->written = MIN_OF(delay->written + count, delay->length);
     delay->quiet = quiet == count ? delay->quiet + count : quiet;
-    delay->ringing = delay->quiet <= MAX_OF(delay->tap.frames, delay->fading_to.frames);
+    delay->awake = delay->quiet <= delay->length;
 }
 
 static bool is_audible(const Delay *delay, size_t place) {
@@ -120,11 +128,11 @@ static void process_frame(Delay *delay, const float *const send[2], float *const
     advance(delay, 1, !is_audible(delay, delay->position));
 }
 
-// How many frames can go as vectors: none wraps, hears another of them or could end the ringing.
+// How many frames can go as vectors: none wraps, hears another of them or could send it to sleep.
 static size_t plain_run(const Delay *delay, size_t frames) {
     if (!is_steady(delay))
         return 0;
-    size_t count = MIN_OF(frames, delay->tap.frames - MIN_OF(delay->quiet, delay->tap.frames));
+    size_t count = MIN_OF(frames, MIN_OF(delay->tap.frames, delay->length - delay->quiet));
     count = MIN_OF(count, delay->length - MAX_OF(delay->position, place_of(delay, delay->tap)));
     if (delay->written < delay->tap.frames)
         count = MIN_OF(count, delay->tap.frames - delay->written);
@@ -155,8 +163,11 @@ static void process_run(Delay *delay, const float *const send[2], float *const o
 
 void delay_process(Delay *delay, const float *const send[2], float *const out[2], size_t frames) {
     for (size_t frame = 0; frame < frames;) {
-        if (!delay->ringing) {
-            frame = send_next_sound(send, frame, frames);
+        if (!delay->awake) {
+            size_t sound = send_next_sound(send, frame, frames);
+            for (float feedback; frame < sound && !is_steady(delay); frame++)
+                next_echo(delay, &feedback);
+            frame = sound;
             if (frame == frames)
                 break;
             wake(delay);

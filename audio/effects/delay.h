@@ -1,5 +1,6 @@
 // A stereo echo for a send. Like every effect here it takes planar blocks of any size, gives the
 // same output however they are cut, allocates only when created, and accepts any parameter.
+// How it follows its parameters never depends on what it hears, so stems add up to the mix.
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
@@ -15,5 +16,7 @@ void delay_free(Delay *delay);
 void delay_set(Delay *delay, double seconds, double feedback);
 // Adds the echoes alone to `out`.
 void delay_process(Delay *delay, const float *const send[2], float *const out[2], size_t frames);
-// While this is false and the send is silent, delay_process need not be called.
+// Whether echoes are still to come.
 bool delay_is_ringing(const Delay *delay);
+// While this is true and the send is silent, delay_process need not be called.
+bool delay_is_idle(const Delay *delay);

@@ -61,6 +61,7 @@ struct Reverb {
     size_t glide_blocks;        // that are left
     size_t quiet, quiet_needed; // in frames
     bool ringing;
+    bool sized; // the first size given is not glided to
 };
 
 static size_t ring_floats(const Ring *ring) {
@@ -108,6 +109,7 @@ Reverb *reverb_create(double rate) {
     reverb->low_cut = (float)(1 - exp(-2 * M_PI * LOW_CUT_HERTZ * WIDTH / rate));
     reverb->quiet_needed = reverb->lines[LINES - 1].ring.length;
     reverb_set_size(reverb, REVERB_DEFAULT_SIZE);
+    reverb->sized = false;
     return reverb;
 }
 
@@ -126,8 +128,17 @@ double reverb_decay_seconds(double size) {
     return 0.4 * pow(30, send_parameter(size, 0, 1));
 }
 
+static void glide(Reverb *reverb) {
+    if (reverb->glide_blocks == 0)
+        return;
+    float share = 1 / (float)reverb->glide_blocks--;
+    reverb->late_gain += share * (reverb->wanted_late_gain - reverb->late_gain);
+    for (Line *line = reverb->lines; line < reverb->lines + LINES; line++)
+        line->gain += share * (line->wanted_gain - line->gain);
+}
+
 void reverb_set_size(Reverb *reverb, double size) {
-    if (size == reverb->size)
+    if (reverb->sized && size == reverb->size)
         return;
     reverb->size = size;
     double decay_frames = reverb_decay_seconds(size) * reverb->rate, kept_energy = 0;
@@ -138,11 +149,18 @@ void reverb_set_size(Reverb *reverb, double size) {
     }
     // A power of 0.5 would make all sizes equally loud; a hall should be a little louder.
     reverb->wanted_late_gain = LATE_LEVEL * (float)pow(1 - kept_energy, 0.4);
-    reverb->glide_blocks = (size_t)(GLIDE_SECONDS * reverb->rate / BLOCK) + 1;
+    reverb->glide_blocks = reverb->sized ? (size_t)(GLIDE_SECONDS * reverb->rate / BLOCK) + 1 : 1;
+    if (!reverb->sized)
+        glide(reverb);
+    reverb->sized = true;
 }
 
 bool reverb_is_ringing(const Reverb *reverb) {
     return reverb->ringing;
+}
+
+bool reverb_is_idle(const Reverb *reverb) {
+    return !reverb->ringing && reverb->glide_blocks == 0;
 }
 
 static void wake(Reverb *reverb, int64_t frame) {
@@ -151,7 +169,6 @@ static void wake(Reverb *reverb, int64_t frame) {
     for (size_t i = 0; i < LINES; i++) {
         Line *line = &reverb->lines[i];
         ring_clear(&line->ring);
-        line->gain = line->wanted_gain;
         line->sway =
             (i % 2 ? 1 : -1) * SWAY_SECONDS * reverb->rate * cexp(I * line->sway_step * block);
     }
@@ -161,18 +178,8 @@ static void wake(Reverb *reverb, int64_t frame) {
     memset(reverb->in, 0, sizeof reverb->in);
     memset(reverb->out, 0, sizeof reverb->out);
     memset(reverb->lows, 0, sizeof reverb->lows);
-    reverb->late_gain = reverb->wanted_late_gain;
-    reverb->glide_blocks = reverb->quiet = 0;
+    reverb->quiet = 0;
     reverb->ringing = true;
-}
-
-static void glide(Reverb *reverb) {
-    if (reverb->glide_blocks == 0)
-        return;
-    float share = 1 / (float)reverb->glide_blocks--;
-    reverb->late_gain += share * (reverb->wanted_late_gain - reverb->late_gain);
-    for (Line *line = reverb->lines; line < reverb->lines + LINES; line++)
-        line->gain += share * (line->wanted_gain - line->gain);
 }
 
 // Each lane has a low cut of its own. That also leaves a hairline notch at each eighth of the rate,
@@ -300,7 +307,11 @@ static void process(Reverb *reverb, const float *const send[2], float *const out
                     int64_t first_frame) {
     for (size_t frame = 0; frame < frames;) {
         if (!reverb->ringing) {
-            frame = send_next_sound(send, frame, frames);
+            size_t sound = send_next_sound(send, frame, frames);
+            while (frame < sound && reverb->glide_blocks > 0)
+                if (((uint64_t)first_frame + ++frame) % BLOCK == 0)
+                    glide(reverb);
+            frame = sound;
             if (frame == frames)
                 break;
             wake(reverb, first_frame + (int64_t)frame);

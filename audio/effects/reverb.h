@@ -18,5 +18,6 @@ double reverb_decay_seconds(double size);
 // reverbs that woke at different times respond alike, so that stems add up to the mix.
 void reverb_process(Reverb *reverb, const float *const send[2], float *const out[2], size_t frames,
                     int64_t first_frame);
-// While this is false and the send is silent, reverb_process need not be called.
 bool reverb_is_ringing(const Reverb *reverb);
+// While this is true and the send is silent, reverb_process need not be called.
+bool reverb_is_idle(const Reverb *reverb);

@@ -86,6 +86,8 @@ typedef struct {
     void (*add)(Row *sum, const Row *row);
     // Adds one row to both sides of a bus, or two rows to a side each.
     void (*mix)(Row bus[2], const Row *rows, size_t row_count, const Ramp gains[2]);
+    // The same bits as mixing one single row and then another, in half the loads and stores.
+    void (*mix_two)(Row bus[2], const Row *const rows[2], const Ramp gains[4]);
 } Kernels;
 
 // The sets that this processor can run, by index from the fastest to the scalar one; then NULL.

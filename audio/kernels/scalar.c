@@ -91,6 +91,11 @@ static void scalar_mix(Row bus[2], const Row *rows, size_t row_count, const Ramp
     }
 }
 
+static void scalar_mix_two(Row bus[2], const Row *const rows[2], const Ramp gains[4]) {
+    scalar_mix(bus, rows[0], 1, gains);
+    scalar_mix(bus, rows[1], 1, gains + 2);
+}
+
 const Kernels scalar_kernels = {
     .name = "scalar",
     .read = scalar_read,
@@ -103,4 +108,5 @@ const Kernels scalar_kernels = {
     .modulate = scalar_modulate,
     .add = scalar_add,
     .mix = scalar_mix,
+    .mix_two = scalar_mix_two,
 };

@@ -34,19 +34,36 @@ INLINE void group_sweep(FilterGroup *group) {
     UNROLLED for (size_t c = 0; c < FILTER_COEFFICIENTS; c++) group->terms[c] += group->slopes[c];
 }
 
-INLINE Vector filter_frame(const Vector *terms, Vector *band, Vector *low, Vector in) {
+// While the coefficients stand still, keeping `band` in units of CROSS saves a multiplication.
+// Returns the unit.
+INLINE Vector group_rescale(FilterGroup *group) {
+    Vector unit = group->terms[FILTER_CROSS];
+    group->terms[FILTER_BAND] /= unit;
+    group->terms[FILTER_CROSS] *= unit;
+    group->terms[FILTER_OUT_BAND] *= unit;
+    return unit;
+}
+
+INLINE Vector filter_frame(const Vector *terms, Vector *band, Vector *low, Vector in,
+                           bool sweeping) {
     Vector error = in - *low;
     Vector out = multiply_add(terms[FILTER_OUT_BAND], *band, terms[FILTER_OUT_LOW] * *low);
     *low = multiply_add(terms[FILTER_DRIVE], error, multiply_add(terms[FILTER_CROSS], *band, *low));
-    *band = multiply_add(terms[FILTER_CROSS], error, terms[FILTER_KEEP] * *band);
+    Vector push = error;
+    if (sweeping)
+        push *= terms[FILTER_CROSS];
+    *band = multiply_add(terms[FILTER_KEEP], *band, push);
     return multiply_add(terms[FILTER_OUT_ERROR], error, out);
 }
 
 INLINE void filter_groups(const FilterJob *jobs, size_t count, size_t group_count, bool sweeping) {
     FilterGroup groups[2];
-    Vector band[2], low[2];
+    Vector band[2], low[2], unit[2];
     UNROLLED for (size_t g = 0; g < group_count; g++) {
         group_load(&groups[g], jobs + g * LANES, count - g * LANES, sweeping);
+        unit[g] = SPLAT(1);
+        if (!sweeping)
+            unit[g] = group_rescale(&groups[g]);
         band[g] = groups[g].terms[FILTER_BAND];
         low[g] = groups[g].terms[FILTER_LOW];
     }
@@ -56,7 +73,8 @@ INLINE void filter_groups(const FilterJob *jobs, size_t count, size_t group_coun
             load_columns(frames[g], (const float *const *)groups[g].rows, n);
         UNROLLED for (size_t k = 0; k < 4; k++) {
             UNROLLED for (size_t g = 0; g < group_count; g++) {
-                frames[g][k] = filter_frame(groups[g].terms, &band[g], &low[g], frames[g][k]);
+                frames[g][k] =
+                    filter_frame(groups[g].terms, &band[g], &low[g], frames[g][k], sweeping);
                 if (sweeping)
                     group_sweep(&groups[g]);
             }
@@ -65,7 +83,7 @@ INLINE void filter_groups(const FilterJob *jobs, size_t count, size_t group_coun
             store_columns(frames[g], groups[g].rows, n);
     }
     UNROLLED for (size_t g = 0; g < group_count; g++)
-        group_store_state(&groups[g], band[g], low[g]);
+        group_store_state(&groups[g], band[g] * unit[g], low[g]);
 }
 
 // Two groups at a time, so that one works while the other waits for its last frame.

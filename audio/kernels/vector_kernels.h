@@ -30,7 +30,7 @@ INLINE Vector ramp_at(Ramp ramp, Vector frame) {
 
 static void vector_scale(Row *out, const Row *in, Ramp gain) {
     Vector frame = LANE_NUMBERS;
-    EACH_VECTOR(n) {
+    UNROLLED EACH_VECTOR(n) {
         VECTOR_AT(out->at + n) = VECTOR_AT(in->at + n) * ramp_at(gain, frame);
         frame += LANES;
     }
@@ -67,24 +67,38 @@ static void vector_add(Row *sum, const Row *row) {
     UNROLLED EACH_VECTOR(n) VECTOR_AT(sum->at + n) += VECTOR_AT(row->at + n);
 }
 
-INLINE void mix_rows(Row bus[2], const Row *rows, bool stereo, const Ramp gains[2]) {
-    Vector gain[2] = {ramp_at(gains[0], LANE_NUMBERS), ramp_at(gains[1], LANE_NUMBERS)};
-    Vector rise[2] = {SPLAT(gains[0].slope * LANES), SPLAT(gains[1].slope * LANES)};
+// Adds `count` sounds, each of one row or in stereo.
+INLINE void mix_sounds(Row bus[2], const Row *const *sounds, size_t count, bool stereo,
+                       const Ramp *gains) {
+    size_t sides = 2 * count;
+    const Row *rows[2];
+    Vector gain[4], rise[4];
+    UNROLLED for (size_t i = 0; i < sides; i++) {
+        rows[i / 2] = sounds[i / 2];
+        gain[i] = ramp_at(gains[i], LANE_NUMBERS);
+        rise[i] = SPLAT(gains[i].slope * LANES);
+    }
     UNROLLED EACH_VECTOR(n) {
-        Vector sound[2] = {VECTOR_AT(rows[0].at + n), VECTOR_AT(rows[stereo].at + n)};
-        UNROLLED for (size_t side = 0; side < 2; side++) {
-            float *sum = bus[side].at + n;
-            VECTOR_AT(sum) = multiply_add(sound[side], gain[side], VECTOR_AT(sum));
-            gain[side] += rise[side];
+        Vector sum[2] = {VECTOR_AT(bus[0].at + n), VECTOR_AT(bus[1].at + n)};
+        UNROLLED for (size_t i = 0; i < sides; i++) {
+            Vector sound = VECTOR_AT(rows[i / 2][stereo ? i % 2 : 0].at + n);
+            sum[i % 2] = multiply_add(sound, gain[i], sum[i % 2]);
+            gain[i] += rise[i];
         }
+        VECTOR_AT(bus[0].at + n) = sum[0];
+        VECTOR_AT(bus[1].at + n) = sum[1];
     }
 }
 
 static void vector_mix(Row bus[2], const Row *rows, size_t row_count, const Ramp gains[2]) {
     if (row_count == 1)
-        mix_rows(bus, rows, false, gains);
+        mix_sounds(bus, &rows, 1, false, gains);
     else
-        mix_rows(bus, rows, true, gains);
+        mix_sounds(bus, &rows, 1, true, gains);
+}
+
+static void vector_mix_two(Row bus[2], const Row *const rows[2], const Ramp gains[4]) {
+    mix_sounds(bus, rows, 2, false, gains);
 }
 
 #define VECTOR_KERNELS(set_name)                                                                   \
@@ -92,5 +106,5 @@ static void vector_mix(Row bus[2], const Row *rows, size_t row_count, const Ramp
         .name = set_name, .read = vector_read, .filter = vector_filter, .sweep = vector_sweep,     \
         .shape = vector_shape, .crush = vector_crush, .scale = vector_scale,                       \
         .multiply = vector_multiply, .modulate = vector_modulate, .add = vector_add,               \
-        .mix = vector_mix,                                                                         \
+        .mix = vector_mix, .mix_two = vector_mix_two,                                              \
     }

@@ -76,11 +76,15 @@ static bool mix_orbit(Orbits *orbits, int index, Buses shares[SHARES], int64_t f
     Row *sound = gather(kernels, shares, bus_index(index, BUS_DIRECT));
     const Row *delay = gather(kernels, shares, bus_index(index, BUS_DELAY));
     const Row *room = gather(kernels, shares, bus_index(index, BUS_ROOM));
-    delay = !delay && delay_is_ringing(orbit->delay) ? silence : delay;
-    room = !room && reverb_is_ringing(orbit->reverb) ? silence : room;
+    bool ringing =
+        delay || room || delay_is_ringing(orbit->delay) || reverb_is_ringing(orbit->reverb);
+    delay = delay || delay_is_idle(orbit->delay) ? delay : silence;
+    room = room || reverb_is_idle(orbit->reverb) ? room : silence;
     if (!sound && !delay && !room)
         return false;
-    sound = sound ? sound : bus_open(shares, bus_index(index, BUS_DIRECT));
+    Row only_effects[2];
+    if (!sound)
+        sound = memset(only_effects, 0, sizeof only_effects);
     float *const sides[2] = {sound[0].at, sound[1].at};
     if (delay)
         delay_process(orbit->delay, (const float *[]){delay[0].at, delay[1].at}, sides,
@@ -91,7 +95,7 @@ static bool mix_orbit(Orbits *orbits, int index, Buses shares[SHARES], int64_t f
     for (size_t side = 0; side < 2 && duck; side++)
         kernels->multiply(&sound[side], duck);
     add_sides(kernels, out, sound);
-    return delay || room;
+    return ringing;
 }
 
 bool orbits_mix(Orbits *orbits, Buses shares[SHARES], int64_t block_frame, Row out[2]) {

@@ -33,8 +33,13 @@ static void draw_segment(Row *row, Segment segment, double curve, double age, si
     double elapsed = age + (double)first - segment.begin;
     if (curve == 0 || segment.to == segment.from) {
         double slope = segment_slope(segment), level = segment.from + slope * elapsed;
-        for (size_t n = first; n < end; n++)
-            row->at[n] = (float)(level + slope * (int)(n - first));
+        // Runs on into the next segment, or the row's scratch, so that it can be all vectors.
+        float start = (float)level, rise = (float)fmax(-1, fmin(slope, 1));
+        for (int n = 0; n < (int)(end - first); n += LANES_MAX) {
+            float *at = row->at + first + n;
+            for (int lane = 0; lane < LANES_MAX; lane++)
+                at[lane] = start + rise * (float)(n + lane);
+        }
         return;
     }
     double length = segment.end - segment.begin;

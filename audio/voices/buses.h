@@ -20,10 +20,9 @@ static inline bool bus_is_used(const Buses *buses, size_t index) {
     return (buses->used >> index) & 1;
 }
 
-// The bus's left and right rows, ready to be added to.
-static inline Row *bus_open(Buses *buses, size_t index) {
-    if (!bus_is_used(buses, index))
-        memset(buses->sides[index], 0, sizeof buses->sides[index]);
+// Marks the bus as used. False if it was not, so that its rows hold nothing yet and must be set.
+static inline bool bus_claim(Buses *buses, size_t index) {
+    bool was_used = bus_is_used(buses, index);
     buses->used |= UINT64_C(1) << index;
-    return buses->sides[index];
+    return was_used;
 }

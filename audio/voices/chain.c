@@ -9,6 +9,7 @@ typedef struct {
     Row *rows;
     size_t row_count;
     Stretch stretch;
+    Leg leg;
     unsigned stages_left;
     Row (*formants)[2]; // to be added to `rows` once they are filtered
 } Part;
@@ -18,6 +19,10 @@ typedef struct {
     const Kernels *kernels;
     FilterJob steady[BATCH_PLAYERS * 2 * FORMANTS], swept[BATCH_PLAYERS * 2 * FORMANTS];
     size_t steady_count, swept_count;
+    // A single row that waits to be mixed, in case the next goes to the same bus.
+    Row *waiting_bus;
+    const Row *waiting_rows[2];
+    Ramp waiting_gains[4];
 } Batch;
 
 static Ramp ramp_between(float first, float next) {
@@ -32,7 +37,7 @@ static bool pans_first(const Note *note) {
 
 static void read_part(const Kernels *kernels, Part *part) {
     const Player *player = part->player;
-    playhead_read(kernels, &player->note, &part->stretch, part->rows);
+    playhead_read(kernels, &player->note, &part->stretch, &part->leg, part->rows);
     part->row_count = player->note.sample->channels;
     if (!pans_first(&player->note))
         return;
@@ -159,24 +164,42 @@ static inline bool advance_part(Batch *batch, Part *part, size_t index) {
     return false;
 }
 
-static inline __attribute__((always_inline)) void send_to_bus(const Kernels *kernels,
-                                                              const Part *part, float first,
-                                                              float next, BusKind kind,
-                                                              Buses *buses) {
-    if (first == 0 && next == 0)
-        return;
+static void mix_what_waits(Batch *batch) {
+    if (batch->waiting_bus)
+        batch->kernels->mix(batch->waiting_bus, batch->waiting_rows[0], 1, batch->waiting_gains);
+    batch->waiting_bus = NULL;
+}
+
+static void send_to_bus(Batch *batch, const Part *part, float first, float next, size_t index,
+                        Buses *buses) {
     const Player *player = part->player;
-    Ramp gains[2];
+    const Kernels *kernels = batch->kernels;
+    Row *bus = buses->sides[index];
+    bool pairs = bus == batch->waiting_bus && part->row_count == 1;
+    if (!pairs)
+        mix_what_waits(batch);
+    batch->waiting_rows[pairs] = part->rows;
+    Ramp *gains = batch->waiting_gains + (pairs ? 2 : 0);
     for (size_t side = 0; side < 2; side++)
         gains[side] = pans_first(&player->note)
                           ? ramp_between(first, next)
                           : ramp_between(first * player->tone.of[TONE_LEFT + side],
                                          next * player->next_tone.of[TONE_LEFT + side]);
-    kernels->mix(bus_open(buses, bus_index(player->note.orbit, kind)), part->rows, part->row_count,
-                 gains);
+    if (pairs) {
+        kernels->mix_two(bus, batch->waiting_rows, batch->waiting_gains);
+        batch->waiting_bus = NULL;
+    } else if (!bus_claim(buses, index)) {
+        kernels->scale(&bus[0], part->rows, gains[0]);
+        kernels->scale(&bus[1], &part->rows[part->row_count - 1], gains[1]);
+    } else if (part->row_count == 1) {
+        batch->waiting_bus = bus;
+    } else {
+        kernels->mix(bus, part->rows, part->row_count, gains);
+    }
 }
 
-static void mix_part(const Kernels *kernels, const Part *part, Buses *shares) {
+static void mix_part(Batch *batch, const Part *part, Buses *shares) {
+    const Kernels *kernels = batch->kernels;
     const Player *player = part->player;
     Amplitude amplitude;
     amplitude_find(&amplitude, kernels, &player->note, player->stop, part->stretch.age);
@@ -189,9 +212,14 @@ static void mix_part(const Kernels *kernels, const Part *part, Buses *shares) {
     const float *now = player->tone.of, *then = player->next_tone.of;
     float first = amplitude.first * now[TONE_LEVEL], next = amplitude.next * then[TONE_LEVEL];
     Buses *buses = &shares[player->share];
-    send_to_bus(kernels, part, first, next, BUS_DIRECT, buses);
-    send_to_bus(kernels, part, first * now[TONE_DELAY], next * then[TONE_DELAY], BUS_DELAY, buses);
-    send_to_bus(kernels, part, first * now[TONE_ROOM], next * then[TONE_ROOM], BUS_ROOM, buses);
+    int orbit = player->note.orbit;
+    send_to_bus(batch, part, first, next, bus_index(orbit, BUS_DIRECT), buses);
+    if (player->note.sets_delay)
+        send_to_bus(batch, part, first * now[TONE_DELAY], next * then[TONE_DELAY],
+                    bus_index(orbit, BUS_DELAY), buses);
+    if (player->note.sets_room)
+        send_to_bus(batch, part, first * now[TONE_ROOM], next * then[TONE_ROOM],
+                    bus_index(orbit, BUS_ROOM), buses);
 }
 
 void players_render(Workbench *bench, Player *const *players, size_t count, int64_t frame,
@@ -199,18 +227,22 @@ void players_render(Workbench *bench, Player *const *players, size_t count, int6
     Part parts[BATCH_PLAYERS];
     Batch batch;
     batch.bench = bench;
+    batch.waiting_bus = NULL;
     batch.kernels = bench->kernels;
     batch.steady_count = batch.swept_count = 0;
 
     for (size_t i = 0; i < count; i++) {
         Player *player = players[i];
+
         Stretch stretch = {(size_t)MAX_OF(player->start - frame, 0),
                            (size_t)MIN_OF(player->end - frame, BLOCK_FRAMES),
                            (double)(frame - player->start)};
         parts[i] =
             (Part){player, bench->rows[i], .stretch = stretch, .stages_left = player->note.stages};
-        read_part(bench->kernels, &parts[i]);
+        playhead_plan(&player->note, &parts[i].stretch, &parts[i].leg);
     }
+    for (size_t i = 0; i < count; i++)
+        read_part(bench->kernels, &parts[i]);
     for (bool filtering = true; filtering;) {
         filtering = false;
         for (size_t i = 0; i < count; i++)
@@ -218,5 +250,6 @@ void players_render(Workbench *bench, Player *const *players, size_t count, int6
         run_filters(&batch);
     }
     for (size_t i = 0; i < count; i++)
-        mix_part(bench->kernels, &parts[i], shares);
+        mix_part(&batch, &parts[i], shares);
+    mix_what_waits(&batch);
 }

@@ -7,6 +7,9 @@
 // Notes that have given way fade out in the rest.
 enum { PLAYERS = NOTES_MAX + NOTES_MAX / 4 };
 
+// Neighbours that add to the same buses are mixed faster.
+enum { DEALT_TOGETHER = 8 };
+
 #define CUT_SECONDS 0.002
 #define GIVE_WAY_SECONDS 0.005
 #define HUSH_SECONDS 0.02
@@ -122,7 +125,7 @@ static void start_note(Ensemble *ensemble, const Cue *cue) {
     player_start(player, &cue->note, cue->frame);
     player->id = cue->id;
     player->voice = cue->voice;
-    player->share = ensemble->dealt++ % SHARES;
+    player->share = ensemble->dealt++ / DEALT_TOGETHER % SHARES;
 }
 
 void ensemble_cue(Ensemble *ensemble, const Cue *cue) {

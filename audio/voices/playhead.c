@@ -14,62 +14,67 @@ static double wrapped(const Path *path, double position, double step) {
     return fmax(path->region_begin, fmin(position, path->region_end));
 }
 
-// Frames that can be read in one go, because they do not wrap.
 typedef struct {
     double position, step;
     double lowest, highest; // bounds on where it goes
     size_t count;
-} Leg;
+} Course;
 
-static inline Leg leg_bounded(Leg leg, double bend) {
-    double frames = (int)leg.count - 1;
-    double first = leg.step * frames, last = first + bend * frames * frames;
-    leg.lowest = leg.position + MIN_OF(0, MIN_OF(first, last));
-    leg.highest = leg.position + MAX_OF(0, MAX_OF(first, last));
-    return leg;
+static inline Course course_bounded(Course course, double bend) {
+    double frames = (int)course.count - 1;
+    double first = course.step * frames, last = first + bend * frames * frames;
+    course.lowest = course.position + MIN_OF(0, MIN_OF(first, last));
+    course.highest = course.position + MAX_OF(0, MAX_OF(first, last));
+    return course;
 }
 
-static Leg leg_up_to_wrap(const Path *path, Leg leg) {
-    leg.position = wrapped(path, leg.position, leg.step);
-    double last_step = leg.step + (double)leg.count * path->bend;
-    double forward = fmax(leg.step, last_step), back = -fmin(leg.step, last_step);
-    double count = (double)leg.count;
+static Course course_up_to_wrap(const Path *path, Course course) {
+    course.position = wrapped(path, course.position, course.step);
+    double last_step = course.step + (double)course.count * path->bend;
+    double forward = fmax(course.step, last_step), back = -fmin(course.step, last_step);
+    double count = (double)course.count;
     if (forward > 0)
-        count = fmin(count, ceil((path->region_end - leg.position) / forward));
+        count = fmin(count, ceil((path->region_end - course.position) / forward));
     if (back > 0)
-        count = fmin(count, ceil((leg.position - path->region_begin) / back));
-    leg.count = (size_t)fmax(count, 1);
-    return leg_bounded(leg, path->bend);
+        count = fmin(count, ceil((course.position - path->region_begin) / back));
+    course.count = (size_t)fmax(count, 1);
+    return course_bounded(course, path->bend);
 }
 
-// Reads up to the next wrap, and returns how many frames that was.
-static inline size_t read_leg(const Kernels *kernels, const Note *note, double age, Row *rows,
-                              size_t first, size_t count) {
+static inline void plan_leg(const Note *note, double age, size_t count, Leg *leg) {
     const Sample *sample = note->sample;
     const Path *path = &note->path;
-    Leg leg = leg_bounded((Leg){path->start + age * (path->step + age * path->bend),
-                                path->step + 2 * age * path->bend, .count = count},
-                          path->bend);
-    if (leg.lowest <= path->region_begin || leg.highest >= path->region_end)
-        leg = leg_up_to_wrap(path, leg);
-    int64_t origin = (int64_t)leg.lowest;
-    Reading reading = {sample->frames + origin * sample->channels,
-                       (float)(leg.position - (double)origin), (float)leg.step, (float)path->bend,
-                       .room =
-                           origin >= READ_SLACK && leg.highest + READ_SLACK < sample->frame_count};
-    if (leg.step == 1 && sample->channels == 1 && reading.offset == 0 && reading.bend == 0)
-        memcpy(rows->at + first, reading.frames, leg.count * sizeof(float));
-    else
-        kernels->read(&reading, sample->channels, rows, first, leg.count);
-    return leg.count;
+    Course course = course_bounded((Course){path->start + age * (path->step + age * path->bend),
+                                            path->step + 2 * age * path->bend, .count = count},
+                                   path->bend);
+    if (course.lowest <= path->region_begin || course.highest >= path->region_end)
+        course = course_up_to_wrap(path, course);
+    int64_t origin = (int64_t)course.lowest;
+    leg->reading = (Reading){
+        sample->frames + origin * sample->channels, (float)(course.position - (double)origin),
+        (float)course.step, (float)path->bend,
+        .room = origin >= READ_SLACK && course.highest + READ_SLACK < sample->frame_count};
+    leg->count = course.count;
+    __builtin_prefetch(leg->reading.frames);
 }
 
-void playhead_read(const Kernels *kernels, const Note *note, const Stretch *stretch, Row *rows) {
-    size_t first = stretch->first, end = stretch->end;
-    for (size_t at = first; at < end;)
-        at += read_leg(kernels, note, stretch->age + (int)at, rows, at, end - at);
-    for (size_t channel = 0; end - first < BLOCK_FRAMES && channel < note->sample->channels;
-         channel++) {
+void playhead_plan(const Note *note, const Stretch *stretch, Leg *leg) {
+    plan_leg(note, stretch->age + (int)stretch->first, stretch->end - stretch->first, leg);
+}
+
+void playhead_read(const Kernels *kernels, const Note *note, const Stretch *stretch, Leg *leg,
+                   Row *rows) {
+    size_t first = stretch->first, end = stretch->end, channels = note->sample->channels;
+    const Reading *reading = &leg->reading;
+    for (size_t at = first; at < end; at += leg->count) {
+        if (at > first)
+            plan_leg(note, stretch->age + (int)at, end - at, leg);
+        if (reading->step == 1 && channels == 1 && reading->offset == 0 && reading->bend == 0)
+            memcpy(rows->at + at, reading->frames, leg->count * sizeof(float));
+        else
+            kernels->read(reading, channels, rows, at, leg->count);
+    }
+    for (size_t channel = 0; end - first < BLOCK_FRAMES && channel < channels; channel++) {
         memset(rows[channel].at, 0, first * sizeof(float));
         silence_after(&rows[channel], end);
     }

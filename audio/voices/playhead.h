@@ -10,7 +10,17 @@ typedef struct {
     double age;
 } Stretch;
 
-// Fills a row for each of the sample's channels, with silence outside the stretch.
-void playhead_read(const Kernels *kernels, const Note *note, const Stretch *stretch, Row *rows);
+// Frames that can be read in one go, because they do not wrap.
+typedef struct {
+    Reading reading;
+    size_t count;
+} Leg;
+
+// A stretch's first leg. Finding it is a long chain of arithmetic, so a batch finds all of its legs
+// before it reads any, and the processor overlaps them.
+void playhead_plan(const Note *note, const Stretch *stretch, Leg *leg);
+// Fills a row for each of the sample's channels, with silence outside the stretch. Spoils `leg`.
+void playhead_read(const Kernels *kernels, const Note *note, const Stretch *stretch, Leg *leg,
+                   Row *rows);
 
 void silence_after(Row *row, size_t end);

@@ -45,7 +45,7 @@ class RenderTest(SoundCase):
 
     def test_the_limiter_adds_no_delay_and_lets_nothing_clip(self):
         self.assertEqual(self.render('s("click")')[0, 0], np.float32(0.4) * np.float32(0.5**0.5))
-        loud = 's("bd*8").gain(2).delay(1).delayfeedback(0.5).delaytime(0.01).resonance(1).cutoff(60)'
+        loud = 's("bd*8").gain(2).delay(1).delaytime(0.01).resonance(1).cutoff(60)'
         self.assertGreater(np.abs(self.render(loud, "--no-limiter")).max(), 2)
         self.assertLess(np.abs(self.render(loud)).max(), 1)
 
@@ -87,6 +87,13 @@ class RenderTest(SoundCase):
         self.assertTrue(all(stem.any() for stem in stems))
         np.testing.assert_allclose(sum(stems), mix, rtol=0, atol=1e-4)
 
+    def test_stems_sum_when_voices_disagree_about_their_orbits_effects(self):
+        piece = ('play a = s("rim ~ ~ rim").delay(1).dt(0.01).dfb(0).room(1).size(0)\n'
+                 'play b = s("~ <cb ~ ~> ~").delay(1).delaytime(0.4).room(1).size(0.6)')
+        mix = self.render(piece, "--no-limiter", "--stems", cycles=4)
+        stems = [read(self.folder / f"out.{voice}.wav") for voice in "ab"]
+        np.testing.assert_allclose(sum(stems), mix, rtol=0, atol=1e-4)
+
     def test_a_loop_is_what_playing_for_ever_settles_into(self):
         piece = 's("~ click").delay(1).delaytime(0.07).delayfeedback(0.7)'
         loop = self.render(piece, "--loop", cps=10)
@@ -95,7 +102,8 @@ class RenderTest(SoundCase):
         np.testing.assert_allclose(loop, long[40 * 4800:41 * 4800], rtol=0, atol=1e-5)
 
     def test_the_default_length(self):
-        for piece, cycles in [('s("<click ~ ~>")', 3), ("!grid 1/2\na : 3\na -[ t : click ]->", 1.5)]:
+        for piece, cycles in [('s("<click ~ ~>")', 3),
+                              ("!grid 1/2\na : 3\na -[ t : click ]->", 1.5)]:
             self.assertEqual(len(self.render(piece, cycles=None)), cycles * RATE, piece)
         for piece in (["-e", 's("bd*4").degrade()'], [PIECES / "primes.petri"]):
             said = run("render", *piece, "-o", self.folder / "long.wav", status=2).stderr

@@ -61,6 +61,7 @@ static void random_controls(ControlSet *controls, uint64_t *seed, bool crush) {
         {CONTROL_CUT, 6, -2, 2},         {CONTROL_ORBIT, 2, 0, 3},
         {CONTROL_DELAY, 5, 0, 1},        {CONTROL_DELAYTIME, 1, 0.01, 0.05},
         {CONTROL_ROOM, 5, 0, 1},         {CONTROL_DUCK, 20, 0, 3},
+        {CONTROL_SIZE, 1, 0, 1},         {CONTROL_DELAYFEEDBACK, 1, 0, 0.7},
     };
     controls->present = 0;
     for (size_t i = 0; i < COUNT_OF(choices); i++)

@@ -82,12 +82,16 @@ TEST(a_new_delay_time_does_not_click) {
     delay_free(delay);
 }
 
-TEST(a_longer_time_does_not_replay_what_has_died_away) {
+TEST(a_delay_that_has_slept_does_not_replay_what_it_held) {
     Delay *delay = delay_create(RATE);
     add_noise(0, 100, 1);
-    in.side[0][RATE] = 1;
     delay_set(delay, 0.01, 0);
     delay_process(delay, SEND_AT(in, 0), OUT_AT(out, 0), RATE);
+    assert_false(delay_is_ringing(delay) || delay_is_idle(delay));
+    for (int second = 0; second < DELAY_SECONDS_MAX; second++)
+        delay_process(delay, SEND_AT(in, RATE), OUT_AT(out, 0), RATE);
+    assert_true(delay_is_idle(delay));
+    in.side[0][RATE + RATE / 10] = 1;
     delay_set(delay, 1.5, 0);
     delay_process(delay, SEND_AT(in, RATE), OUT_AT(out, RATE), 2 * RATE);
     assert_true(energy(out.side[0], RATE, FRAMES) == 1);
@@ -172,9 +176,9 @@ static void run_chain(Sound *result, int block_max, bool *slept) {
         bool silent =
             energy(in.side[0], frame, frame + count) + energy(in.side[1], frame, frame + count) ==
             0;
-        if (!silent || delay_is_ringing(delay))
+        if (!silent || !delay_is_idle(delay))
             delay_process(delay, SEND_AT(in, frame), OUT_AT(*result, frame), count);
-        if (!silent || reverb_is_ringing(reverb))
+        if (!silent || !reverb_is_idle(reverb))
             reverb_process(reverb, SEND_AT(in, frame), OUT_AT(*result, frame), count,
                            (int64_t)frame);
         *slept |= !delay_is_ringing(delay) && !reverb_is_ringing(reverb) && frame > RATE / 2;
@@ -277,7 +281,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(echoes_fall_on_their_frames_and_die_by_the_feedback, clear),
         cmocka_unit_test_setup(a_new_delay_time_does_not_click, clear),
-        cmocka_unit_test_setup(a_longer_time_does_not_replay_what_has_died_away, clear),
+        cmocka_unit_test_setup(a_delay_that_has_slept_does_not_replay_what_it_held, clear),
         cmocka_unit_test_setup(size_sets_the_reverbs_decay, clear),
         cmocka_unit_test_setup(the_reverb_is_wide_balanced_and_smooth, clear),
         cmocka_unit_test_setup(reverbs_that_woke_at_different_times_add_up, clear),
