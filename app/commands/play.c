@@ -6,6 +6,7 @@
 #include "app/preflight.h"
 #include "app/sound/interrupt.h"
 #include "app/terminal.h"
+#include "app/web/web.h"
 
 // SuperDirt's limiter holds its sound back by this much.
 #define DIRT_DELAY_SECONDS 0.02
@@ -18,6 +19,7 @@ typedef struct {
     const char *record_path;
     Edition *edition;
     Crew crew;
+    Web *web;
     Outputs *outputs;
     Recorder recorder;
 } Set;
@@ -63,12 +65,14 @@ static bool perform(Set *set) {
                                   scheduler_position(&scheduler));
     crew_start(&set->crew, stage,
                source->path && !argument(set->arguments, "--trace") ? source : NULL);
+    web_start(set->web, stage);
     if (recorder)
         recorder_start(recorder, stage);
     bool fine = scheduler_run(&scheduler, stage);
     int64_t frames = outputs_now(set->outputs);
     if (recorder)
         recorder_stop(recorder);
+    web_close(&set->web);
     crew_stop(&set->crew);
     stage_close(stage);
     if (recorder)
@@ -101,7 +105,9 @@ static ExitStatus run_play(const Arguments *arguments) {
     if (fine) {
         preflight_print(set.edition->source.piece);
         interrupt_catch();
-        fine = crew_open(&set.crew, arguments) && perform_on_outputs(&set);
+        fine = crew_open(&set.crew, arguments) && web_open(&set.web, arguments) &&
+               perform_on_outputs(&set);
+        web_close(&set.web);
         crew_close(&set.crew);
     }
     edition_release(set.edition);
@@ -126,6 +132,7 @@ const Command play_command = {
             {"--midi-in", "PORT", "keys poke the `!input` places, and knobs are cc(n)"},
             {"--listen", "PORT", "take pokes as OSC on 127.0.0.1"},
             {"--record", "OUT.wav", "record the sound, and OUT.log for `render` to play again"},
+            WEB_OPTION,
             SOCKET_OPTION,
             WITNESS_OPTIONS,
             {0}},

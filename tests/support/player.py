@@ -1,5 +1,6 @@
 """A running `petrichor play`, with a socket and an OSC receiver of the test's own."""
 import json
+import re
 import socket
 import subprocess
 import time
@@ -68,6 +69,11 @@ class Player:
 
     def status(self):
         return json.loads(self.request("status", "--json")[1])
+
+    def page(self):
+        """The address that --web printed."""
+        self.wait_until(lambda: re.search(r"live view: .*\n", self.said.read_text()))
+        return re.search(r"live view: (.*)", self.said.read_text())[1]
 
     def sounds(self):
         return [

@@ -1,0 +1,20 @@
+// The drawings of the nets that are playing, kept so that an edit moves as little as it can.
+#pragma once
+#include "app/draw/diagram.h"
+#include "app/live/edition.h"
+
+typedef struct {
+    const char *net; // its name, in the diagram's arena
+    Diagram diagram;
+} Exhibit;
+
+// All zeros is an empty one.
+typedef struct {
+    VEC(Exhibit) exhibits;
+    uint64_t version;
+    Text json; // the `Gallery` of page/protocol.js
+} Gallery;
+
+// Brings it up to this edition. As it uses Graphviz, only one thread at a time may call it.
+void gallery_update(Gallery *gallery, const Edition *edition);
+void gallery_free(Gallery *gallery);

@@ -1,0 +1,147 @@
+// Sets the nets out on cards, as large as the window allows.
+import { byId, set, shape, shortened } from "./dom.js";
+import { NetView } from "./net.js";
+
+const [GAP, PADDING, HEADING, CARD_WIDTH_LEAST] = [12, 14, 24, 150];
+// In pixels for a unit of a drawing, and as a multiple of what fits.
+const [SCALE_MAX, ZOOM_MAX] = [2.8, 16];
+const HEADING_ADVANCE = 11;
+
+/** @param {NetView} net */
+function cardSize({ plan: { box } }) {
+  const width = Math.max(box.width + 2 * PADDING, CARD_WIDTH_LEAST);
+  return { width: width + GAP, height: box.height + 2 * PADDING + HEADING + GAP };
+}
+
+/**
+ * Stacks boxes in order into shelves no longer than `limit`.
+ * @param {{along: number, across: number}[]} sizes
+ * @param {number} limit
+ */
+function shelve(sizes, limit) {
+  /** @type {{members: number[], along: number, across: number}[]} */
+  const shelves = [];
+  sizes.forEach(({ along, across }, index) => {
+    if ((shelves.at(-1)?.along ?? Infinity) + along > limit) {
+      shelves.push({ members: [], along: 0, across: 0 });
+    }
+    const shelf = shelves[shelves.length - 1];
+    shelf.members.push(index);
+    shelf.along += along;
+    shelf.across = Math.max(shelf.across, across);
+  });
+  const across = shelves.reduce((sum, shelf) => sum + shelf.across, 0);
+  return { shelves, across, along: Math.max(...shelves.map((shelf) => shelf.along)) };
+}
+
+/**
+ * The rows or columns that show the cards largest, each stretched to fill the room.
+ * @param {{width: number, height: number}[]} cards
+ * @param {number} width
+ * @param {number} height
+ */
+function arrange(cards, width, height) {
+  const tries = [true, false].flatMap((inRows) => {
+    const sizes = cards.map((card) =>
+      inRows ? { along: card.width, across: card.height } : { along: card.height, across: card.width },
+    );
+    const [length, depth] = inRows ? [width, height] : [height, width];
+    const total = sizes.reduce((sum, size) => sum + size.along, 1);
+    return Array.from({ length: 40 }, (_, step) => {
+      const packed = shelve(sizes, total * 0.92 ** step);
+      const scale = Math.min(length / packed.along, depth / packed.across, SCALE_MAX);
+      return { inRows, sizes, packed, scale, length: length / scale, depth: depth / scale };
+    });
+  });
+  const best = tries.reduce((a, b) => (b.scale > a.scale ? b : a));
+  let offset = 0;
+  const boxes = best.packed.shelves.flatMap((shelf) => {
+    const across = (shelf.across * best.depth) / best.packed.across;
+    let position = 0;
+    offset += across;
+    return shelf.members.map((index) => {
+      const along = (best.sizes[index].along * best.length) / shelf.along;
+      position += along;
+      return best.inRows
+        ? { x: position - along, y: offset - across, width: along, height: across }
+        : { x: offset - across, y: position - along, width: across, height: along };
+    });
+  });
+  return { boxes, scale: best.scale };
+}
+
+export class Floor {
+  /** @type {Map<string, NetView>} */
+  nets = new Map();
+  /** @type {string | undefined} */
+  #alone;
+  #zoom = 1;
+
+  constructor() {
+    new ResizeObserver(() => this.#layOut()).observe(byId("floor"), { box: "border-box" });
+  }
+
+  /** @param {import("./protocol.js").NetPlan[]} plans */
+  hang(plans) {
+    // A net that an edit has not touched keeps its running firings.
+    const views = plans.map((plan) => {
+      const old = this.nets.get(plan.name);
+      return old && JSON.stringify(old.plan) === JSON.stringify(plan) ? old : new NetView(plan);
+    });
+    this.nets = new Map(views.map((view) => [view.plan.name, view]));
+    document.body.classList.toggle("patterns-only", plans.length === 0);
+    this.#layOut();
+  }
+
+  /** @param {string | undefined} name */
+  showAlone(name) {
+    this.#alone = name;
+    this.#layOut();
+  }
+
+  /** @param {number} factor */
+  zoom(factor) {
+    const [floor, before] = [byId("floor"), this.#zoom];
+    const [x, y] = [floor.clientWidth / 2, floor.clientHeight / 2];
+    const [left, top] = [floor.scrollLeft + x, floor.scrollTop + y];
+    this.#zoom = Math.min(Math.max(before * factor, 1), ZOOM_MAX);
+    floor.style.setProperty("--zoom", String(this.#zoom));
+    floor.scrollTo((left * this.#zoom) / before - x, (top * this.#zoom) / before - y);
+  }
+
+  #layOut() {
+    const { offsetWidth: width, offsetHeight: height } = byId("floor");
+    const alone = this.nets.get(this.#alone ?? "");
+    const shown = alone ? [alone] : [...this.nets.values()];
+    const focused = document.activeElement;
+    byId("nets").replaceChildren();
+    if (shown.length === 0 || width === 0) return;
+    const { boxes, scale } = arrange(shown.map(cardSize), width - 2 * GAP, height);
+    set(byId("nets"), { viewBox: `${-GAP / scale} 0 ${width / scale} ${height / scale}` });
+    shown.forEach((net, index) => byId("nets").append(this.#card(net, boxes[index], !alone)));
+    if (focused instanceof SVGElement) focused.focus({ preventScroll: true });
+  }
+
+  /**
+   * @param {NetView} net
+   * @param {import("./protocol.js").Box} room
+   * @param {boolean} opens
+   */
+  #card(net, room, opens) {
+    const { name, box } = net.plan;
+    const [width, height] = [room.width - GAP, room.height - GAP];
+    const card = shape("g", { transform: `translate(${room.x + GAP / 2} ${room.y + GAP / 2})` });
+    const heading = shape(
+      "text",
+      { class: "heading", x: PADDING, y: HEADING + 2, "font-size": 18, role: "button", tabindex: 0 },
+      shortened(opens ? name : `‹ ${name}`, Math.floor((width - 2 * PADDING) / HEADING_ADVANCE)),
+    );
+    heading.onclick = () => this.showAlone(opens ? name : undefined);
+    heading.onkeydown = (event) => event.key !== "Enter" || this.showAlone(opens ? name : undefined);
+    const x = (width - box.width) / 2 - box.x;
+    const y = (height + HEADING - box.height) / 2 - box.y;
+    set(net.element, { transform: `translate(${x} ${y})`, role: "group", "aria-label": name });
+    card.append(shape("rect", { class: "card", width, height, rx: 10 }), heading, net.element);
+    return card;
+  }
+}

@@ -1,0 +1,138 @@
+// The live view: joins the player's news to the nets, the roll and the readings.
+import { act, byId, html, notify, set, write } from "./dom.js";
+import { Floor } from "./floor.js";
+import { Wire, ask } from "./protocol.js";
+import { Roll } from "./roll.js";
+import { Witness } from "./witness.js";
+
+/** @import {Gallery, News, Status} from "./protocol.js" */
+
+const [BEATS, ZOOM_STEP] = [4, 1.4];
+
+/** @type {Status | undefined} */
+let status;
+let versionAskedFor = 0;
+/** @type {string[]} */
+let notes = [];
+
+const floor = new Floor();
+const roll = new Roll();
+const wire = new Wire(hear, lose);
+const witness = new Witness(floor, () => wire.now());
+
+/** @param {number} time */
+function cycleAt(time) {
+  return status ? status.cycle + (status.paused ? 0 : (time - status.time) * status.cps) : 0;
+}
+
+async function redraw() {
+  /** @type {Gallery} */
+  const gallery = await (await ask("gallery")).json();
+  if (gallery.version < versionAskedFor) return;
+  document.title = `${gallery.name} · Petrichor`;
+  write(byId("name"), gallery.name.replace(/\.petri$/i, ""));
+  notes = gallery.nets.filter((net) => net.note).map((net) => `${net.name}: ${net.note}`);
+  if (gallery.netsLeftOut > 0) notes.push(`${gallery.netsLeftOut} more nets are not drawn.`);
+  floor.hang(gallery.nets);
+  roll.keepSignals((net, place) => floor.nets.get(net)?.places.has(place) ?? false);
+  witness.offer(gallery);
+  if (status) show(status);
+}
+
+/** @param {string} verdict */
+function showVerdict(verdict) {
+  const lines = [...verdict.split("\n").filter(Boolean), ...notes];
+  if (byId("verdict").textContent === lines.join("")) return;
+  const items = lines.map((line) => {
+    const fails = /: FAILS$|: (gets stuck|fails) /.test(line);
+    const unsure = notes.includes(line) || /: unknown$/.test(line);
+    return html("li", line, fails ? "fault" : unsure ? "unsure" : "");
+  });
+  byId("verdict").replaceChildren(...items);
+}
+
+/** @param {Status} news */
+function show(news) {
+  const waiting = news.pending.slice(0, 2).map(({ at, what }) => `${what} at cycle ${at}`);
+  const conditions = [news.paused && "paused", news.hushed && "hushed", ...waiting];
+  document.body.classList.remove("gone");
+  write(byId("condition"), conditions.filter(Boolean).join(" · "));
+  write(byId("bpm"), String(Number((60 * BEATS * news.cps).toFixed(1))));
+  write(byId("error"), news.error);
+  set(byId("pause"), { "aria-pressed": news.paused });
+  showVerdict(news.verdict);
+  roll.show(news);
+  for (const tokens of news.nets) {
+    const net = floor.nets.get(tokens.name);
+    if (net?.isLive) net.show(tokens);
+  }
+}
+
+/** @param {News} news */
+function hear(news) {
+  if (news.type === "event") roll.hearSound(news);
+  if (news.type === "count") roll.hearCount(news);
+  if (news.type === "count" || news.type === "firing") floor.nets.get(news.net)?.hear(news);
+  if (news.type !== "status") return;
+  // Acts take effect a moment ahead; a wider gap than that is a seek.
+  if (Math.abs(news.cycle - cycleAt(news.time)) > news.cps) {
+    roll.clear();
+    for (const net of floor.nets.values()) if (net.isLive) net.settle();
+  }
+  show((status = news));
+  if (news.version > versionAskedFor) {
+    versionAskedFor = news.version;
+    redraw().catch(notify);
+  }
+}
+
+function lose() {
+  if (status) status = { ...status, cycle: cycleAt(wire.now()), paused: true };
+  document.body.classList.add("gone");
+  write(byId("condition"), "the player has gone");
+}
+
+function frame() {
+  requestAnimationFrame(frame);
+  wire.deliver();
+  if (!status) return;
+  const now = wire.now();
+  const cycle = Math.max(cycleAt(now), 0);
+  roll.draw(cycle, status.cps);
+  write(byId("cycle"), String(Math.floor(cycle)));
+  [...byId("beats").children].forEach((beat, index) => {
+    beat.classList.toggle("now", index === Math.floor(cycle * BEATS) % BEATS);
+  });
+  for (const net of floor.nets.values()) net.draw(now);
+}
+
+/** @param {boolean} light */
+function setTheme(light) {
+  document.documentElement.dataset.theme = light ? "light" : "dark";
+}
+
+/** @param {KeyboardEvent} event */
+function press(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const key = event.key === "=" ? "+" : event.key.toLowerCase();
+  const digit = /^Digit([1-9])$/.exec(event.code);
+  const lane = digit && [...roll.voices.values()][Number(digit[1]) - 1];
+  const button = [...document.querySelectorAll("button")].find(
+    (each) => each.getAttribute("aria-keyshortcuts") === key,
+  );
+  if (key === "escape") witness.open(false);
+  (button ?? (lane && (event.shiftKey ? lane.solo : lane.mute)))?.click();
+}
+
+const prefersLight = matchMedia("(prefers-color-scheme: light)");
+prefersLight.onchange = () => setTheme(prefersLight.matches);
+setTheme(prefersLight.matches);
+document.onkeydown = press;
+byId("theme").onclick = () => setTheme(document.documentElement.dataset.theme === "dark");
+byId("pause").onclick = () => act({ verb: status?.paused ? "resume" : "pause" });
+byId("larger").onclick = () => floor.zoom(ZOOM_STEP);
+byId("smaller").onclick = () => floor.zoom(1 / ZOOM_STEP);
+byId("help").onclick = () => /** @type {HTMLDialogElement} */ (byId("keys")).showModal();
+byId("fill").onclick = () =>
+  document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
+frame();

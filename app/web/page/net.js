@@ -1,0 +1,132 @@
+// One net on the screen: its tokens, its firings, and poking it by pointer and keyboard.
+import { SVG, act, set, shape } from "./dom.js";
+import { NodeView } from "./node.js";
+import { Sparks } from "./sparks.js";
+
+/** @type {Record<string, [number, number] | undefined>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+export class NetView {
+  element = shape("g", { class: "net" });
+  sparks = new Sparks();
+  /** While it shows a witness, the performance is neither shown nor poked. */
+  isLive = true;
+  /** @type {Map<string, number>} */
+  #counts = new Map();
+
+  /** @param {import("./protocol.js").NetPlan} plan */
+  constructor(plan) {
+    const source = `<g xmlns="${SVG}">${plan.svg}</g>`;
+    const drawing = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
+    this.plan = plan;
+    this.element.append(drawing, this.sparks.element);
+    this.nodes = [...drawing.querySelectorAll(".node")].map(
+      (element, index) => new NodeView(/** @type {SVGElement} */ (element), plan.nodes[index]),
+    );
+    this.places = new Map(plan.places.map(([name, index]) => [name, this.nodes[index]]));
+    this.transitions = new Map(plan.transitions.map(([name, index]) => [name, this.nodes[index]]));
+    drawing.querySelectorAll(".link:is(.input, .output, .reset)").forEach(this.#connect, this);
+    this.nodes.forEach(this.#listen, this);
+    this.nodes[0]?.element.setAttribute("tabindex", "0");
+  }
+
+  /** @param {Element} link */
+  #connect(link) {
+    const from = this.nodes[Number(link.getAttribute("data-from"))];
+    const to = this.nodes[Number(link.getAttribute("data-to"))];
+    const wire = /** @type {SVGPathElement} */ (link.firstElementChild);
+    const arc = { node: from.isPlace ? from : to, wire, length: wire.getTotalLength() };
+    (from.isPlace ? to.inputs : from.outputs).push(arc);
+  }
+
+  /** @param {NodeView} node */
+  #listen(node) {
+    /**
+     * @param {Event} event
+     * @param {boolean} removes
+     */
+    const poke = (event, removes) => {
+      event.preventDefault();
+      if (!this.isLive || (removes && !node.isPlace)) return;
+      const verb = removes ? "remove" : node.isPlace ? "inject" : "fire";
+      act({ verb, name: node.plan.name, net: this.plan.name });
+    };
+    node.element.onclick = (event) => poke(event, event.shiftKey);
+    node.element.oncontextmenu = (event) => poke(event, true);
+    node.element.onkeydown = (event) => {
+      const arrow = ARROWS[event.key];
+      if (event.key === "Enter" || event.key === " ") poke(event, event.shiftKey);
+      if (event.key === "Delete" || event.key === "Backspace") poke(event, true);
+      if (!arrow) return;
+      event.preventDefault();
+      this.#neighbour(node, arrow).element.focus();
+    };
+    // A net is one stop for Tab, at the node that was last visited.
+    node.element.onfocus = () => {
+      for (const other of this.nodes) set(other.element, { tabindex: other === node ? 0 : -1 });
+    };
+  }
+
+  /**
+   * The nearest node in a direction, favouring those straight ahead.
+   * @param {NodeView} node
+   * @param {[number, number]} direction
+   */
+  #neighbour(node, [east, south]) {
+    /** @param {NodeView} other */
+    const cost = ({ centre }) => {
+      const [x, y] = [centre.x - node.centre.x, centre.y - node.centre.y];
+      const ahead = x * east + y * south;
+      return ahead > 0 ? ahead + 2 * Math.abs(x * south - y * east) : Infinity;
+    };
+    return this.nodes.reduce((best, other) => (cost(other) < cost(best) ? other : best), node);
+  }
+
+  /** @param {import("./protocol.js").Tokens} tokens */
+  show({ marking, colours }) {
+    const coloured = new Map(Object.entries(colours));
+    this.#counts.clear();
+    for (const node of this.nodes) {
+      node.count = 0;
+      node.colours = node.plan.coloured ? coloured.get(node.plan.name) : undefined;
+    }
+    for (const [place, count] of Object.entries(marking)) this.#count(place, count);
+  }
+
+  /**
+   * A node may stand for many places, so it follows their changes.
+   * @param {string} place
+   * @param {number} count
+   */
+  #count(place, count) {
+    const node = this.places.get(place);
+    const change = count - (this.#counts.get(place) ?? 0);
+    this.#counts.set(place, count);
+    if (node) node.count += change;
+    return change;
+  }
+
+  /** @param {import("./protocol.js").Count | import("./protocol.js").Firing} news */
+  hear(news) {
+    if (!this.isLive) return;
+    if (news.type === "firing") {
+      const node = this.transitions.get(news.transition);
+      if (node) this.sparks.fire(node, news.time, news.seconds);
+    } else {
+      const [node, change] = [this.places.get(news.place), this.#count(news.place, news.count)];
+      if (node && change > 0) this.sparks.carry(node, change);
+    }
+  }
+
+  /** Ends every firing that is on show. */
+  settle() {
+    this.sparks.draw(Infinity);
+    for (const node of this.nodes) node.litUntil = 0;
+  }
+
+  /** @param {number} now */
+  draw(now) {
+    this.sparks.draw(now);
+    for (const node of this.nodes) node.draw(now);
+  }
+}

@@ -1,0 +1,107 @@
+// What moves when a transition fires: tokens along its arcs, a ripple, and a long firing's progress.
+import { set, shape } from "./dom.js";
+
+/** @typedef {import("./node.js").NodeView} NodeView */
+
+const TRAVEL_SECONDS = 0.3;
+const RIPPLE_SECONDS = 0.35;
+const FLASH_SECONDS = 0.07;
+// A busier net than this is a blur anyway.
+const SPARKS_MAX = 240;
+
+/**
+ * @typedef {object} Spark
+ * @property {SVGElement} element
+ * @property {number} begin
+ * @property {number} end
+ * @property {(fraction: number) => Record<string, number>} look
+ * @property {NodeView} [boundFor] the place that has counted this token already
+ * @property {number} [carries]
+ */
+
+export class Sparks {
+  element = shape("g", { class: "sparks" });
+  /** @type {Spark[]} */
+  #flying = [];
+
+  /**
+   * The flash is at the sound. A firing that lasts delivers its tokens as it ends.
+   * @param {NodeView} node
+   * @param {number} time
+   * @param {number} seconds
+   */
+  fire(node, time, seconds, lasts = node.plan.lasts) {
+    const travel = Math.min(TRAVEL_SECONDS, Math.max(0.9 * seconds, FLASH_SECONDS));
+    const { x, y, width, height } = node.plan.box;
+    const arrival = time + (lasts ? seconds : travel);
+    node.litUntil = Math.max(node.litUntil, arrival, time + FLASH_SECONDS);
+    if (this.#flying.length > SPARKS_MAX) return;
+    for (const arc of node.inputs) this.#send(arc, time, time + 0.4 * travel);
+    for (const arc of node.outputs) {
+      this.#send(arc, arrival - 0.6 * travel, arrival).boundFor = lasts ? undefined : arc.node;
+    }
+    if (node.element.classList.contains("sounding")) {
+      this.#add(node.outline(0, "ripple"), time, time + RIPPLE_SECONDS, (fraction) => {
+        const rx = 4 + 14 * Math.sqrt(fraction);
+        const box = { x: x - rx + 4, y: y - rx + 4, width: width + 2 * rx - 8 };
+        return { ...box, height: height + 2 * rx - 8, rx, opacity: 1 - fraction };
+      });
+    }
+    if (lasts && seconds > TRAVEL_SECONDS) {
+      const bar = shape("rect", { class: "progress", x: x + 3, y: y + height - 4, height: 3 });
+      this.#add(bar, time, arrival, (fraction) => ({ width: (width - 6) * fraction }));
+    }
+  }
+
+  /**
+   * Keeps a place from showing new tokens before they are seen to reach it.
+   * @param {NodeView} node
+   * @param {number} count
+   */
+  carry(node, count) {
+    const spark = this.#flying.findLast((each) => each.boundFor === node && !each.carries);
+    if (!spark) return;
+    spark.carries = count;
+    node.arriving += count;
+  }
+
+  /** @param {number} now */
+  draw(now) {
+    this.#flying = this.#flying.filter(({ element, begin, end, look, boundFor, carries }) => {
+      if (now >= end) {
+        element.remove();
+        if (boundFor) boundFor.arriving -= carries ?? 0;
+      } else if (now >= begin) {
+        set(element, look((now - begin) / (end - begin)));
+        if (!element.parentNode) this.element.append(element);
+      }
+      return now < end;
+    });
+  }
+
+  /**
+   * @param {import("./node.js").Arc} arc
+   * @param {number} begin
+   * @param {number} end
+   */
+  #send({ node, wire, length }, begin, end) {
+    const token = shape("circle", { class: "spark", r: 0.2 * node.plan.box.width + 1 });
+    return this.#add(token, begin, end, (fraction) => {
+      const { x, y } = wire.getPointAtLength(fraction * length);
+      return { cx: x, cy: y };
+    });
+  }
+
+  /**
+   * @param {SVGElement} element
+   * @param {number} begin
+   * @param {number} end
+   * @param {Spark["look"]} look
+   * @returns {Spark}
+   */
+  #add(element, begin, end, look) {
+    const spark = { element, begin, end, look };
+    this.#flying.push(spark);
+    return spark;
+  }
+}

@@ -1,0 +1,5 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+include(${PROJECT_SOURCE_DIR}/cmake/LateLibrary.cmake)
+use_late_library(app libmicrohttpd microhttpd MICROHTTPD_LIBRARY)
+file(GLOB page_files CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/page/*)
+embed_text_files(app page_files ${page_files})

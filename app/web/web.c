@@ -1,0 +1,190 @@
+#include "app/web/web.h"
+
+#include "app/draw/svg.h"
+#include "app/embedded_file.h"
+#include "app/live/act.h"
+#include "app/terminal.h"
+#include "app/web/gallery.h"
+#include "app/web/http.h"
+#include "app/web/walk.h"
+#include "audio/schedule/frame_clock.h"
+
+#include <pthread.h>
+
+#define NEWS_SECONDS 0.015
+
+extern const EmbeddedFile page_files[];
+
+struct Web {
+    HttpServer *server;
+    LiveStage *stage;
+    atomic_bool closing;
+    // One layout and one search at a time, however many pages ask.
+    pthread_mutex_t drawing, searching;
+    Gallery gallery;
+};
+
+// Each message is a batch of lines, after one that tells the page the time.
+static bool feed_news(void *context, uint64_t *position, Text *more) {
+    Web *web = context;
+    Text lines = {0};
+    if (*position == 0) {
+        stage_news(web->stage, position, &lines);
+        stage_status(web->stage, &lines);
+    } else {
+        sleep_seconds(NEWS_SECONDS);
+        stage_news(web->stage, position, &lines);
+    }
+    if (lines.count > 0) {
+        text_format(more, "data:%.4f\n", monotonic_seconds());
+        for (const char *line = lines.items, *end; (end = strchr(line, '\n')); line = end + 1)
+            text_format(more, "data:%.*s\n", (int)(end - line), line);
+        text_add(more, "\n");
+    }
+    VEC_FREE(lines);
+    return !web->closing;
+}
+
+static HttpAnswer answer_news(Web *web, const HttpRequest *request) {
+    (void)web, (void)request;
+    return (HttpAnswer){HTTP_OK, "text/event-stream", .feed = feed_news};
+}
+
+static HttpAnswer answer_styles(Web *web, const HttpRequest *request) {
+    (void)web, (void)request;
+    HttpAnswer answer = {.status = HTTP_OK, .type = "text/css"};
+    svg_page_styles(&answer.body);
+    return answer;
+}
+
+static HttpAnswer answer_gallery(Web *web, const HttpRequest *request) {
+    (void)request;
+    HttpAnswer answer = {.status = HTTP_OK, .type = "application/json"};
+    pthread_mutex_lock(&web->drawing);
+    Edition *edition = stage_edition(web->stage);
+    gallery_update(&web->gallery, edition);
+    edition_release(edition);
+    text_add(&answer.body, text_string(&web->gallery.json));
+    pthread_mutex_unlock(&web->drawing);
+    return answer;
+}
+
+static HttpAnswer refusal(HttpStatus status, const char *reason) {
+    HttpAnswer answer = {.status = status};
+    text_add(&answer.body, reason);
+    return answer;
+}
+
+static HttpAnswer answer_walk(Web *web, const HttpRequest *request) {
+    const char *net = http_parameter(request, "net"),
+               *question = http_parameter(request, "question");
+    HttpAnswer answer = {.status = HTTP_OK, .type = "application/json"};
+    pthread_mutex_lock(&web->searching);
+    Edition *edition = stage_edition(web->stage);
+    bool known = net && question &&
+                 write_walk(&answer.body, edition->source.piece, net, question, &web->closing);
+    edition_release(edition);
+    pthread_mutex_unlock(&web->searching);
+    return known ? answer : refusal(HTTP_NONE, "the piece has no such net or check\n");
+}
+
+// Nothing here evaluates text, reads a file or ends the set.
+static bool page_may(const char *verb) {
+    static const ActKind KINDS[] = {ACT_INJECT, ACT_REMOVE, ACT_FIRE,  ACT_MUTE,  ACT_UNMUTE,
+                                    ACT_SOLO,   ACT_UNSOLO, ACT_PAUSE, ACT_RESUME};
+    for (size_t i = 0; verb && i < COUNT_OF(KINDS); i++)
+        if (strcmp(VERBS[KINDS[i]].name, verb) == 0)
+            return true;
+    return false;
+}
+
+static HttpAnswer answer_act(Web *web, const HttpRequest *request) {
+    const char *words[] = {http_parameter(request, "verb"), http_parameter(request, "name"),
+                           "--net", http_parameter(request, "net")};
+    if (!page_may(words[0]))
+        return refusal(HTTP_REFUSED, "the page cannot ask for that\n");
+    HttpAnswer answer = {0};
+    size_t count = !words[1] ? 1 : !words[3] ? 2 : COUNT_OF(words);
+    answer.status =
+        stage_request(web->stage, words, count, NULL, &answer.body) ? HTTP_OK : HTTP_REFUSED;
+    return answer;
+}
+
+static HttpAnswer answer_file(const char *name) {
+    static const char *const TYPES[][2] = {{"*.html", "text/html"},
+                                           {"*.css", "text/css"},
+                                           {"*.js", "text/javascript"},
+                                           {"*.svg", "image/svg+xml"}};
+    const EmbeddedFile *file = page_files;
+    while (file->name && strcmp(file->name, name) != 0)
+        file++;
+    if (!file->name)
+        return refusal(HTTP_NONE, "there is no such page\n");
+    HttpAnswer answer = {.status = HTTP_OK};
+    for (size_t i = 0; i < COUNT_OF(TYPES); i++)
+        if (glob_matches(TYPES[i][0], name))
+            answer.type = TYPES[i][1];
+    text_add(&answer.body, file->text);
+    return answer;
+}
+
+static HttpAnswer answer_request(void *web, const HttpRequest *request) {
+    static const struct {
+        const char *path;
+        bool is_post;
+        HttpAnswer (*answer)(Web *, const HttpRequest *);
+    } ROUTES[] = {
+        {"news", false, answer_news},         {"gallery", false, answer_gallery},
+        {"walk", false, answer_walk},         {"act", true, answer_act},
+        {"figure.css", false, answer_styles},
+    };
+    for (size_t i = 0; i < COUNT_OF(ROUTES); i++)
+        if (strcmp(ROUTES[i].path, request->path) == 0 && ROUTES[i].is_post == request->is_post)
+            return ROUTES[i].answer(web, request);
+    return answer_file(*request->path ? request->path : "index.html");
+}
+
+bool web_open(Web **web, const Arguments *arguments) {
+    const char *given = argument(arguments, "--web");
+    int64_t port = 0;
+    Failure failure = {0};
+    *web = NULL;
+    if (!given)
+        return true;
+    if (*given && !argument_integer(arguments, "--web", 1, UINT16_MAX, &port))
+        return false;
+    HttpServer *server = http_open((int)port, &failure);
+    if (!server)
+        return refuse("%s", failure.message);
+    *web = NEW(Web, 1);
+    (*web)->server = server;
+    pthread_mutex_init(&(*web)->drawing, NULL);
+    pthread_mutex_init(&(*web)->searching, NULL);
+    return true;
+}
+
+void web_start(Web *web, LiveStage *stage) {
+    if (!web)
+        return;
+    Failure failure = {0};
+    Text line = {0};
+    web->stage = stage;
+    if (http_serve(web->server, answer_request, web, &failure))
+        text_format(&line, "live view: %s\n", http_address(web->server));
+    else
+        text_format(&line, "petrichor: warning: %s\n", failure.message);
+    stage_tell(stage, text_string(&line));
+    VEC_FREE(line);
+}
+
+void web_close(Web **web) {
+    if (!*web)
+        return;
+    (*web)->closing = true;
+    http_close((*web)->server);
+    gallery_free(&(*web)->gallery);
+    pthread_mutex_destroy(&(*web)->drawing);
+    pthread_mutex_destroy(&(*web)->searching);
+    free(*web);
+    *web = NULL;
+}

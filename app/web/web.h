@@ -1,0 +1,15 @@
+// The live view: a page that shows a running player and pokes it.
+#pragma once
+#include "app/live/stage.h"
+
+#define WEB_OPTION                                                                                 \
+    { "--web", "[PORT]", "serve a live view of the nets on 127.0.0.1 (any free port)" }
+
+typedef struct Web Web;
+
+// Leaves `*web` NULL without --web. Complains when it returns false.
+bool web_open(Web **web, const Arguments *arguments);
+// Starts answering, and prints the page's address. These two do nothing with NULL.
+void web_start(Web *web, LiveStage *stage);
+// It must come before the stage is closed.
+void web_close(Web **web);
