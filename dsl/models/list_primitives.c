@@ -33,17 +33,20 @@ PRIMITIVE(list_flatten, true) {
     return join(evaluator, call, operands[0].object->items, operands[0].object->count, result);
 }
 
-static bool check_count(Evaluator *evaluator, const Expr *call, int64_t count) {
-    return count >= 0 || failure_set(&evaluator->budget->failure, call->at,
-                                     "a count cannot be negative, as %" PRId64 " is", count);
+PRIMITIVE(natural_number, false) {
+    *result = operands[0];
+    return result->num >= 0 ||
+           failure_set(&evaluator->budget->failure, call->at,
+                       "a count cannot be negative, as %" PRId64 " is", result->num);
 }
 
 static bool repeat(Evaluator *evaluator, const Expr *call, int64_t times, const Value *source,
                    size_t count, Value *result) {
     Values items = {0};
-    for (int64_t i = 0; count > 0 && i < times && items.count <= LIST_LENGTH_MAX; i++)
-        VEC_APPEND(items, source, count);
-    return finish(evaluator, call, check_count(evaluator, call, times), &items, result);
+    for (size_t i = 0; i < count; i++)
+        for (int64_t copy = 0; copy < times && items.count <= LIST_LENGTH_MAX; copy++)
+            VEC_PUSH(items, source[i]);
+    return finish(evaluator, call, true, &items, result);
 }
 
 PRIMITIVE(list_repeat, false) {
@@ -74,6 +77,23 @@ PRIMITIVE(list_without, true) {
     VEC_FREE(sorted);
     VEC_FREE(unwanted);
     return finish(evaluator, call, true, &kept, result);
+}
+
+PRIMITIVE(list_product, true) {
+    size_t total = 1;
+    for (uint32_t i = 0; i < call->operand_count; i++)
+        total = MIN_OF(total * operands[i].object->count, LIST_LENGTH_MAX + 1);
+    Value *tuples = NEW(Value, total + call->operand_count), *items = tuples + total;
+    for (size_t number = 0; number < total && total <= LIST_LENGTH_MAX; number++) {
+        for (size_t i = call->operand_count, rest = number; i-- > 0;) {
+            items[i] = operands[i].object->items[rest % operands[i].object->count];
+            rest /= operands[i].object->count;
+        }
+        tuples[number] = store_tuple(evaluator->store, items, call->operand_count);
+    }
+    bool made = list_make(evaluator, tuples, total, call->at, result);
+    free(tuples);
+    return made;
 }
 
 PRIMITIVE(list_length, true) {
@@ -115,11 +135,50 @@ PRIMITIVE(list_sort, true) {
     return finish(evaluator, call, true, &items, result);
 }
 
+static bool is_before(Evaluator *evaluator, Value order, Value a, Value b) {
+    Value answer;
+    return !evaluator->budget->failure.failed &&
+           closure_call(evaluator, order, store_tuple(evaluator->store, (Value[]){a, b}, 2),
+                        &answer) &&
+           answer.num;
+}
+
+// Sorts from the start of one run to that of another. Where the order has ties, as `<=` does, their
+// fate is CPN Tools' because each merge asks whether the later run's item goes first.
+static void merge_runs(Evaluator *evaluator, Value order, Value *items, const uint32_t *first,
+                       const uint32_t *last) {
+    if (last - first < 2)
+        return;
+    const uint32_t *middle = first + (last - first) / 2;
+    merge_runs(evaluator, order, items, first, middle);
+    merge_runs(evaluator, order, items, middle, last);
+    size_t count = *middle - *first;
+    Value *earlier = memory_copied(items + *first, count, sizeof *items);
+    for (size_t i = 0, later = *middle, to = *first; i < count; to++)
+        items[to] = later < *last && is_before(evaluator, order, items[later], earlier[i])
+                        ? items[later++]
+                        : earlier[i++];
+    free(earlier);
+}
+
+PRIMITIVE(list_sort_by, false) {
+    Values items = copy_of(operands[1]);
+    Indices starts = {0};
+    for (uint32_t i = 0; i <= items.count; i++)
+        if (i == 0 || i == items.count ||
+            !is_before(evaluator, operands[0], items.items[i - 1], items.items[i]))
+            VEC_PUSH(starts, i);
+    merge_runs(evaluator, operands[0], items.items, starts.items, &VEC_LAST(starts));
+    VEC_FREE(starts);
+    return finish(evaluator, call, !evaluator->budget->failure.failed, &items, result);
+}
+
 PRIMITIVE(list_range, false) {
     Values items = {0};
     for (int64_t i = 0; i < operands[0].num && i <= LIST_LENGTH_MAX; i++)
         VEC_PUSH(items, value_int(i));
-    return finish(evaluator, call, check_count(evaluator, call, operands[0].num), &items, result);
+    return finish(evaluator, call, natural_number.apply(evaluator, call, operands, result), &items,
+                  result);
 }
 
 PRIMITIVE(list_map, false) {

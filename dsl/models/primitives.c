@@ -4,6 +4,9 @@
 
 #include <inttypes.h>
 
+// Copying and hashing this many costs about one step of the evaluator.
+enum { BYTES_PER_STEP = 32 };
+
 PRIMITIVE(function_apply, false) {
     Failure *failure = &evaluator->budget->failure;
     if (closure_call(evaluator, operands[0], operands[1], result))
@@ -48,21 +51,45 @@ static bool finish_text(Evaluator *evaluator, Text *text, Value *result) {
 
 PRIMITIVE(text_join, false) {
     Text text = {0};
+    size_t size = (size_t)operands[0].object->count + operands[1].object->count;
+    if (size > LIST_LENGTH_MAX)
+        return failure_set(&evaluator->budget->failure, call->at,
+                           "this string has more than %d bytes, which is the limit",
+                           LIST_LENGTH_MAX);
+    budget_spend(evaluator->budget, (int64_t)(size / BYTES_PER_STEP));
     text_add(&text, value_string(operands[0]));
     text_add(&text, value_string(operands[1]));
     return finish_text(evaluator, &text, result);
 }
 
+// A character of a file in ISO-8859-1 may have become two bytes.
+static const char *skip_characters(const char *text, int64_t count) {
+    for (; count > 0; count--)
+        while ((*++text & 0xC0) == 0x80)
+            ;
+    return text;
+}
+
+static size_t count_characters(Evaluator *evaluator, Value text) {
+    size_t count = 0;
+    budget_spend(evaluator->budget, text.object->count / BYTES_PER_STEP);
+    for (const char *at = value_string(text); *at; at = skip_characters(at, 1))
+        count++;
+    return count;
+}
+
 PRIMITIVE(text_size, true) {
-    *result = value_int(operands[0].object->count);
+    *result = value_int((int64_t)count_characters(evaluator, operands[0]));
     return true;
 }
 
 PRIMITIVE(text_slice, false) {
-    if (!check_slice(evaluator, call, operands[1].num, operands[2].num, operands[0].object->count))
+    if (!check_slice(evaluator, call, operands[1].num, operands[2].num,
+                     count_characters(evaluator, operands[0])))
         return false;
-    *result = store_text(evaluator->store, value_string(operands[0]) + operands[1].num,
-                         (size_t)operands[2].num);
+    const char *start = skip_characters(value_string(operands[0]), operands[1].num);
+    *result = store_text(evaluator->store, start,
+                         (size_t)(skip_characters(start, operands[2].num) - start));
     return true;
 }
 

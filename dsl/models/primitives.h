@@ -8,15 +8,17 @@
 
 extern const Primitive list_join, // (list…)
     list_flatten,                 // (list of lists)
-    list_repeat,                  // (count, colour)
+    list_repeat,                  // (count, colour): none if the count is negative
     list_scale,                   // (count, list)
     list_without,                 // (list, list): takes away as much of the second as is there
+    list_product,                 // (list…): the tuples of one item from each
     list_length,                  // (list)
     list_count,                   // (colour, list)
     list_item,                    // (list or tuple, index)
     list_slice,                   // (list, first, count)
     list_reverse,                 // (list)
     list_sort,                    // (list)
+    list_sort_by,                 // (function of two items, list)
     list_range,                   // (count): 0, 1, …
     list_map,                     // (function, list)
     list_fold,                    // (function of item and sum, sum, list)
@@ -25,8 +27,9 @@ extern const Primitive list_join, // (list…)
 extern const Primitive function_apply, // (function, argument)
     colour_stamp,                      // (colour, delay)
     integer_divide,                    // (a, b), rounding down
+    natural_number,                    // (integer): itself, unless it is negative
     text_join,                         // (text, text)
-    text_size,                         // (text)
+    text_size,                         // (text), in characters
     text_slice,                        // (text, first, count)
     text_of_value,                     // (integer or truth value), as Standard ML writes it
     clock_read,                        // (unit)

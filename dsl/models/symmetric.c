@@ -19,7 +19,9 @@ static bool read_multiple(TermReader *reader, const Subterms *subterms, const Co
     if (!read_colour(reader, subterms->items[0], &integer, &factor) ||
         !read_sum(reader, subterms->items + 1, subterms->count - 1, sort, terms))
         return false;
-    terms_scale(reader->sorts->loader, terms, first, factor);
+    ModelLoader *loader = reader->sorts->loader;
+    terms_scale(loader, terms, first,
+                make_primitive(loader, &natural_number, factor.at, &factor, 1));
     return true;
 }
 
@@ -56,28 +58,9 @@ static bool read_all(TermReader *reader, const Xml *term, const ColourSet *sort,
     return true;
 }
 
-// The tuples that can be made from one item of each list.
-static bool cross_lists(Evaluator *evaluator, const Expr *call, const Value *lists, Value *result) {
-    size_t total = 1;
-    for (uint32_t i = 0; i < call->operand_count; i++)
-        total = MIN_OF(total * lists[i].object->count, LIST_LENGTH_MAX + 1);
-    Value *tuples = NEW(Value, total + call->operand_count), *items = tuples + total;
-    for (size_t number = 0; number < total && total <= LIST_LENGTH_MAX; number++) {
-        for (size_t i = call->operand_count, rest = number; i-- > 0;) {
-            items[i] = lists[i].object->items[rest % lists[i].object->count];
-            rest /= lists[i].object->count;
-        }
-        tuples[number] = store_tuple(evaluator->store, items, call->operand_count);
-    }
-    bool made = list_make(evaluator, tuples, total, call->at, result);
-    free(tuples);
-    return made;
-}
-
 // A tuple of multisets is their product.
 static bool read_tuples(TermReader *reader, const Xml *term, const Subterms *subterms,
                         const ColourSet *sort, Terms *terms) {
-    static const Primitive cross = {cross_lists, true, NULL};
     ModelLoader *loader = reader->sorts->loader;
     size_t count = subterms->count;
     if (sort->kind != SET_PRODUCT || sort->part_count != count)
@@ -101,7 +84,7 @@ static bool read_tuples(TermReader *reader, const Xml *term, const Subterms *sub
     if (read && single)
         VEC_PUSH(*terms, (Term){make_node(loader, tuple, items, count), 1, false});
     else if (read)
-        terms_add_list(terms, make_primitive(loader, &cross, term->at, items, count));
+        terms_add_list(terms, make_primitive(loader, &list_product, term->at, items, count));
     return read;
 }
 

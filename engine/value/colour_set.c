@@ -1,5 +1,7 @@
 #include "engine/value/colour_set.h"
 
+#include "engine/base/key_set.h"
+
 static bool is_within(const ColourSet *set, int64_t number) {
     return set->least <= number && number <= set->most;
 }
@@ -87,7 +89,11 @@ static bool list_sequences(Evaluator *evaluator, const ColourSet *set, size_t le
     Value *items = NEW(Value, length + 1);
     items[0] = set->labels;
     for (size_t number = 0; number < total; number++) {
-        for (size_t i = length, rest = number; i-- > 0;) {
+        for (size_t digit = length, rest = number; digit-- > 0;) {
+            // A list's first item changes fastest, and the last of anything else.
+            size_t i = shape == SHAPE_LIST     ? length - 1 - digit
+                       : shape == SHAPE_RECORD ? set->declared_fields[digit]
+                                               : digit;
             const Object *members = set->parts[shape == SHAPE_LIST ? 0 : i]->members.object;
             items[first + i] = members->items[rest % members->count];
             rest /= members->count;
@@ -103,14 +109,15 @@ static bool list_subset(Evaluator *evaluator, const ColourSet *set, Values *out)
     Value candidates = is_listed ? set->predicate : colour_set_members(evaluator, set->parts[0]);
     if (value_is_black(candidates))
         return false;
-    Values sorted = {0};
-    VEC_APPEND(sorted, candidates.object->items, candidates.object->count);
-    VEC_SORT(sorted, values_in_order);
-    VEC_EACH (colour, sorted)
-        if ((out->count == 0 || !value_equal(VEC_LAST(*out), *colour)) &&
+    KeySet seen = {0};
+    VEC_EACH (colour, *candidates.object) {
+        Value identity = value_identity(*colour);
+        size_t known = seen.keys.count;
+        if (key_set_add(&seen, &identity.num, sizeof identity.num) == known &&
             colour_set_contains(evaluator, is_listed ? set->parts[0] : set, *colour))
             VEC_PUSH(*out, *colour);
-    VEC_FREE(sorted);
+    }
+    key_set_free(&seen);
     return !evaluator->budget->failure.failed;
 }
 

@@ -25,17 +25,18 @@ struct ColourSet {
     unsigned char lowest, highest; // a text's bytes
     const ColourSet *const *parts; // for variants, NULL where one carries nothing
     uint32_t part_count;
-    Value labels;    // a tuple of texts: one for each field or variant
-    Value predicate; // a subset's function, or the list of its colours
-    bool restricted; // expressions of the right type can still fall outside it
-    Value members;   // kept by colour_set_members
+    const uint32_t *declared_fields; // a record's parts, in the order that it was declared with
+    Value labels;                    // a tuple of texts: one for each field or variant
+    Value predicate;                 // a subset's function, or the list of its colours
+    bool restricted;                 // expressions of the right type can still fall outside it
+    Value members;                   // kept by colour_set_members
 };
 
 // For a colour of the right type. False on a failure too, which is then in the budget.
 bool colour_set_contains(Evaluator *evaluator, const ColourSet *set, Value colour);
 
-// A list of all its colours in order; BLACK if they are too many, or on a failure. The set keeps
-// the answer, so this is only for the piece's own store, while it loads.
+// A list of all its colours, in the order of its declaration; BLACK if they are too many, or on a
+// failure. The set keeps the answer, so this is only for the piece's own store, while it loads.
 Value colour_set_members(Evaluator *evaluator, const ColourSet *set);
 
 // `content` is ignored if that variant carries nothing.

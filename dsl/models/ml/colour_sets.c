@@ -1,6 +1,5 @@
-// `colset` declarations, and the functions that come with each set.
+// `colset` declarations.
 #include "dsl/models/ml/ml.h"
-#include "dsl/models/primitives.h"
 
 typedef struct {
     Ml *ml;
@@ -72,7 +71,10 @@ static void read_integer(SetReader *reader) {
 
 static unsigned char read_letter(SetReader *reader) {
     Value letter = read_value(reader, reader->ml->string);
-    return value_is(letter, VALUE_TEXT) ? (unsigned char)value_string(letter)[0] : 0;
+    unsigned char byte = value_is(letter, VALUE_TEXT) ? (unsigned char)value_string(letter)[0] : 0;
+    if (byte > INT8_MAX)
+        ml_fail(reader->parser, "a range of characters beyond ASCII is not supported");
+    return byte;
 }
 
 static void read_string(SetReader *reader) {
@@ -150,9 +152,12 @@ static void read_record(SetReader *reader) {
     }
     make_set(reader, SET_RECORD, type);
     reader->set->labels = ml_labels(reader->ml, type);
-    for (size_t i = 0; i < type->count; i++)
-        ((const ColourSet **)reader->set->parts)[type_find_field(type, reader->labels.items[i])] =
-            reader->parts.items[i];
+    uint32_t *fields = ARENA_NEW(&reader->ml->loader->piece->arena, uint32_t, type->count);
+    reader->set->declared_fields = fields;
+    for (size_t i = 0; i < type->count; i++) {
+        fields[i] = (uint32_t)type_find_field(type, reader->labels.items[i]);
+        ((const ColourSet **)reader->set->parts)[fields[i]] = reader->parts.items[i];
+    }
 }
 
 static void read_list(SetReader *reader) {
@@ -208,71 +213,6 @@ static void read_definition(SetReader *reader, bool is_timed) {
     read_alias(reader, is_timed);
 }
 
-static bool is_legal(Evaluator *evaluator, const Expr *call, const Value *operands, Value *result) {
-    *result = value_bool(colour_set_contains(evaluator, call->primitive->context, operands[0]));
-    return !evaluator->budget->failure.failed;
-}
-
-static void declare_function(SetReader *reader, const char *name, Type *from, Type *to,
-                             Primitive primitive) {
-    ModelLoader *loader = reader->ml->loader;
-    primitive.context = reader->set;
-    Expr operation = {.kind = EXPR_PRIMITIVE,
-                      .operand_count = 1,
-                      .primitive =
-                          arena_copy(&loader->piece->arena, &primitive, 1, sizeof primitive)};
-    ml_declare_operation(reader->ml, arena_format(&loader->scratch, "%s.%s", reader->name, name),
-                         type_function(&reader->ml->types, from, to), operation)
-        ->set = reader->set;
-}
-
-// The set's members were listed when the function's name was first used.
-static const Object *members_of(const Expr *call) {
-    return ((const ColourSet *)call->primitive->context)->members.object;
-}
-
-PRIMITIVE_RUN(all_members) {
-    *result = value_object(members_of(call));
-    return true;
-}
-
-PRIMITIVE_RUN(count_members) {
-    *result = value_int(members_of(call)->count);
-    return true;
-}
-
-PRIMITIVE_RUN(member_at) {
-    if (!check_slice(evaluator, call, operands[0].num, 1, members_of(call)->count))
-        return false;
-    *result = members_of(call)->items[operands[0].num];
-    return true;
-}
-
-PRIMITIVE_RUN(position_of) {
-    const Object *members = members_of(call);
-    const Value *found =
-        bsearch(operands, members->items, members->count, sizeof(Value), values_in_order);
-    *result = value_int(found ? found - members->items : 0);
-    return found ||
-           failure_set(&evaluator->budget->failure, call->at, "this colour is not in the set");
-}
-
-static void declare_functions(SetReader *reader) {
-    Ml *ml = reader->ml;
-    Type *type = reader->type;
-    declare_function(reader, "all", ml->unit, type_multiset(&ml->types, type),
-                     (Primitive){.apply = all_members});
-    declare_function(reader, "size", ml->unit, ml->integer, (Primitive){.apply = count_members});
-    declare_function(reader, "col", ml->integer, type, (Primitive){.apply = member_at});
-    declare_function(reader, "ord", type, ml->integer, (Primitive){.apply = position_of});
-    declare_function(reader, "legal", type, ml->boolean, (Primitive){.apply = is_legal});
-    ml->symbols->set = NULL;
-    if (type == ml->integer || type == ml->boolean) {
-        declare_function(reader, "mkstr", type, ml->string, text_of_value);
-        ml->symbols->set = NULL;
-    }
-}
-
 // `timed` and `declare …` end the declaration, but would read as arguments of what comes before.
 static bool cut_suffixes(MlParser *parser) {
     bool is_timed = false;
@@ -302,7 +242,7 @@ void ml_read_colour_set(Ml *ml, MlParser *parser) {
         Symbol *symbol = ml_declare(ml, SYMBOL_TYPE, reader.name, reader.type);
         symbol->set = reader.set;
         symbol->is_timed = is_timed;
-        declare_functions(&reader);
+        ml_declare_set_functions(ml, symbol);
     }
     VEC_FREE(reader.labels);
     VEC_FREE(reader.parts);

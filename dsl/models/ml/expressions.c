@@ -5,9 +5,14 @@
 
 // From loosest to tightest. Only those at LEVEL_CONS group to the right.
 static const char *const operators[] = {
-    "== <><> << >> <<= >>=", "++ --", "**", "` o", "= <> < > <= >=", ":: ^^", "+ - ^", "* div mod",
+    "o == <><> != << >> <<= >>= <<== >>==",
+    "= <> < > <= >=",
+    ":: ^^",
+    "+ - ^ ++ --",
+    "* div mod ** % //",
+    "`",
 };
-enum { LEVEL_CONS = 5, LEVEL_ADD = 6, NO_LEVEL = -1 };
+enum { LEVEL_CONS = 2, LEVEL_ADD = 3, NO_LEVEL = -1 };
 
 static int level_of(const MlToken *token) {
     for (int level = 0; token->kind == ML_WORD && level < (int)COUNT_OF(operators); level++)
@@ -169,20 +174,22 @@ static Node *parse_application(MlParser *parser) {
     return node;
 }
 
-static Node *parse_infix(MlParser *parser, int least) {
+// A delay is a number, so `++` ends it.
+static Node *parse_infix(MlParser *parser, int least, bool is_delay) {
     ml_descend(parser);
     Node *left = parse_application(parser);
-    for (int level; (level = level_of(parser->next)) >= least;) {
+    for (int level; (level = level_of(parser->next)) >= least &&
+                    !(is_delay && ml_is_word(parser->next, "++"));) {
         Nodes operands = {0};
         VEC_PUSH(operands, left);
         while (ml_accept(parser, "++"))
-            VEC_PUSH(operands, parse_infix(parser, level + 1));
+            VEC_PUSH(operands, parse_infix(parser, level + 1, false));
         if (operands.count > 1) {
             left = ml_node_of(parser, NODE_SUM, left->at, &operands);
             continue;
         }
         Node *function = leaf(parser, NODE_NAME);
-        VEC_PUSH(operands, parse_infix(parser, level + (level != LEVEL_CONS)));
+        VEC_PUSH(operands, parse_infix(parser, level + (level != LEVEL_CONS), false));
         Node *parts[] = {function, ml_node_of(parser, NODE_TUPLE, left->at, &operands)};
         left = ml_node(parser, NODE_APPLY, left->at, parts, 2);
     }
@@ -192,7 +199,7 @@ static Node *parse_infix(MlParser *parser, int least) {
 
 static Node *parse_typed(MlParser *parser, int least) {
     ml_descend(parser);
-    Node *node = parse_infix(parser, least);
+    Node *node = parse_infix(parser, least, false);
     while (ml_accept(parser, ":"))
         node = join(parser, NODE_TYPED, node, ml_parse_type(parser));
     if (ml_accept(parser, "as"))
@@ -225,9 +232,9 @@ Node *ml_parse_inscription(MlParser *parser) {
     do {
         Node *part = ml_parse_expression(parser);
         if (ml_accept(parser, "@+") || ml_accept(parser, "@@+"))
-            part = join(parser, NODE_DELAY, part, parse_infix(parser, LEVEL_ADD));
+            part = join(parser, NODE_DELAY, part, parse_infix(parser, LEVEL_ADD, true));
         else if (ml_accept(parser, "@"))
-            part = join(parser, NODE_STAMP, part, parse_infix(parser, LEVEL_ADD));
+            part = join(parser, NODE_STAMP, part, parse_infix(parser, LEVEL_ADD, true));
         VEC_PUSH(parts, part);
     } while (ml_accept(parser, "+++") || ml_accept(parser, "++"));
     Node *sum = ml_node_of(parser, NODE_SUM, start, &parts);

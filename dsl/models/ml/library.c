@@ -39,6 +39,7 @@ static const struct {
     {"CPN'slice", "'a list * int * int -> 'a list", CALL(list_slice, 3)},
     {"CPN'without", "'a list * 'a list -> 'a list", CALL(list_without, 2)},
     {"CPN'sort", "'a list -> 'a list", CALL(list_sort, 1)},
+    {"CPN'sort_by", "('a * 'a -> bool) * 'a list -> 'a list", CALL(list_sort_by, 2)},
     {"CPN'range", "int -> int list", CALL(list_range, 1)},
     {"CPN'map", "('a -> 'b) * 'a list -> 'b list", CALL(list_map, 2)},
     {"CPN'fold", "('a * 'b -> 'b) * 'b * 'a list -> 'b", CALL(list_fold, 3)},
@@ -92,15 +93,13 @@ static const char *const definitions[] = {
     "fun ins_new l x = if mem l x then l else l ^^ [x]\n"
     "fun rm x l = CPN'without (l, [x])\n"
     "fun rmall x l = List.filter (fn y => y <> x) l\n"
-    "fun remdupl l = foldl (fn (x, kept) => ins_new kept x) [] l\n"
+    "fun remdupl l = foldr (fn (x, kept) => if mem kept x then kept else x :: kept) [] l\n"
     "fun contains a b = List.all (mem a) b\n"
     "fun contains_all a b = null (CPN'without (b, a))\n"
     "fun union a b = a ^^ b\n"
     "fun listsub a b = if contains_all a b then CPN'without (a, b) else raise Subtract\n"
-    "fun sort less l =\n"
-    "  foldl (fn (x, sorted) => let val n = length (List.filter (fn y => not (less (x, y))) "
-    "sorted)\n"
-    "                           in List.take (sorted, n) ^^ x :: List.drop (sorted, n) end) [] l\n",
+    "fun intersect a b = rev (CPN'without (rev a, CPN'without (a, b)))\n"
+    "fun sort less l = CPN'sort_by (less, l)\n",
 
     "val empty = [] : 'a ms\n"
     "fun list_to_ms l = empty ++ l\n"
@@ -109,6 +108,8 @@ static const char *const definitions[] = {
     "fun filter p l = list_to_ms (List.filter p l)\n"
     "fun ext_col f l = list_to_ms (map f l)\n"
     "fun ext_ms f l = list_to_ms (List.concat (map f l))\n"
+    "fun CPN'only_if (tests, l) = if mem tests false then empty else l\n"
+    "fun CPN'one_if (tests, x) = CPN'only_if (tests, 1`x)\n"
     "fun CPN'minus (a, b) = list_to_ms (listsub a b)\n"
     "fun CPN'equal (a, b) = CPN'sort a = CPN'sort b\n"
     "fun CPN'unequal pair = not (CPN'equal pair)\n"
@@ -132,6 +133,11 @@ static const char *const aliases[][2] = {
     {"--", "CPN'minus"},
     {"==", "CPN'equal"},
     {"<><>", "CPN'unequal"},
+    {"!=", "CPN'unequal"},
+    {"//", "CPN'only_if"},
+    {"%", "CPN'one_if"},
+    {"<<==", "CPN'within"},
+    {">>==", "CPN'covers"},
     {"<<=", "CPN'within"},
     {">>=", "CPN'covers"},
     {"<<", "CPN'less"},

@@ -66,6 +66,8 @@ void ml_read_declarations(Ml *ml, MlParser *parser);
 // Reads `colset …` or `var …`.
 void ml_read_colour_set(Ml *ml, MlParser *parser);
 void ml_read_variables(Ml *ml, MlParser *parser);
+// Declares `C.all` and its like for a colour set `C`.
+void ml_declare_set_functions(Ml *ml, const Symbol *set);
 
 // Checking. None of these does anything useful after a failure.
 Type *ml_type_of(Ml *ml, Node *expression);

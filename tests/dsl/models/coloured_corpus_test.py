@@ -34,9 +34,9 @@ class Corpus(ModelCase):
 
     def test_every_other_model_is_explored_or_refused_by_name(self):
         for row in rows(CORPUS / "cpn"):
-            done = run("check", CORPUS / "cpn" / row["file"], "--count", "--budget", 300,
-                       status=None)
-            self.assertIn(done.returncode, [2] if row["file"] in REFUSED else [0, 3], done.stderr)
+            done = run("check", CORPUS / "cpn" / row["file"], "--budget", 300, status=None)
+            self.assertNotIn("bug", done.stdout)
+            self.assertIn(done.returncode, [2] if row["file"] in REFUSED else [0, 1, 3])
             self.assertIn(REFUSED.get(row["file"], ""), done.stderr)
 
 

@@ -119,6 +119,13 @@ class Precedence(ModelCase):
         self.assertEqual(self.size(net), (7, 9))
         self.assertEqual(self.verdicts(net, "AG has(a, 1)"), [True])
 
+    def test_a_witness_lets_time_pass(self):
+        net = model(place("a", "LATE", "1`1@5"), place("b", "LATE"),
+                    transition("wait", {"a": "n"}, {"b": "n + 1"}, time="@+2"),
+                    transition("end", {"b": "n"}))
+        self.assertRegex(run("check", self.save(net), "--deadlock", status=1).stdout,
+                         r"wait \(n = 1\).*\n.*end \(n = 2\)")
+
     def test_time_comes_before_priority(self):
         net = model(place("a", "LATE", "1`1@5 +++ 1`2@3"), place("log", "INTS", "[]"),
                     *(transition(f"t{n}", {"a": str(n), "log": "l"}, {"log": f"l ^^ [{n}]"},
