@@ -64,6 +64,11 @@ static void add_sample_folder(Source *source, const char *folder, const char *be
     VEC_PUSH(source->sample_folders, path.items);
 }
 
+void source_find_samples(Source *source) {
+    VEC_EACH (folder, source->piece->sample_folders)
+        add_sample_folder(source, *folder, source->path);
+}
+
 static Piece *load(const Source *source, const Arguments *arguments, const char *const *more,
                    size_t more_count, Diagnostics *diagnostics) {
     const char *text = text_string(&source->text);
@@ -106,8 +111,7 @@ bool source_load(Source *source, const Arguments *arguments, const char *const *
     VEC_EACH (given, arguments->options)
         if (strcmp(given->option->name, "--samples") == 0)
             add_sample_folder(source, given->value, NULL);
-    VEC_EACH (folder, source->piece->sample_folders)
-        add_sample_folder(source, *folder, source->path);
+    source_find_samples(source);
     return true;
 }
 

@@ -21,6 +21,8 @@ bool source_open(Source *source, const Arguments *arguments);
 // any -D. It must be closed either way.
 bool source_load(Source *source, const Arguments *arguments, const char *const *definitions,
                  size_t definition_count);
+// Adds the piece's `!samples` to the sample folders, for a caller that loaded it by itself.
+void source_find_samples(Source *source);
 void source_close(Source *source);
 
 // Prints "file:line:column: error: …" with the line and a caret.

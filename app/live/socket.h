@@ -8,6 +8,10 @@
 #define SOCKET_OPTION                                                                              \
     { "--socket", "PATH", "the player's socket ($PETRICHOR_SOCKET, else one of its own)" }
 
+// After `watch`, it adds a line {"type":"source", "path", "text"} whenever the playing text
+// changes.
+#define WATCH_WITH_SOURCE "--source"
+
 // Each returns a descriptor, or complains and returns -1. `wanted` may be NULL.
 int socket_listen(const char *wanted, Text *path);
 int socket_connect(const char *wanted);

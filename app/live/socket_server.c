@@ -1,5 +1,6 @@
 #include "app/live/socket_server.h"
 
+#include "app/json_text.h"
 #include "app/live/backstage.h"
 #include "app/live/socket.h"
 #include "audio/schedule/frame_clock.h"
@@ -51,10 +52,34 @@ typedef struct {
 } HeldLine;
 typedef VEC(HeldLine) HeldLines;
 
-static void hold_lines(HeldLines *held, const char *news) {
+// The text that later lines' offsets count in. It waits for the lines about the text before it.
+static void hold_source(HeldLines *held, LiveStage *stage) {
+    Edition *edition = stage_edition(stage);
+    char *path = edition->source.path ? realpath(edition->source.path, NULL) : NULL;
+    Text line = {0};
+    text_add(&line, "{\"type\":\"source\",\"path\":");
+    write_json_string(&line, path ? path : "");
+    text_add(&line, ",\"text\":");
+    write_json_string(&line, text_string(&edition->source.text));
+    text_add(&line, "}\n");
+    double time = 0;
+    VEC_EACH (earlier, *held)
+        time = MAX_OF(time, earlier->time);
+    VEC_PUSH(*held, (HeldLine){time, line.items});
+    free(path);
+    edition_release(edition);
+}
+
+// `version` is that of the last source that was given, or NULL if none is wanted.
+static void hold_lines(HeldLines *held, const char *news, LiveStage *stage, json_int_t *version) {
     for (size_t length; *news; news += length) {
         length = strcspn(news, "\n") + 1;
         json_t *line = json_loadb(news, length, 0, NULL);
+        json_int_t playing = json_integer_value(json_object_get(line, "version"));
+        if (version && playing > 0 && playing != *version) {
+            *version = playing;
+            hold_source(held, stage);
+        }
         if (json_integer_value(json_object_get(line, "length")) > 0)
             VEC_PUSH(*held, (HeldLine){json_number_value(json_object_get(line, "time")),
                                        strndup(news, length)});
@@ -63,17 +88,18 @@ static void hold_lines(HeldLines *held, const char *news) {
 }
 
 // News comes early, and editors have no clock to hold it by, so it is held here.
-static void watch(const Caller *caller) {
+static void watch(const Caller *caller, bool with_source) {
     const double tick_seconds = 0.005;
     HeldLines held = {0};
     Text news = {0}, due = {0};
     uint64_t position = 0;
+    json_int_t version = 0;
     struct pollfd hang_up = {caller->descriptor, 0, 0};
     for (bool open = true; open && !stage_is_closing(caller->stage) && poll(&hang_up, 1, 0) <= 0;
          sleep_seconds(tick_seconds)) {
         news.count = due.count = 0;
         stage_news(caller->stage, &position, &news);
-        hold_lines(&held, text_string(&news));
+        hold_lines(&held, text_string(&news), caller->stage, with_source ? &version : NULL);
         size_t kept = 0;
         VEC_EACH (line, held) {
             if (line->time > monotonic_seconds() + tick_seconds) {
@@ -101,11 +127,13 @@ static void answer(const Caller *caller, const Text *request) {
     Text text = {0}, reply = {0};
     if (at + 1 < end)
         text_append(&text, at + 1, (size_t)(end - at - 1));
-    bool watches = words.count == 1 && strcmp(words.items[0], VERBS[ACT_WATCH].name) == 0;
+    bool with_source = words.count == 2 && strcmp(words.items[1], WATCH_WITH_SOURCE) == 0;
+    bool watches =
+        words.count == 1u + with_source && strcmp(words.items[0], VERBS[ACT_WATCH].name) == 0;
     bool done = watches || stage_request(caller->stage, words.items, words.count, &text, &reply);
     if (socket_write(caller->descriptor, done ? "0" : "2", 1) &&
         socket_write(caller->descriptor, reply.items, reply.count) && watches)
-        watch(caller);
+        watch(caller, with_source);
     VEC_FREE(words);
     VEC_FREE(text);
     VEC_FREE(reply);
