@@ -155,7 +155,8 @@ static void *attend(void *context) {
 static void see_off(Caller *caller) {
     if (caller->present)
         pthread_join(caller->thread, NULL);
-    caller->present = caller->done = false;
+    caller->present = false;
+    caller->done = false;
 }
 
 void serve_socket(LiveStage *stage, int listening) {

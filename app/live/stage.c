@@ -79,7 +79,8 @@ LiveStage *stage_open(Edition *edition, const Arguments *arguments, SetLog *log,
 }
 
 void stage_begin_closing(LiveStage *stage) {
-    stage->closing = stage->vetting_cancelled = true;
+    stage->closing = true;
+    stage->vetting_cancelled = true;
 }
 
 void stage_close(LiveStage *stage) {
@@ -186,8 +187,10 @@ static bool answer(LiveStage *stage, Act *act, Text *reply) {
         return edit_submit(stage, act, reply);
     if (act->kind == ACT_WATCH)
         return refuse("only `petrichor send` can watch");
-    if (act->kind == ACT_QUIT)
-        return stage->quit_asked = true;
+    if (act->kind == ACT_QUIT) {
+        stage->quit_asked = true;
+        return true;
+    }
     bool done = true;
     pthread_mutex_lock(&stage->scene_lock);
     if (act->kind == ACT_STATUS)
