@@ -4,6 +4,9 @@
 
 #include <inttypes.h>
 
+// Sorting an item costs about as much as copying this many.
+enum { SORTING_COST = 8 };
+
 static Values copy_of(Value list) {
     Values copy = {0};
     VEC_APPEND(copy, list.object->items, list.object->count);
@@ -61,6 +64,7 @@ PRIMITIVE(list_scale, false) {
 PRIMITIVE(list_without, true) {
     Values kept = {0}, sorted = copy_of(operands[1]);
     VEC(TokenRun) unwanted = {0};
+    list_charge(evaluator, operands[0].object->count + sorted.count * SORTING_COST);
     VEC_SORT(sorted, values_in_order);
     VEC_EACH (item, sorted) {
         if (unwanted.count == 0 || !value_equal(VEC_LAST(unwanted).colour, *item))
@@ -103,6 +107,7 @@ PRIMITIVE(list_length, true) {
 
 PRIMITIVE(list_count, true) {
     *result = value_int(0);
+    list_charge(evaluator, operands[1].object->count);
     VEC_EACH (item, *operands[1].object)
         result->num += value_equal(*item, operands[0]);
     return true;
@@ -131,6 +136,7 @@ PRIMITIVE(list_reverse, true) {
 
 PRIMITIVE(list_sort, true) {
     Values items = copy_of(operands[0]);
+    list_charge(evaluator, items.count * SORTING_COST);
     VEC_SORT(items, values_in_order);
     return finish(evaluator, call, true, &items, result);
 }

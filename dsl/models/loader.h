@@ -11,8 +11,9 @@ typedef struct {
     Piece *piece;
     Diagnostics *diagnostics;
     size_t error_count;
-    Budget budget; // of the latest evaluation
-    Arena scratch; // lasts while the model loads
+    Budget budget;                      // of the latest evaluation
+    int64_t steps_granted, steps_spent; // to that evaluation, and by all before it
+    Arena scratch;                      // lasts while the model loads
 } ModelLoader;
 
 // Both record an error and return false.

@@ -1,8 +1,5 @@
 #include "dsl/models/sorts.h"
 
-// Sorts are a product or two deep in practice; this keeps a long chain of them off the stack.
-enum { SORT_DEPTH_MAX = 100 };
-
 static void declare_all(Sorts *sorts, const Xml *parent) {
     uint32_t position = 0;
     XML_EACH(child, parent) {
@@ -100,7 +97,11 @@ static const ColourSet *read_product(Sorts *sorts, const Xml *element, const cha
     bool read = true;
     XML_EACH(child, element) {
         VEC_PUSH(parts, read_sort(sorts, child, child->name));
-        read &= VEC_LAST(parts) != NULL;
+        read &= VEC_LAST(parts) &&
+                (VEC_LAST(parts)->depth < SET_DEPTH_MAX ||
+                 model_refuse(sorts->loader, child->at,
+                              "sorts are nested more than %d deep here, which is the limit",
+                              SET_DEPTH_MAX));
     }
     const ColourSet *product = !read              ? NULL
                                : parts.count == 0 ? sorts->unit
@@ -150,11 +151,11 @@ const ColourSet *declared_sort(Sorts *sorts, Declaration *declaration) {
     const Xml *element = declaration->element;
     if (declaration->set)
         return declaration->set;
-    if (declaration->in_progress || sorts->depth >= SORT_DEPTH_MAX) {
+    if (declaration->in_progress || sorts->depth >= SET_DEPTH_MAX) {
         model_refuse(sorts->loader, element->at,
                      "this sort contains itself, or more than %d others "
                      "in a chain",
-                     SORT_DEPTH_MAX);
+                     SET_DEPTH_MAX);
         return NULL;
     }
     declaration->in_progress = true;

@@ -3,6 +3,8 @@
 #include "dsl/models/primitives.h"
 #include "engine/net/plan.h"
 
+enum { LOAD_STEPS_MAX = 10 * EVAL_STEPS_MAX };
+
 Expr make_constant(Value value, SourceSpan at) {
     return (Expr){.kind = EXPR_CONSTANT, .at = at, .constant = value};
 }
@@ -12,7 +14,14 @@ Expr make_slot(uint32_t slot, SourceSpan at) {
 }
 
 Evaluator model_evaluator(ModelLoader *loader) {
-    loader->budget = (Budget){.steps_left = EVAL_STEPS_MAX};
+    loader->steps_spent += loader->steps_granted - MAX_OF(loader->budget.steps_left, 0);
+    if (loader->steps_granted > 0 && loader->steps_spent > LOAD_STEPS_MAX)
+        model_refuse(
+            loader, NOWHERE,
+            "this model's constants take more than %d steps to work out, which is the limit",
+            LOAD_STEPS_MAX);
+    loader->steps_granted = loader->steps_spent > LOAD_STEPS_MAX ? 0 : EVAL_STEPS_MAX;
+    loader->budget = (Budget){.steps_left = loader->steps_granted};
     return (Evaluator){.store = loader->piece->store, .budget = &loader->budget};
 }
 
@@ -96,8 +105,10 @@ ColourSet *make_colour_set(ModelLoader *loader, ColourSetKind kind, const char *
                        .parts = arena_copy(arena, parts, count, sizeof *parts),
                        .part_count = (uint32_t)count,
                        .restricted = kind == SET_SUBSET};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         set->restricted |= parts[i] && parts[i]->restricted;
+        set->depth = MAX_OF(set->depth, parts[i] ? parts[i]->depth + 1 : 0);
+    }
     return set;
 }
 
@@ -124,8 +135,10 @@ void add_initial_terms(ModelLoader *loader, NetBuilder *builder, uint32_t place,
     TokenRuns runs = {0};
     for (size_t i = 0; i < terms->count; i++) {
         Evaluator evaluator = model_evaluator(loader);
+        const Failure *failure = &loader->budget.failure;
         if (!evaluate_term(&evaluator, &terms->items[i], target->colour_set, &runs))
-            model_refuse_failure(loader, &loader->budget.failure);
+            model_refuse(loader, failure->at.length > 0 ? failure->at : terms->items[i].expr.at,
+                         "%s", failure->message);
     }
     VEC_SORT(runs, token_run_in_order);
     VEC_EACH (run, runs)

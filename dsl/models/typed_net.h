@@ -4,6 +4,9 @@
 #include "dsl/models/loader.h"
 #include "engine/value/colour_set.h"
 
+// Sets are a product or two deep in practice; this keeps a long chain of them off the stack.
+enum { SET_DEPTH_MAX = 100 };
+
 // `weight` tokens of one colour; or, if `is_multiset`, a token for each item of a list, which has
 // `weight` items where that is known and not zero.
 typedef struct {

@@ -6,18 +6,27 @@ static bool is_within(const ColourSet *set, int64_t number) {
     return set->least <= number && number <= set->most;
 }
 
-static bool passes(Evaluator *evaluator, Value predicate, Value colour) {
+int64_t colour_set_position(const ColourSet *set, Value colour) {
+    const Object *ranks = set->ranks.object;
+    const Value *found =
+        bsearch(&colour, ranks->items, ranks->count / 2, 2 * sizeof(Value), values_in_order);
+    return found ? found[1].num : -1;
+}
+
+static bool passes(Evaluator *evaluator, const ColourSet *set, Value colour) {
     Value verdict;
-    if (value_is(predicate, VALUE_FUNCTION))
-        return closure_call(evaluator, predicate, colour, &verdict) && verdict.num;
-    VEC_EACH (member, *predicate.object)
-        if (value_equal(*member, colour))
-            return true;
-    return false;
+    if (value_is(set->predicate, VALUE_FUNCTION))
+        return closure_call(evaluator, set->predicate, colour, &verdict) && verdict.num;
+    return colour_set_position(set, colour) >= 0;
 }
 
 static bool contains_parts(Evaluator *evaluator, const ColourSet *set, const Object *whole) {
     uint32_t first = set->kind == SET_RECORD;
+    // A value that shares its parts can be far larger than the work that made it.
+    if (!budget_spend(evaluator->budget, 1))
+        return failure_set(&evaluator->budget->failure, NOWHERE,
+                           "checking colours of `%s` takes more than %d steps, which is the limit",
+                           set->name, EVAL_STEPS_MAX);
     for (uint32_t i = first; i < whole->count; i++)
         if (!colour_set_contains(evaluator, set->parts[set->kind == SET_LIST ? 0 : i - first],
                                  whole->items[i]))
@@ -46,7 +55,7 @@ bool colour_set_contains(Evaluator *evaluator, const ColourSet *set, Value colou
         return contains_parts(evaluator, set, colour.object);
     case SET_SUBSET:
         return colour_set_contains(evaluator, set->parts[0], colour) &&
-               passes(evaluator, set->predicate, colour);
+               passes(evaluator, set, colour);
     default:
         return true;
     }
@@ -157,11 +166,25 @@ static bool list_members(Evaluator *evaluator, const ColourSet *set, Values *out
     }
 }
 
+static Value rank_members(Store *store, const Object *members) {
+    Value *pairs = NEW(Value, 2 * (size_t)members->count + 1);
+    for (size_t i = 0; i < members->count; i++) {
+        pairs[2 * i] = members->items[i];
+        pairs[2 * i + 1] = value_int((int64_t)i);
+    }
+    qsort(pairs, members->count, 2 * sizeof *pairs, values_in_order);
+    Value ranks = store_shaped(store, SHAPE_LIST, pairs, 2 * (size_t)members->count);
+    free(pairs);
+    return ranks;
+}
+
 Value colour_set_members(Evaluator *evaluator, const ColourSet *set) {
     Values members = {0};
-    if (value_is_black(set->members) && list_members(evaluator, set, &members))
-        ((ColourSet *)set)->members =
-            store_shaped(evaluator->store, SHAPE_LIST, members.items, members.count);
+    if (value_is_black(set->members) && list_members(evaluator, set, &members)) {
+        ColourSet *kept = (ColourSet *)set;
+        kept->members = store_shaped(evaluator->store, SHAPE_LIST, members.items, members.count);
+        kept->ranks = rank_members(evaluator->store, kept->members.object);
+    }
     VEC_FREE(members);
     return set->members;
 }

@@ -27,9 +27,12 @@ struct ColourSet {
     uint32_t part_count;
     const uint32_t *declared_fields; // a record's parts, in the order that it was declared with
     Value labels;                    // a tuple of texts: one for each field or variant
-    Value predicate;                 // a subset's function, or the list of its colours
-    bool restricted;                 // expressions of the right type can still fall outside it
-    Value members;                   // kept by colour_set_members
+    Value
+        predicate; // a subset's function, or the list of its colours, which are then listed at once
+    bool restricted; // expressions of the right type can still fall outside it
+    unsigned depth;  // of the sets within it
+    Value ranks;     // each member and then its position, sorted by member
+    Value members;   // kept by colour_set_members
 };
 
 // For a colour of the right type. False on a failure too, which is then in the budget.
@@ -38,6 +41,9 @@ bool colour_set_contains(Evaluator *evaluator, const ColourSet *set, Value colou
 // A list of all its colours, in the order of its declaration; BLACK if they are too many, or on a
 // failure. The set keeps the answer, so this is only for the piece's own store, while it loads.
 Value colour_set_members(Evaluator *evaluator, const ColourSet *set);
+
+// Its position among the members, which must have been listed; -1 if it is none of them.
+int64_t colour_set_position(const ColourSet *set, Value colour);
 
 // `content` is ignored if that variant carries nothing.
 Value colour_set_variant(Store *store, const ColourSet *set, uint32_t index, Value content);

@@ -10,7 +10,11 @@ typedef struct {
 } Frame;
 
 static Value *frame_open(Frame *frame, size_t size) {
-    return frame->slots = size <= COUNT_OF(frame->few) ? frame->few : NEW(Value, size);
+    // Rounded up, or a list that grows by one would leave a hole in the heap at each size.
+    size_t room = COUNT_OF(frame->few);
+    while (room < size)
+        room *= 2;
+    return frame->slots = room == COUNT_OF(frame->few) ? frame->few : NEW(Value, room);
 }
 
 static void frame_close(Frame *frame) {
@@ -23,11 +27,15 @@ static void copy_values(Value *to, const Value *from, size_t count) {
         to[i] = from[i];
 }
 
+void list_charge(Evaluator *evaluator, size_t count) {
+    budget_spend(evaluator->budget, (int64_t)(count / ITEMS_PER_STEP));
+}
+
 bool list_make(Evaluator *evaluator, const Value *items, size_t count, SourceSpan at, Value *list) {
     if (count > LIST_LENGTH_MAX)
         return failure_set(&evaluator->budget->failure, at,
                            "this has more than %d items, which is the limit", LIST_LENGTH_MAX);
-    budget_spend(evaluator->budget, (int64_t)(count / ITEMS_PER_STEP));
+    list_charge(evaluator, count);
     *list = store_shaped(evaluator->store, SHAPE_LIST, items, count);
     return true;
 }

@@ -21,6 +21,8 @@ bool closure_call(Evaluator *evaluator, Value closure, Value argument, Value *re
 // Never gives MATCH_LATER.
 Match expr_destructure(Evaluator *evaluator, const Expr *pattern, Value value, Value *slots);
 
+// Charges the budget for going through so many items.
+void list_charge(Evaluator *evaluator, size_t count);
 // Makes a list, and charges the budget for it. `at` is blamed if it is too long.
 bool list_make(Evaluator *evaluator, const Value *items, size_t count, SourceSpan at, Value *list);
 bool list_prepend(Evaluator *evaluator, Value first, Value rest, SourceSpan at, Value *list);

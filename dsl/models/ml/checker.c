@@ -175,9 +175,12 @@ void ml_check_declaration(Ml *ml, Node *declaration) {
     ml->types.level--;
     for (const Symbol *symbol = ml->symbols; symbol != outer; symbol = symbol->earlier)
         if (!ml->failure.failed && !type_generalise(&ml->types, symbol->type))
-            failure_set(&ml->failure, declaration->at,
-                        "the type of a record in `%s` cannot be worked out; write it after a colon",
-                        symbol->name);
+            failure_set(
+                &ml->failure, declaration->at,
+                ml->types.steps_left < 0
+                    ? "the type of `%s` is too large to check"
+                    : "the type of a record in `%s` cannot be worked out; write it after a colon",
+                symbol->name);
 }
 
 static Type *type_of_let(Ml *ml, Node *node) {

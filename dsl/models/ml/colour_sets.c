@@ -36,6 +36,10 @@ static void read_range(SetReader *reader, ColourSet *set) {
 static void read_part(SetReader *reader) {
     SourceSpan at = reader->parser->next->at;
     const Symbol *part = ml_use_colour_set(reader->ml, ml_expect_name(reader->parser), at);
+    if (part && part->set->depth >= SET_DEPTH_MAX)
+        failure_set(&reader->ml->failure, at,
+                    "colour sets are nested more than %d deep here, which is the limit",
+                    SET_DEPTH_MAX);
     VEC_PUSH(reader->parts, part ? part->set : NULL);
     VEC_PUSH(reader->part_types, part ? part->type : reader->ml->unit);
     reader->has_timed_part |= part && part->is_timed;
@@ -178,6 +182,10 @@ static void read_subset(SetReader *reader) {
     reader->set->predicate =
         read_value(reader, is_listed ? type_new(&ml->types, TYPE_LIST, &reader->type, 1)
                                      : type_function(&ml->types, reader->type, ml->boolean));
+    Evaluator evaluator = model_evaluator(ml->loader);
+    if (is_listed && !ml->failure.failed &&
+        value_is_black(colour_set_members(&evaluator, reader->set)))
+        ml_fail(reader->parser, evaluator.budget->failure.message);
 }
 
 static void read_alias(SetReader *reader, bool is_timed) {

@@ -5,6 +5,7 @@
 #include "dsl/models/ml/syntax.h"
 #include "dsl/models/ml/types.h"
 #include "dsl/models/typed_net.h"
+#include "engine/base/key_set.h"
 
 typedef enum {
     SYMBOL_CONSTANT,    // a `val` or `fun` outside any expression
@@ -35,18 +36,22 @@ typedef struct {
     ModelLoader *loader;
     Types types;
     Type *integer, *string, *character, *boolean, *unit;
-    Symbol *symbols;      // latest first
-    Failure failure;      // of the declaration or inscription in hand
-    bool reads_clock;     // whatever has been checked since this was cleared
-    Variables *variables; // of the transition in hand; NULL where there may be none
-    uint32_t slot_count;  // in scope, while lowering
+    Symbol *symbols;         // latest first
+    const Symbol *indexed;   // this and all earlier ones are in `names`
+    KeySet names[2];         // of values, and of types
+    VEC(Symbol *) latest[2]; // for each of those
+    Failure failure;         // of the declaration or inscription in hand
+    bool reads_clock;        // whatever has been checked since this was cleared
+    Variables *variables;    // of the transition in hand; NULL where there may be none
+    uint32_t slot_count;     // in scope, while lowering
 } Ml;
 
 // Declares the standard library.
 void ml_start(Ml *ml, ModelLoader *loader);
 void ml_free(Ml *ml);
 
-// Starts on a new declaration or inscription, clearing the failure. The text is the element's own.
+// Starts on a new declaration or inscription, outside any other, clearing the failure. The text is
+// the element's own.
 MlParser ml_open(Ml *ml, const Xml *element);
 MlParser ml_open_text(Ml *ml, const char *text, SourceSpan at);
 

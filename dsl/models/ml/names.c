@@ -11,8 +11,26 @@ static MlParser open_tokens(Ml *ml, const char *text, const uint32_t *offsets, S
     return (MlParser){ml_tokens(text, offsets, at, arena), arena, &ml->failure, 0};
 }
 
+// Only between declarations, when no name in the table is local.
+static void index_symbols(Ml *ml) {
+    VEC(Symbol *) recent = {0};
+    for (Symbol *symbol = ml->symbols; symbol != ml->indexed; symbol = symbol->earlier)
+        VEC_PUSH(recent, symbol);
+    while (recent.count > 0) {
+        Symbol *symbol = recent.items[--recent.count];
+        bool is_type = symbol->kind == SYMBOL_TYPE;
+        uint32_t index = key_set_add(&ml->names[is_type], symbol->name, strlen(symbol->name));
+        if (index == ml->latest[is_type].count)
+            VEC_PUSH(ml->latest[is_type], symbol);
+        ml->latest[is_type].items[index] = symbol;
+    }
+    ml->indexed = ml->symbols;
+    VEC_FREE(recent);
+}
+
 MlParser ml_open(Ml *ml, const Xml *element) {
     ModelLoader *loader = ml->loader;
+    index_symbols(ml);
     if (!element)
         return ml_open_text(ml, "", NOWHERE);
     return open_tokens(ml, element->text,
@@ -42,10 +60,11 @@ void ml_spoil(Ml *ml, SymbolKind kind, const char *name) {
 }
 
 Symbol *ml_find(const Ml *ml, const char *name, bool is_type) {
-    Symbol *symbol = ml->symbols;
-    while (symbol && ((symbol->kind == SYMBOL_TYPE) != is_type || strcmp(symbol->name, name) != 0))
-        symbol = symbol->earlier;
-    return symbol;
+    for (Symbol *symbol = ml->symbols; symbol != ml->indexed; symbol = symbol->earlier)
+        if ((symbol->kind == SYMBOL_TYPE) == is_type && strcmp(symbol->name, name) == 0)
+            return symbol;
+    uint32_t index = key_set_find(&ml->names[is_type], name, strlen(name));
+    return index == NO_INDEX ? NULL : ml->latest[is_type].items[index];
 }
 
 // What an unknown name belongs to, if it is something that we leave out on purpose.
@@ -185,6 +204,7 @@ void ml_read_declarations(Ml *ml, MlParser *parser) {
         if (ml_accept(parser, ";"))
             continue;
         const MlToken *first = parser->next;
+        index_symbols(ml);
         Node *declaration = ml_parse_declaration(parser);
         if (declaration && !ml_starts_declaration(parser->next))
             ml_refuse(parser, "the end of the declaration");
@@ -204,6 +224,7 @@ void ml_read_declarations(Ml *ml, MlParser *parser) {
 
 void ml_read_variables(Ml *ml, MlParser *parser) {
     VEC(const char *) names = {0};
+    index_symbols(ml);
     ml_expect(parser, "var");
     do
         VEC_PUSH(names, ml_expect_name(parser));
@@ -238,4 +259,8 @@ Value ml_labels(Ml *ml, const Type *record) {
 
 void ml_free(Ml *ml) {
     types_free(&ml->types);
+    for (size_t i = 0; i < COUNT_OF(ml->names); i++) {
+        key_set_free(&ml->names[i]);
+        VEC_FREE(ml->latest[i]);
+    }
 }

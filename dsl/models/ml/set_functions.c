@@ -32,14 +32,8 @@ PRIMITIVE_RUN(member_at) {
 }
 
 PRIMITIVE_RUN(position_of) {
-    const Object *members = members_of(call);
-    // Most sets are in the values' own order.
-    const Value *found =
-        bsearch(operands, members->items, members->count, sizeof(Value), values_in_order);
-    for (uint32_t i = 0; !found && i < members->count; i++)
-        found = value_equal(members->items[i], operands[0]) ? &members->items[i] : NULL;
-    *result = value_int(found ? found - members->items : 0);
-    return found ||
+    *result = value_int(colour_set_position(call->primitive->context, operands[0]));
+    return result->num >= 0 ||
            failure_set(&evaluator->budget->failure, call->at, "this colour is not in the set");
 }
 

@@ -121,6 +121,23 @@ class Meaning(ModelCase):
         for words in refusals.values():
             self.assertIn(words, errors)
 
+    def test_what_grows_without_measure_is_refused(self):
+        def chain(length, *templates):
+            return ["colset S0 = int", "val v0 = 1", "val big = 500000`1",
+                    *(each.format(i + 1, i) for i in range(length) for each in templates)]
+
+        nested = "colset S{0} = list S{1}"
+        for words, declarations, marked in [
+            ("nested more than 100 deep", chain(200, nested), place("p", "S200")),
+            ("takes more than", chain(40, nested, "val v{0} = [v{1}, v{1}]"),
+             place("p", "S40", "1`v40")),
+            ("too large to check", chain(40, "val v{0} = (v{1}, v{1})"), place("p", "S0", "v40")),
+            ("constants take more", chain(1000, "val v{0} = map (fn x => cf (x, big)) big"),
+             place("p", "S0")),
+        ]:
+            with self.subTest(words):
+                self.assert_refused(cpn(declarations, marked), words)
+
     def test_a_declaration_that_cannot_be_read_hides_an_earlier_one(self):
         for later in ("val top = 2.5", "fun top x = x handle _ => 1", "datatype t = top | bottom",
                       "local val a = 1 in val top = a end", "val (a, top) = (ref 1, 2)"):
