@@ -2,6 +2,7 @@
 // emptied, because whatever takes from it gives to it. If one is marked, and a token in any of its
 // places is all that some transition needs, then something can always fire, in either view.
 #include "analysis/methods.h"
+#include "engine/net/enabling.h"
 
 typedef enum { NEEDS_NOTHING, NEEDS_ONE_TOKEN, NEEDS_MORE } Need;
 
@@ -12,6 +13,8 @@ static Need need_of(const Net *net, const Transition *transition, uint32_t *plac
     *place = NO_INDEX;
     for (uint32_t i = 0; i < transition->first_arc[ARC_KINDS]; i++) {
         const Arc *arc = &transition->arcs[i];
+        if (arc_outgrows_place(net, arc))
+            return NEEDS_MORE;
         if (arc->kind == ARC_RESET || arc->kind == ARC_COUNT ||
             place_is_open(&net->places[arc->place]) ||
             (arc->kind == ARC_OUTPUT && net->places[arc->place].capacity == NO_CAPACITY))

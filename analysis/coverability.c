@@ -164,3 +164,15 @@ bool may_be_unbounded(const Search *search) {
     cover_free(&cover);
     return cover.unbounded;
 }
+
+Bits *cover_growing_places(const Search *search) {
+    Bits *growing = bits_new(search->net->place_count);
+    if (!cover_applies(search))
+        return growing;
+    Cover cover = cover_within(search, BRIEF_STEPS, BRIEF_STEPS);
+    for (uint32_t p = 0; p < search->net->place_count; p++)
+        if (cover.most[p] == UNLIMITED)
+            bits_add(growing, p);
+    cover_free(&cover);
+    return growing;
+}

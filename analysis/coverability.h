@@ -24,5 +24,8 @@ void cover_free(Cover *cover);
 // False if the construction applies and a short look finds no growth.
 bool may_be_unbounded(const Search *search);
 
+// The places that a short look finds to grow, if the construction applies. The caller frees it.
+Bits *cover_growing_places(const Search *search);
+
 // Whether the construction is blind to this place's growth.
 bool *cover_rigid_places(const Net *net);

@@ -1,7 +1,7 @@
 #include "analysis/methods.h"
 
 const char *const REDUCTION_NAMES[] = {"parts", "traps",    "saturation", "structure",
-                                       "walks", "stubborn", "split",      NULL};
+                                       "walks", "stubborn", "split", "colours", NULL};
 
 static const Formula DEAD = {.kind = FORMULA_DEAD}, FINAL = {.kind = FORMULA_FINAL};
 static const Formula DEAD_AND_NOT_FINAL[] = {
@@ -21,6 +21,7 @@ static const struct {
     {REDUCE_PARTS, .decide = decide_deadlock_by_parts},
     {REDUCE_PARTS, .decide = decide_by_projection},
     {REDUCE_AT_WILL, decide_by_probe, .may_search_plainly = true},
+    {REDUCE_COLOURS, .decide = decide_by_skeleton},
     {REDUCE_STRUCTURE, .decide = decide_by_structure},
     {REDUCE_WALKS, .decide = decide_by_walks},
     {REDUCE_SPLIT, decide_by_splitting, .may_search_plainly = true},

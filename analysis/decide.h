@@ -11,6 +11,7 @@ typedef enum {
     REDUCE_WALKS = 1 << 4,      // look for a witness along a few random walks
     REDUCE_STUBBORN = 1 << 5,   // follow only one order of firings that do not affect each other
     REDUCE_SPLIT = 1 << 6,      // ask about each side of `&` or `|` on its own
+    REDUCE_COLOURS = 1 << 7,    // erase colours that have no say in what fires
     // Pass over a reduction where it would not pay. It has no name, so any list forbids it.
     REDUCE_AT_WILL = 1 << 30,
 } Reduction;

@@ -29,6 +29,7 @@ bool decide_by_traps(const Question *question, Verdict *verdict);
 bool decide_deadlock_by_parts(const Question *question, Verdict *verdict);
 bool decide_by_projection(const Question *question, Verdict *verdict);
 bool decide_by_probe(const Question *question, Verdict *verdict);
+bool decide_by_skeleton(const Question *question, Verdict *verdict);
 bool decide_by_structure(const Question *question, Verdict *verdict);
 bool decide_by_walks(const Question *question, Verdict *verdict);
 bool decide_by_splitting(const Question *question, Verdict *verdict);

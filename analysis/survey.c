@@ -163,6 +163,13 @@ Survey survey_net(const SurveyOrder *order) {
     return survey;
 }
 
+void survey_note_death(Survey *survey, const Net *net, bool at_start) {
+    survey->can_die = ANSWER_YES;
+    survey->reversible = answer_of(at_start);
+    for (uint32_t t = 0; t < net->transition_count; t++)
+        survey->transitions[t].live = ANSWER_NO;
+}
+
 int64_t survey_most_tokens(const Survey *survey, const Net *net) {
     int64_t most = 0;
     for (uint32_t p = 0; p < net->place_count; p++) {

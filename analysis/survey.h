@@ -63,6 +63,9 @@ typedef struct {
 Survey survey_net(const SurveyOrder *order);
 void survey_free(Survey *survey);
 
+// Adds what follows from a dead state, which may be the start.
+void survey_note_death(Survey *survey, const Net *net, bool at_start);
+
 // Over all places but open ones. The most tokens in any one is negative if unknown or unlimited.
 int64_t survey_most_tokens(const Survey *survey, const Net *net);
 Answer survey_is_safe(const Survey *survey, const Net *net);

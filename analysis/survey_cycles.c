@@ -1,3 +1,4 @@
+#include "analysis/coverability.h"
 #include "analysis/space/components.h"
 #include "analysis/survey_space.h"
 
@@ -101,5 +102,24 @@ void survey_cycles(Survey *survey, Space *space) {
                 facts->fairness = fairness_of(space, t);
         }
     }
+    free(found.bottoms_with);
+}
+
+// Where more tokens never hinder, the net can do whatever it could if each fall from many left the
+// fewest; and that is the first edge listed for a firing.
+void survey_liveness_at_worst(Survey *survey, Space *space) {
+    const Net *net = space->search.net;
+    if (!cover_applies(&space->search))
+        return;
+    bool *rigid = cover_rigid_places(net), may_hinder = false;
+    for (uint32_t p = 0; p < net->place_count; p++)
+        may_hinder |= rigid[p] && space->search.ceilings[p] > 0;
+    free(rigid);
+    Bottoms found = {.space = space, .bottoms_with = NEW(size_t, net->transition_count)};
+    Walk walk = {.first_of_label = true, .visit = note_component, .context = &found};
+    if (!may_hinder && components_walk(space, &walk))
+        for (uint32_t t = 0; t < net->transition_count; t++)
+            if (found.bottoms_with[t] == found.bottoms)
+                survey->transitions[t].live = survey->transitions[t].fires = ANSWER_YES;
     free(found.bottoms_with);
 }

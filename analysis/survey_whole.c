@@ -20,14 +20,12 @@ static void note_behaviour(Survey *survey, Space *space) {
     note_firings(survey, net, space->fired, real, all);
     if (space->dead.count == 0 && all)
         survey->can_die = ANSWER_NO;
-    if (space->dead.count > 0 && real) {
-        survey->can_die = ANSWER_YES;
-        survey->reversible = answer_of(space->dead.items[0] == 0);
-        for (uint32_t t = 0; t < net->transition_count; t++)
-            survey->transitions[t].live = ANSWER_NO;
-    }
+    if (space->dead.count > 0 && real)
+        survey_note_death(survey, net, space->dead.items[0] == 0);
     if (real && all)
         survey_cycles(survey, space);
+    else if (all)
+        survey_liveness_at_worst(survey, space);
 }
 
 static void note_cover(Survey *survey, const Search *search, bool thorough) {
@@ -130,8 +128,11 @@ Survey survey_whole(const SurveyOrder *order) {
     Survey survey = survey_blank(search.net);
     Space *space = space_new(&search);
     space_grow_to(space, PROBE_MARKINGS);
-    if (!space_is_complete(space) && space->stop < STOP_MEMORY)
+    Survey outline =
+        space_is_complete(space) ? survey_blank(search.net) : survey_skeleton(order, space);
+    if (!space_is_complete(space) && space->stop < STOP_MEMORY && !outline.infinite)
         look_for_growth(&survey, order, space);
+    survey.infinite |= outline.infinite;
     if (!survey.infinite)
         space_grow_to(space, SIZE_MAX);
     if (!survey.infinite && space->stop == STOP_MEMORY && cover_applies(&search))
@@ -145,8 +146,11 @@ Survey survey_whole(const SurveyOrder *order) {
         note_behaviour(&survey, space);
     if (survey.complete && search.view == VIEW_PLAYED)
         note_lasso(&survey, space);
-    if (!survey.complete)
+    if (!survey.complete) {
+        survey_take_outline(&survey, &outline, search.net);
         survey.reason = reason_for_stop(&survey, space);
+    }
+    survey_free(&outline);
     survey.failure = space->failure;
     space_free(space);
     return survey;

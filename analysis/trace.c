@@ -127,12 +127,14 @@ static void let_pass(Replay *replay, Rat time) {
 
 static bool take_if_wanted(void *context, const Move *move) {
     Replay *replay = context;
-    const TraceStep *step = replay->step;
-    if (move->choice != step->choice || move->fired.count != step->count)
+    TraceStep *step = replay->step;
+    if ((move->choice != step->choice && step->choice != ANY_OUTCOME) ||
+        move->fired.count != step->count)
         return true;
     for (size_t i = 0; i < step->count; i++)
         if (move->fired.items[i] != step->items[i].transition)
             return true;
+    step->choice = move->choice;
     replay->taken = describe_round(replay);
     let_pass(replay, move->after->now);
     state_assign(&replay->after, move->after);
@@ -184,12 +186,15 @@ static bool take_loop(Replay *replay) {
     view_encode(trace->view, state, &after);
     bool same = before.count == after.count && memcmp(before.items, after.items, after.count) == 0;
     trace->loop_grows &= !same;
-    for (size_t p = 0; p < places; p++)
+    trace->loop_recolours &= !same;
+    for (size_t p = 0; p < places; p++) {
         trace->loop_grows &= state->present.counts[p] >= counts[p];
+        trace->loop_recolours &= state->present.counts[p] == counts[p];
+    }
     free(counts);
     VEC_FREE(before);
     VEC_FREE(after);
-    return taken && (same || trace->loop_grows);
+    return taken && (same || trace->loop_grows || trace->loop_recolours);
 }
 
 bool trace_replay(Trace *trace, const Search *search) {

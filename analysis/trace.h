@@ -11,6 +11,9 @@ typedef struct {
     Span span;           // of its event; under `orders`, each firing takes one grid
 } TraceFiring;
 
+// As a choice under `played`: the first outcome with the step's firings. Replay says which it was.
+#define ANY_OUTCOME NO_INDEX
+
 // One firing under `orders`. Under `played`, a round, or no firing while time passes.
 typedef struct {
     TraceFiring *items;
@@ -25,11 +28,12 @@ typedef struct {
     bool exists;
     View view;
     VEC(TraceStep) steps;
-    size_t loop_length; // that many last steps repeat for ever
-    bool loop_grows;    // they leave more tokens each time, in places where that changes nothing
-    bool partial;       // parts of the net that cannot affect the answer are left out
-    Rat end;            // from replay: the time after the last step
-    Marking reached;    // from replay: after the last step
+    size_t loop_length;  // that many last steps repeat for ever
+    bool loop_grows;     // they leave more tokens each time, in places where that changes nothing
+    bool loop_recolours; // they leave other colours each time, which change nothing
+    bool partial;        // parts of the net that cannot affect the answer are left out
+    Rat end;             // from replay: the time after the last step
+    Marking reached;     // from replay: after the last step
     Arena arena;
 } Trace;
 

@@ -7,6 +7,13 @@ static void write_multiple(Text *out, int64_t count) {
         text_format(out, "%" PRId64 "*", count);
 }
 
+void write_colour(Text *out, Value colour) {
+    if (value_is(colour, VALUE_UNBOUND))
+        text_add(out, "a colour from outside");
+    else
+        value_write(out, colour);
+}
+
 void write_place_tokens(Text *out, const Marking *marking, uint32_t place) {
     enum { RUNS_SHOWN = 8 };
     uint32_t runs = marking_run_count(marking, place);
@@ -18,7 +25,7 @@ void write_place_tokens(Text *out, const Marking *marking, uint32_t place) {
         TokenRun run = marking_run(marking, place, i);
         text_add(out, i == 0 ? "(" : ", ");
         write_multiple(out, runs > 1 ? run.count : 1);
-        value_write(out, run.colour);
+        write_colour(out, run.colour);
     }
     text_add(out, black ? "" : runs > RUNS_SHOWN ? ", …)" : ")");
 }

@@ -39,7 +39,8 @@ static uint32_t follow_edges(Walker *walker, Frame *frame) {
         __builtin_prefetch(&walker->order[edges.items[i].target]);
     while (frame->next_edge < edges.count) {
         const Edge *edge = &edges.items[frame->next_edge++];
-        if (walk->without && is_left_out(walker, edge))
+        if ((walk->without && is_left_out(walker, edge)) ||
+            (walk->first_of_label && edge > edges.items && edge[-1].label == edge->label))
             continue;
         uint32_t order = walker->order[edge->target];
         if (order == UNSEEN && (!walk->within || bits_has(walk->within, edge->target)))

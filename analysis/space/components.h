@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     const Bits *within;      // else every state
     const uint32_t *without; // the edges on which this transition fires are left out
+    bool first_of_label;     // so is an edge with the same label as the one before it
     // Each state that has an edge to one in this set, `within` or not, is added to it. The visitor
     // sees a component first, and may add its states.
     Bits *reaching;

@@ -1,13 +1,17 @@
 #include "analysis/space/effects.h"
 
-bool net_is_plain(const Net *net) {
+bool net_has_open_place(const Net *net) {
     for (uint32_t p = 0; p < net->place_count; p++)
         if (place_is_open(&net->places[p]))
-            return false;
+            return true;
+    return false;
+}
+
+bool net_is_plain(const Net *net) {
     for (uint32_t t = 0; t < net->transition_count; t++)
         if (!net->transitions[t].plain)
             return false;
-    return !net->coloured;
+    return !net->coloured && !net_has_open_place(net);
 }
 
 static int compare_arcs(const void *a, const void *b) {

@@ -20,6 +20,7 @@ typedef struct {
     size_t *first; // for each transition, and one more
 } Effects;
 
+bool net_has_open_place(const Net *net);
 // Whether counts alone decide and describe every firing: no colours, guards or open places.
 bool net_is_plain(const Net *net);
 

@@ -1,5 +1,6 @@
 #include "analysis/space/saturation.h"
 
+#include "analysis/coverability.h"
 #include "analysis/space/components.h"
 #include "analysis/space/position.h"
 
@@ -51,7 +52,7 @@ int64_t *saturation_ceilings(Space *probe, const Formula *formula) {
     raise_for_arcs(&probe->search, ceilings);
     if (formula)
         raise_for_formula(formula, ceilings);
-    Bits *passed = bits_new(net->place_count);
+    Bits *passed = cover_growing_places(&probe->search);
     for (uint32_t state = 0; state < probe->count; state++) {
         const int64_t *counts = space_marking(probe, state)->counts;
         for (uint32_t p = 0; p < net->place_count; p++)
@@ -60,8 +61,8 @@ int64_t *saturation_ceilings(Space *probe, const Formula *formula) {
     }
     bool any = false;
     for (uint32_t p = 0; p < net->place_count; p++) {
-        any |= bits_has(passed, p);
-        ceilings[p] = bits_has(passed, p) ? ceilings[p] : 0;
+        ceilings[p] = bits_has(passed, p) && ceilings[p] != NO_CEILING ? ceilings[p] : 0;
+        any |= ceilings[p] > 0;
     }
     free(passed);
     if (any)

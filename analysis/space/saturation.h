@@ -9,8 +9,8 @@
 // A saturated space that is larger than this is not about to end.
 enum { SATURATED_MARKINGS_MAX = 100000 };
 
-// A ceiling, or else 0, for each place that the probe has seen pass one. NULL if there is none.
-// The formula may be NULL. The caller frees it.
+// A ceiling, or else 0, for each place that the probe has seen pass one or that surely grows.
+// NULL if there is none. The formula may be NULL. The caller frees it.
 int64_t *saturation_ceilings(Space *probe, const Formula *formula);
 
 // Whether the place surely grows without limit, from a complete, exact space with ceilings.

@@ -49,13 +49,6 @@ static void survey_view(Findings *findings, View view) {
         findings_search(findings, view, true), !request_is_whole(request), request->forbidden});
 }
 
-static bool has_open_place(const Net *net) {
-    for (uint32_t p = 0; p < net->place_count; p++)
-        if (place_is_open(&net->places[p]))
-            return true;
-    return false;
-}
-
 static void follow_run(Findings *findings, Run *run, int64_t steps) {
     if (findings->has_run && findings->run.fate != RUN_UNKNOWN)
         return;
@@ -68,11 +61,12 @@ static void follow_run(Findings *findings, Run *run, int64_t steps) {
 // What the run shows about getting stuck under `played`. It can prove growth harmless.
 static Answer stuck_by_run(const Findings *findings) {
     const RunReport *run = &findings->run;
-    if (!findings->has_run || has_open_place(findings->net))
+    if (!findings->has_run)
         return ANSWER_UNKNOWN;
     if (run->fate == RUN_STUCK)
         return ANSWER_YES;
-    bool only_performance = findings->net->rules.conflict != CONFLICT_RANDOM;
+    bool only_performance =
+        findings->net->rules.conflict != CONFLICT_RANDOM && !net_has_open_place(findings->net);
     return only_performance &&
                    (run->runs_forever || run->fate == RUN_LOOPS || run->fate == RUN_ENDED)
                ? ANSWER_NO
@@ -81,6 +75,15 @@ static Answer stuck_by_run(const Findings *findings) {
 
 static bool cannot_die(const ViewFindings *view) {
     return view->surveyed && view->survey.can_die == ANSWER_NO;
+}
+
+// A firing that fails silences its net, which no argument from the arcs can see. A race too large
+// to list is blamed on the whole net, and a colour from outside on an arc, but neither is a fault.
+static bool some_seed_fails(const Findings *findings) {
+    const ViewFindings *played = &findings->views[VIEW_PLAYED];
+    return played->surveyed && played->survey.failure.failed &&
+           played->survey.failure.at.offset != findings->net->at.offset &&
+           !net_has_open_place(findings->net);
 }
 
 static void judge_played(Findings *findings, Run *run) {
@@ -99,8 +102,13 @@ static void judge_played(Findings *findings, Run *run) {
     if (findings->has_run && worth_following && !findings->run.runs_forever &&
         !effort_cancelled(&findings->request->effort))
         follow_run(findings, run, RUN_FULL_STEPS);
-    if (played->deadlock.answer == ANSWER_UNKNOWN && stuck_by_run(findings) != ANSWER_UNKNOWN)
-        played->deadlock = (Verdict){.answer = stuck_by_run(findings)};
+    // A search lets a fed place be as a transition needs it; only the run sees a feed shut one out.
+    Answer by_run = stuck_by_run(findings);
+    if (by_run != ANSWER_UNKNOWN && played->deadlock.answer != ANSWER_YES)
+        played->deadlock = (Verdict){.answer = by_run, .used = played->deadlock.used};
+    else if (played->deadlock.answer == ANSWER_NO && some_seed_fails(findings))
+        played->deadlock =
+            (Verdict){.reason = played->survey.reason, .failure = played->survey.failure};
 }
 
 static void judge_orders(Findings *findings) {
@@ -142,6 +150,11 @@ static void gather_whole_report(Findings *findings, Run *run) {
     }
     survey_view(findings, VIEW_ORDERS);
     judge_orders(findings);
+    for (View view = VIEW_PLAYED; view <= VIEW_ORDERS; view++)
+        if (findings->views[view].deadlock.answer == ANSWER_YES &&
+            findings->views[view].deadlock.trace.exists)
+            survey_note_death(&findings->views[view].survey, findings->net,
+                              findings->views[view].deadlock.trace.steps.count == 0);
     find_invariants(findings);
     if (findings->net->rules.has_final)
         judge_soundness(findings);
@@ -222,8 +235,8 @@ Answer findings_runs_forever(const Findings *findings) {
     const ViewFindings *played = &findings->views[VIEW_PLAYED];
     bool undying = cannot_die(played) ||
                    (played->deadlock.answer == ANSWER_NO && !findings->net->rules.has_final);
-    return run->runs_forever || (undying && !has_open_place(findings->net)) ? ANSWER_YES
-                                                                            : ANSWER_UNKNOWN;
+    return run->runs_forever || (undying && !net_has_open_place(findings->net)) ? ANSWER_YES
+                                                                                : ANSWER_UNKNOWN;
 }
 
 ExitStatus status_together(ExitStatus a, ExitStatus b) {

@@ -1,5 +1,6 @@
 #include "app/check/json.h"
 #include "app/check/words.h"
+#include "app/marking_text.h"
 
 static json_t *large_count_json(const mpz_t count, bool known) {
     if (!known)
@@ -88,7 +89,7 @@ static void set_colours(json_t *bounds, const Net *net, const Survey *survey) {
         if (!json_object_get(place, "colours"))
             json_object_set_new(place, "colours", json_array());
         colour.count = 0;
-        value_write(&colour, bound->colour);
+        write_colour(&colour, bound->colour);
         json_array_append_new(json_object_get(place, "colours"),
                               json_pack("{s:s,s:o,s:o}", "colour", text_string(&colour), "min",
                                         count_json(bound->least), "max", count_json(bound->most)));

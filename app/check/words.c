@@ -86,7 +86,9 @@ void write_trace(Text *out, const Net *net, const Trace *trace) {
         const TraceStep *step = &trace->steps.items[i];
         if (i + trace->loop_length == trace->steps.count)
             text_format(out, "      %sfor ever%s:\n", seen > 0 ? "and then, " : "",
-                        trace->loop_grows ? ", while tokens pile up" : "");
+                        trace->loop_grows       ? ", while tokens pile up"
+                        : trace->loop_recolours ? ", while colours change"
+                                                : "");
         if (step->count == 0)
             continue;
         if (seen < STEPS_SHOWN / 2 || total - seen <= STEPS_SHOWN / 2)

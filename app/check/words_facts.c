@@ -42,10 +42,7 @@ static void write_colours(Text *out, const Net *net, const Survey *survey) {
             text.count = 0;
             if (survey->colours.items[i].most > 1)
                 text_format(&text, "%lld*", (long long)survey->colours.items[i].most);
-            if (value_is(survey->colours.items[i].colour, VALUE_UNBOUND))
-                text_add(&text, "a colour from outside");
-            else
-                value_write(&text, survey->colours.items[i].colour);
+            write_colour(&text, survey->colours.items[i].colour);
             name_list_add(&list, text_string(&text));
         }
         text.count = 0;

@@ -1,4 +1,5 @@
 // The run, and why a transition is left out of it.
+#include "analysis/space/effects.h"
 #include "app/check/words.h"
 #include "app/run_text.h"
 
@@ -111,11 +112,10 @@ static void write_left_out(Text *out, const Findings *findings) {
         if (findings_fate(findings, t) == TRANSITION_NEVER_FIRES &&
             has_a_chance(findings, t) == ANSWER_NO && shown++ < REASONS_SHOWN)
             write_impossible(out, findings, &net->transitions[t]);
-    bool curable = by_policy.count > 0 && findings->run.fate != RUN_WAITING;
+    bool open = net_has_open_place(net), curable = by_policy.count > 0 && !open;
     name_list_write(out,
-                    findings->run.fate == RUN_WAITING
-                        ? "could fire, given tokens from outside or another order: "
-                        : "left out by this run's policy and timing, not by the net: ",
+                    open ? "could fire, given other tokens from outside or another order: "
+                         : "left out by this run's policy and timing, not by the net: ",
                     &by_policy);
     if (curable)
         write_cure(out, findings);

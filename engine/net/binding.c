@@ -207,10 +207,31 @@ static bool choose_any(Search *search, const Arc *arc) {
     return complete(search);
 }
 
+static bool mentions_slot(const Expr *expr, uint32_t slot) {
+    for (uint32_t i = 0; i < expr->operand_count; i++)
+        if (mentions_slot(&expr->operands[i], slot))
+            return true;
+    return expr->kind == EXPR_SLOT && expr->slot == slot;
+}
+
+// Whether the arc only names its colour, and nothing that decides the firing looks at that name.
+static bool colour_is_idle(const Search *search, const Arc *arc) {
+    const Transition *transition = search->transition;
+    if (arc->colour->kind != EXPR_SLOT)
+        return false;
+    for (const Arc *other = transition->arcs;
+         other < transition->arcs + transition->first_arc[ARC_RESET]; other++)
+        if (other != arc && other->colour && !arc_is_outside(search->binder, other) &&
+            mentions_slot(other->colour, arc->colour->slot))
+            return false;
+    return !transition->settings.guard ||
+           !mentions_slot(transition->settings.guard, arc->colour->slot);
+}
+
 static Match match_colour(Search *search, const Arc *arc, Value colour, Value *slots) {
     if (!value_is(colour, VALUE_UNBOUND))
         return expr_match(&search->evaluator, arc->colour, colour, slots);
-    if (arc->colour->kind == EXPR_SLOT && expr_needs_unbound(arc->colour, slots))
+    if (colour_is_idle(search, arc))
         return MATCH_YES;
     failure_set(&search->binder->budget.failure, arc->at,
                 "this arc needs to know the colour of a token that came from outside the net");

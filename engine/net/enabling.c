@@ -52,8 +52,7 @@ bool counts_allow(const Binder *binder, const Transition *transition, Supply sup
             continue;
         }
         int64_t capacity = binder->net->places[arc->place].capacity;
-        if (arc->kind != ARC_INHIBITOR && arc->kind != ARC_RESET && arc->kind != ARC_COUNT &&
-            arc->weight > capacity)
+        if (arc_outgrows_place(binder->net, arc))
             return false;
         *needs_outside |=
             arc->kind <= ARC_INHIBITOR || (arc->kind == ARC_OUTPUT && capacity != NO_CAPACITY);

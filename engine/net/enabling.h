@@ -7,6 +7,12 @@ static inline bool arc_is_outside(const Binder *binder, const Arc *arc) {
     return binder->exploring && place_is_open(&binder->net->places[arc->place]);
 }
 
+// Whether it needs or gives more than its place can ever hold, whatever comes from outside.
+static inline bool arc_outgrows_place(const Net *net, const Arc *arc) {
+    return (arc->kind <= ARC_READ || arc->kind == ARC_OUTPUT) &&
+           arc->weight > net->places[arc->place].capacity;
+}
+
 // The first input or read arc whose place holds too few tokens, or NULL.
 const Arc *arc_lacking_tokens(const Binder *binder, const Transition *transition, Supply supply);
 

@@ -154,6 +154,19 @@ static void compare_complete(const NaiveGraph *graph) {
     free(reaches);
 }
 
+// From some of the states seen, a plain search finds each transition that is said to be live.
+static void compare_liveness(const NaiveGraph *graph, const Survey *survey) {
+    for (size_t s = 0; s < graph->nodes.count; s += graph->nodes.count / 4) {
+        Space *space =
+            space_new(&(Search){graph->net, graph->store, graph->view, .effort.markings = 1000000,
+                                .start = &graph->nodes.items[s].state});
+        for (uint32_t t = 0; t < graph->net->transition_count; t++)
+            while (survey->transitions[t].live == ANSWER_YES && !bits_has(space->fired, t))
+                AGREE(space_grow(space), true);
+        space_free(space);
+    }
+}
+
 // Whatever is claimed of an endless space must fit the part of it that the naive checker saw.
 static bool compare_partial(const NaiveGraph *graph) {
     Survey survey = survey_net(&(SurveyOrder){
@@ -171,6 +184,7 @@ static bool compare_partial(const NaiveGraph *graph) {
         bool expanded = node->depth + 1 < VEC_LAST(graph->nodes).depth;
         AGREE(expanded && node->edges.count == 0 && survey.can_die == ANSWER_NO, false);
     }
+    compare_liveness(graph, &survey);
     bool infinite = survey.infinite;
     survey_free(&survey);
     if (infinite) {

@@ -142,6 +142,38 @@ class Questions(Case):
                             status=1)["properties"]
             self.assertEqual((can["holds"], must["holds"]), (True, False))
 
+    def test_a_run_that_its_feed_shuts_out_is_a_fault(self):
+        text = 'feed f = s("bd*4")\na : 1\na + ~f -[ t : bd ]-> a\n'
+        self.has(net(text, status=1)["played"], can_deadlock=True)
+        net(text, "--deadlock", status=1)
+
+    def test_the_outside_cannot_pass_a_capacity(self):
+        text = "!input go\ngo : 0 ^2\na : 1\na + 3*go -[ t : bd ]-> a\n"
+        self.has(net(text, "--deadlock", "--under", "orders", status=1)["orders"],
+                 can_deadlock=True)
+
+    def test_a_colour_from_outside_is_not_taken_to_match(self):
+        text = ("!input f\nv : 1\nk : #1\nf(x) + v -[ t ]-> h(x)\nh(y) + k(y) -[ u ]-> v + k(y)\n")
+        self.has(net(text, status=3)["played"], can_deadlock=None)
+
+    def test_a_firing_that_fails_for_some_seed_is_not_called_safe(self):
+        text = ("!conflict random\nc : #3\nc(x) -[ t w=0.000001 ]-> c(1 / (x - 3))\n"
+                "c(x) -[ u : bd ]-> c(x)\n")
+        self.has(net(text, status=3)["played"], can_deadlock=None)
+
+    def test_colours_that_never_repeat_hide_nothing(self):
+        text = "c : (0, 1)\nc(x, y) -[ t : bd ]-> d(x + y)\nd(x) -[ u ]-> c(x, 1)\n"
+        for view in ("played", "orders"):
+            self.has(net(text)[view], complete=False, live=True, safe=True)
+            holds, fails = net(text, "--ctl", "AG AF firing(t)", "--ctl", "AF dead",
+                               "--under", view, status=1)["properties"]
+            self.has(holds, holds=True)
+            self.has(fails, holds=False, trace=[["t"], ["u"]], loop_from=0)
+
+    def test_a_queue_that_grows_and_drains_is_live(self):
+        for source in ("a : 1\na -[ make ]-> a + q\n", "!input go\ngo -[ make ]-> q\n"):
+            self.has(net(source + "3*q -[ use ]->\n")["orders"], unbounded=["q"], live=True)
+
     def test_a_failure_has_a_loop_bindings_and_times(self):
         text = "!grid 1/4\nc : #2\nc(x) -[ t ]-> c(1 - x % 2)\n"
         self.has(net(text, "--ctl", "AF dead", status=1)["properties"][0], trace=[["t"]] * 3,
