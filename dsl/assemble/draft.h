@@ -101,3 +101,4 @@ void check_hearing(Loader *loader);
 
 // warnings.c
 void warn_of_the_unmeant(Loader *loader);
+void warn_of_idle_places(Loader *loader);

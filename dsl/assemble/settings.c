@@ -1,6 +1,7 @@
 // What stands between `-[` and `]->`.
 #include "dsl/assemble/draft.h"
 #include "engine/net/state.h"
+#include "engine/pattern/functions.h"
 
 static const char *const SETTING_NAMES[] = {
     [SETTING_GUARD] = "guard",      [SETTING_DURATION] = "duration",
@@ -24,9 +25,6 @@ static bool constant_suits(Loader *loader, const Setting *setting, Value value) 
     SourceSpan at = setting->value.at;
     bool is_number = value_is(value, VALUE_NUMBER);
     switch (setting->kind) {
-    case SETTING_GUARD:
-        return value_is(value, VALUE_BOOL) ||
-               wrong_value(loader, at, "a guard", "true or false, as x > 0 is", value);
     case SETTING_DURATION:
         return (is_number && value.num > 0) ||
                wrong_value(loader, at, "a duration", "a number of cycles above 0", value);
@@ -38,12 +36,25 @@ static bool constant_suits(Loader *loader, const Setting *setting, Value value) 
         return (value_is_numeric(value) && value_double(value) >= 0) ||
                wrong_value(loader, at, "a weight", "a number, 0 or more", value);
     case SETTING_COMBINATOR:
-        return value_is(value, VALUE_TRANSFORM) ||
+        return acts_as_transform(value) ||
                wrong_value(loader, at, "what follows =>", "a transform such as fast(2)", value);
     default:
         return (!value_is(value, VALUE_TRANSFORM) && !value_is(value, VALUE_NET)) ||
                wrong_value(loader, at, "an emit", "a sound, a note or a pattern", value);
     }
+}
+
+static bool suits(Loader *loader, const Setting *setting, const Expr *expr) {
+    SourceSpan at = setting->value.at;
+    if (setting->kind == SETTING_GUARD)
+        return require_kind(loader, expr, at, "a guard", VALUE_BOOL);
+    if (expr->kind == EXPR_CONSTANT)
+        return constant_suits(loader, setting, expr->constant);
+    const char *what = setting->kind == SETTING_DURATION ? "a duration"
+                       : setting->kind == SETTING_DELAY  ? "a delay"
+                       : setting->kind == SETTING_WEIGHT ? "a weight"
+                                                         : NULL;
+    return !what || require_kind(loader, expr, at, what, VALUE_NUMBER);
 }
 
 static const Expr **field_of(Settings *settings, SettingKind kind) {
@@ -56,8 +67,7 @@ static const Expr **field_of(Settings *settings, SettingKind kind) {
 
 static void set_expression(Loader *loader, const Setting *setting) {
     Expr expr;
-    if (!lower(loader, &setting->value, &expr) ||
-        (expr.kind == EXPR_CONSTANT && !constant_suits(loader, setting, expr.constant)))
+    if (!lower(loader, &setting->value, &expr) || !suits(loader, setting, &expr))
         return;
     const Expr **field = field_of(current_settings(loader), setting->kind);
     if (!*field)

@@ -1,49 +1,8 @@
 // What is legal but surely not meant, as far as the net's shape shows it.
 #include "dsl/assemble/draft.h"
-#include "engine/pattern/pattern.h"
 
 // From this many grids on, firings that overlap are no accident of a long note.
 enum { MANY_GRIDS = 4 };
-
-enum { MAY_RISE = 1, MAY_FALL = 2, ON_AN_ARC = 4 };
-
-// For each place; the caller frees it.
-static uint8_t *find_movements(const Net *net) {
-    uint8_t *moves = NEW(uint8_t, net->place_count);
-    int64_t *change = NEW(int64_t, net->place_count);
-    for (uint32_t i = 0; i < net->transition_count; i++) {
-        const Transition *transition = &net->transitions[i];
-        const Arc *end = transition->arcs + transition->first_arc[ARC_KINDS];
-        ARCS_EACH (arc, transition, ARC_INPUT)
-            change[arc->place] -= arc->weight;
-        ARCS_EACH (arc, transition, ARC_OUTPUT)
-            change[arc->place] += arc->weight;
-        for (const Arc *arc = transition->arcs; arc < end; arc++) {
-            moves[arc->place] |= ON_AN_ARC | (change[arc->place] > 0 ? MAY_RISE : 0) |
-                                 (change[arc->place] < 0 || arc->kind == ARC_RESET ? MAY_FALL : 0);
-            change[arc->place] = 0;
-        }
-    }
-    for (uint32_t i = 0; i < net->place_count; i++)
-        if (place_is_open(&net->places[i]))
-            moves[i] |= net->places[i].input ? MAY_RISE | MAY_FALL : MAY_RISE;
-    free(change);
-    return moves;
-}
-
-static void warn_if_constant(Loader *loader, const PlaceReading *watch, uint8_t moves) {
-    const Place *place = &loader->piece->nets.items[watch->net]->places[watch->place];
-    bool is_gate = watch->threshold > 0, open = place->initial_count >= watch->threshold;
-    const char *reason = !(moves & (MAY_RISE | MAY_FALL))     ? "no transition changes the count of"
-                         : !is_gate                           ? NULL
-                         : watch->threshold > place->capacity ? "that many cannot fit into"
-                         : open && !(moves & MAY_FALL)        ? "nothing takes tokens from"
-                         : !open && !(moves & MAY_RISE)       ? "nothing adds tokens to"
-                                                              : NULL;
-    if (reason)
-        load_warning(loader, watch->at, "this %s never changes, as %s '%s'",
-                     is_gate ? "gate" : "signal", reason, place->name);
-}
 
 static bool is_pattern(const Expr *expr) {
     return expr && expr->kind == EXPR_CONSTANT && value_is(expr->constant, VALUE_PATTERN);
@@ -139,38 +98,7 @@ static void warn_of_instant_loops(Loader *loader, const Net *net) {
     VEC_FREE(peeling.dry);
 }
 
-typedef VEC(PlaceReading) Readings;
-
-static void note_reading(void *context, PlaceReading reading) {
-    VEC_PUSH(*(Readings *)context, reading);
-}
-
-static void warn_of_places(Loader *loader, const Section *section, const Readings *readings) {
-    uint8_t *moves = find_movements(section->net);
-    VEC_EACH (watch, *readings) {
-        if (watch->net != section->index)
-            continue;
-        warn_if_constant(loader, watch, moves[watch->place]);
-        moves[watch->place] |= ON_AN_ARC;
-    }
-    VEC_EACH (each, section->postponed)
-        if (each->place != NO_INDEX && !(moves[each->place] & ON_AN_ARC) &&
-            section->net->transition_count > 0)
-            load_warning(loader, each->statement->name.at,
-                         "no arc uses '%s', so what is fed to it goes nowhere; check its spelling",
-                         section->net->places[each->place].name);
-    free(moves);
-}
-
 void warn_of_the_unmeant(Loader *loader) {
-    Readings readings = {0};
-    VEC_EACH (voice, loader->piece->voices)
-        pattern_each_reading(voice->pattern, note_reading, &readings);
-    VEC_EACH (section, loader->sections)
-        VEC_EACH (each, section->postponed)
-            if (each->place != NO_INDEX)
-                pattern_each_reading(section->net->places[each->place].feed, note_reading,
-                                     &readings);
     VEC_EACH (section, loader->sections) {
         if (!section->net)
             continue;
@@ -178,7 +106,6 @@ void warn_of_the_unmeant(Loader *loader) {
             warn_of_instant_loops(loader, section->net);
         else
             warn_of_long_patterns(loader, section->net);
-        warn_of_places(loader, section, &readings);
     }
-    VEC_FREE(readings);
+    warn_of_idle_places(loader);
 }

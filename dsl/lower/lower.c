@@ -38,7 +38,7 @@ bool fold(Loader *loader, Expr node, const Expr *operands, size_t count, Expr *r
     if (!all_constant(operands, count)) {
         node.operands = arena_copy(&loader->piece->arena, operands, count, sizeof *operands);
         *result = node;
-        return true;
+        return node.kind != EXPR_CALL || try_call(loader, &node, at);
     }
     Evaluator evaluator = {.store = loader->piece->store, .budget = &loader->budget};
     Value value;
@@ -92,11 +92,8 @@ static bool lower_strict(Loader *loader, const Syntax *syntax, Expr node, Expr *
 }
 
 static bool lower_condition(Loader *loader, const Syntax *syntax, Expr *result) {
-    if (!lower(loader, syntax, result))
-        return false;
-    return result->kind != EXPR_CONSTANT || value_is(result->constant, VALUE_BOOL) ||
-           wrong_value(loader, syntax->at, "a condition", "true or false, as x > 0 is",
-                       result->constant);
+    return lower(loader, syntax, result) &&
+           require_kind(loader, result, syntax->at, "a condition", VALUE_BOOL);
 }
 
 // A branch that cannot be taken is never lowered, which is what lets a function call itself.

@@ -23,6 +23,17 @@ const char *lower_name(Loader *loader, const Syntax *syntax, Text *buffer);
 // Fails with "WHAT must be WANTED, not VALUE".
 bool wrong_value(Loader *loader, SourceSpan at, const char *what, const char *wanted, Value value);
 
+// kinds.c
+// Fails if the expression is sure to give something else; `kind` is VALUE_BOOL or VALUE_NUMBER.
+bool require_kind(Loader *loader, const Expr *expr, SourceSpan at, const char *what,
+                  ValueKind kind);
+// Fails if a built-in would refuse this call whatever its unknown operands turn out to be.
+bool try_call(Loader *loader, const Expr *call, SourceSpan at);
+
+// foreign.c
+// What to write for a name that Tidal, Strudel or SuperDirt has and we lack; or NULL.
+const char *advice_on_foreign_name(const char *name);
+
 // scope.c
 Definition definition_of_let(const Statement *let, Definition *outer);
 Definition definition_of_value(const Syntax *name, Role role, Expr value, Definition *outer);

@@ -89,6 +89,10 @@ bool unknown_name(Loader *loader, const Syntax *name, bool called) {
                           "'%s' is bound by an arc, so it is known only in that transition's "
                           "colours, guard, emit, @(…), w=(…) and delay=(…)",
                           symbol->name);
+    const char *advice = called ? advice_on_foreign_name(symbol->name) : NULL;
+    if (advice)
+        return load_error(loader, name->at, "there is no function '%s' here: %s", symbol->name,
+                          advice);
     Nearest nearest = nearest_name(loader, symbol->name, called);
     if (called)
         return load_error(loader, name->at, "there is no function '%s'%s", symbol->name,

@@ -1,6 +1,8 @@
 // The lines that draw a net: places, chains of arcs, and rings.
 #include "dsl/syntax/parser.h"
 
+#include <strings.h>
+
 enum { HIGHEST_NOTE = 127 };
 
 static bool sees_arrow(Parser *parser) {
@@ -106,6 +108,14 @@ Side parse_side(Parser *parser) {
     return side;
 }
 
+// What follows a sound in `: bd sd ]` or `: bd*2`; a longer word may be a misspelt setting.
+static bool sees_another_sound(Parser *parser) {
+    const char *next = scan_peek(&parser->scanner);
+    return *next == '*' || *next == '~' ||
+           (starts_name(next) && word_length(next) < strlen("over") &&
+            *skip_space(next + word_length(next)) == ']');
+}
+
 static Syntax parse_sound(Parser *parser) {
     Scanner *scanner = &parser->scanner;
     const char *next = scan_peek(scanner);
@@ -123,6 +133,9 @@ static Syntax parse_sound(Parser *parser) {
         FAIL(parser, items[0].at,
              "a bare word here is a sound's name; put an expression in brackets, as in "
              ": (note(60)), or a pattern in double quotes");
+    else if (sees_another_sound(parser))
+        FAIL(parser, scan_here(scanner),
+             "a transition emits one sound, or a pattern in double quotes, as in : \"bd sd\"");
     // `{n}` alone stands for its value, which may be a number.
     return items[0].kind == SYNTAX_TEMPLATE && items[0].count == 1 ? items[0].items[0] : items[0];
 }
@@ -283,6 +296,8 @@ static void fail_without_arrow(Parser *parser, Side side) {
         FAIL(parser, first->at,
              "write 'let NAME = …' for a value, 'play NAME = …' for a voice, or 'NAME : 1' for a "
              "place");
+    else if (side.items[0].colour && strncasecmp(nearest.wanted, "setcp", strlen("setcp")) == 0)
+        FAIL(parser, first->at, "the tempo is set with !cps 0.5 or !bpm 120");
     else if (side.items[0].colour && (scan_sees(scanner, ".") || scan_at_statement_end(scanner)))
         FAIL(parser, first->at, "to hear a pattern, write 'play NAME = ' before it");
     else

@@ -33,6 +33,8 @@ typedef struct {
 // Checks the arguments and makes the result. A function of a pattern called with no subject, as in
 // `rev` or `fast(2)`, gives a transform, and so does any call whose subject is one.
 bool function_call(const Call *call, Value *result);
+// Checks what it can of a call whose subject or arguments may be UNBOUND, and not yet known.
+bool function_could_take(const Call *call);
 
 // Any value where a pattern is needed: a net is its `emits` and `unfold` together.
 bool pattern_from(Store *store, Value value, SourceSpan at, Value *pattern, Failure *failure);

@@ -156,6 +156,47 @@ static Value normal_time(Maker *maker, NodeOp op, Value source, Rat amount) {
     return NODE(maker, REV, forwards);
 }
 
+static bool sets_constant(Value pattern) {
+    const Value *items = pattern.object->items;
+    return node_is(pattern, NODE_COMBINE) && items[2].num == ARITHMETIC_SET &&
+           node_is(items[1], NODE_CONTROL) && (node_traits(items[1]) & TRAIT_CONSTANT);
+}
+
+// Whether the same constant control has been set already, and only time has changed since.
+static bool has_control(Value pattern, Value control) {
+    for (;; pattern = pattern.object->items[0]) {
+        if (sets_constant(pattern)) {
+            Value set = pattern.object->items[1];
+            if (value_equal(set.object->items[1], control.object->items[1]))
+                return value_equal(set, control);
+        } else if (!node_is(pattern, NODE_REV) && !node_is(pattern, NODE_FAST) &&
+                   !node_is(pattern, NODE_LATE)) {
+            return false;
+        }
+    }
+}
+
+// What the items of a node add to each pitch; invalid unless that is one exact number.
+static Rat pitch_shift(NodeOp op, const Value *items) {
+    if (!is_exact(items[1]) ||
+        (op == NODE_COMBINE && items[2].num != ARITHMETIC_ADD && items[2].num != ARITHMETIC_SUB))
+        return RAT_INVALID;
+    bool down = op == NODE_COMBINE && items[2].num == ARITHMETIC_SUB;
+    return down ? rat_negate(value_rat(items[1])) : value_rat(items[1]);
+}
+
+// So that a token can be sent up a fifth and down again for ever.
+static Value fold_shifts(Maker *maker, NodeOp op, const Value *items, size_t count) {
+    if (!node_is(items[0], op))
+        return BLACK;
+    const Value *inner = items[0].object->items;
+    Rat both = rat_add(pitch_shift(op, inner), pitch_shift(op, items));
+    if (!rat_valid(both))
+        return BLACK;
+    return node_make(maker, op, (Value[]){inner[0], value_number(both), value_int(ARITHMETIC_ADD)},
+                     count);
+}
+
 // A simpler pattern that is the same, or BLACK.
 static Value normal_form(Maker *maker, NodeOp op, const Value *items, size_t count) {
     switch (op) {
@@ -172,6 +213,12 @@ static Value normal_form(Maker *maker, NodeOp op, const Value *items, size_t cou
             if (!node_is(items[0], op) || !value_equal(items[i], items[0].object->items[i]))
                 return BLACK;
         return items[0];
+    case NODE_COMBINE:
+        if (items[2].num == ARITHMETIC_SET && node_is(items[1], NODE_CONTROL))
+            return has_control(items[0], items[1]) ? items[0] : BLACK;
+        return fold_shifts(maker, op, items, count);
+    case NODE_TRANSPOSE:
+        return fold_shifts(maker, op, items, count);
     case NODE_FAST:
     case NODE_SLOW:
     case NODE_LATE:

@@ -67,6 +67,15 @@ bool view_narrow(View *view, Span span) {
     return rat_less(window->begin, window->end);
 }
 
+void scan_emit_share(Scan *scan, Visit visit, const Event *event, Span share) {
+    Span whole = frame_span(frame_over(event->whole, visit.view->frame), share);
+    View view = *visit.view;
+    if (!rat_valid(whole.begin) || !rat_valid(whole.end))
+        scan_overflow(scan, visit.node);
+    else if (view_narrow(&view, whole))
+        scan_emit(scan, &view, whole, event->value, event->at);
+}
+
 bool slots_fit(Frame grid, Wide from, Wide to) {
     return wide_fits(from - 1) && wide_fits(to + 1) && wide_fits(from * grid.step) &&
            wide_fits(to * grid.step) && wide_fits(grid.origin + from * grid.step) &&

@@ -48,6 +48,9 @@ void scan_cut(Scan *scan, Value pattern, const View *view, Frame frame, Span out
 void scan_expanded(Scan *scan, Visit visit,
                    void (*expand)(Scan *scan, Visit visit, const Event *outer));
 
+// Adds what the view holds of a share of an event, which runs from 0 to 1.
+void scan_emit_share(Scan *scan, Visit visit, const Event *event, Span share);
+
 // A joined argument's value as its node needs it; false, after failing, if it will not do.
 bool scan_argument(Scan *scan, const Object *node, size_t item, const Event *event, Value *value);
 

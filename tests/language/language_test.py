@@ -6,6 +6,7 @@
     // fires 1: 0 a b | 1/4 c           the transitions that fire at each instant of 1 cycle
     // marking 1: p=2 q=1               after the last firing of 1 cycle
     // holds: true false                the verdicts of the !check lines
+    // period: 2                        of the first net's run
     … // error 7: words                 on this line at column 7, with these words in the message
     … // warning 7: words
 
@@ -21,7 +22,8 @@ from pathlib import Path
 from program import FolderCase, json_lines, run
 
 FOLDER = Path(__file__).parent
-EXPECTATION = re.compile(r"^// (args|events|fires|marking|holds) ?([\d/]*):(.*)$", re.MULTILINE)
+EXPECTATION = re.compile(r"^// (args|events|fires|marking|holds|period) ?([\d/]*):(.*)$",
+                         re.MULTILINE)
 EXPECTED_REPORT = re.compile(r"// (error|warning) (\d+): (.*?)(?= // |$)")
 REPORT = re.compile(r"^.*?:(\d+):(\d+): (error|warning): (.*)$", re.MULTILINE)
 
@@ -73,6 +75,9 @@ class Language(FolderCase):
             marking = json_lines("timeline", *source, "--cycles", cycles)[-1]["marking"]
             self.assertEqual(sorted(f"{place}={count}" for place, count in marking.items()),
                              sorted(body.split()))
+        elif kind == "period":
+            report = json.loads(run("check", *source, "--json", status=None).stdout)
+            self.assertEqual(report["nets"][0]["run"]["period"], body.strip())
         else:
             report = json.loads(run("check", *source, "--json", status=None).stdout)
             self.assertEqual([each["holds"] for net in report["nets"]

@@ -154,6 +154,26 @@ bool function_call(const Call *call, Value *result) {
     return !maker.failed;
 }
 
+bool function_could_take(const Call *call) {
+    Maker maker = {.store = call->store, .failure = call->failure, .at = call->at};
+    SubjectKind kind = call->function->subject;
+    bool needs_pattern =
+        kind == SUBJECT_PATTERN ||
+        (kind == SUBJECT_CONTROL && call->argument_count >= arity_of(call->function).least);
+    // Silence serves for an unknown pattern. Anything else is waited for, which only counts.
+    Value unknown = transform_stand_in(call->store, 0);
+    Value subject = call->subject ? *call->subject : BLACK;
+    if (value_is(subject, VALUE_UNBOUND))
+        subject = needs_pattern ? node_silence(&maker) : unknown;
+    Value *arguments = NEW(Value, call->argument_count + 1);
+    for (size_t i = 0; i < call->argument_count; i++)
+        arguments[i] = value_is(call->arguments[i], VALUE_UNBOUND) ? unknown : call->arguments[i];
+    call_make(&maker, (Written){call->function, call->subject ? &subject : NULL, arguments,
+                                call->argument_spans, call->argument_count});
+    free(arguments);
+    return !maker.failed;
+}
+
 Value build_node(const Checked *call) {
     Value items[NODE_ARGUMENTS_MAX];
     size_t count = 0;

@@ -34,11 +34,13 @@ static Value build_some_cycles(const Checked *call) {
                     call->subject, transformed(call, call->count - 1, call->subject));
 }
 
-static Value build_irand(const Checked *call) {
-    Maker *maker = call->maker;
-    Value scaled = combined(maker, NODE(maker, RAND, value_int(DICE_RAND)), call->arguments[0],
-                            ARITHMETIC_MUL);
+Value random_whole(Maker *maker, Value count) {
+    Value scaled = combined(maker, NODE(maker, RAND, value_int(DICE_RAND)), count, ARITHMETIC_MUL);
     return NODE(maker, MAP, scaled, value_int(UNARY_FLOOR));
+}
+
+static Value build_irand(const Checked *call) {
+    return random_whole(call->maker, call->arguments[0]);
 }
 
 static Value build_brand(const Checked *call) {
@@ -67,7 +69,48 @@ static Value build_choose(const Checked *call) {
     return choice_among(call, choices, NULL, count);
 }
 
+static bool has_patterned_weight(const Checked *call) {
+    bool patterned = false;
+    for (size_t i = 0; i < call->count; i++) {
+        if (!is_pair(call->arguments[i]))
+            return false;
+        patterned |= value_is(plain_of(call->arguments[i].object->items[1]), VALUE_PATTERN);
+    }
+    return patterned;
+}
+
+// The weights are read at the moment of the throw, and each choice takes its stretch of their sum.
+static Value choice_by_patterns(const Checked *call) {
+    Maker *maker = call->maker;
+    bool by_cycle = call->function->node == NODE_CHOOSE_CYCLES;
+    Value thrown = NODE(maker, RAND, value_int(DICE_CHOOSE));
+    Value *bounds = NEW(Value, call->count + 1), *layers = NEW(Value, call->count);
+    bounds[0] = combined(maker, thrown, value_int(0), ARITHMETIC_MUL);
+    for (size_t i = 0; i < call->count; i++) {
+        Value weight = numbers_of(maker, call->function, call->arguments[i].object->items[1],
+                                  argument_span(call, i));
+        bounds[i + 1] =
+            combined(maker, bounds[i], combined(maker, weight, value_int(0), ARITHMETIC_MAX),
+                     ARITHMETIC_ADD);
+    }
+    Value mark = combined(maker, thrown, bounds[call->count], ARITHMETIC_MUL);
+    for (size_t i = 0; i < call->count; i++) {
+        Value choice =
+            pattern_of(maker, call->arguments[i].object->items[0], argument_span(call, i));
+        Value wins = combined(maker, combined(maker, mark, bounds[i], ARITHMETIC_GTE),
+                              combined(maker, mark, bounds[i + 1], ARITHMETIC_LT), ARITHMETIC_MUL);
+        layers[i] = by_cycle ? NODE(maker, WHEN, node_silence(maker), wins, choice)
+                             : NODE(maker, STRUCT, wins, choice);
+    }
+    Value choice = node_make(maker, NODE_STACK, layers, call->count);
+    free(bounds);
+    free(layers);
+    return choice;
+}
+
 static Value build_wchoose(const Checked *call) {
+    if (has_patterned_weight(call))
+        return choice_by_patterns(call);
     Rat *weights = NEW(Rat, call->count);
     size_t count = weighted_arguments(call, 1, weights);
     Value choice = choice_among(call, call->arguments, weights, count);
@@ -96,9 +139,9 @@ static const Function functions[] = {
      "A signal of values chosen at random.",
      "s(choose('bd', 'sd', 'hh').segment(8))", .subject = SUBJECT_NONE, .node = NODE_CHOOSE},
     {{"wchoose"}, "[value, weight]…", "v*", build_wchoose,
-     "As choose, with weights.",
+     "As choose, with weights, which may be patterns or signals.",
      "s(wchoose(['hh', 3], ['sd', 1]).segment(8))", .subject = SUBJECT_NONE, .node = NODE_CHOOSE},
-    {{"chooseCycles", "randcat"}, "pattern…", "v*", build_choose,
+    {{"chooseCycles", "randcat", "cycleChoose"}, "pattern…", "v*", build_choose,
      "Plays a pattern chosen at random each cycle.",
      "chooseCycles(s(\"bd*2\"), s(\"hh*4\"))", .subject = SUBJECT_NONE, .node = NODE_CHOOSE_CYCLES},
     {{"wchooseCycles", "wrandcat"}, "[pattern, weight]…", "v*", build_wchoose,
@@ -111,12 +154,18 @@ static const Function functions[] = {
     {{"degradeBy"}, "chance", "n", build_degrade,
      "Drops each event with some chance.",
      "s(\"hh*16\").degradeBy(0.2)", .subject = SUBJECT_PATTERN},
+    {{"undegrade"}, "", "", build_undegrade,
+     "Keeps just the events that degrade would drop.",
+     "s(\"hh*16\").undegrade()", .variant = 50},
     {{"undegradeBy"}, "chance", "n", build_undegrade,
      "Keeps just the events that degradeBy would drop.",
      "s(\"hh*16\").undegradeBy(0.2)", .subject = SUBJECT_PATTERN},
     {{"sometimesBy"}, "chance, transform", "nf", build_sometimes,
      "Applies a transform to each event with some chance.",
      "s(\"hh*8\").sometimesBy(0.3, ply(2))", .subject = SUBJECT_PATTERN},
+    {{"always"}, "transform", "f", build_sometimes,
+     "Applies a transform to every event.",
+     "s(\"hh*8\").always(gain(0.7))", .variant = 100},
     {{"almostAlways"}, "transform", "f", build_sometimes,
      "Applies a transform to nine events in ten.",
      "s(\"hh*8\").almostAlways(gain(0.7))", .variant = 90},
@@ -132,6 +181,9 @@ static const Function functions[] = {
     {{"almostNever"}, "transform", "f", build_sometimes,
      "Applies a transform to one event in ten.",
      "s(\"hh*8\").almostNever(ply(3))", .variant = 10},
+    {{"never"}, "transform", "f", build_sometimes,
+     "Leaves a transform written, but unheard.",
+     "s(\"hh*8\").never(ply(3))", .variant = 0},
     {{"someCycles"}, "transform", "f", build_some_cycles,
      "Applies a transform to half of the cycles.",
      "s(\"bd sd\").someCycles(fast(2))", .variant = 50},

@@ -15,6 +15,39 @@ static Value build_when(const Checked *call) {
                     transformed(call, 1, call->subject));
 }
 
+// The variant says whether it is the events that match which are changed.
+static Value build_fix(const Checked *call) {
+    Maker *maker = call->maker;
+    Value events = rhythm_of(call, call->subject, NOWHERE), tests = call->arguments[1];
+    bool changes_matches = call->function->variant;
+    return NODE(
+        maker, STACK, NODE(maker, MATCHING, events, tests, value_bool(!changes_matches)),
+        transformed(call, 0, NODE(maker, MATCHING, events, tests, value_bool(changes_matches))));
+}
+
+static Value build_fold_every(const Checked *call) {
+    Value periods = call->arguments[0], pattern = call->subject;
+    bool is_list = value_is(periods, VALUE_TUPLE);
+    for (uint32_t i = is_list ? periods.object->count : 1; i > 0 && !call->maker->failed; i--) {
+        Value period =
+            numbers_of(call->maker, call->function,
+                       is_list ? periods.object->items[i - 1] : periods, argument_span(call, 0));
+        pattern =
+            NODE(call->maker, EVERY, pattern, period, transformed(call, 1, pattern), value_int(0));
+    }
+    return pattern;
+}
+
+static Value build_fast_chunk(const Checked *call) {
+    Maker *maker = call->maker;
+    Value parts = variable_for(call, 0), turn = counting_cycles(maker, parts);
+    Value next = combined(maker, turn, value_int(1), ARITHMETIC_ADD);
+    return with_variable(
+        call, 0, parts,
+        NODE(maker, WITHIN, call->subject, combined(maker, turn, parts, ARITHMETIC_DIV),
+             combined(maker, next, parts, ARITHMETIC_DIV), transformed(call, 1, call->subject)));
+}
+
 static Value build_sew(const Checked *call) {
     return switched(call->maker, call->arguments[0], call->arguments[2], call->arguments[1]);
 }
@@ -48,6 +81,9 @@ static const Function functions[] = {
     {{"lastOf"}, "n, transform", "nf", build_node,
      "Applies a transform in the last of every n cycles.",
      "s(\"bd sd\").lastOf(4, ply(2))", .node = NODE_EVERY, .variant = -1},
+    {{"foldEvery"}, "periods, transform", "vf", build_fold_every,
+     "As every, for each number of a tuple in turn.",
+     "s(\"bd sd\").foldEvery([3, 4], fast(2))", .subject = SUBJECT_PATTERN},
     {{"whenmod"}, "n, from, transform", "nnf", build_node,
      "Applies a transform from some cycle on, in every n.",
      "s(\"bd sd\").whenmod(8, 6, fast(2))", .node = NODE_WHENMOD},
@@ -63,13 +99,22 @@ static const Function functions[] = {
     {{"chunkBack"}, "n, transform", "nf", build_node,
      "As chunk, from the last part to the first.",
      "note(\"0 2 4 7\").chunkBack(4, ply(2))", .node = NODE_CHUNK, .variant = true},
+    {{"fastChunk", "fastchunk"}, "n, transform", "nf", build_fast_chunk,
+     "As chunk, but the pattern moves on each cycle instead of waiting for all n.",
+     "note(\"<0 5> 2 4 7\").fastChunk(4, add(12))", .subject = SUBJECT_PATTERN},
+    {{"fix"}, "transform, controls", "fp", build_fix,
+     "Applies a transform to the events that have these controls.",
+     "s(\"bd sd hh sd\").fix(room(0.5), s(\"sd\"))", .variant = true},
+    {{"unfix"}, "transform, controls", "fp", build_fix,
+     "Applies a transform to the events that lack these controls.",
+     "s(\"bd sd hh sd\").unfix(gain(0.7), s(\"[bd, sd]\"))", .subject = SUBJECT_PATTERN},
     {{"mask"}, "condition", "p", build_node,
      "Lets events through only while a pattern or signal is true.",
      "s(\"hh*8\").mask(\"1 0 1 1\")", .node = NODE_MASK},
     {{"struct"}, "rhythm", "p", build_struct,
      "Takes the rhythm of another pattern's true events; a signal acts as a mask.",
      "note(\"[0,4,7]\").struct(\"t ~ t t\")", .subject = SUBJECT_PATTERN},
-    {{"segment", "seg"}, "n", "n", build_segment,
+    {{"segment", "seg", "discretise"}, "n", "n", build_segment,
      "Reads a pattern or signal n times a cycle.",
      "note(sine.range(0, 12).segment(8))", .subject = SUBJECT_PATTERN},
     {{"sew"}, "condition, then, otherwise", "ppp", build_sew,

@@ -114,6 +114,12 @@ Value rhythm_of(const Checked *call, Value pattern, SourceSpan at);
 // `then` while the condition is true.
 Value switched(Maker *maker, Value condition, Value otherwise, Value then);
 
+// 0, 1 … count - 1 and round again, one each cycle.
+Value counting_cycles(Maker *maker, Value count);
+// A signal of random whole numbers below `count`.
+Value random_whole(Maker *maker, Value count);
+
+bool is_pair(Value value);
 // The arguments, or the items of a lone tuple.
 const Value *listed_arguments(const Checked *call, size_t *count);
 // Takes pairs apart: their patterns replace the arguments. Returns how many have any weight.

@@ -24,12 +24,15 @@ static Value build_cat(const Checked *call) {
     return NODE(call->maker, SLOW, build_seq(call), value_int((int64_t)call->count));
 }
 
+bool is_pair(Value value) {
+    return value_is(value, VALUE_TUPLE) && value.object->count == 2;
+}
+
 size_t weighted_arguments(const Checked *call, size_t weight_field, Rat *weights) {
     size_t kept = 0;
     for (size_t i = 0; i < call->count; i++) {
         Value pair = call->arguments[i];
-        bool is_pair = value_is(pair, VALUE_TUPLE) && pair.object->count == 2;
-        Value weight = is_pair ? plain_of(pair.object->items[weight_field]) : BLACK;
+        Value weight = is_pair(pair) ? plain_of(pair.object->items[weight_field]) : BLACK;
         if (!value_is_numeric(weight) || !number_make_exact(&weight) || weight.num < 0) {
             refuse_value(call->maker, call->function,
                          weight_field == 0 ? "pairs such as [3, \"bd\"]"
@@ -65,6 +68,16 @@ static Value build_run(const Checked *call) {
     return NODE(call->maker, COUNT_UP, value_int(0), call->arguments[0], value_bool(true));
 }
 
+Value counting_cycles(Maker *maker, Value count) {
+    return NODE(maker, SLOW, NODE(maker, COUNT_UP, value_int(0), count, value_bool(true)), count);
+}
+
+static Value build_scan(const Checked *call) {
+    Maker *maker = call->maker;
+    return NODE(maker, COUNT_UP, value_int(0), counting_cycles(maker, call->arguments[0]),
+                value_bool(false));
+}
+
 // Bit i from the left is floor(number / 2^(bits - 1 - i)) mod 2.
 static Value build_binary(const Checked *call) {
     Maker *maker = call->maker;
@@ -80,8 +93,7 @@ static Value build_binary(const Checked *call) {
 }
 
 static bool is_named_choice(Value value) {
-    return value_is(value, VALUE_TUPLE) && value.object->count == 2 &&
-           value_is(value.object->items[0], VALUE_TEXT) &&
+    return is_pair(value) && value_is(value.object->items[0], VALUE_TEXT) &&
            (value_is(value.object->items[1], VALUE_PATTERN) ||
             value_is(value.object->items[1], VALUE_NET));
 }
@@ -118,6 +130,21 @@ static Value build_pick(const Checked *call) {
     return pick;
 }
 
+static Value build_pick_transform(const Checked *call) {
+    Checked choices = *call;
+    choices.arguments++;
+    choices.count--;
+    size_t count;
+    const Value *transforms = listed_arguments(&choices, &count);
+    Value *changed = NEW(Value, count);
+    for (size_t i = 0; i < count; i++)
+        changed[i] = transform_applied(call->maker, transforms[i], call->subject);
+    Value pick = build_pick(
+        &(Checked){call->maker, call->function, call->arguments[0], changed, NULL, count});
+    free(changed);
+    return pick;
+}
+
 static Value build_apply(const Checked *call) {
     return transform_applied(call->maker, call->arguments[0], call->subject);
 }
@@ -130,13 +157,13 @@ static const Function functions[] = {
     {{"pure"}, "value", "v", build_pure,
      "One value, once a cycle; a tuple stays whole.",
      "pure('bd')", .subject = SUBJECT_NONE},
-    {{"stack", "overlay"}, "pattern…", "p*", build_stack,
+    {{"stack", "overlay", "polyrhythm"}, "pattern…", "p*", build_stack,
      "Plays the patterns at the same time.",
      "stack(s(\"bd*2\"), s(\"~ sd\"))", .subject = SUBJECT_NONE},
     {{"cat", "slowcat", "append"}, "pattern…", "p*", build_cat,
      "Plays one pattern each cycle, in turn.",
      "cat(s(\"bd*2\"), s(\"hh*4\"))", .subject = SUBJECT_NONE},
-    {{"fastcat", "seq", "sequence"}, "pattern…", "p*", build_seq,
+    {{"fastcat", "seq", "sequence", "fastAppend"}, "pattern…", "p*", build_seq,
      "Fits the patterns into one cycle, in turn.",
      "fastcat(s(\"bd\"), s(\"hh*2\"))", .subject = SUBJECT_NONE},
     {{"timecat", "timeCat", "stepcat"}, "[weight, pattern]…", "v*", build_timecat,
@@ -148,6 +175,9 @@ static const Function functions[] = {
     {{"run"}, "n", "n", build_run,
      "The numbers from 0 to n - 1 in each cycle.",
      "note(run(8))", .subject = SUBJECT_NONE},
+    {{"scan"}, "n", "n", build_scan,
+     "A run that is one longer each cycle, up to n.",
+     "note(scan(4))", .subject = SUBJECT_NONE},
     {{"binary"}, "number, [bits]", "n?n", build_binary,
      "A number's last eight bits, or so many, as a rhythm of 1s and 0s.",
      "s(\"hh\").struct(binary(\"<146 173>\"))", .subject = SUBJECT_NONE},
@@ -163,6 +193,12 @@ static const Function functions[] = {
     {{"squeeze", "inhabit", "pickSqueeze"}, "choice…", "v*", build_pick,
      "As pickmod, but a cycle of each choice is fitted into the event.",
      "\"0@3 1\".squeeze(s(\"bd sd\"), s(\"hh*2\"))", .variant = PICK_SQUEEZED},
+    {{"pickF", "pickmodF"}, "which, transform…", "nv*", build_pick_transform,
+     "Applies the transform that a pattern numbers, wrapping round.",
+     "s(\"bd sd\").pickF(\"<0 1 2>\", rev, fast(2), jux(rev))", .variant = PICK_WRAPPED},
+    {{"hush", "mute"}, "", "", build_silence,
+     "Silences the pattern.",
+     "stack(s(\"bd*4\"), s(\"hh*8\").hush())", .subject = SUBJECT_PATTERN},
     {{"apply"}, "transform", "f", build_apply,
      "Applies a transform.",
      "s(\"bd sd\").apply(fast(2).rev())", .subject = SUBJECT_OPERAND},

@@ -36,18 +36,52 @@ static Value build_stut(const Checked *call) {
                 call->arguments[1], value_int(true));
 }
 
-static Value build_echo_with(const Checked *call) {
-    enum { ECHOES_MAX = 64 }; // each is a level deeper than the last
-    Maker *maker = call->maker;
+static Value build_stutter(const Checked *call) {
+    return NODE(call->maker, ECHO, call->subject, call->arguments[0], call->arguments[1],
+                value_int(1), value_int(false));
+}
+
+enum { COPIES_MAX = 64 }; // each is a level deeper than the last
+
+// The first argument, which says how many copies are made, each from the last.
+static size_t count_of_copies(const Checked *call) {
     Value count = plain_of(call->arguments[0]);
-    if (!value_is_numeric(count) || number_floor(count) > ECHOES_MAX)
-        return refuse_value(maker, call->function, "a plain number up to the limit of 64", count,
-                            argument_span(call, 0), NULL);
-    Value time = variable_for(call, 1), echoes[ECHOES_MAX] = {call->subject};
-    size_t made = 1;
-    for (; (int64_t)made < number_floor(count); made++)
-        echoes[made] = transformed(call, 2, NODE(maker, LATE, echoes[made - 1], time));
-    return with_variable(call, 1, time, node_make(maker, NODE_STACK, echoes, made));
+    if (value_is_numeric(count) && number_floor(count) <= COPIES_MAX)
+        return (size_t)MAX_OF(number_floor(count), 1);
+    refuse_value(call->maker, call->function, "a plain number up to the limit of 64", count,
+                 argument_span(call, 0), NULL);
+    return 1;
+}
+
+static Value build_echo_with(const Checked *call) {
+    Maker *maker = call->maker;
+    size_t count = count_of_copies(call);
+    Value time = variable_for(call, 1), echoes[COPIES_MAX] = {call->subject};
+    for (size_t i = 1; i < count; i++)
+        echoes[i] = transformed(call, 2, NODE(maker, LATE, echoes[i - 1], time));
+    return with_variable(call, 1, time, node_make(maker, NODE_STACK, echoes, count));
+}
+
+static Value build_ply_with(const Checked *call) {
+    size_t count = count_of_copies(call);
+    Value parts[COPIES_MAX];
+    for (size_t i = 0; i < count; i++) {
+        parts[i] = NODE(call->maker, NTH_PART, call->subject, value_int((int64_t)count),
+                        value_int((int64_t)i));
+        for (size_t times = 0; times < i; times++)
+            parts[i] = transformed(call, 1, parts[i]);
+    }
+    return node_make(call->maker, NODE_STACK, parts, count);
+}
+
+static Value build_ghost(const Checked *call) {
+    Maker *maker = call->maker;
+    Value faint = with_control(maker, call->subject, CONTROL_GAIN, value_number((Rat){7, 10}),
+                               ARITHMETIC_MUL);
+    faint = with_control(maker, faint, CONTROL_END, value_number((Rat){1, 5}), ARITHMETIC_SET);
+    faint = with_control(maker, faint, CONTROL_SPEED, value_number((Rat){5, 4}), ARITHMETIC_MUL);
+    return NODE(maker, STACK, call->subject, NODE(maker, LATE, faint, value_number((Rat){3, 16})),
+                NODE(maker, LATE, faint, value_number((Rat){5, 16})));
 }
 
 // clang-format off
@@ -76,6 +110,15 @@ static const Function functions[] = {
     {{"echoWith", "stutWith"}, "n, cycles, transform", "nnf", build_echo_with,
      "Plays n copies some time apart, applying a transform again to each.",
      "note(\"0\").echoWith(4, 1/8, add(5))", .subject = SUBJECT_PATTERN},
+    {{"stutter"}, "n, cycles", "nn", build_stutter,
+     "Plays n copies some time apart, all as loud.",
+     "s(\"cp\").stutter(3, 1/16)", .subject = SUBJECT_PATTERN},
+    {{"plyWith"}, "n, transform", "nf", build_ply_with,
+     "As ply, applying a transform again to each repeat.",
+     "note(\"0 5\").plyWith(3, add(7))", .subject = SUBJECT_PATTERN},
+    {{"ghost"}, "", "", build_ghost,
+     "Adds two short, quiet, higher copies, 3/16 and 5/16 of a cycle later.",
+     "s(\"~ sd\").ghost()", .subject = SUBJECT_PATTERN},
 };
 // clang-format on
 

@@ -60,6 +60,10 @@ static Value build_arpeggiate(const Checked *call) {
     return NODE(call->maker, ARP, call->subject, store_string(call->maker->store, "up"));
 }
 
+static Value build_rolled(const Checked *call) {
+    return NODE(call->maker, ROLL, call->subject, value_number((Rat){1, 4}));
+}
+
 static Value build_chord(const Checked *call) {
     SourceSpan at = argument_span(call, 0);
     Value misfit = misfit_of(call->arguments[0], is_chord, &at);
@@ -88,6 +92,12 @@ static const Function functions[] = {
     {{"arpeggiate"}, "", "", build_arpeggiate,
      "The same as arp('up').",
      "note(\"[0,4,7]\").arpeggiate()", .subject = SUBJECT_PATTERN},
+    {{"rolled"}, "", "", build_rolled,
+     "Strums each chord: the same as rolledBy(1/4).",
+     "note(\"c'maj7\").rolled()", .subject = SUBJECT_PATTERN},
+    {{"rolledBy"}, "share", "n", build_node,
+     "Strums each chord over a share of its length; from the top if that is negative.",
+     "note(\"c'maj7*2\").rolledBy(\"0.25 -0.25\")", .node = NODE_ROLL},
 };
 // clang-format on
 

@@ -17,6 +17,16 @@ static Value build_slice(const Checked *call) {
     return call->function->variant ? fitted(call->maker, slices) : slices;
 }
 
+static Value build_random_slice(const Checked *call) {
+    Maker *maker = call->maker;
+    Value count = call->arguments[0], first = random_whole(maker, count);
+    Value last = combined(maker, first, value_int(1), ARITHMETIC_ADD);
+    Value begun = with_control(maker, call->subject, CONTROL_BEGIN,
+                               combined(maker, first, count, ARITHMETIC_DIV), ARITHMETIC_SET);
+    return with_control(maker, begun, CONTROL_END, combined(maker, last, count, ARITHMETIC_DIV),
+                        ARITHMETIC_SET);
+}
+
 static Value build_loop_at(const Checked *call) {
     Maker *maker = call->maker;
     Value cycles = call->arguments[0], slowed = NODE(maker, SLOW, call->subject, cycles);
@@ -39,6 +49,12 @@ static const Function functions[] = {
     {{"striate"}, "n", "n", build_node,
      "Plays the cycle n times, each with the next slice of every sample.",
      "s(\"cp sd\").striate(4)", .node = NODE_STRIATE},
+    {{"striateBy"}, "n, share", "nn", build_node,
+     "As striate, but each slice is that share of the sample, so slices may overlap.",
+     "s(\"cp\").striateBy(8, 1/4)", .node = NODE_STRIATE_BY},
+    {{"randslice"}, "n", "n", build_random_slice,
+     "Each event plays one of its sample's n slices, chosen at random.",
+     "s(\"cp*8\").randslice(4)", .subject = SUBJECT_PATTERN},
     {{"slice"}, "n, slices", "nn", build_slice,
      "Cuts the sample into n slices, and plays those numbered.",
      "s(\"cp\").slice(4, \"0 2 1 0\")", .subject = SUBJECT_PATTERN},

@@ -13,6 +13,27 @@ static Value build_range(const Checked *call) {
     return build_node(call);
 }
 
+static Value build_bipolar(const Checked *call) {
+    return NODE(call->maker, RANGE, build_node(call), value_int(-1), value_int(1),
+                value_int(false));
+}
+
+static Value build_range2(const Checked *call) {
+    Checked unipolar = *call;
+    require_numbers(call->maker, call->function, call->subject, NOWHERE);
+    unipolar.subject = NODE(call->maker, RANGE, call->subject, value_number((Rat){1, 2}),
+                            value_int(1), value_int(false));
+    return build_node(&unipolar);
+}
+
+static Value build_quantise(const Checked *call) {
+    Maker *maker = call->maker;
+    require_numbers(maker, call->function, call->subject, NOWHERE);
+    Value scaled = combined(maker, call->subject, call->arguments[0], ARITHMETIC_MUL);
+    return combined(maker, NODE(maker, MAP, scaled, value_int(UNARY_ROUND)), call->arguments[0],
+                    ARITHMETIC_DIV);
+}
+
 static Value build_knob(const Checked *call) {
     Value index = plain_of(call->arguments[0]);
     if (value_is_numeric(index) && (number_floor(index) < 0 || number_floor(index) >= KNOB_COUNT))
@@ -41,6 +62,30 @@ static const Function functions[] = {
     {{"square"}, "", "", build_node,
      "0 for half a cycle, then 1.",
      "s(\"hh*8\").pan(square)", .subject = SUBJECT_NONE, .node = NODE_WAVE, .variant = WAVE_SQUARE},
+    {{"sine2"}, "", "", build_bipolar,
+     "As sine, from -1 to 1.",
+     "s(\"keys*8\").note(sine2)", .subject = SUBJECT_NONE,
+     .node = NODE_WAVE, .variant = WAVE_SINE},
+    {{"cosine2"}, "", "", build_bipolar,
+     "As cosine, from -1 to 1.",
+     "s(\"keys*8\").note(cosine2)", .subject = SUBJECT_NONE,
+     .node = NODE_WAVE, .variant = WAVE_COSINE},
+    {{"saw2"}, "", "", build_bipolar,
+     "As saw, from -1 to 1.",
+     "s(\"keys*8\").note(saw2)", .subject = SUBJECT_NONE,
+     .node = NODE_WAVE, .variant = WAVE_SAW},
+    {{"tri2"}, "", "", build_bipolar,
+     "As tri, from -1 to 1.",
+     "s(\"keys*8\").note(tri2)", .subject = SUBJECT_NONE,
+     .node = NODE_WAVE, .variant = WAVE_TRI},
+    {{"square2"}, "", "", build_bipolar,
+     "As square, from -1 to 1.",
+     "s(\"keys*8\").note(square2)", .subject = SUBJECT_NONE,
+     .node = NODE_WAVE, .variant = WAVE_SQUARE},
+    {{"rand2"}, "", "", build_bipolar,
+     "As rand, from -1 to 1.",
+     "s(\"keys*8\").note(rand2)", .subject = SUBJECT_NONE,
+     .node = NODE_RAND, .variant = DICE_RAND},
     {{"cc"}, "n", "n", build_knob,
      "MIDI controller n, from 0 to 1; 0 until it is moved.",
      "s(\"hh*8\").cutoff(cc(74).rangex(200, 8000))", .subject = SUBJECT_NONE, .node = NODE_KNOB},
@@ -50,6 +95,12 @@ static const Function functions[] = {
     {{"rangex"}, "low, high", "nn", build_range,
      "As range, but exponential, which suits frequencies.",
      "s(\"hh*8\").cutoff(saw.rangex(200, 8000))", .node = NODE_RANGE, .variant = true},
+    {{"range2"}, "low, high", "nn", build_range2,
+     "Scales values from -1..1 to low..high.",
+     "s(\"hh*8\").gain(sine2.range2(0.6, 1))", .node = NODE_RANGE},
+    {{"quantise"}, "n", "n", build_quantise,
+     "Rounds values to the nearest 1/n.",
+     "s(\"hh*8\").speed(rand.range(1, 2).quantise(4))", .subject = SUBJECT_PATTERN},
 };
 // clang-format on
 

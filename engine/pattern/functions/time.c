@@ -63,6 +63,15 @@ static Value build_euclid_full(const Checked *call) {
     return node_make(call->maker, NODE_STACK, layers, COUNT_OF(layers));
 }
 
+static Value build_euclid_legato(const Checked *call) {
+    return NODE(call->maker, STRUCT,
+                NODE(call->maker, PULSES, call->arguments[0], call->arguments[1]), call->subject);
+}
+
+static Value build_rot(const Checked *call) {
+    return NODE(call->maker, ROT, rhythm_of(call, call->subject, NOWHERE), call->arguments[0]);
+}
+
 static Value build_loop_first(const Checked *call) {
     return NODE(call->maker, RIBBON, call->subject, value_int(0), value_int(1));
 }
@@ -109,6 +118,9 @@ static const Function functions[] = {
     {{"ply"}, "n", "n", build_node,
      "Repeats each event n times within its own length.",
      "s(\"bd sd\").ply(\"<2 3>\")", .node = NODE_PLY},
+    {{"rot"}, "n", "n", build_rot,
+     "Keeps each cycle's rhythm, and turns its values n places to the left.",
+     "note(\"0 ~ 4 7\").rot(\"<0 1 2>\")", .subject = SUBJECT_PATTERN},
     {{"zoom"}, "from, to", "nn", build_node,
      "Stretches a part of each cycle to fill it.",
      "note(\"0 2 4 7\").zoom(1/4, 3/4)", .node = NODE_ZOOM},
@@ -169,6 +181,9 @@ static const Function functions[] = {
     {{"euclidFull"}, "pulses, steps, other", "nnp", build_euclid_full,
      "As euclid, with another pattern on the other steps.",
      "s(\"bd\").euclidFull(3, 8, s(\"hh\"))", .subject = SUBJECT_PATTERN},
+    {{"euclidLegato"}, "pulses, steps", "nn", build_euclid_legato,
+     "Reads the pattern at each pulse, and holds it until the next.",
+     "note(\"0 7\").euclidLegato(3, 8)", .subject = SUBJECT_PATTERN},
     {{"euclidInv"}, "pulses, steps", "nn", build_euclid,
      "Plays on the steps that euclid leaves out.",
      "s(\"hh\").euclidInv(3, 8)", .variant = true},

@@ -1,6 +1,5 @@
 // Nodes that choose, by time or by another pattern, what is heard.
-#include "engine/pattern/numbers.h"
-#include "engine/pattern/scan.h"
+#include "engine/pattern/control_list.h"
 
 // Items: the plain pattern, the condition, the changed pattern.
 static void scan_when(Scan *scan, Visit visit) {
@@ -77,6 +76,44 @@ static void scan_chunk(Scan *scan, Visit visit) {
     }
 }
 const NodeType CHUNK_node = {"chunk", "snsc", .scan = scan_chunk, .traits = TRAIT_SMOOTH};
+
+static bool same_setting(Value a, Value b) {
+    return value_is_numeric(a) && value_is_numeric(b) ? value_double(a) == value_double(b)
+                                                      : value_compare(a, b) == 0;
+}
+
+static bool has_all(const Controls *controls, const Controls *wanted) {
+    for (const Controls *cell = wanted; cell; cell = cell->older) {
+        const Controls *own = controls_find(controls, cell->key);
+        if (!own || !same_setting(own->value, controls_find(wanted, cell->key)->value))
+            return false;
+    }
+    return true;
+}
+
+// Whether it has all the controls of some layer of `tests`, as they are where it starts.
+static bool matches(Scan *scan, const View *view, Event event, Value tests) {
+    Rat onset = view_onset(view, &event);
+    View point = {view->frame, {onset, onset}, true, view->frame.step < 0, false};
+    const Controls *controls = controls_of(scan, event.value);
+    size_t first = scan_pieces(scan, tests, &point);
+    bool found = false;
+    for (size_t i = first; i < scan->count && !found; i++)
+        found = has_all(controls, controls_of(scan, scan->events[i].value));
+    scan->count = first;
+    return found;
+}
+
+// Items: source, tests, and whether the events that match are the ones kept.
+static void scan_matching(Scan *scan, Visit visit) {
+    size_t kept = scan->count;
+    scan_pattern(scan, visit.items[0], visit.view);
+    for (size_t i = kept, end = scan->count; i < end && budget_spend(scan->budget, 1); i++)
+        if (matches(scan, visit.view, scan->events[i], visit.items[1]) == (bool)visit.items[2].num)
+            scan->events[kept++] = scan->events[i];
+    scan->count = kept;
+}
+const NodeType MATCHING_node = {"matching", "spc", .scan = scan_matching};
 
 static bool change_mask(Scan *scan, const Visit *visit, Event *event) {
     (void)scan, (void)event;

@@ -138,6 +138,17 @@ static bool sounds_in(const Chord *chord, const Event *event, const View *view) 
                             rat_less(view->window.begin, event->part.end)));
 }
 
+// Each note comes in a little after the last, and all end together.
+static void play_rolled(Scan *scan, Visit visit, const size_t *notes, int64_t count) {
+    Rat share = value_rat(visit.items[1]), spread = {llabs(share.num), share.den};
+    for (int64_t i = 0; i < count; i++) {
+        Event note = scan->events[notes[share.num < 0 ? count - 1 - i : i]];
+        Rat start = rat_mul(spread, rat_make(i, count));
+        if (!rat_valid(start) || rat_less(start, RAT_ONE))
+            scan_emit_share(scan, visit, &note, (Span){start, RAT_ONE});
+    }
+}
+
 // Over a window in which no note of the chord comes or goes.
 static void play_arpeggio(Scan *scan, Visit visit, const Chord *chord, int order) {
     size_t *notes = scan_take(scan, (chord->end - chord->first) * sizeof *notes);
@@ -147,6 +158,10 @@ static void play_arpeggio(Scan *scan, Visit visit, const Chord *chord, int order
             notes[count++] = i;
     if (count == 0)
         return;
+    if (visit.node->op == NODE_ROLL) {
+        play_rolled(scan, visit, notes, count);
+        return;
+    }
     Frame grid = frame_within(frame_over(chord->whole, visit.view->frame), 0, 1,
                               arp_length((ArpOrder)order, count));
     for (Slots slots = slots_on(scan, visit.node, visit.view, grid); slots_next(scan, &slots);) {
@@ -185,7 +200,7 @@ static void play_chord(Scan *scan, Visit visit, const Chord *chord, int order) {
 
 // A chord is the events that have the same whole, in the order written.
 static void scan_arp(Scan *scan, Visit visit) {
-    int order = arp_order_find(visit.items[1]);
+    int order = visit.node->op == NODE_ROLL ? 0 : arp_order_find(visit.items[1]);
     if (order < 0) {
         scan_refuse(scan, &(Event){.value = visit.items[1], .at = visit.node->at}, "arp",
                     "an order such as 'up'");
@@ -198,3 +213,4 @@ static void scan_arp(Scan *scan, Visit visit) {
     scan_remove(scan, first, end);
 }
 const NodeType ARP_node = {"arp", "sj", .scan = scan_arp};
+const NodeType ROLL_node = {"rolledBy", "sn", .scan = scan_arp};

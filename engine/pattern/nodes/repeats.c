@@ -19,14 +19,21 @@ static void scan_ply(Scan *scan, Visit visit) {
 }
 const NodeType PLY_node = {"ply", "sn", .scan = scan_ply};
 
+static void expand_nth_part(Scan *scan, Visit visit, const Event *outer) {
+    int64_t count = scan_parts(scan, visit.node, visit.items[1]), index = visit.items[2].num;
+    if (index < count)
+        scan_emit_share(scan, visit, outer,
+                        (Span){rat_make(index, count), rat_make(index + 1, count)});
+}
+
+// Items: source, how many parts each event has, and the one that is kept.
+static void scan_nth_part(Scan *scan, Visit visit) {
+    scan_expanded(scan, visit, expand_nth_part);
+}
+const NodeType NTH_PART_node = {"part", "snn", .scan = scan_nth_part};
+
 static void expand_press(Scan *scan, Visit visit, const Event *outer) {
-    Span whole = frame_span(frame_over(outer->whole, visit.view->frame),
-                            (Span){value_rat(visit.items[1]), RAT_ONE});
-    View view = *visit.view;
-    if (!rat_valid(whole.begin) || !rat_valid(whole.end))
-        scan_overflow(scan, visit.node);
-    else if (view_narrow(&view, whole))
-        scan_emit(scan, &view, whole, outer->value, outer->at);
+    scan_emit_share(scan, visit, outer, (Span){value_rat(visit.items[1]), RAT_ONE});
 }
 
 static void scan_press(Scan *scan, Visit visit) {

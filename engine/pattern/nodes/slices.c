@@ -1,18 +1,20 @@
 // Nodes that cut samples into slices, by setting `begin`, `end` and `speed`.
 #include "engine/pattern/control_list.h"
 
-// Narrows the event to one of `count` slices of the part of its sample that it plays.
-static void take_slice(Scan *scan, Event *event, int64_t index, int64_t count) {
+// Narrows the event to slices `first` up to `last`, of `count` in what it plays of its sample.
+static void take_slices(Scan *scan, Event *event, double first, double last, int64_t count) {
     // As in Tidal, a `begin` counts only together with an `end`.
     Value begin = event_control(event, CONTROL_BEGIN, BLACK);
     Value end = event_control(event, CONTROL_END, BLACK);
     bool is_region = !value_is_black(begin) && !value_is_black(end);
     double from = is_region ? value_double(begin) : 0;
     double length = is_region ? value_double(end) - from : 1;
-    event_set(scan, event, CONTROL_BEGIN,
-              value_real(from + length * (double)index / (double)count));
-    event_set(scan, event, CONTROL_END,
-              value_real(from + length * (double)(index + 1) / (double)count));
+    event_set(scan, event, CONTROL_BEGIN, value_real(from + length * first / (double)count));
+    event_set(scan, event, CONTROL_END, value_real(from + length * last / (double)count));
+}
+
+static void take_slice(Scan *scan, Event *event, int64_t index, int64_t count) {
+    take_slices(scan, event, (double)index, (double)(index + 1), count);
 }
 
 static void expand_chop(Scan *scan, Visit visit, const Event *outer) {
@@ -32,18 +34,24 @@ static void scan_chop(Scan *scan, Visit visit) {
 }
 const NodeType CHOP_node = {"chop", "sn", .scan = scan_chop, .yields = YIELDS_CONTROLS};
 
+// Items: source, slices, and for striateBy the share of the sample that each of them plays.
 static void scan_striate(Scan *scan, Visit visit) {
     int64_t count = scan_parts(scan, visit.node, visit.items[1]);
     if (count == 0)
         return;
+    double share = visit.node->count > 2 ? value_double(visit.items[2]) : 0;
+    double width = visit.node->count > 2 ? share * (double)count : 1;
     for (Slots slots = slots_of(scan, visit, count); slots_next(scan, &slots);) {
         size_t first = scan->count;
+        double start = (double)floor_mod(slots.index, count) * (1 - share);
         scan_cycle_in_slot(scan, visit.items[0], &slots, floor_div(slots.index, count));
         for (size_t i = first; i < scan->count; i++)
-            take_slice(scan, &scan->events[i], floor_mod(slots.index, count), count);
+            take_slices(scan, &scan->events[i], start, start + width, count);
     }
 }
 const NodeType STRIATE_node = {"striate", "sn", .scan = scan_striate, .yields = YIELDS_CONTROLS};
+const NodeType STRIATE_BY_node = {"striateBy", "snn", .scan = scan_striate,
+                                  .yields = YIELDS_CONTROLS};
 
 // Items: which slices, the sounds, how many slices a sample has.
 static bool change_slice(Scan *scan, const Visit *visit, Event *event) {

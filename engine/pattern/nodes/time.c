@@ -134,19 +134,51 @@ static void scan_ribbon(Scan *scan, Visit visit) {
 }
 const NodeType RIBBON_node = {"ribbon", "snn", .scan = scan_ribbon};
 
+// Which steps sound, given the pulses and then the steps. Returns how many steps there are.
+static int64_t find_hits(Scan *scan, const Object *node, const Value *numbers, bool **hits) {
+    int64_t pulses = rat_floor(value_rat(numbers[0])), asked = scan_parts(scan, node, numbers[1]);
+    int64_t steps = scan_parts(scan, node, value_int(MAX_OF(asked, llabs(pulses))));
+    if (asked == 0 || steps == 0)
+        return 0;
+    *hits = scan_take(scan, (size_t)steps);
+    euclid_fill(pulses, (size_t)steps, 0, *hits);
+    return steps;
+}
+
 // Items: source, pulses, steps, rotation, and whether the other steps sound instead.
 static void scan_euclid(Scan *scan, Visit visit) {
-    int64_t pulses = rat_floor(value_rat(visit.items[1]));
-    int64_t asked = scan_parts(scan, visit.node, visit.items[2]);
-    int64_t steps = scan_parts(scan, visit.node, value_int(MAX_OF(asked, llabs(pulses))));
+    bool *hits = NULL;
+    int64_t steps = find_hits(scan, visit.node, visit.items + 1, &hits);
     int64_t rotation = rat_floor(value_rat(visit.items[3]));
-    if (asked == 0 || steps == 0)
+    if (steps == 0)
         return;
-    bool few[64], *hits = steps <= (int64_t)COUNT_OF(few) ? few : scan_take(scan, (size_t)steps);
-    euclid_fill(pulses, (size_t)steps, 0, hits);
     Frame grid = frame_within(visit.view->frame, -(Wide)rotation, 1, steps);
     for (Slots slots = slots_on(scan, visit.node, visit.view, grid); slots_next(scan, &slots);)
         if (hits[floor_mod(slots.index, steps)] != (bool)visit.items[4].num)
             scan_cycle_in_slot(scan, visit.items[0], &slots, floor_div(slots.index, steps));
 }
 const NodeType EUCLID_node = {"euclid", "snnnc", .scan = scan_euclid};
+
+// Items: pulses, steps. Each pulse is a 1 that lasts until the next.
+static void scan_pulses(Scan *scan, Visit visit) {
+    bool *hits = NULL;
+    int64_t steps = find_hits(scan, visit.node, visit.items, &hits);
+    if (steps == 0 || !memchr(hits, true, (size_t)steps))
+        return;
+    Slots slots = slots_of(scan, visit, steps);
+    if (slots.index >= slots.last ||
+        !(slots_fit(slots.grid, (Wide)slots.first - steps, (Wide)slots.last + steps) ||
+          scan_overflow(scan, visit.node)))
+        return;
+    int64_t from = slots.first;
+    while (!hits[floor_mod(from, steps)])
+        from--;
+    for (int64_t to = from + 1; from <= slots.last && budget_spend(scan->budget, 1); to++) {
+        if (!hits[floor_mod(to, steps)])
+            continue;
+        slots_select(&slots, from, to);
+        scan_emit(scan, &slots.view, slots.whole, value_int(1), visit.node->at);
+        from = to;
+    }
+}
+const NodeType PULSES_node = {"pulses", "nn", .scan = scan_pulses, .yields = YIELDS_OTHER};

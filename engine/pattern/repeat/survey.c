@@ -73,6 +73,14 @@ static Course of_change(Survey *survey, const Object *node) {
     return course;
 }
 
+static Course of_matching(Survey *survey, const Object *node) {
+    Course source = course_of(survey, node->items[0]);
+    if (source.kind != REPEAT_LOOPS)
+        return source;
+    return course_together(
+        source, as_held(survey, node->items[0], source, course_of(survey, node->items[1])));
+}
+
 static Course of_bind(Survey *survey, const Value *items) {
     BoundValue bound = {items[2].num, items[1], survey->scan.bound};
     survey->scan.bound = &bound;
@@ -136,6 +144,8 @@ static Course of_moved(const Object *node, const Value *items, Course course, Ra
         return course_both(course_by_cycle(course), COURSE_UNKNOWN);
     case NODE_COMPRESS:
     case NODE_STRIATE:
+    case NODE_STRIATE_BY:
+    case NODE_ROT:
     case NODE_WITHIN:
         return course_by_cycle(course);
     default:
@@ -148,6 +158,7 @@ static Course of_resolved(Survey *survey, const Object *node, const Value *items
     switch (node->op) {
     case NODE_PURE:
     case NODE_COUNT_UP:
+    case NODE_PULSES:
     case NODE_WAVE:
         return course_looping(RAT_ONE);
     case NODE_VARIABLE:
@@ -164,6 +175,8 @@ static Course of_resolved(Survey *survey, const Object *node, const Value *items
         return items[2].num > 0 ? course_looping(value_rat(items[2])) : COURSE_SILENT;
     case NODE_BIND:
         return of_bind(survey, items);
+    case NODE_MATCHING:
+        return of_matching(survey, node);
     case NODE_WHEN:
         return of_sources(survey, node);
     case NODE_PICK:
