@@ -10,8 +10,6 @@
 #include <math.h>
 
 enum { RATE_WITHOUT_DEVICE = 48000 };
-// MIDI is taken back by the time, which the clock may have revised a little since it was queued.
-#define MIDI_MARGIN_SECONDS 0.0005
 
 struct Outputs {
     FrameClock clock;
@@ -205,7 +203,7 @@ static void send_dirt(Outputs *outputs, const Onset *onset) {
 static void send_midi(Outputs *outputs, const Onset *onset) {
     MidiEvent event = midi_event_from(onset->controls, onset->seconds, 0);
     // The event has a shift of its own for `nudge`.
-    midi_output_play(outputs->midi, &event,
+    midi_output_play(outputs->midi, &event, onset->origin,
                      outputs_time_of(outputs, (FrameTime){onset->origin, 0}));
 }
 
@@ -244,8 +242,7 @@ void outputs_retract(Outputs *outputs, int64_t frame) {
     outputs->sent_when_retracted = outputs->outbox.sent_until;
     outputs->handed_when_retracted = outputs->handed_until;
     if (outputs->midi)
-        midi_output_cancel(outputs->midi,
-                           outputs_time_of(outputs, (FrameTime){frame, 0}) - MIDI_MARGIN_SECONDS);
+        midi_output_cancel(outputs->midi, frame, outputs_time_of(outputs, (FrameTime){frame, 0}));
 }
 
 static void stop_other_notes(Outputs *outputs, int64_t frame) {

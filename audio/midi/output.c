@@ -12,15 +12,19 @@ enum { PULSES_PER_CYCLE = 96, CLOCK_PULSE = 0xF8, CLOCK_START = 0xFA, CLOCK_STOP
 
 // A note ends this early, so that it is over before one that follows it exactly.
 static const double END_EARLY_SECONDS = 0.0005;
+// Pulses are taken back by their times, which may have been revised a little since they were
+// queued.
+static const double PULSE_MARGIN_SECONDS = 0.0005;
 // JACK sends on its next period, and drops what is unsent when the port closes.
 static const double DRAIN_SECONDS = 0.1;
 // RtMidi waits for ever for room once the JACK server has gone.
 static const double CLOSE_SECONDS_MAX = 1;
 
-typedef enum { CUE_DOWNBEAT, CUE_PULSE, CUE_END, CUE_START } CueKind;
+typedef enum { CUE_PULSE, CUE_END, CUE_START } CueKind;
 
 typedef struct {
-    double due, queued_for; // these differ by the event's shift
+    double due;
+    int64_t number; // an event's origin, or a pulse's count from cycle 0
     CueKind kind;
     uint64_t serial;
     MidiEvent event;
@@ -39,6 +43,7 @@ struct MidiOutput {
     MidiPort *port;
     Keyboard keyboard;
     bool clock_running;
+    int64_t last_pulse;
 };
 
 static double seconds_of(clockid_t clock) {
@@ -89,13 +94,14 @@ static Cue heap_take(MidiOutput *output) {
     return first;
 }
 
-// Drops the cues of the kinds in a bit set that were queued for `time` or later.
-static void heap_drop(MidiOutput *output, unsigned kinds, double time) {
+// Drops the cues of the kinds in a bit set: events from `origin` on, and pulses from `time` on.
+static void heap_drop(MidiOutput *output, unsigned kinds, int64_t origin, double time) {
     size_t count = output->cues.count;
     output->cues.count = 0;
     for (size_t i = 0; i < count; i++) {
         Cue cue = output->cues.items[i];
-        if (!(kinds >> cue.kind & 1) || cue.queued_for < time)
+        bool earlier = cue.kind == CUE_PULSE ? cue.due < time : cue.number < origin;
+        if (!(kinds >> cue.kind & 1) || earlier)
             heap_add(output, cue);
     }
 }
@@ -108,17 +114,33 @@ static void send_byte(MidiOutput *output, uint8_t byte) {
     midi_port_send(output->port, &byte, 1);
 }
 
-static void perform(MidiOutput *output, const Cue *cue) {
-    if (cue->kind == CUE_START) {
-        keyboard_start(&output->keyboard, &cue->event, cue->due);
-    } else if (cue->kind == CUE_END) {
-        keyboard_end(&output->keyboard, &cue->event);
-    } else {
-        if (cue->kind == CUE_DOWNBEAT && !output->clock_running)
-            send_byte(output, CLOCK_START);
-        output->clock_running |= cue->kind == CUE_DOWNBEAT;
+// Followers find the bar by counting pulses. So one that an edit lost or doubled is put right, and
+// after a jump to another part of the bar they are stopped until the next downbeat.
+static void send_pulse(MidiOutput *output, int64_t pulse) {
+    if (output->clock_running && pulse == output->last_pulse)
+        return;
+    bool lost_one = output->clock_running && pulse == output->last_pulse + 2;
+    if (lost_one) {
         send_byte(output, CLOCK_PULSE);
+    } else if (output->clock_running && (pulse - output->last_pulse - 1) % PULSES_PER_CYCLE != 0) {
+        send_byte(output, CLOCK_STOP);
+        output->clock_running = false;
     }
+    if (!output->clock_running && pulse % PULSES_PER_CYCLE == 0) {
+        send_byte(output, CLOCK_START);
+        output->clock_running = true;
+    }
+    send_byte(output, CLOCK_PULSE);
+    output->last_pulse = pulse;
+}
+
+static void perform(MidiOutput *output, const Cue *cue) {
+    if (cue->kind == CUE_START)
+        keyboard_start(&output->keyboard, &cue->event, cue->due);
+    else if (cue->kind == CUE_END)
+        keyboard_end(&output->keyboard, &cue->event);
+    else
+        send_pulse(output, cue->number);
 }
 
 // Holding the lock, which it lets go of while it sends or waits.
@@ -215,8 +237,8 @@ static bool enqueue(MidiOutput *output, Cue cue) {
     return fits;
 }
 
-bool midi_output_play(MidiOutput *output, const MidiEvent *event, double time) {
-    return enqueue(output, (Cue){time + event->shift, time, CUE_START, .event = *event});
+bool midi_output_play(MidiOutput *output, const MidiEvent *event, int64_t origin, double time) {
+    return enqueue(output, (Cue){time + event->shift, origin, CUE_START, .event = *event});
 }
 
 void midi_output_clock(MidiOutput *output, Span span, double time, double cps) {
@@ -224,21 +246,20 @@ void midi_output_clock(MidiOutput *output, Span span, double time, double cps) {
     Rat first = rat_mul(span.begin, rat_int(PULSES_PER_CYCLE));
     for (int64_t pulse = rat_ceil(first); pulse < end; pulse++) {
         double due = time + ((double)pulse - rat_to_double(first)) / PULSES_PER_CYCLE / cps;
-        CueKind kind = pulse % PULSES_PER_CYCLE == 0 ? CUE_DOWNBEAT : CUE_PULSE;
-        if (!enqueue(output, (Cue){.due = due, .queued_for = due, .kind = kind}))
+        if (!enqueue(output, (Cue){.due = due, .number = pulse, .kind = CUE_PULSE}))
             return;
     }
 }
 
-void midi_output_cancel(MidiOutput *output, double time) {
+void midi_output_cancel(MidiOutput *output, int64_t origin, double time) {
     pthread_mutex_lock(&output->lock);
-    heap_drop(output, 1 << CUE_START | 1 << CUE_PULSE | 1 << CUE_DOWNBEAT, time);
+    heap_drop(output, 1 << CUE_START | 1 << CUE_PULSE, origin, time - PULSE_MARGIN_SECONDS);
     unlock_and_wake(output);
 }
 
 void midi_output_hush(MidiOutput *output) {
     pthread_mutex_lock(&output->lock);
-    heap_drop(output, 1 << CUE_START | 1 << CUE_END, -INFINITY);
+    heap_drop(output, 1 << CUE_START | 1 << CUE_END, INT64_MIN, -INFINITY);
     output->hushed = true;
     unlock_and_wake(output);
 }

@@ -16,12 +16,13 @@ void midi_output_close(MidiOutput *output);
 
 double midi_now(void);
 
-// It sounds at `time` plus its own shift. False, and dropped, if too many are waiting.
-bool midi_output_play(MidiOutput *output, const MidiEvent *event, double time);
+// It sounds at `time` plus its own shift; `origin` is that time as a frame, which is exact.
+// False, and dropped, if too many are waiting.
+bool midi_output_play(MidiOutput *output, const MidiEvent *event, int64_t origin, double time);
 // Queues the clock pulses of a span of cycles that begins at `time`: 96 a cycle. Followers are
 // started on the first whole cycle, so that their bars line up with ours.
 void midi_output_clock(MidiOutput *output, Span span, double time, double cps);
-// Forgets the events and pulses that were queued for `time` or later, to be scheduled afresh.
-void midi_output_cancel(MidiOutput *output, double time);
+// Forgets the events and pulses that were queued for that moment or later, to be scheduled afresh.
+void midi_output_cancel(MidiOutput *output, int64_t origin, double time);
 // Ends every note now and forgets those that are waiting. The clock goes on.
 void midi_output_hush(MidiOutput *output);

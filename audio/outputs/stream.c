@@ -96,8 +96,9 @@ size_t stream_read_tap(Stream *stream, float *frames, size_t count) {
 StreamStatus stream_status(Stream *stream) {
     bool all_received = stream->received == stream->sent;
     StreamStatus status = {.pulled = stream->pulled, .pull_start = stream->pull_start};
-    // The next callback may start before the cue is in the ring.
-    status.safe_frame = status.pulled + stream->longest_pull + stream->reach;
+    // The next callback may start before the cue is in the ring, and it makes whole blocks.
+    int64_t reached = status.pulled + stream->longest_pull + stream->reach - 1;
+    status.safe_frame = reached - reached % BLOCK_FRAMES;
     status.silent_from = all_received ? stream->silent_from : INT64_MAX;
     status.notes = stream->notes;
     status.late = stream->late;

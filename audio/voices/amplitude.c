@@ -49,65 +49,58 @@ static void draw_segment(Row *row, Segment segment, double curve, double age, si
         row->at[n] = (float)(segment.from + scale * (1 - growth));
 }
 
-static void find_envelope(Amplitude *amplitude, const Envelope *envelope, double age) {
-    Segment segment = segment_at(envelope, MAX_OF(age, 0));
-    double slope = segment_slope(segment);
-    amplitude->curved = segment.end < age + BLOCK_FRAMES || (slope != 0 && envelope->curve != 0);
-    if (!amplitude->curved) {
-        double level = segment.from + slope * (age - segment.begin);
-        amplitude->first = (float)level;
-        amplitude->next = (float)(level + slope * BLOCK_FRAMES);
-        return;
-    }
-    amplitude->first = amplitude->next = 1;
+static void draw_envelope(Row *curve, const Envelope *envelope, double age) {
     size_t first = frame_from(-age);
-    memset(amplitude->curve.at, 0, first * sizeof(float));
+    memset(curve->at, 0, first * sizeof(float));
     while (first < BLOCK_FRAMES) {
-        segment = segment_at(envelope, age + (double)first);
+        Segment segment = segment_at(envelope, age + (double)first);
         size_t end = MAX_OF(frame_from(segment.end - age), first + 1);
-        draw_segment(&amplitude->curve, segment, envelope->curve, age, first, end);
+        draw_segment(curve, segment, envelope->curve, age, first, end);
         first = end;
     }
-}
-
-static void fill_with_ones(Row *row) {
-    for (size_t n = 0; n < BLOCK_FRAMES; n++)
-        row->at[n] = 1;
-}
-
-static Row *curve_of(Amplitude *amplitude) {
-    if (!amplitude->curved)
-        fill_with_ones(&amplitude->curve);
-    amplitude->curved = true;
-    return &amplitude->curve;
-}
-
-// Half a cosine that starts `offset` frames into the block; `sign` is 1 to fall and −1 to rise.
-static void fade(Amplitude *amplitude, const Kernels *kernels, double offset, double frames,
-                 double sign) {
-    Row *curve = curve_of(amplitude), faded = *curve;
-    double step = M_PI / frames;
-    kernels->modulate(&faded, (Wave){0.5, sign / 2, -offset * step, step});
-    size_t first = frame_from(offset), end = frame_from(offset + frames);
-    memcpy(curve->at + first, faded.at + first, (end - first) * sizeof(float));
 }
 
 static inline bool fade_touches(double offset, double frames) {
     return offset < BLOCK_FRAMES && offset + frames > 0 && frames >= 1;
 }
 
-void amplitude_find(Amplitude *amplitude, const Kernels *kernels, const Note *note, Stop stop,
-                    double age) {
-    find_envelope(amplitude, &note->envelope, age);
-    if (fade_touches(-age, note->fade_in))
-        fade(amplitude, kernels, -age, note->fade_in, -1);
-    if (fade_touches(note->length - note->fade_out - age, note->fade_out))
-        fade(amplitude, kernels, note->length - note->fade_out - age, note->fade_out, 1);
-    if (fade_touches(stop.age - age, stop.frames))
-        fade(amplitude, kernels, stop.age - age, stop.frames, 1);
+// Half a cosine that starts `offset` frames into the block; `sign` is 1 to fall and −1 to rise.
+static void fade(Row *curve, const Kernels *kernels, double offset, double frames, double sign) {
+    if (!fade_touches(offset, frames))
+        return;
+    Row faded = *curve;
+    double step = M_PI / frames;
+    kernels->modulate(&faded, (Wave){0.5, sign / 2, -offset * step, step});
+    size_t first = frame_from(offset), end = frame_from(offset + frames);
+    memcpy(curve->at + first, faded.at + first, (end - first) * sizeof(float));
+}
+
+Amplitude amplitude_find(const Note *note, Stop stop, double age) {
+    Segment segment = segment_at(&note->envelope, MAX_OF(age, 0));
+    if (segment.end < age + BLOCK_FRAMES ||
+        (note->envelope.curve != 0 && segment.to != segment.from))
+        return (Amplitude){1, 1, .bent = true, .curved = true};
+    double slope = segment_slope(segment), level = segment.from + slope * (age - segment.begin);
+    return (Amplitude){(float)level, (float)(level + slope * BLOCK_FRAMES),
+                       .curved =
+                           note->tremolo.depth > 0 || fade_touches(-age, note->fade_in) ||
+                           fade_touches(note->length - note->fade_out - age, note->fade_out) ||
+                           fade_touches(stop.age - age, stop.frames)};
+}
+
+void amplitude_draw(Row *curve, Amplitude amplitude, const Kernels *kernels, const Note *note,
+                    Stop stop, double age) {
+    if (amplitude.bent)
+        draw_envelope(curve, &note->envelope, age);
+    else
+        for (size_t n = 0; n < BLOCK_FRAMES; n++)
+            curve->at[n] = 1;
+    fade(curve, kernels, -age, note->fade_in, -1);
+    fade(curve, kernels, note->length - note->fade_out - age, note->fade_out, 1);
+    fade(curve, kernels, stop.age - age, stop.frames, 1);
     if (note->tremolo.depth > 0) {
         double half = note->tremolo.depth / 2, step = note->tremolo.step;
-        kernels->modulate(curve_of(amplitude), (Wave){1 - half, half, age * step, step});
+        kernels->modulate(curve, (Wave){1 - half, half, age * step, step});
     }
 }
 

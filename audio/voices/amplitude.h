@@ -8,15 +8,17 @@ typedef struct {
     double age, frames;
 } Stop;
 
-// The line from the block's first frame to the next block's, times the curve if there is one.
+// The line from the block's first frame to the next block's, times a curve if there is one.
 typedef struct {
     float first, next;
-    bool curved;
-    Row curve;
+    bool bent;   // the envelope is in the curve, and the line is flat
+    bool curved; // that, or a fade or tremolo is
 } Amplitude;
 
-void amplitude_find(Amplitude *amplitude, const Kernels *kernels, const Note *note, Stop stop,
-                    double age);
+Amplitude amplitude_find(const Note *note, Stop stop, double age);
+// Only for a block that is curved.
+void amplitude_draw(Row *curve, Amplitude amplitude, const Kernels *kernels, const Note *note,
+                    Stop stop, double age);
 
 // A rough measure of how much there is still to hear of a note, for choosing one to give up.
 double amplitude_remaining(const Note *note, double age);

@@ -10,6 +10,7 @@ typedef struct {
     size_t row_count;
     Stretch stretch;
     Leg leg;
+    Amplitude amplitude;
     unsigned stages_left;
     Row (*formants)[2]; // to be added to `rows` once they are filtered
 } Part;
@@ -170,8 +171,8 @@ static void mix_what_waits(Batch *batch) {
     batch->waiting_bus = NULL;
 }
 
-static void send_to_bus(Batch *batch, const Part *part, float first, float next, size_t index,
-                        Buses *buses) {
+static inline __attribute__((always_inline)) void
+send_to_bus(Batch *batch, const Part *part, float first, float next, size_t index, Buses *buses) {
     const Player *player = part->player;
     const Kernels *kernels = batch->kernels;
     Row *bus = buses->sides[index];
@@ -201,11 +202,13 @@ static void send_to_bus(Batch *batch, const Part *part, float first, float next,
 static void mix_part(Batch *batch, const Part *part, Buses *shares) {
     const Kernels *kernels = batch->kernels;
     const Player *player = part->player;
-    Amplitude amplitude;
-    amplitude_find(&amplitude, kernels, &player->note, player->stop, part->stretch.age);
+    Amplitude amplitude = part->amplitude;
+    Row curve;
+    if (amplitude.curved)
+        amplitude_draw(&curve, amplitude, kernels, &player->note, player->stop, part->stretch.age);
     for (size_t row = 0; row < part->row_count; row++) {
         if (amplitude.curved)
-            kernels->multiply(&part->rows[row], &amplitude.curve);
+            kernels->multiply(&part->rows[row], &curve);
         if (part->stretch.end < BLOCK_FRAMES)
             silence_after(&part->rows[row], part->stretch.end);
     }
@@ -222,6 +225,19 @@ static void mix_part(Batch *batch, const Part *part, Buses *shares) {
                     bus_index(orbit, BUS_ROOM), buses);
 }
 
+// Field by field, since zeroing the whole part first shows in a profile.
+static void plan_part(Part *part, Player *player, Row *rows, int64_t frame) {
+    part->player = player;
+    part->rows = rows;
+    part->stretch = (Stretch){(size_t)MAX_OF(player->start - frame, 0),
+                              (size_t)MIN_OF(player->end - frame, BLOCK_FRAMES),
+                              (double)(frame - player->start)};
+    part->stages_left = player->note.stages;
+    part->formants = NULL;
+    part->amplitude = amplitude_find(&player->note, player->stop, part->stretch.age);
+    playhead_plan(&player->note, &part->stretch, &part->leg);
+}
+
 void players_render(Workbench *bench, Player *const *players, size_t count, int64_t frame,
                     Buses *shares) {
     Part parts[BATCH_PLAYERS];
@@ -231,16 +247,8 @@ void players_render(Workbench *bench, Player *const *players, size_t count, int6
     batch.kernels = bench->kernels;
     batch.steady_count = batch.swept_count = 0;
 
-    for (size_t i = 0; i < count; i++) {
-        Player *player = players[i];
-
-        Stretch stretch = {(size_t)MAX_OF(player->start - frame, 0),
-                           (size_t)MIN_OF(player->end - frame, BLOCK_FRAMES),
-                           (double)(frame - player->start)};
-        parts[i] =
-            (Part){player, bench->rows[i], .stretch = stretch, .stages_left = player->note.stages};
-        playhead_plan(&player->note, &parts[i].stretch, &parts[i].leg);
-    }
+    for (size_t i = 0; i < count; i++)
+        plan_part(&parts[i], players[i], bench->rows[i], frame);
     for (size_t i = 0; i < count; i++)
         read_part(bench->kernels, &parts[i]);
     for (bool filtering = true; filtering;) {

@@ -23,12 +23,13 @@ typedef struct {
 static inline Course course_bounded(Course course, double bend) {
     double frames = (int)course.count - 1;
     double first = course.step * frames, last = first + bend * frames * frames;
-    course.lowest = course.position + MIN_OF(0, MIN_OF(first, last));
-    course.highest = course.position + MAX_OF(0, MAX_OF(first, last));
+    double least = MIN_OF(first, last), most = MAX_OF(first, last);
+    course.lowest = least < 0 ? course.position + least : course.position;
+    course.highest = course.position + MAX_OF(0, most);
     return course;
 }
 
-static Course course_up_to_wrap(const Path *path, Course course) {
+__attribute__((noinline)) static Course course_up_to_wrap(const Path *path, Course course) {
     course.position = wrapped(path, course.position, course.step);
     double last_step = course.step + (double)course.count * path->bend;
     double forward = fmax(course.step, last_step), back = -fmin(course.step, last_step);
@@ -41,7 +42,8 @@ static Course course_up_to_wrap(const Path *path, Course course) {
     return course_bounded(course, path->bend);
 }
 
-static inline void plan_leg(const Note *note, double age, size_t count, Leg *leg) {
+static inline __attribute__((always_inline)) void plan_leg(const Note *note, double age,
+                                                           size_t count, Leg *leg) {
     const Sample *sample = note->sample;
     const Path *path = &note->path;
     Course course = course_bounded((Course){path->start + age * (path->step + age * path->bend),

@@ -1,5 +1,6 @@
 """`play` in real time: into a JACK server and an OSC receiver of the test's own."""
 import os
+import shutil
 import signal
 import time
 import unittest
@@ -9,6 +10,7 @@ import numpy as np
 
 from jack import Jack
 from osc import Receiver
+from player import Player
 from program import run
 from sound import PLAIN, RATE, SoundCase, onsets
 
@@ -47,6 +49,18 @@ class DeviceTest(SoundCase):
         ending = frames[np.flatnonzero(frames > 0.999 * PLAIN)[-1]:]
         self.assertLess(np.abs(np.diff(ending)).max(), PLAIN / 500)
         self.assertEqual(ending[-1], 0)
+
+    def test_a_sample_folder_that_vanishes_silences_only_what_was_not_loaded(self):
+        self.add_sample("later", np.ones(64))
+        jack = Jack(self)
+        player = Player(self, '!cps 2\nplay a = s("click*4")', "--samples", self.samples, jack=jack)
+        shutil.rmtree(self.samples)
+        self.assertTrue(player.request("eval", text='!cps 2\nplay a = s("click*4, later")')[0])
+        player.wait_for_sound("later", times=2)
+        frames = jack.record(self.folder / "heard.wav", 1)()[:, 0]
+        self.assertGreaterEqual(len(onsets(frames)), 4)
+        self.assertAlmostEqual(frames.max(), PLAIN, places=5)
+        self.assertEqual(player.finish().count("no sound named 'later'"), 1)
 
     def test_a_server_that_goes_away_is_reported(self):
         jack = Jack(self)

@@ -2,10 +2,9 @@
 import os
 import shutil
 import subprocess
-import time
 import unittest
 
-from program import PROGRAM
+from program import PROGRAM, wait_until
 from sound import RATE, read
 
 PORTS = ["PortAudio:out_0", "PortAudio:out_1"]
@@ -44,11 +43,10 @@ class Jack:
         return process
 
     def wait_for_port(self, port):
-        deadline = time.monotonic() + 30
-        while port not in subprocess.run(["jack_lsp"], env=self.environment, text=True,
-                                         capture_output=True).stdout:
-            self.case.assertLess(time.monotonic(), deadline, f"{port} never appeared")
-            time.sleep(0.02)
+        def is_there():
+            return port in subprocess.run(["jack_lsp"], env=self.environment, text=True,
+                                          capture_output=True).stdout
+        wait_until(self.case, is_there, lambda: f"{port} never appeared")
 
     def play(self, *arguments, **options):
         """Starts `petrichor play`, and returns once its ports are there."""

@@ -3,11 +3,10 @@ import json
 import re
 import socket
 import subprocess
-import time
 
 from jack import stop
 from osc import Receiver
-from program import PROGRAM, run
+from program import PROGRAM, run, wait_until
 
 
 class Player:
@@ -47,11 +46,12 @@ class Player:
             return False
 
     def wait_until(self, condition):
-        deadline = time.monotonic() + 30
-        while not condition():
+        def is_met():
+            if condition():
+                return True
             self.case.assertIsNone(self.process.poll(), self.said.read_text())
-            self.case.assertLess(time.monotonic(), deadline, self.said.read_text()[-3000:])
-            time.sleep(0.01)
+            return False
+        wait_until(self.case, is_met, lambda: self.said.read_text()[-3000:])
 
     def request(self, *words, text=""):
         """Speaks to the socket directly, which is quicker than `send`: (done, answer)."""

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -26,6 +27,14 @@ def run(*arguments, status=0, timeout=120, **options):
 
 def json_lines(*arguments, **options):
     return [json.loads(line) for line in run(*arguments, "--json", **options).stdout.splitlines()]
+
+
+def wait_until(case, condition, explain=lambda: "it never happened"):
+    deadline = time.monotonic() + 30
+    while not condition():
+        if time.monotonic() > deadline:
+            case.fail(explain())
+        time.sleep(0.01)
 
 
 def corpus():

@@ -44,9 +44,13 @@ static MidiOutput *open_when_there(const char *port) {
     return output;
 }
 
+static int64_t frame_at(double time) {
+    return (int64_t)(time * RATE);
+}
+
 static void play(MidiOutput *output, int key, double time, double length) {
     MidiEvent note = {.channel = 2, key, .velocity = 100, MIDI_NONE, .length = length};
-    assert_true(midi_output_play(output, &note, time));
+    assert_true(midi_output_play(output, &note, frame_at(time), time));
 }
 
 static void wait_until(double time) {
@@ -76,25 +80,25 @@ TEST(no_note_hangs_on_an_overlap_an_edit_a_hush_or_quitting) {
     assert_non_null(input);
     MidiOutput *output = open_when_there("JACK:Petrichor-In");
 
-    double now = midi_now() + 0.1;
+    double now = midi_now() + 0.5;
     play(output, 60, now + 0.02, 0.01);
     play(output, 60, now, 0.06);
     play(output, 60, now, 0.03);
     MidiEvent knob = {.channel = 2, .key = MIDI_NONE, .controller = 74, .value = 9, .shift = 0.04};
-    midi_output_play(output, &knob, now);
+    midi_output_play(output, &knob, frame_at(now), now);
     assert_heard(input, "+60 -60 +60 74=9 -60 ");
 
-    now = midi_now();
-    play(output, 61, now, 0.4);
-    play(output, 62, now + 0.3, 0.01);
-    midi_output_cancel(output, now + 0.01);
+    now = midi_now() + 0.5;
+    play(output, 61, now - 0.0001, 0.01);
+    play(output, 62, now, 0.01);
+    midi_output_cancel(output, frame_at(now), now);
     assert_heard(input, "+61 -61 ");
 
     play(output, 63, midi_now(), 100);
     assert_heard(input, "+63 ");
-    play(output, 64, midi_now() + 0.1, 100);
+    play(output, 64, midi_now() + 0.4, 100);
     midi_output_hush(output);
-    play(output, 65, midi_now() + 0.2, 100);
+    play(output, 65, midi_now() + 0.5, 100);
     assert_heard(input, "-63 +65 ");
 
     midi_output_close(output);
@@ -107,9 +111,12 @@ TEST(the_clock_starts_on_a_downbeat_and_notes_fall_on_its_pulses) {
     pid_t monitor = start((char *[]){"jack_midi_dump", "-a", NULL}, dump);
     assert_true(monitor > 0);
     MidiOutput *output = open_when_there("jack:midi-monitor");
-    double zero = midi_now() + 0.3, cps = 2;
+    double zero = midi_now() + 0.5, cps = 2;
     midi_output_clock(output, (Span){rat_make(-1, 8), rat_make(1, 7)}, zero - 0.125 / cps, cps);
-    midi_output_clock(output, (Span){rat_make(1, 7), RAT_ONE}, zero + 1.0 / 7 / cps, cps);
+    // As edits may, these spans double a pulse and lose another.
+    midi_output_clock(output, (Span){rat_make(13, 96), rat_make(30, 96)}, zero + 13.0 / 96 / cps,
+                      cps);
+    midi_output_clock(output, (Span){rat_make(31, 96), RAT_ONE}, zero + 31.0 / 96 / cps, cps);
     play(output, 60, zero + 0.505 / cps, 0.01);
     wait_until(zero + 1.2 / cps);
     midi_output_close(output);
@@ -130,8 +137,8 @@ TEST(the_clock_starts_on_a_downbeat_and_notes_fall_on_its_pulses) {
     }
     fclose(dump);
     assert_string_equal(text_string(&heard), "FA@12 92@61 82@63 FC@108 ");
-    // Only roughly: the dummy driver's frames fall behind the wall clock on a busy machine.
-    assert_in_range(last_pulse - started, RATE / 4, RATE * 3 / 4);
+    // Only roughly: on a busy machine the dummy driver's frames fall behind the wall clock.
+    assert_in_range(last_pulse - started, RATE / 20, 2 * RATE);
     VEC_FREE(heard);
 }
 

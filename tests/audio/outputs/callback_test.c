@@ -155,6 +155,8 @@ static void call_the_system(Stream *stream) {
 }
 
 TEST(the_guard_catches_each_offence) {
+    // A sanitizer's first block of a size needs a system call, which would be caught instead.
+    allocate(NULL);
     assert_int_equal(verdict_on(allocate, NULL), ALLOCATED);
     assert_int_equal(verdict_on(lock, NULL), LOCKED);
     assert_int_equal(verdict_on(call_the_system, NULL), CALLED_THE_SYSTEM);

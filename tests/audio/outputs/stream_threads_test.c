@@ -67,8 +67,28 @@ TEST(what_is_played_through_retractions_is_what_threads_render) {
     medley_free(&medley);
 }
 
+TEST(the_safe_frame_is_the_first_that_the_next_callback_leaves_alone) {
+    Medley medley;
+    medley_make(&medley, 1, 1, 1, false);
+    Cue note = medley.cues.items[0];
+    Stream *stream = stream_new(TEST_RATE, true, false);
+    float frames[37][2];
+    stream_pull(stream, *frames, COUNT_OF(frames));
+    for (int64_t round = 1; round <= BLOCK_FRAMES; round++) {
+        int64_t safe = stream_status(stream).safe_frame;
+        stream_pull(stream, *frames, COUNT_OF(frames));
+        for (note.frame = safe - 1; note.frame <= safe; note.frame++)
+            stream_send(stream, &note);
+        stream_pull(stream, *frames, COUNT_OF(frames));
+        assert_int_equal(stream_status(stream).late, round);
+    }
+    stream_free(stream);
+    medley_free(&medley);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_safe_frame_is_the_first_that_the_next_callback_leaves_alone),
         cmocka_unit_test(what_is_played_through_retractions_is_what_threads_render),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
