@@ -139,8 +139,10 @@ static void combine_parts(const Question *question, const Parts *parts, Reach re
         verdict->reason = NULL;
         verdict->failure.failed = false;
     }
-    for (size_t i = 0; i < parts->count; i++)
+    for (size_t i = 0; i < parts->count; i++) {
+        verdict->trace_too_long |= found == ANSWER_YES && deaths[i].trace_too_long;
         verdict_free(&deaths[i]);
+    }
     free(deaths);
 }
 

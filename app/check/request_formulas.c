@@ -1,7 +1,9 @@
 // Reads --ctl and --props. A formula is about every net that has the names which it uses.
 #include "app/check/request.h"
 #include "app/terminal.h"
+#include "dsl/contest_formulas.h"
 #include "dsl/formula.h"
+#include "dsl/models/model.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -72,7 +74,6 @@ static bool add_for_each_net(Reading *reading, Line line, Property property, Fai
         else if (!furthest->failed || failure.at.offset > furthest->at.offset)
             *furthest = failure;
     }
-    failure_set(furthest, NOWHERE, "the piece has no net for a formula to be about");
     return request->properties.count > before;
 }
 
@@ -90,6 +91,12 @@ static bool add_with_bare_id(Reading *reading, Line line, Property property, Fai
     return add_for_each_net(reading, trimmed((Line){space, line.end}), property, furthest);
 }
 
+static void refuse_formula(Reading *reading, Failure *failure) {
+    failure_set(failure, NOWHERE, "the piece has no net for a formula to be about");
+    source_report_failure(&reading->source, failure);
+    reading->failed = true;
+}
+
 static void read_formula(Reading *reading, Line line, bool from_file) {
     Piece *piece = reading->request->piece;
     Property property = {.id = arena_format(&piece->arena, "%zu", ++reading->count),
@@ -99,8 +106,7 @@ static void read_formula(Reading *reading, Line line, bool from_file) {
     if (add_for_each_net(reading, line, property, &failure) ||
         (from_file && add_with_bare_id(reading, line, property, &failure)))
         return;
-    source_report_failure(&reading->source, &failure);
-    reading->failed = true;
+    refuse_formula(reading, &failure);
 }
 
 static void read_lines(Reading *reading) {
@@ -121,6 +127,33 @@ static void read_lines(Reading *reading) {
     }
 }
 
+// The contest knows nothing of time, and gives a dead marking no next state.
+static void read_contest(Reading *reading) {
+    Request *request = reading->request;
+    Piece *piece = request->piece;
+    const Text *text = &reading->source.text;
+    size_t before = request->properties.count;
+    Failure failure = {0};
+    for (uint32_t net = 0; net < piece->nets.count; net++) {
+        if (!request_covers(request, net))
+            continue;
+        ContestFormulas formulas = contest_formulas_read(piece->nets.items[net], text->items,
+                                                         text->count, &piece->arena, &failure);
+        VEC_EACH (read, formulas)
+            VEC_PUSH(request->properties,
+                     (Property){read->id, read->text, net,
+                                request->view_given ? request->view : VIEW_ORDERS, read->formula,
+                                .dead_states_end = true});
+    }
+    if (request->properties.count == before)
+        refuse_formula(reading, &failure);
+}
+
+static void read_file(Reading *reading) {
+    const Text *text = &reading->source.text;
+    (is_model_text(NULL, text_string(text), text->count) ? read_contest : read_lines)(reading);
+}
+
 bool request_read_formulas(Request *request, const Arguments *arguments) {
     Reading reading = {.request = request};
     VEC_EACH (given, arguments->options) {
@@ -135,7 +168,7 @@ bool request_read_formulas(Request *request, const Arguments *arguments) {
         } else if (strcmp(given->option->name, "--props") == 0) {
             reading.source.name = given->value;
             if (read_whole_file(given->value, text))
-                read_lines(&reading);
+                read_file(&reading);
             else
                 reading.failed = true;
         }

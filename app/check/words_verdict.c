@@ -115,6 +115,11 @@ void write_verdict(Text *out, const Findings *findings) {
     text_add(out, out->count > first ? "\n" : "");
 }
 
+static void write_missing_trace(Text *out, const Verdict *verdict) {
+    if (verdict->trace_too_long)
+        text_add(out, "    the firings that show it are too many to list\n");
+}
+
 static void write_method(Text *out, const Verdict *verdict) {
     NameList names = {0};
     for (size_t i = 0; REDUCTION_NAMES[i]; i++)
@@ -136,6 +141,7 @@ static void write_property(Text *out, const Findings *findings, const PropertyFi
     // An example of what holds is shown only to someone who asked about that formula.
     if (verdict->trace.exists && (verdict->answer == ANSWER_NO || findings->request->formulas))
         write_trace(out, findings->net, &verdict->trace);
+    write_missing_trace(out, verdict);
     if (findings->request->formulas)
         write_method(out, verdict);
 }
@@ -150,6 +156,7 @@ static void write_deadlock(Text *out, const Findings *findings, const char *head
         text_add(out, "  Where the run is stuck\n");
         write_waiting(out, &findings->run.marking);
     }
+    write_missing_trace(out, verdict);
     if (findings->request->deadlock)
         write_method(out, verdict);
 }

@@ -62,7 +62,7 @@ const Command check_command = {
             {"--count", NULL, "only count the markings and edges"},
             {"--sound", NULL, "ask only whether it is sound"},
             {"--ctl", "FORMULA", "judge only this formula; may be repeated"},
-            {"--props", "FILE", "judge only this file's formulas, one a line"},
+            {"--props", "FILE", "judge only this file's formulas: one a line, or contest XML"},
             {"--under", "VIEW", "played (for a piece) or orders (for a model)"},
             {"--net", "NAME", "check only this net"},
             {"--budget", "MARKINGS", "stop each search at this many markings"},

@@ -65,3 +65,14 @@ def compare(program, folder, row):
     known = [column for column in found if row.get(column)]
     return len(known), [f"{row['file']}: {column} is {cell(found[column])}, not {row[column]}"
                         for column in known if cell(found[column]) != row[column]]
+
+
+def compare_formulas(program, folder, name, *options):
+    """Returns how many of a contest file's formulas get their verdict, and those that do not."""
+    expected = {row["formula_id"]: row for row in rows(folder) if row["formula_file"] == name}
+    net, = {row["net"] for row in expected.values()}
+    found = check(program, folder.parent / net, "--props", folder / name, *options)["properties"]
+    right = {answer["id"] for answer in found
+             if str(answer["holds"]).upper() == expected[answer["id"]]["verdict"]}
+    return len(right), [f"{answer['id']}: {answer['holds']}" for answer in found
+                        if answer["id"] not in right]
