@@ -1,4 +1,5 @@
 #include "app/draw/roll.h"
+#include "app/draw/signal_places.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -11,7 +12,7 @@ typedef struct {
     uint32_t place;
     size_t order;
     int64_t most;
-    bool changes;
+    bool changes, is_signal;
     Text outline; // the steps of an SVG path
 } Plot;
 
@@ -62,9 +63,12 @@ static void trace(const Roll *roll, Plot *plot, const CountStep *step, int64_t b
                 (double)-step->count * PLOT_HEIGHT / (double)MAX_OF(plot->most, 1));
 }
 
-// Counters come first, then sections; last, the steps that a ring's one token passes through.
+// Signals come first, then counters, then sections; last, the steps that a ring's one token passes
+// through.
 static int worth_of(const Plot *plot) {
-    return plot->most > 1 ? 2 : !strchr(plot->net->places[plot->place].name, '.');
+    return plot->is_signal  ? 3
+           : plot->most > 1 ? 2
+                            : !strchr(plot->net->places[plot->place].name, '.');
 }
 
 static int by_worth(const void *left, const void *right) {
@@ -116,6 +120,15 @@ static void add_heading(const Roll *roll, const Net *net) {
     arena_free(&arena);
 }
 
+static void mark_signals(Plots *plots, const Piece *piece) {
+    SignalPlaces signals = signal_places(piece);
+    VEC_EACH (plot, *plots)
+        VEC_EACH (signal, signals)
+            plot->is_signal |=
+                piece->nets.items[signal->net] == plot->net && signal->place == plot->place;
+    VEC_FREE(signals);
+}
+
 static size_t keep_best(Plots *plots, bool named) {
     size_t kept = MIN_OF(plots->count, named ? PLOTS_MAX : PLOTS_DEFAULT), found = plots->count;
     if (!named)
@@ -137,6 +150,7 @@ void roll_add_counts(const Roll *roll, const Request *request, const char *place
             find_plots(&plots, roll, performance_run(roll->performance, net), places);
     if (places && plots.count == 0)
         failure_set(&roll->figure->failure, NOWHERE, "no place matches --places `%s`", places);
+    mark_signals(&plots, piece);
     size_t left_out = keep_best(&plots, places);
     for (size_t i = 0, net = 0; i < plots.count; i++) {
         while (piece->nets.items[net] != plots.items[i].net)

@@ -2,6 +2,7 @@
 
 #include "app/draw/layout.h"
 #include "app/draw/net_diagram.h"
+#include "app/draw/signal_places.h"
 #include "app/json_text.h"
 
 #include <inttypes.h>
@@ -111,6 +112,20 @@ static Exhibit draw_net(Text *out, const Gallery *before, const Piece *piece, co
     return exhibit;
 }
 
+static void write_signals(Text *out, const Piece *piece) {
+    SignalPlaces signals = signal_places(piece);
+    text_add(out, "\"signals\":[");
+    VEC_EACH (signal, signals) {
+        const Net *net = piece->nets.items[signal->net];
+        text_add(out, "{");
+        write_text(out, "net", net->name);
+        write_text(out, "place", net->places[signal->place].name);
+        close_with(out, "},");
+    }
+    close_with(out, "],");
+    VEC_FREE(signals);
+}
+
 void gallery_update(Gallery *gallery, const Edition *edition) {
     if (gallery->version >= edition->version)
         return;
@@ -122,6 +137,7 @@ void gallery_update(Gallery *gallery, const Edition *edition) {
     text_format(out, "{\"version\":%" PRIu64 ",\"netsLeftOut\":%zu,", next.version,
                 piece->nets.count - shown);
     write_text(out, "name", slash ? slash + 1 : edition->source.name);
+    write_signals(out, piece);
     text_add(out, "\"nets\":[");
     for (size_t n = 0; n < shown; n++) {
         const Net *net = piece->nets.items[n];

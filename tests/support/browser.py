@@ -9,7 +9,7 @@ import time
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 SHIFT = 8
-PATIENCE = 90
+PATIENCE = 60
 FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync --disable-extensions --disable-dev-shm-usage
     --remote-debugging-pipe""".split()
@@ -100,8 +100,9 @@ class Browser:
                       modifiers=modifiers, **at)
 
     def tap(self, element):
-        self.call("Input.synthesizeTapGesture", gestureSourceType="touch", duration=0,
-                  **self.centre_of(element))
+        self.call("Input.dispatchTouchEvent", type="touchStart",
+                  touchPoints=[self.centre_of(element)])
+        self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
 
     def press(self, key, code="", modifiers=0):
         for stage in ("keyDown", "keyUp"):

@@ -6,6 +6,7 @@ const [GAP, PADDING, HEADING, CARD_WIDTH_LEAST] = [12, 14, 24, 150];
 // In pixels for a unit of a drawing, and as a multiple of what fits.
 const [SCALE_MAX, ZOOM_MAX] = [2.8, 16];
 const HEADING_ADVANCE = 11;
+const LOYALTY = 1.25;
 
 /** @param {NetView} net */
 function cardSize({ plan: { box } }) {
@@ -39,8 +40,9 @@ function shelve(sizes, limit) {
  * @param {{width: number, height: number}[]} cards
  * @param {number} width
  * @param {number} height
+ * @param {string} before the `pattern` in use, which is kept unless another is far better
  */
-function arrange(cards, width, height) {
+function arrange(cards, width, height, before) {
   const tries = [true, false].flatMap((inRows) => {
     const sizes = cards.map((card) =>
       inRows ? { along: card.width, across: card.height } : { along: card.height, across: card.width },
@@ -50,10 +52,13 @@ function arrange(cards, width, height) {
     return Array.from({ length: 40 }, (_, step) => {
       const packed = shelve(sizes, total * 0.92 ** step);
       const scale = Math.min(length / packed.along, depth / packed.across, SCALE_MAX);
-      return { inRows, sizes, packed, scale, length: length / scale, depth: depth / scale };
+      const pattern = `${inRows} ${packed.shelves.map((shelf) => shelf.members.length)}`;
+      const merit = scale * (pattern === before ? LOYALTY : 1);
+      const room = { length: length / scale, depth: depth / scale };
+      return { inRows, sizes, packed, scale, pattern, merit, ...room };
     });
   });
-  const best = tries.reduce((a, b) => (b.scale > a.scale ? b : a));
+  const best = tries.reduce((a, b) => (b.merit > a.merit ? b : a));
   let offset = 0;
   const boxes = best.packed.shelves.flatMap((shelf) => {
     const across = (shelf.across * best.depth) / best.packed.across;
@@ -67,7 +72,7 @@ function arrange(cards, width, height) {
         : { x: offset - across, y: position - along, width: across, height: along };
     });
   });
-  return { boxes, scale: best.scale };
+  return { boxes, scale: best.scale, pattern: best.pattern };
 }
 
 export class Floor {
@@ -76,9 +81,23 @@ export class Floor {
   /** @type {string | undefined} */
   #alone;
   #zoom = 1;
+  #pattern = "";
 
   constructor() {
     new ResizeObserver(() => this.#layOut()).observe(byId("floor"), { box: "border-box" });
+    addEventListener("resize", () => this.divide());
+  }
+
+  /** Puts the roll beside the nets or beneath them, whichever leaves the nets larger. */
+  divide() {
+    const [beside, beneath] = [true, false].map((isBeside) => {
+      byId("show").classList.toggle("beside", isBeside);
+      this.#pattern = "";
+      return this.#layOut();
+    });
+    byId("show").classList.toggle("beside", beside > beneath);
+    this.#pattern = "";
+    this.#layOut();
   }
 
   /** @param {import("./protocol.js").NetPlan[]} plans */
@@ -109,17 +128,21 @@ export class Floor {
     floor.scrollTo((left * this.#zoom) / before - x, (top * this.#zoom) / before - y);
   }
 
+  /** Returns the scale. */
   #layOut() {
     const { offsetWidth: width, offsetHeight: height } = byId("floor");
     const alone = this.nets.get(this.#alone ?? "");
     const shown = alone ? [alone] : [...this.nets.values()];
     const focused = document.activeElement;
     byId("nets").replaceChildren();
-    if (shown.length === 0 || width === 0) return;
-    const { boxes, scale } = arrange(shown.map(cardSize), width - 2 * GAP, height);
+    if (shown.length === 0 || width === 0) return 0;
+    const cards = shown.map(cardSize);
+    const { boxes, scale, pattern } = arrange(cards, width - 2 * GAP, height, this.#pattern);
+    if (!alone) this.#pattern = pattern;
     set(byId("nets"), { viewBox: `${-GAP / scale} 0 ${width / scale} ${height / scale}` });
     shown.forEach((net, index) => byId("nets").append(this.#card(net, boxes[index], !alone)));
     if (focused instanceof SVGElement) focused.focus({ preventScroll: true });
+    return scale;
   }
 
   /**

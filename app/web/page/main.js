@@ -33,10 +33,12 @@ async function redraw() {
   write(byId("name"), gallery.name.replace(/\.petri$/i, ""));
   notes = gallery.nets.filter((net) => net.note).map((net) => `${net.name}: ${net.note}`);
   if (gallery.netsLeftOut > 0) notes.push(`${gallery.netsLeftOut} more nets are not drawn.`);
+  const isFirst = floor.nets.size === 0;
   floor.hang(gallery.nets);
-  roll.keepSignals((net, place) => floor.nets.get(net)?.places.has(place) ?? false);
+  roll.plot(gallery.signals);
   witness.offer(gallery);
   if (status) show(status);
+  if (isFirst) floor.divide();
 }
 
 /** @param {string} verdict */
@@ -45,7 +47,7 @@ function showVerdict(verdict) {
   if (byId("verdict").textContent === lines.join("")) return;
   const items = lines.map((line) => {
     const fails = /: FAILS$|: (gets stuck|fails) /.test(line);
-    const unsure = notes.includes(line) || /: unknown$/.test(line);
+    const unsure = notes.includes(line) || /: unknown$|: is still going/.test(line);
     return html("li", line, fails ? "fault" : unsure ? "unsure" : "");
   });
   byId("verdict").replaceChildren(...items);

@@ -18,6 +18,7 @@
  * @property {string} name
  * @property {NetPlan[]} nets
  * @property {number} netsLeftOut
+ * @property {{net: string, place: string}[]} signals the places that voices read
  * @property {{net: string, text: string}[]} checks
  *
  * @typedef {{text: string, hues: number[]}} Colours

@@ -4,8 +4,9 @@ import { act, byId, html, set, write } from "./dom.js";
 /** @import {Controls, Count, Sound, Status, Voice} from "./protocol.js" */
 /** @typedef {{cycle: number, cycles: number, gain: number, pitch?: number, sound: string}} Note */
 
-const [HUE_COUNT, VOICES_MAX, NOTES_MAX, SIGNALS_MAX, STEPS_MAX] = [6, 64, 1000, 3, 1000];
-const SECONDS_SHOWN = 8;
+const [HUE_COUNT, VOICES_MAX, NOTES_MAX, SIGNALS_MAX, STEPS_MAX] = [6, 64, 1000, 8, 1000];
+// The roll moves by this many of the page's text heights in a second.
+const SPEED = 7;
 // How far across the present is.
 const PLAYHEAD = 0.86;
 
@@ -59,7 +60,7 @@ class VoiceLane {
         note.pitch === undefined
           ? [sounds.indexOf(note.sound), sounds.length]
           : [note.pitch - low, high - low + 1];
-      const thickness = Math.min(Math.max(height / rows - 1, height / 6), height * 0.6);
+      const thickness = Math.min(Math.max(height / rows - 1, height / 7), height * 0.45);
       const top = (height - thickness) * (rows > 1 ? 1 - row / (rows - 1) : 0.5);
       const [left, right] = [x(note.cycle), x(note.cycle + note.cycles)];
       const width = Math.max(right - left - 2, 2);
@@ -113,7 +114,7 @@ class SignalLane {
     }
     pen.lineTo(x(cycle), y);
     pen.strokeStyle = pen.fillStyle = colour("--hue-1");
-    pen.lineWidth = height / 14;
+    pen.lineWidth = 2 * devicePixelRatio;
     pen.stroke();
     pen.lineTo(x(cycle), height);
     pen.globalAlpha = 0.25;
@@ -146,11 +147,14 @@ export class Roll {
     for (const lane of this.#signals.values()) lane.steps = [];
   }
 
-  /** @param {(net: string, place: string) => boolean} exists */
-  keepSignals(exists) {
-    for (const [key, lane] of this.#signals) {
-      if (!exists(lane.net, lane.place)) this.#signals.delete(key);
-    }
+  /** @param {{net: string, place: string}[]} signals */
+  plot(signals) {
+    this.#signals = new Map(
+      signals.slice(0, SIGNALS_MAX).map(({ net, place }) => {
+        const key = JSON.stringify([net, place]);
+        return [key, this.#signals.get(key) ?? new SignalLane(net, place)];
+      }),
+    );
   }
 
   /** @param {Status} status */
@@ -181,16 +185,9 @@ export class Roll {
     if (notes.length > 2 * NOTES_MAX) notes.splice(0, NOTES_MAX);
   }
 
-  /**
-   * A place is plotted once it changes to more than one token, or if the piece reads it.
-   * @param {Count} news
-   */
+  /** @param {Count} news */
   hearCount({ net, place, cycle, count }) {
-    const key = JSON.stringify([net, place]);
-    if (!this.#signals.has(key) && count > 1 && this.#signals.size < SIGNALS_MAX) {
-      this.#signals.set(key, new SignalLane(net, place));
-    }
-    this.#signals.get(key)?.note(cycle, count);
+    this.#signals.get(JSON.stringify([net, place]))?.note(cycle, count);
   }
 
   /**
@@ -205,7 +202,7 @@ export class Roll {
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const styles = getComputedStyle(document.documentElement);
     const colour = styles.getPropertyValue.bind(styles);
-    const cycles = SECONDS_SHOWN * cps;
+    const cycles = (cps * (canvas.clientWidth + 1)) / (SPEED * parseFloat(styles.fontSize));
     const earliest = cycle - PLAYHEAD * cycles;
     /** @param {number} time */
     const x = (time) => ((time - earliest) / cycles) * width;

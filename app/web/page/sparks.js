@@ -31,7 +31,7 @@ export class Sparks {
    * @param {number} seconds
    */
   fire(node, time, seconds, lasts = node.plan.lasts) {
-    const travel = Math.min(TRAVEL_SECONDS, Math.max(0.9 * seconds, FLASH_SECONDS));
+    const travel = Math.min(TRAVEL_SECONDS, Math.max(0.7 * seconds, FLASH_SECONDS));
     const { x, y, width, height } = node.plan.box;
     const arrival = time + (lasts ? seconds : travel);
     node.litUntil = Math.max(node.litUntil, arrival, time + FLASH_SECONDS);
@@ -85,7 +85,7 @@ export class Sparks {
    * @param {number} end
    */
   #send({ node, wire, length }, begin, end) {
-    const token = shape("circle", { class: "spark", r: 0.2 * node.plan.box.width + 1 });
+    const token = shape("circle", { class: "spark", r: 0.2 * node.plan.box.width + 2 });
     return this.#add(token, begin, end, (fraction) => {
       const { x, y } = wire.getPointAtLength(fraction * length);
       return { cx: x, cy: y };
