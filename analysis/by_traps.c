@@ -37,8 +37,7 @@ static void drop_inputs(const Transition *transition, bool *in_trap, Indices *dr
     }
 }
 
-// Shrinks the set to the largest trap inside it.
-static void shrink_to_trap(const Net *net, bool *in_trap) {
+void shrink_to_trap(const Net *net, bool *in_trap) {
     Neighbours givers = neighbours_of_places(net, 1U << ARC_OUTPUT);
     uint32_t *gifts = NEW(uint32_t, net->transition_count);
     Indices dropped = {0};

@@ -1,7 +1,7 @@
 #include "analysis/methods.h"
 
-const char *const REDUCTION_NAMES[] = {"parts", "traps",    "saturation", "structure",
-                                       "walks", "stubborn", "split", "colours", NULL};
+const char *const REDUCTION_NAMES[] = {"parts",    "traps", "saturation", "structure", "walks",
+                                       "stubborn", "split", "colours",    "equation",  NULL};
 
 static const Formula DEAD = {.kind = FORMULA_DEAD}, FINAL = {.kind = FORMULA_FINAL};
 static const Formula DEAD_AND_NOT_FINAL[] = {
@@ -24,6 +24,7 @@ static const struct {
     {REDUCE_COLOURS, .decide = decide_by_skeleton},
     {REDUCE_STRUCTURE, .decide = decide_by_structure},
     {REDUCE_WALKS, .decide = decide_by_walks},
+    {REDUCE_EQUATION, .decide = decide_by_equation},
     {REDUCE_SPLIT, decide_by_splitting, .may_search_plainly = true},
     {REDUCE_STUBBORN, decide_by_stubborn_sets, .may_search_plainly = true},
 };

@@ -12,6 +12,7 @@ typedef enum {
     REDUCE_STUBBORN = 1 << 5,   // follow only one order of firings that do not affect each other
     REDUCE_SPLIT = 1 << 6,      // ask about each side of `&` or `|` on its own
     REDUCE_COLOURS = 1 << 7,    // erase colours that have no say in what fires
+    REDUCE_EQUATION = 1 << 8,   // rule a marking out by counting firings, in any order
     // Pass over a reduction where it would not pay. It has no name, so any list forbids it.
     REDUCE_AT_WILL = 1 << 30,
 } Reduction;

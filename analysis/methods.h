@@ -22,6 +22,9 @@ bool reach_is_deadlock(Reach reach);
 // The parts that run independently in the search's view. Freed with parts_free.
 Parts parts_in_view(const Search *search);
 
+// Shrinks a set of places to the largest inside it to which whatever takes from it also gives.
+void shrink_to_trap(const Net *net, bool *in_trap);
+
 // Puts the verdict on another question in this one's place, adding up what both have used.
 void decide_instead(const Question *question, Verdict *verdict);
 
@@ -32,6 +35,7 @@ bool decide_by_probe(const Question *question, Verdict *verdict);
 bool decide_by_skeleton(const Question *question, Verdict *verdict);
 bool decide_by_structure(const Question *question, Verdict *verdict);
 bool decide_by_walks(const Question *question, Verdict *verdict);
+bool decide_by_equation(const Question *question, Verdict *verdict);
 bool decide_by_splitting(const Question *question, Verdict *verdict);
 bool decide_by_stubborn_sets(const Question *question, Verdict *verdict);
 // The last resort, which always applies: it enumerates states.

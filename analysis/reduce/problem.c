@@ -5,6 +5,19 @@
 // Reductions move constants from one side of a comparison to the other, and add factors up.
 #define COMPARISON_MAX (INT64_C(1) << 60)
 
+void range_widen(Range *range, const Effect *effect) {
+    if (effect->resets) {
+        range->low = MIN_OF(range->low, effect->change);
+        range->high = MAX_OF(range->high, effect->change);
+    } else if (effect->change < 0) {
+        range->low = MIN_OF(range->low, effect->least + effect->change);
+    } else if (effect->change > 0) {
+        range->high = effect->most == INT64_MAX
+                          ? INT64_MAX
+                          : MAX_OF(range->high, effect->most + effect->change);
+    }
+}
+
 bool question_is_reducible(const Question *question) {
     return question->search.view == VIEW_ORDERS && !question->search.start &&
            !formula_contains(question->formula, FORMULA_FIRING, FORMULA_FIRING);
@@ -65,7 +78,7 @@ static Formula joined(Arena *arena, FormulaKind kind, Formulas *operands) {
     return formula;
 }
 
-static Formula enabling(Problem *problem, uint32_t transition) {
+Formula problem_enabling(Problem *problem, uint32_t transition) {
     Formulas all = {0};
     EffectList effects = effects_at(&problem->effects, transition);
     VEC_EACH (effect, effects)
@@ -87,7 +100,7 @@ static Formula atom_over_counts(void *context, const Formula *atom) {
         return *atom;
     for (uint32_t i = 0; i < atom->term_count; i++)
         if (atom->kind == FORMULA_ENABLED)
-            VEC_PUSH(operands, enabling(problem, atom->terms[i].index));
+            VEC_PUSH(operands, problem_enabling(problem, atom->terms[i].index));
         else if (value_is_black(atom->colour))
             add_range(&problem->arena, atom->terms[i].index, 1, INT64_MAX, &operands);
     return joined(&problem->arena, FORMULA_OR, &operands);
@@ -125,16 +138,13 @@ void problem_free(Problem *problem) {
     arena_free(&problem->arena);
 }
 
-int effect_compare_places(const void *a, const void *b) {
-    return COMPARE(((const Effect *)a)->place, ((const Effect *)b)->place);
-}
-
 static bool can_move(const Problem *problem, const Formula *comparison, uint32_t transition,
                      bool either_way) {
     __int128 change = 0;
     EffectList effects = effects_at(&problem->effects, transition);
     VEC_EACH (effect, effects) {
-        const FormulaTerm *term = formula_find_term(comparison, effect->place);
+        const FormulaTerm *term =
+            formula_find_term(comparison->terms, comparison->term_count, effect->place);
         if (term && effect->resets)
             return true;
         change += term ? (__int128)term->factor * effect->change : 0;

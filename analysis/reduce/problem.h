@@ -33,6 +33,14 @@ static inline bool effect_changes(const Effect *effect) {
     return effect->change != 0 || effect->resets;
 }
 
+// Bounds on a place's count.
+typedef struct {
+    int64_t low, high;
+} Range;
+
+// Takes in every count that the effect could leave.
+void range_widen(Range *range, const Effect *effect);
+
 typedef struct {
     const Question *question;
     uint32_t place_count, transition_count;
@@ -61,6 +69,9 @@ static inline bool problem_enables(const Problem *problem, uint32_t transition,
     return effects_allow(effects_at(&problem->effects, transition), counts);
 }
 
+// The same as a formula, which goes into the problem's arena.
+Formula problem_enabling(Problem *problem, uint32_t transition);
+
 static inline void problem_fire(const Problem *problem, uint32_t transition, int64_t *counts) {
     EffectList effects = effects_at(&problem->effects, transition);
     VEC_EACH (effect, effects)
@@ -79,4 +90,3 @@ void problem_movers(const Problem *problem, const Formula *comparison, bool eith
 
 // Appends bytes that are equal just when two lists, each in order of place, are.
 void effects_encode(EffectList effects, Bytes *out);
-int effect_compare_places(const void *a, const void *b);

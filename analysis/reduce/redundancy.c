@@ -157,23 +157,6 @@ void merge_twin_places(Sketch *sketch) {
     free(emptiest);
 }
 
-static void find_bounds(Sketch *sketch, SketchPlace *place) {
-    place->low = place->high = place->initial;
-    VEC_EACH (use, sketch->uses) {
-        const Effect *effect = &use->effect;
-        if (effect->resets) {
-            place->low = MIN_OF(place->low, effect->change);
-            place->high = MAX_OF(place->high, effect->change);
-        } else if (effect->change < 0) {
-            place->low = MIN_OF(place->low, effect->least + effect->change);
-        } else if (effect->change > 0) {
-            place->high = effect->most == INT64_MAX
-                              ? INT64_MAX
-                              : MAX_OF(place->high, effect->most + effect->change);
-        }
-    }
-}
-
 static bool changes_anything(const SketchTransition *transition) {
     VEC_EACH (effect, transition->effects)
         if (effect_changes(effect))
@@ -185,22 +168,24 @@ static bool changes_anything(const SketchTransition *transition) {
 void tighten_place(Sketch *sketch, uint32_t index) {
     SketchPlace *place = &sketch->places[index];
     sketch_gather(sketch, index);
-    find_bounds(sketch, place);
+    place->range = (Range){place->initial, place->initial};
+    VEC_EACH (use, sketch->uses)
+        range_widen(&place->range, &use->effect);
     VEC_EACH (use, sketch->uses) {
         Effect effect = use->effect;
-        if (MAX_OF(effect.least, place->low) > MIN_OF(effect.most, place->high) ||
+        if (MAX_OF(effect.least, place->range.low) > MIN_OF(effect.most, place->range.high) ||
             (sketch->keep == KEEP_GOAL && !effect_changes(&effect) &&
              !changes_anything(&sketch->transitions.items[use->transition]))) {
             sketch_remove_transition(sketch, use->transition);
             continue;
         }
-        if (effect.least <= place->low)
+        if (effect.least <= place->range.low)
             effect.least = 0;
-        if (effect.most >= place->high)
+        if (effect.most >= place->range.high)
             effect.most = INT64_MAX;
         if (effect.least != use->effect.least || effect.most != use->effect.most)
             sketch_set_effect(sketch, use->transition, effect);
     }
-    if (place->testers == 0 && (!place->visible || place->low == place->high))
+    if (place->testers == 0 && (!place->visible || place->range.low == place->range.high))
         sketch_remove_place(sketch, index);
 }

@@ -34,9 +34,8 @@ Formula formula_at_least(Arena *arena, const FormulaTerm *terms, size_t count, i
     return comparison(arena, terms, count, -1, -bound);
 }
 
-const FormulaTerm *formula_find_term(const Formula *comparison, uint32_t place) {
-    return bsearch(&(FormulaTerm){.index = place}, comparison->terms, comparison->term_count,
-                   sizeof *comparison->terms, compare_terms);
+const FormulaTerm *formula_find_term(const FormulaTerm *terms, size_t count, uint32_t index) {
+    return bsearch(&(FormulaTerm){.index = index}, terms, count, sizeof *terms, compare_terms);
 }
 
 static Formula atom_rewritten(const Rewriter *rewriter, const Formula *atom, bool truth) {

@@ -32,8 +32,8 @@ static inline bool formula_is_constant(const Formula *formula) {
 Formula formula_at_most(Arena *arena, const FormulaTerm *terms, size_t count, int64_t bound);
 Formula formula_at_least(Arena *arena, const FormulaTerm *terms, size_t count, int64_t bound);
 
-// In a comparison made by those; NULL if it has none for that place.
-const FormulaTerm *formula_find_term(const Formula *comparison, uint32_t place);
+// Among terms in order of index, as those make them. NULL if there is none.
+const FormulaTerm *formula_find_term(const FormulaTerm *terms, size_t count, uint32_t index);
 
 // Whether steps that change none of its atoms can be added or left out without its noticing.
 bool formula_ignores_stutter(const Formula *formula);

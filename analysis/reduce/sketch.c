@@ -50,7 +50,7 @@ Sketch sketch_new(const Problem *problem) {
     formula_flag_nodes(problem->formula, visible, NULL);
     for (uint32_t p = 0; p < problem->place_count; p++) {
         sketch.places[p] = (SketchPlace){.initial = problem->initial[p],
-                                         .high = INT64_MAX,
+                                         .range = {0, INT64_MAX},
                                          .twin = NO_INDEX,
                                          .visible = visible[p]};
         enqueue(&sketch, p);

@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     Indices users; // and perhaps some former ones
     int64_t initial;
-    int64_t low, high; // bounds on its count
+    Range range;
     uint32_t testers;  // transitions that test it
     uint32_t hindered; // transitions that shun or reset it: for those, more tokens are not better
     uint32_t twin;     // if not NO_INDEX, it is gone and always has the twin's tokens and `surplus`

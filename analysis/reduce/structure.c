@@ -34,19 +34,19 @@ static bool add_arcs(NetBuilder *builder, const EffectVec *effects) {
     uint32_t transition = plain_net_add_transition(builder);
     bool free_to_fire = true;
     VEC_EACH (effect, *effects) {
-        int64_t taken = MAX_OF(-effect->change, 0);
+        // What it only reads is taken and given back, which shows that it keeps a trap marked.
+        int64_t taken = effect->resets ? effect->least : MAX_OF(effect->least, -effect->change);
+        int64_t given = effect_applied(effect, taken);
         free_to_fire &= !effect_tests(effect);
         if (taken > 0)
             plain_net_add_arc(builder, transition, ARC_INPUT, effect->place, taken);
-        if (effect->least > taken)
-            plain_net_add_arc(builder, transition, ARC_READ, effect->place, effect->least);
         if (effect->most != INT64_MAX)
             plain_net_add_arc(builder, transition, ARC_INHIBITOR, effect->place,
                               MAX_OF(effect->most + 1, 0));
         if (effect->resets)
             plain_net_add_arc(builder, transition, ARC_RESET, effect->place, 1);
-        if (effect->change > 0)
-            plain_net_add_arc(builder, transition, ARC_OUTPUT, effect->place, effect->change);
+        if (given > 0)
+            plain_net_add_arc(builder, transition, ARC_OUTPUT, effect->place, given);
     }
     return free_to_fire;
 }
@@ -109,8 +109,8 @@ static Formula atom_in_smaller_net(void *context, const Formula *atom) {
             continue;
         }
         VEC_PUSH(terms, (FormulaTerm){shrinking->numbers[index], factor});
-        least += (__int128)factor * (factor > 0 ? place->low : place->high);
-        most += (__int128)factor * (factor > 0 ? place->high : place->low);
+        least += (__int128)factor * (factor > 0 ? place->range.low : place->range.high);
+        most += (__int128)factor * (factor > 0 ? place->range.high : place->range.low);
     }
     Formula formula = most <= bound || least > bound
                           ? formula_constant(most <= bound)

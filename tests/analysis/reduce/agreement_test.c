@@ -7,7 +7,8 @@
 
 enum { NAIVE_STATES = 500, FORMULAS_A_NET = 4, LARGE_MARKINGS = 20000 };
 
-static const Reduction TESTED[] = {REDUCE_STRUCTURE, REDUCE_WALKS, REDUCE_STUBBORN, REDUCE_SPLIT};
+static const Reduction TESTED[] = {REDUCE_STRUCTURE, REDUCE_WALKS, REDUCE_STUBBORN, REDUCE_SPLIT,
+                                   REDUCE_EQUATION};
 enum { COMBINATIONS = 1 << COUNT_OF(TESTED) };
 
 typedef struct {
