@@ -37,6 +37,34 @@ PRIMITIVE_RUN(position_of) {
            failure_set(&evaluator->budget->failure, call->at, "this colour is not in the set");
 }
 
+// As value_compare, but a record's fields count in the order of their declaration.
+static int compare_within(const ColourSet *set, Value a, Value b) {
+    if (set->depth == 0 || value_equal(a, b))
+        return value_compare(a, b);
+    if (set->kind == SET_SUBSET)
+        return compare_within(set->parts[0], a, b);
+    const Value *left = a.object->items, *right = b.object->items;
+    if (set->kind == SET_VARIANTS)
+        return left[VARIANT_INDEX].num != right[VARIANT_INDEX].num
+                   ? value_compare(a, b)
+                   : compare_within(set->parts[left[VARIANT_INDEX].num], left[VARIANT_CONTENT],
+                                    right[VARIANT_CONTENT]);
+    bool is_record = set->kind == SET_RECORD;
+    for (uint32_t i = 0; i + is_record < MIN_OF(a.object->count, b.object->count); i++) {
+        uint32_t item = is_record ? set->declared_fields[i] : i;
+        int order = compare_within(set->parts[set->kind == SET_LIST ? 0 : item],
+                                   left[item + is_record], right[item + is_record]);
+        if (order != 0)
+            return order;
+    }
+    return COMPARE(a.object->count, b.object->count);
+}
+
+PRIMITIVE_RUN(is_less) {
+    *result = value_bool(compare_within(call->primitive->context, operands[0], operands[1]) < 0);
+    return true;
+}
+
 static uint32_t part_of(const Expr *call) {
     return *(const uint32_t *)call->primitive->context;
 }
@@ -129,7 +157,10 @@ void ml_declare_set_functions(Ml *ml, const Symbol *set) {
     declare(ml, set, "ord", type, ml->integer, (Primitive){position_of, false, colours})->set =
         colours;
     declare(ml, set, "legal", type, ml->boolean, (Primitive){is_legal, false, colours});
-    if (type == ml->integer)
+    declare(ml, set, "lt", type_new(&ml->types, TYPE_TUPLE, (Type *[]){type, type}, 2), ml->boolean,
+            (Primitive){is_less, true, colours})
+        ->operation.operand_count = 2;
+    if (type == ml->integer || (colours->kind == SET_VARIANTS && colours->depth == 0))
         declare(ml, set, "mkstr", type, ml->string, text_of_value);
     declare_part_functions(ml, set);
 }

@@ -45,6 +45,10 @@ MEANINGS = {
         "length (List.tabulate (5000, fn i => i))": "5000",
     },
     "BOOL": {
+        "CARD.lt ({suit = club, rank = 9}, {suit = spade, rank = 1})": "true",
+        "SHAPE.lt (Line 2, Line 1) orelse SHAPE.lt (Line 1, Dot) orelse EVEN.lt (2, 2)": "false",
+        "sort INTS.lt [[2], [1, 3], [1]] = [[1], [1, 3], [2]]": "true",
+        'SUIT.mkstr spade = "spade"': "true",
         "odd' 7": "true", "false andalso hd [] = 1": "false",
         "true orelse false andalso false": "true",
         '"ab" < "b"': "true", "1`1 ++ 1`2 == 1`2 ++ 1`1": "true", "1`1 <<= 2`1": "true",
