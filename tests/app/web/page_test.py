@@ -86,7 +86,7 @@ class PageTest(FolderCase):
 
         where = f"{shape('turn')}.getAttribute('cx')"
         before = browser.value(where)
-        self.player.path.write_text(PADS + "store + key -[ spend ]-> spent\n")
+        self.player.path.write_text(PADS + "key -[ spend ]-> spent\n")
         browser.wait_for(f"Boolean({node('spent')})")
         self.assertEqual(browser.value(where), before)
         self.wait_for_tokens("store", 1)
