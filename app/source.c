@@ -106,6 +106,8 @@ bool source_load(Source *source, const Arguments *arguments, const char *const *
     diagnostics_free(&diagnostics);
     if (!source->piece)
         return false;
+    if (source->piece->nets.count + source->piece->voices.count == 0)
+        source_report(source, SEVERITY_WARNING, NOWHERE, "there is no net and no voice in this");
     if (rat_valid(cps))
         source->piece->cps = cps;
     VEC_EACH (given, arguments->options)

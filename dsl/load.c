@@ -15,7 +15,8 @@ static bool check_encoding(Loader *loader, uint32_t offset, size_t length) {
         step = text[offset] > 0 && text[offset] < 0x7f ? 1 : character_length(text + offset);
         if (step == 0)
             return load_error(loader, (SourceSpan){offset, 1},
-                              "this is not UTF-8 text; save the file as UTF-8");
+                              "this is not UTF-8 text%s; save the file as UTF-8",
+                              text[offset] ? "" : ", as it holds a zero byte");
     }
     return true;
 }

@@ -55,7 +55,9 @@ static Value checked_numbers(MiniParser *parser, Value pattern) {
     const Object *misfit = node_find_misfit(pattern, reads_as_number);
     if (!misfit)
         return pattern;
-    return maker_fail(&parser->maker, misfit->at, "expected a number, not '%.*s'",
+    return maker_fail(&parser->maker, misfit->at,
+                      "expected a number, not '%.*s'; a `let` is not seen inside quotes, so pass "
+                      "it to fast(…) or euclid(…)",
                       (int)misfit->at.length, parser->text + (misfit->at.offset - parser->offset));
 }
 

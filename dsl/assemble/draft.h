@@ -101,4 +101,6 @@ void check_hearing(Loader *loader);
 
 // warnings.c
 void warn_of_the_unmeant(Loader *loader);
+// For a value that is to be heard.
+void warn_if_signal(Loader *loader, Value value, SourceSpan at);
 void warn_of_idle_places(Loader *loader);

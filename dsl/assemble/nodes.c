@@ -19,9 +19,19 @@ static void add_tokens(Loader *loader, Draft *draft, uint32_t place, const Token
         builder_add_tokens(draft->builder, place, colour, count);
 }
 
+// A line in a loop adds its colours on each turn. Black tokens would more likely be a slip.
+static bool goes_on_filling(Draft *draft, uint32_t place, const Statement *statement) {
+    bool coloured = statement->tokens.count > 0;
+    VEC_EACH (group, statement->tokens)
+        coloured &= syntax_given(&group->colour);
+    return coloured && draft->declared.items[place] &&
+           builder_edit_place(draft->builder, place)->at.offset == statement->name.at.offset;
+}
+
 void run_place(Loader *loader, Draft *draft, const Statement *statement) {
     uint32_t index = draft_named_place(loader, draft, &statement->name);
-    if (index == NO_INDEX || !draft_declare(loader, draft, index, statement->name.at))
+    if (index == NO_INDEX || !(goes_on_filling(draft, index, statement) ||
+                               draft_declare(loader, draft, index, statement->name.at)))
         return;
     VEC_EACH (group, statement->tokens)
         add_tokens(loader, draft, index, group);

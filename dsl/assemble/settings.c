@@ -39,6 +39,7 @@ static bool constant_suits(Loader *loader, const Setting *setting, Value value) 
         return acts_as_transform(value) ||
                wrong_value(loader, at, "what follows =>", "a transform such as fast(2)", value);
     default:
+        warn_if_signal(loader, value, at);
         return (!value_is(value, VALUE_TRANSFORM) && !value_is(value, VALUE_NET)) ||
                wrong_value(loader, at, "an emit", "a sound, a note or a pattern", value);
     }

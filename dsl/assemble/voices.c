@@ -12,7 +12,10 @@ static bool as_pattern(Loader *loader, Value value, SourceSpan at, Value *patter
 static bool lower_pattern(Loader *loader, const Syntax *syntax, Value *pattern) {
     Value value;
     check_names(loader, syntax);
-    return lower_value(loader, syntax, &value) && as_pattern(loader, value, syntax->at, pattern);
+    if (!lower_value(loader, syntax, &value) || !as_pattern(loader, value, syntax->at, pattern))
+        return false;
+    warn_if_signal(loader, *pattern, syntax->at);
+    return true;
 }
 
 static void push_voice(Loader *loader, const char *name, SourceSpan at, Value pattern) {

@@ -1,8 +1,16 @@
 // What is legal but surely not meant, as far as the net's shape shows it.
 #include "dsl/assemble/draft.h"
+#include "engine/pattern/node.h"
 
 // From this many grids on, firings that overlap are no accident of a long note.
 enum { MANY_GRIDS = 4 };
+
+void warn_if_signal(Loader *loader, Value value, SourceSpan at) {
+    if (node_traits(value) & TRAIT_SIGNAL)
+        load_warning(loader, at,
+                     "a signal has no events, so nothing comes of it here; give it a rhythm with "
+                     ".segment(n) or .struct(…)");
+}
 
 static bool is_pattern(const Expr *expr) {
     return expr && expr->kind == EXPR_CONSTANT && value_is(expr->constant, VALUE_PATTERN);

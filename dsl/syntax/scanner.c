@@ -153,7 +153,11 @@ bool scan_expected(Scanner *scanner, const char *what) {
     SourceSpan at = scan_here(scanner);
     if (is_line_end(*next))
         return failure_set(&scanner->failure, at, "expected %s, but the line ends", what);
-    if ((unsigned char)*next < ' ' || at.length > SHOWN_MAX)
+    if ((unsigned char)*next < ' ')
+        return failure_set(&scanner->failure, at,
+                           "expected %s, but found the control character %d%s", what, *next,
+                           *next == '\033' ? ", which starts a terminal's colour code" : "");
+    if (at.length > SHOWN_MAX)
         return failure_set(&scanner->failure, at, "expected %s here", what);
     return failure_set(&scanner->failure, at, "expected %s, but found '%.*s'%s", what,
                        (int)at.length, next, advice_on(next));

@@ -1,5 +1,6 @@
 """Runaway pieces meet a named limit, and bad -D and -e text is explained."""
 import resource
+import sys
 import unittest
 
 from program import SANITIZED, FolderCase, json_lines, run
@@ -20,6 +21,7 @@ RUNAWAYS = {
                "let y = f(40, 1)", "limit"),
     "nodes": ("for i in 1..1000000 { a.{i} -[ t.{i} ]-> b.{i} }", "places and transitions"),
     "arcs": ("for i in 1..1000000 { a + b -[ t ]-> c + d }", "arcs"),
+    "colours": ("for i in 1..2000000 { p : #{i} }", "limit"),
     "voices": ('for i in 1..1000000 { play v{i} = "bd" }', "limit"),
     "ring": ("ring r(1, 1000000000)", "at most"),
     "parts": ("part p { }\njoin p * 1000000", "limit"),
@@ -34,7 +36,7 @@ class Limits(FolderCase):
             with self.subTest(name):
                 path = self.write("runaway.petri", text)
                 self.assertIn(words, run("events", path, "--cycles", 1, status=2).stderr)
-        if not SANITIZED:
+        if not SANITIZED and sys.platform == "linux":
             self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, 256 << 10)
 
     def test_text_that_is_not_utf8(self):
@@ -43,6 +45,12 @@ class Limits(FolderCase):
             path.write_bytes(data)
             said = run("events", path, "--cycles", 1, status=2, errors="replace").stderr
             self.assertIn("not UTF-8", said)
+
+    def test_files_spoilt_on_the_way_say_how(self):
+        for text, status, words in [("\033[32mp : 1\033[0m", 2, "colour code"),
+                                    ("p : 1\0", 2, "zero byte"), ("", 0, "no net and no voice")]:
+            path = self.write("spoilt.petri", text)
+            self.assertIn(words, run("events", path, "--cycles", 1, status=status).stderr)
 
 
 class CommandLineText(unittest.TestCase):
