@@ -1,5 +1,6 @@
 // Decides a question by enumerating states, no further than it takes to know the answer.
 #include "analysis/inquiry.h"
+#include "analysis/space/effects.h"
 
 bool decide_by_search(const Question *question, Verdict *verdict) {
     Inquiry inquiry = inquiry_new(question, question->search);
@@ -12,4 +13,16 @@ bool decide_by_search(const Question *question, Verdict *verdict) {
     }
     inquiry_free(&inquiry);
     return true;
+}
+
+bool is_small_enough_as_it_is(const Question *question) {
+    if (question->forbidden & REDUCE_AT_WILL)
+        return false;
+    Question brief = *question;
+    brief.search.effort = effort_at_most(brief.search.effort, PROBE_MARKINGS);
+    brief.forbidden = ~0U;
+    Verdict probe = {0};
+    decide_by_search(&brief, &probe);
+    verdict_free(&probe);
+    return probe.answer != ANSWER_UNKNOWN || failure_is_fault(&probe.failure, question->search.net);
 }

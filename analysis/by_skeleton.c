@@ -1,19 +1,6 @@
 // Asks about the net without its colours, where they only multiply its states.
 #include "analysis/methods.h"
 #include "analysis/skeleton.h"
-#include "analysis/space/effects.h"
-
-// A small net is searched as it is, which also finds the expressions that fail in it.
-static bool is_settled_by_probe(const Question *question) {
-    Question brief = *question;
-    brief.search.effort = effort_at_most(brief.search.effort, PROBE_MARKINGS);
-    brief.forbidden = ~0U;
-    Verdict probe = {0};
-    decide_by_search(&brief, &probe);
-    verdict_free(&probe);
-    return probe.answer != ANSWER_UNKNOWN ||
-           (probe.failure.failed && !net_has_open_place(question->search.net));
-}
 
 // The same firings, with whatever colours come first.
 static bool colour_in(Trace *trace, const Search *search) {
@@ -28,7 +15,7 @@ bool decide_by_skeleton(const Question *question, Verdict *verdict) {
         return false;
     Net *skeleton = skeleton_new(&question->search, KEEP_OPEN_ARCS);
     Verdict own = {0};
-    if (skeleton && !is_settled_by_probe(question)) {
+    if (skeleton && !is_small_enough_as_it_is(question)) {
         Question black = *question;
         black.search.net = skeleton;
         own = decide(&black);

@@ -1,6 +1,7 @@
 #include "analysis/ctl.h"
 
 #include "analysis/ctl_sets.h"
+#include "analysis/space/components.h"
 
 // Extends the path by a shortest route of at least one edge, through `within` to `goal`.
 static bool extend_path(Space *space, const Bits *within, const Bits *goal, Indices *path) {
@@ -40,7 +41,8 @@ static bool go_to(Space *space, const Bits *within, const Bits *goal, Indices *p
 
 static void show_loop(ClaimSets *sets, const Bits *within, Judgement *judgement) {
     Space *space = sets->space;
-    Bits *staying = states_that_stay(sets, within, NULL);
+    Bits *staying = components_staying(space, within, NULL);
+    sets->cancelled |= effort_cancelled(&space->search.effort);
     if (go_to(space, within, staying, &judgement->path) &&
         !space_is_dead(space, VEC_LAST(judgement->path))) {
         Bits *entry = bits_new(space->count);

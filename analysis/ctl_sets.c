@@ -1,6 +1,6 @@
 #include "analysis/ctl_sets.h"
 
-#include "analysis/space/components.h"
+#include "analysis/space/fixpoints.h"
 
 void claim_sets_free(ClaimSets *sets) {
     VEC_EACH (set, sets->sets)
@@ -79,31 +79,6 @@ PathShape claim_path_shape(ClaimSets *sets, Claim claim, bool hopeful) {
     return (PathShape){second, combine(sets, first, second, true), true};
 }
 
-typedef struct {
-    const Space *space;
-    Bits *staying, *reaching;
-} Stays;
-
-static void note_staying(void *context, const Component *component) {
-    Stays *stays = context;
-    // A dead state with an edge has yet to forget what fired.
-    if (!component->cyclic &&
-        !(component->bottom && space_is_dead(stays->space, *component->items)))
-        return;
-    VEC_EACH (state, *component) {
-        bits_add(stays->staying, *state);
-        if (stays->reaching)
-            bits_add(stays->reaching, *state);
-    }
-}
-
-Bits *states_that_stay(ClaimSets *sets, const Bits *within, Bits *reaching) {
-    Stays stays = {sets->space, bits_new(sets->space->count), reaching};
-    Walk walk = {.within = within, .reaching = reaching, .visit = note_staying, .context = &stays};
-    sets->cancelled = sets->cancelled || !components_walk(sets->space, &walk);
-    return stays.staying;
-}
-
 static Bits *states_with_path(ClaimSets *sets, Claim claim, bool hopeful) {
     Space *space = sets->space;
     if (claim.formula->kind == FORMULA_EX || claim.formula->kind == FORMULA_AX)
@@ -112,11 +87,7 @@ static Bits *states_with_path(ClaimSets *sets, Claim claim, bool hopeful) {
     for (size_t state = space->expanded; hopeful && state < space->count; state++)
         if (bits_has(shape.within, state))
             bits_add(shape.goal, state);
-    for (size_t i = 0; i < words_of(sets); i++)
-        shape.within[i] &= ~shape.goal[i];
-    if (shape.endless)
-        free(states_that_stay(sets, shape.within, shape.goal));
-    else if (!components_walk(space, &(Walk){.within = shape.within, .reaching = shape.goal}))
+    if (!(shape.endless ? fixpoint_staying : fixpoint_reaching)(space, shape.within, shape.goal))
         sets->cancelled = true;
     free(shape.within);
     return shape.goal;

@@ -48,7 +48,3 @@ typedef struct {
 
 // For a claim that has a path, other than one about the next state.
 PathShape claim_path_shape(ClaimSets *sets, Claim claim, bool hopeful);
-
-// The states that can stay within the set for ever without leaving their component: those on a
-// cycle, and dead ones. Those that lead to one through the set are added to `reaching`, if given.
-Bits *states_that_stay(ClaimSets *sets, const Bits *within, Bits *reaching);

@@ -1,7 +1,8 @@
 #include "analysis/methods.h"
 
-const char *const REDUCTION_NAMES[] = {"parts",    "traps", "saturation", "structure", "walks",
-                                       "stubborn", "split", "colours",    "equation",  NULL};
+const char *const REDUCTION_NAMES[] = {"parts",    "traps",    "saturation", "structure",
+                                       "walks",    "stubborn", "split",      "colours",
+                                       "equation", "orders",   NULL};
 
 static const Formula DEAD = {.kind = FORMULA_DEAD}, FINAL = {.kind = FORMULA_FINAL};
 static const Formula DEAD_AND_NOT_FINAL[] = {
@@ -22,6 +23,7 @@ static const struct {
     {REDUCE_PARTS, .decide = decide_by_projection},
     {REDUCE_AT_WILL, decide_by_probe, .may_search_plainly = true},
     {REDUCE_COLOURS, .decide = decide_by_skeleton},
+    {REDUCE_ORDERS, .decide = decide_by_orders},
     {REDUCE_STRUCTURE, .decide = decide_by_structure},
     {REDUCE_WALKS, .decide = decide_by_walks},
     {REDUCE_EQUATION, .decide = decide_by_equation},

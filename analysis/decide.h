@@ -13,6 +13,7 @@ typedef enum {
     REDUCE_SPLIT = 1 << 6,      // ask about each side of `&` or `|` on its own
     REDUCE_COLOURS = 1 << 7,    // erase colours that have no say in what fires
     REDUCE_EQUATION = 1 << 8,   // rule a marking out by counting firings, in any order
+    REDUCE_ORDERS = 1 << 9,     // what no order reaches, no performance does
     // Pass over a reduction where it would not pay. It has no name, so any list forbids it.
     REDUCE_AT_WILL = 1 << 30,
 } Reduction;

@@ -28,11 +28,15 @@ void shrink_to_trap(const Net *net, bool *in_trap);
 // Puts the verdict on another question in this one's place, adding up what both have used.
 void decide_instead(const Question *question, Verdict *verdict);
 
+// Whether a short plain search settles it, or meets an expression that fails.
+bool is_small_enough_as_it_is(const Question *question);
+
 bool decide_by_traps(const Question *question, Verdict *verdict);
 bool decide_deadlock_by_parts(const Question *question, Verdict *verdict);
 bool decide_by_projection(const Question *question, Verdict *verdict);
 bool decide_by_probe(const Question *question, Verdict *verdict);
 bool decide_by_skeleton(const Question *question, Verdict *verdict);
+bool decide_by_orders(const Question *question, Verdict *verdict);
 bool decide_by_structure(const Question *question, Verdict *verdict);
 bool decide_by_walks(const Question *question, Verdict *verdict);
 bool decide_by_equation(const Question *question, Verdict *verdict);

@@ -1,12 +1,16 @@
 #include "analysis/soundness.h"
 
+#include "analysis/clusters.h"
 #include "analysis/coverability.h"
 #include "analysis/invariants.h"
 #include "analysis/methods.h"
-#include "analysis/space/components.h"
+#include "analysis/skeleton.h"
+#include "analysis/space/fixpoints.h"
 
 // Once the search is known to be endless or in vain, it goes only this far, for something to show.
 enum { MARKINGS_FOR_EXAMPLES = 20000, BASIS_STEPS = 2000000 };
+// About a second, for a search that may not be needed.
+enum { CLUSTER_MARKINGS_MAX = 1000000 };
 
 static const unsigned GIVING = 1U << ARC_OUTPUT, TAKING = (1U << ARC_OUTPUT) - 1;
 
@@ -110,7 +114,7 @@ static void judge_ends(Soundness *soundness, Space *space, const Indices *in_fin
 static void judge_routes(Soundness *soundness, Space *space, Bits *hopeful, bool hopeless) {
     for (size_t state = space->expanded; !hopeless && state < space->count; state++)
         bits_add(hopeful, state);
-    if (!components_walk(space, &(Walk){.reaching = hopeful})) {
+    if (!fixpoint_reaching(space, NULL, hopeful)) {
         soundness->can_end.holds = ANSWER_UNKNOWN;
         return;
     }
@@ -162,44 +166,123 @@ static bool invariants_forbid_ending(const Net *net) {
     return forbidden;
 }
 
-Soundness soundness_judge(const Search *search) {
-    Soundness soundness = {0};
-    settle_start_and_end(&soundness, search->net);
-    Indices in_final = places_in_final(soundness.net);
-    Space *space = space_new(&(Search){soundness.net, search->store, VIEW_ORDERS, search->effort,
-                                       .keep_routes = true, .keep_edges = true});
-    space_grow_to(space, PROBE_MARKINGS);
-    if (!space_is_complete(space) && cover_applies(&space->search))
-        judge_growth(&soundness, &space->search);
-    bool unbounded = soundness.unbounded.count > 0;
-    bool hopeless = !space_is_complete(space) && invariants_forbid_ending(soundness.net);
-    space_grow_to(space, unbounded || hopeless ? MARKINGS_FOR_EXAMPLES : SIZE_MAX);
-    soundness.complete = space_is_complete(space);
-    soundness.markings = space->count;
-    soundness.edges = space->edge_count;
-    soundness.failure = space->failure;
-    if (soundness.complete)
-        soundness.can_end.holds = soundness.ends_cleanly.holds = ANSWER_YES;
+static void judge_space(Soundness *soundness, Space *space, bool hopeless) {
+    Indices in_final = places_in_final(soundness->net);
+    bool exhaustive = space_is_complete(space), unbounded = soundness->unbounded.count > 0;
+    soundness->markings = space->count;
+    soundness->edges = space->edge_count;
+    soundness->failure = space->failure;
+    if (exhaustive)
+        soundness->can_end.holds = soundness->ends_cleanly.holds = ANSWER_YES;
     Bits *final = bits_new(space->count);
-    judge_ends(&soundness, space, &in_final, final);
-    judge_routes(&soundness, space, final, hopeless);
+    judge_ends(soundness, space, &in_final, final);
+    judge_routes(soundness, space, final, hopeless);
     if (!unbounded)
-        judge_firings(&soundness, space->fired, soundness.complete);
-    soundness.sound = answer_and(answer_and(soundness.can_end.holds, soundness.ends_cleanly.holds),
-                                 unbounded && in_final.count > 0 ? ANSWER_NO : soundness.all_fire);
-    if (soundness.sound == ANSWER_UNKNOWN)
-        soundness.reason = unbounded ? "some places grow without limit, and may be emptied again"
-                                     : stop_reason(space->stop ? space->stop : STOP_CANCELLED);
+        judge_firings(soundness, space->fired, exhaustive);
+    if (unbounded && in_final.count > 0)
+        soundness->sound = ANSWER_NO;
     free(final);
     VEC_FREE(in_final);
-    space_free(space);
-    return soundness;
+}
+
+// Whether the final marking is dead, and no firing gets rid of a token for good. Then a net that
+// can always end never has tokens to spare: the last of them would land on a final place that is
+// full.
+static bool ends_in_sinks(const Net *net) {
+    for (uint32_t t = 0; t < net->transition_count; t++) {
+        const Transition *transition = &net->transitions[t];
+        if (arc_count(transition, ARC_INPUT) == 0 || arc_count(transition, ARC_OUTPUT) == 0)
+            return false;
+        for (uint32_t i = 0; i < transition->first_arc[ARC_OUTPUT]; i++)
+            if (net->places[transition->arcs[i].place].final_count > 0)
+                return false;
+    }
+    return true;
 }
 
 static void condition_free(Condition *condition) {
     VEC_EACH (route, condition->routes)
         trace_free(route);
     VEC_FREE(condition->routes);
+}
+
+static void forget_judgement(Soundness *soundness) {
+    condition_free(&soundness->can_end);
+    condition_free(&soundness->ends_cleanly);
+    soundness->can_end = soundness->ends_cleanly = (Condition){0};
+    soundness->all_fire = ANSWER_UNKNOWN;
+    soundness->never_fire.count = 0;
+}
+
+// Judges from the search along clusters, if that applies and ends. It is exact where the net can
+// always end; otherwise only what it has seen is known.
+static void judge_by_clusters(Soundness *soundness, Search search, unsigned forbidden) {
+    Net *skeleton = forbidden & REDUCE_COLOURS ? NULL : skeleton_new(&search, KEEP_OPEN_ARCS);
+    search.net = skeleton ? skeleton : search.net;
+    Clusters *clusters = ends_in_sinks(search.net) ? clusters_new(search.net) : NULL;
+    if (clusters) {
+        search.chooser = clusters_chooser(clusters);
+        search.effort = effort_at_most(search.effort, CLUSTER_MARKINGS_MAX);
+        Space *space = space_explore(&search);
+        if (space_is_complete(space))
+            judge_space(soundness, space, false);
+        space_free(space);
+    }
+    if (soundness->can_end.holds != ANSWER_YES) {
+        if (soundness->ends_cleanly.holds == ANSWER_YES)
+            soundness->ends_cleanly.holds = ANSWER_UNKNOWN;
+        if (soundness->all_fire == ANSWER_NO)
+            soundness->all_fire = ANSWER_UNKNOWN;
+        soundness->never_fire.count = 0;
+        // Its routes would lack their colours.
+        if (skeleton)
+            forget_judgement(soundness);
+    }
+    clusters_free(clusters);
+    skeleton_free(skeleton);
+}
+
+static void judge_beyond_probe(Soundness *soundness, Space *space, unsigned forbidden) {
+    if (cover_applies(&space->search))
+        judge_growth(soundness, &space->search);
+    bool unbounded = soundness->unbounded.count > 0;
+    if (!unbounded && !(forbidden & REDUCE_STUBBORN) && !space->failure.failed)
+        judge_by_clusters(soundness, space->search, forbidden);
+    if (soundness->can_end.holds == ANSWER_YES)
+        return;
+    bool shown = soundness->can_end.holds == ANSWER_NO;
+    bool hopeless = invariants_forbid_ending(soundness->net);
+    space_grow_to(space, shown                   ? CLUSTER_MARKINGS_MAX
+                         : unbounded || hopeless ? MARKINGS_FOR_EXAMPLES
+                                                 : SIZE_MAX);
+    // The whole graph says more, where it can be had.
+    if (shown && !space_is_complete(space))
+        return;
+    if (!unbounded)
+        forget_judgement(soundness);
+    judge_space(soundness, space, hopeless);
+}
+
+Soundness soundness_judge(const Search *search, unsigned forbidden) {
+    Soundness soundness = {0};
+    settle_start_and_end(&soundness, search->net);
+    Space *space = space_new(&(Search){soundness.net, search->store, VIEW_ORDERS, search->effort,
+                                       .keep_routes = true, .keep_edges = true});
+    space_grow_to(space, forbidden & REDUCE_AT_WILL ? 0 : PROBE_MARKINGS);
+    if (space_is_complete(space))
+        judge_space(&soundness, space, false);
+    else
+        judge_beyond_probe(&soundness, space, forbidden);
+    soundness.complete = space_is_complete(space);
+    if (soundness.sound == ANSWER_UNKNOWN)
+        soundness.sound = answer_and(
+            answer_and(soundness.can_end.holds, soundness.ends_cleanly.holds), soundness.all_fire);
+    if (soundness.sound == ANSWER_UNKNOWN)
+        soundness.reason = soundness.unbounded.count > 0
+                               ? "some places grow without limit, and may be emptied again"
+                               : stop_reason(space->stop ? space->stop : STOP_CANCELLED);
+    space_free(space);
+    return soundness;
 }
 
 void soundness_free(Soundness *soundness) {

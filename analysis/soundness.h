@@ -20,7 +20,7 @@ typedef struct {
     Answer all_fire;
     Indices never_fire;
     Indices unbounded; // places; a net with any is not sound, unless it is to end empty
-    bool complete;
+    bool complete;     // the counts that follow are of the whole graph
     size_t markings;
     uint64_t edges;
     bool is_workflow;        // it has one source and one sink, and all else lies between them
@@ -29,6 +29,7 @@ typedef struct {
     Net *net;                // as it was judged: a copy that shares all but its places
 } Soundness;
 
-// The search's view and start do not matter. Freed with soundness_free.
-Soundness soundness_judge(const Search *search);
+// The search's view and start do not matter, and `forbidden` is as in decide.h. Freed with
+// soundness_free.
+Soundness soundness_judge(const Search *search, unsigned forbidden);
 void soundness_free(Soundness *soundness);

@@ -1,3 +1,5 @@
+#include "analysis/space/effects.h"
+#include "analysis/space/explorer.h"
 #include "analysis/survey_space.h"
 #include "engine/value/shapes.h"
 
@@ -48,45 +50,43 @@ static void keep_colours(Survey *survey, Colours *colours) {
     VEC_ASSIGN(survey->colours, colours->bounds);
 }
 
-void survey_bounds(Survey *survey, Space *space) {
+static void survey_colours(Survey *survey, Space *space) {
     const Net *net = space->search.net;
-    bool exact = space_is_complete(space);
-    bool by_colour = exact && net->coloured && space->search.view == VIEW_ORDERS;
     Colours colours = {.looks = NEW(size_t, net->place_count), .last_seen = marking_empty(net)};
-    PlaceFacts *places = survey->places;
-    __int128 most_in_marking = 0;
-    for (uint32_t state = 0; state < space->count; state++) {
-        if (state > 0 && effort_cancelled(&space->search.effort)) {
-            exact = by_colour = false;
-            break;
-        }
+    uint32_t state = 0;
+    for (; state < space->count && !effort_cancelled(&space->search.effort); state++) {
         const Marking *marking = space_marking(space, state);
-        __int128 total = 0;
-        for (uint32_t p = 0; p < net->place_count; p++) {
-            int64_t count = marking->counts[p];
-            places[p].least = state == 0 ? count : MIN_OF(places[p].least, count);
-            places[p].most = MAX_OF(places[p].most, count);
-            total += count;
-        }
-        most_in_marking = MAX_OF(most_in_marking, total);
-
-        for (uint32_t p = 0; by_colour && p < net->place_count; p++)
+        for (uint32_t p = 0; p < net->place_count; p++)
             if (net->places[p].coloured && !place_is_open(&net->places[p]))
                 note_colours(&colours, marking, p);
     }
-    if (exact && most_in_marking <= TOKENS_MAX)
-        survey->most_in_marking = (int64_t)most_in_marking;
-    for (uint32_t p = 0; exact && p < net->place_count; p++) {
-        places[p].exact = places[p].most_exact = !place_is_open(&net->places[p]);
-        places[p].unbounded = places[p].exact ? ANSWER_NO : ANSWER_UNKNOWN;
-        if (!places[p].exact)
-            survey->most_in_marking = -1;
-    }
-    if (by_colour)
+    if (state == space->count)
         keep_colours(survey, &colours);
     key_set_free(&colours.keys);
     VEC_FREE(colours.bounds);
     VEC_FREE(colours.streaks);
     free(colours.looks);
     marking_free(&colours.last_seen);
+}
+
+void survey_bounds(Survey *survey, Space *space) {
+    const Net *net = space->search.net;
+    int64_t *least = NEW(int64_t, net->place_count), *most = NEW(int64_t, net->place_count);
+    __int128 most_in_marking = space_extremes(space, least, most);
+    if (space_is_complete(space) && net->coloured && space->search.view == VIEW_ORDERS)
+        survey_colours(survey, space);
+    bool exact = space_is_complete(space) && !effort_cancelled(&space->search.effort);
+    if (exact && most_in_marking <= TOKENS_MAX && !net_has_open_place(net))
+        survey->most_in_marking = (int64_t)most_in_marking;
+    for (uint32_t p = 0; p < net->place_count; p++) {
+        PlaceFacts *facts = &survey->places[p];
+        facts->least = least[p];
+        facts->most = MAX_OF(facts->most, most[p]);
+        if (exact && !place_is_open(&net->places[p])) {
+            facts->exact = facts->most_exact = true;
+            facts->unbounded = ANSWER_NO;
+        }
+    }
+    free(least);
+    free(most);
 }

@@ -1,5 +1,6 @@
 #include "analysis/coverability.h"
 #include "analysis/space/components.h"
+#include "analysis/space/fixpoints.h"
 #include "analysis/survey_space.h"
 
 // Fairness takes a walk or two over the graph for each transition. This many edges followed are
@@ -11,13 +12,11 @@ typedef struct {
     Space *space;
     size_t bottoms, last_bottom_size;
     size_t *bottoms_with; // for each transition, how many in a row from the first it fires in
-    bool cyclic;
 } Bottoms;
 
 static void note_component(void *context, const Component *component) {
     Bottoms *found = context;
     Space *space = found->space;
-    found->cyclic |= component->cyclic;
     if (!component->bottom)
         return;
     uint32_t missing = space->search.net->transition_count;
@@ -78,21 +77,45 @@ static bool affords_fairness(const Space *space) {
            (most > 0 ? MIN_OF(most, FAIRNESS_EDGES_MAX) : FAIRNESS_EDGES_MAX);
 }
 
+// A dead state is a bottom component, and most other nets are one as a whole; only where neither
+// settles it are they all listed. False if the search was cancelled.
+static bool find_bottoms(Space *space, Bottoms *found) {
+    found->bottoms = space->dead.count;
+    if (space->dead.count > 1)
+        return true;
+    Bits *reaching = bits_new(space->count);
+    bits_add(reaching, space->dead.count > 0 ? space->dead.items[0] : 0);
+    bool done = fixpoint_reaching(space, NULL, reaching), all = true;
+    for (size_t state = 0; all && state < space->count; state++)
+        all = bits_has(reaching, state);
+    if (space->dead.count > 0) {
+        found->bottoms += !all;
+        found->last_bottom_size = 1;
+    } else if (all) {
+        found->bottoms = 1;
+        found->last_bottom_size = space->count;
+        for (uint32_t t = 0; t < space->search.net->transition_count; t++)
+            found->bottoms_with[t] = bits_has(space->fired, t);
+    } else if (done) {
+        for (size_t word = 0; word < bits_words(space->count); word++)
+            reaching[word] = ~reaching[word];
+        done = components_walk(space, &(Walk){reaching, .visit = note_component, .context = found});
+    }
+    free(reaching);
+    return done;
+}
+
 void survey_cycles(Survey *survey, Space *space) {
     uint32_t transitions = space->search.net->transition_count;
     bool fairness = affords_fairness(space);
     Bottoms found = {.space = space, .bottoms_with = NEW(size_t, transitions)};
-    // Two dead states settle all but fairness.
-    bool skipped = space->dead.count > 1 && !fairness;
-    if (skipped)
-        found.bottoms = space->dead.count;
-    if (skipped || components_walk(space, &(Walk){.visit = note_component, .context = &found})) {
+    if (find_bottoms(space, &found)) {
         size_t homes = found.bottoms == 1 ? found.last_bottom_size : 0;
         mpz_set_ui(survey->home_markings, homes);
         mpz_set_ui(survey->dead_markings, space->dead.count);
         survey->ends_counted = !space->saturated;
         survey->reversible = answer_of(homes == space->count);
-        survey->can_cycle = skipped ? ANSWER_UNKNOWN : answer_of(found.cyclic);
+        survey->can_cycle = space->dead.count == 0 ? ANSWER_YES : fixpoint_has_cycle(space);
         for (uint32_t t = 0; t < transitions; t++) {
             TransitionFacts *facts = &survey->transitions[t];
             facts->live = answer_of(found.bottoms_with[t] == found.bottoms);

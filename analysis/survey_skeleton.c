@@ -16,8 +16,8 @@ static void forget_outside(Survey *outline, const Net *net) {
 
 Survey survey_skeleton(const SurveyOrder *order, const Space *probe) {
     const Net *net = order->search.net;
-    bool open = net_has_open_place(net), closing = open && order->search.view == VIEW_ORDERS;
-    bool wanted = !(order->forbidden & REDUCE_COLOURS) && (open || !probe->failure.failed);
+    bool closing = net_has_open_place(net) && order->search.view == VIEW_ORDERS;
+    bool wanted = !(order->forbidden & REDUCE_COLOURS) && !failure_is_fault(&probe->failure, net);
     Net *skeleton =
         wanted ? skeleton_new(&order->search, closing ? DROP_OPEN_ARCS : KEEP_OPEN_ARCS) : NULL;
     if (!skeleton)

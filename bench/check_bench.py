@@ -127,6 +127,7 @@ def main() -> None:
         ratios = [compare(name, model, folder) for name, model in models.items()
                   if name in sys.argv[1:] or not sys.argv[1:]]
     print(f"geometric mean {math.prod(ratios) ** (1 / len(ratios)):.1f}, least {min(ratios):.1f}")
+    print("targets: geometric mean 10, least 4; 24 B/marking on philosophers, Kanban and FMS")
 
 
 if __name__ == "__main__":

@@ -109,3 +109,28 @@ bool components_walk(Space *space, const Walk *walk) {
     VEC_FREE(walker.frames);
     return !cancelled;
 }
+
+typedef struct {
+    const Space *space;
+    Bits *staying, *reaching;
+} Stays;
+
+static void note_staying(void *context, const Component *component) {
+    Stays *stays = context;
+    // A dead state with an edge has yet to forget what fired.
+    if (!component->cyclic &&
+        !(component->bottom && space_is_dead(stays->space, *component->items)))
+        return;
+    VEC_EACH (state, *component) {
+        bits_add(stays->staying, *state);
+        if (stays->reaching)
+            bits_add(stays->reaching, *state);
+    }
+}
+
+Bits *components_staying(Space *space, const Bits *within, Bits *reaching) {
+    Stays stays = {space, bits_new(space->count), reaching};
+    components_walk(
+        space, &(Walk){within, .reaching = reaching, .visit = note_staying, .context = &stays});
+    return stays.staying;
+}

@@ -25,3 +25,7 @@ typedef struct {
 
 // False if the search was cancelled.
 bool components_walk(Space *space, const Walk *walk);
+
+// The states that lie on a cycle `within`, or are dead there; the caller frees them. They and
+// whatever leads to them are added to `reaching`, which may be NULL.
+Bits *components_staying(Space *space, const Bits *within, Bits *reaching);

@@ -7,6 +7,11 @@ bool net_has_open_place(const Net *net) {
     return false;
 }
 
+bool failure_is_fault(const Failure *failure, const Net *net) {
+    bool on_net = failure->at.offset == net->at.offset && failure->at.length == net->at.length;
+    return failure->failed && !on_net && !net_has_open_place(net);
+}
+
 bool net_is_plain(const Net *net) {
     for (uint32_t t = 0; t < net->transition_count; t++)
         if (!net->transitions[t].plain)

@@ -21,6 +21,9 @@ typedef struct {
 } Effects;
 
 bool net_has_open_place(const Net *net);
+// Whether a search failed as a performance would. A race too large to list is blamed on the whole
+// net, and a colour from outside on an arc, but neither is the net's fault.
+bool failure_is_fault(const Failure *failure, const Net *net);
 // Whether counts alone decide and describe every firing: no colours, guards or open places.
 bool net_is_plain(const Net *net);
 

@@ -31,6 +31,8 @@ struct Explorer {
     uint32_t (*choice)(Explorer *explorer, uint32_t state, size_t edge);
     IndexSlice (*fired)(const Explorer *explorer, const Edge *edge);
     void (*free)(Explorer *explorer);
+    // As space_extremes; NULL where looking at each marking is as fast.
+    __int128 (*extremes)(Explorer *explorer, int64_t *least, int64_t *most);
 };
 
 // Markings as bit fields. NULL unless counts alone decide the search.
@@ -44,6 +46,10 @@ size_t space_memory_limit(const Space *space);
 size_t space_state_limit(const Space *space);
 // Whether the explorer may hold that many bytes beside the space's own. Stops the search if not.
 bool space_affords(Space *space, size_t bytes);
+
+// Finds each place's fewest and most tokens in the states so far, and returns the largest total.
+// If the search is cancelled meanwhile, it may have seen only some.
+__int128 space_extremes(Space *space, int64_t *least, int64_t *most);
 
 // Which of its transition's bindings, or of its state's outcomes, that edge of the state is.
 uint32_t space_choice(Space *space, uint32_t state, size_t edge);

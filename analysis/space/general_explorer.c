@@ -300,8 +300,8 @@ static void watch(General *general, const Search *search) {
 Explorer *general_explorer_new(Space *space) {
     const Search *search = &space->search;
     General *general = NEW(General, 1);
-    general->explorer = (Explorer){space,      expand,    edges,  marking, tokens,
-                                   is_enabled, is_firing, choice, fired,   free_general};
+    general->explorer = (Explorer){space,     expand, edges, marking,      tokens, is_enabled,
+                                   is_firing, choice, fired, free_general, NULL};
     general->position = position_new(search);
     general->loaded = general->enabled_in = NO_INDEX;
     general->enabled = bits_new(search->net->transition_count);

@@ -10,6 +10,8 @@ enum { BATCH_SOURCES = 1024, BATCH_WORDS = 4096, SHARED_SOURCES = 16384, SHARED_
 enum { RECENT_WORDS = 1 << 16 };
 // The rule's tables take up to 2 KB for each arc.
 enum { PACKED_ARCS_MAX = 1 << 19 };
+// Enough states for look-ups to overlap, and how near one must be to the last to start a block.
+enum { LISTED_SOURCES = 64, NEIGHBOURLY = 4 };
 
 typedef struct {
     Explorer explorer;
@@ -19,7 +21,9 @@ typedef struct {
     StateTable table;
     uint64_t *recent; // see BatchOrder
     size_t recent_count;
-    Batch batch, single;
+    Batch batch;
+    Batch listed; // edges that were asked for again, of the states from `listed_first` on
+    size_t listed_first, listed_ends[LISTED_SOURCES + 1];
     Batch ahead; // the next one, if it has sources
     BatchOrder ahead_order;
     Marking unpacked;
@@ -191,15 +195,32 @@ static Expansion expand(Explorer *explorer) {
     return (Expansion){batch->degrees.items, sources, {batch->edges.items, done}};
 }
 
+static void list_again(Packed *packed, size_t first, size_t count) {
+    Space *space = packed->explorer.space;
+    Batch *batch = &packed->listed;
+    size_t known = space->count;
+    batch_fill(batch, &(BatchOrder){&packed->rule, marking_at(packed, first), count, SIZE_MAX,
+                                    .chooser = space->search.chooser});
+    batch_look_up(batch, packed->rule.layout.words, &packed->table, packed->markings.bytes, &known,
+                  known);
+    packed->listed_first = first;
+    for (size_t i = 0; i < count; i++)
+        packed->listed_ends[i + 1] = packed->listed_ends[i] + batch->degrees.items[i].listed;
+}
+
+// A caller that goes from state to neighbouring state gets them a block at a time.
 static Edges edges(Explorer *explorer, uint32_t state) {
     Packed *packed = (Packed *)explorer;
-    size_t count = explorer->space->count;
-    batch_fill(&packed->single,
-               &(BatchOrder){&packed->rule, marking_at(packed, state), 1, .words_wanted = 1,
-                             .chooser = explorer->space->search.chooser});
-    size_t done = batch_look_up(&packed->single, packed->rule.layout.words, &packed->table,
-                                packed->markings.bytes, &count, count);
-    return (Edges){packed->single.edges.items, done};
+    size_t first = packed->listed_first, count = packed->listed.degrees.count;
+    if (state - first >= count) {
+        size_t block = state - state % LISTED_SOURCES;
+        if (state + NEIGHBOURLY >= first && state < first + count + NEIGHBOURLY)
+            list_again(packed, block, MIN_OF(LISTED_SOURCES, explorer->space->expanded - block));
+        else
+            list_again(packed, state, 1);
+    }
+    const size_t *ends = packed->listed_ends + (state - packed->listed_first);
+    return (Edges){packed->listed.edges.items + ends[0], ends[1] - ends[0]};
 }
 
 static int64_t tokens(Explorer *explorer, uint32_t state, uint32_t place) {
@@ -217,6 +238,12 @@ static bool is_enabled(Explorer *explorer, uint32_t state, uint32_t transition) 
     return true;
 }
 
+static __int128 extremes(Explorer *explorer, int64_t *least, int64_t *most) {
+    Packed *packed = (Packed *)explorer;
+    return layout_extremes(&packed->rule.layout, packed->markings.bytes, explorer->space->count,
+                           least, most);
+}
+
 static void free_packed(Explorer *explorer) {
     Packed *packed = (Packed *)explorer;
     effects_free(&packed->effects);
@@ -225,7 +252,7 @@ static void free_packed(Explorer *explorer) {
     slab_free(&packed->table.slab);
     free(packed->recent);
     batch_free(&packed->batch);
-    batch_free(&packed->single);
+    batch_free(&packed->listed);
     batch_free(&packed->ahead);
     marking_free(&packed->unpacked);
     free(packed);
@@ -250,7 +277,8 @@ Explorer *packed_explorer_new(Space *space) {
                                   .marking = unpack,
                                   .tokens = tokens,
                                   .is_enabled = is_enabled,
-                                  .free = free_packed};
+                                  .free = free_packed,
+                                  .extremes = extremes};
     packed->effects = effects_of_net(net);
     packed->unpacked = marking_initial(net);
     if (space->search.start)

@@ -50,6 +50,36 @@ void layout_unpack(const Layout *layout, const uint64_t *words, int64_t *counts)
         counts[p] = field_read(layout->fields[p], words);
 }
 
+// A marking is much like the one before it, so only the fields that differ are read.
+__int128 layout_extremes(const Layout *layout, const uint64_t *markings, size_t count,
+                         int64_t *least, int64_t *most) {
+    uint32_t *owners = NEW(uint32_t, (size_t)layout->words * 64);
+    __int128 total = 0;
+    for (uint32_t p = 0; p < layout->place_count; p++) {
+        Field field = layout->fields[p];
+        for (size_t bit = field.shift; bit < (size_t)field.shift + field.width; bit++)
+            owners[(size_t)field.word * 64 + bit] = p;
+        total += least[p] = most[p] = field_read(field, markings);
+    }
+    __int128 largest = total;
+    for (size_t i = 1; i < count; i++) {
+        const uint64_t *now = markings + i * layout->words, *before = now - layout->words;
+        for (size_t word = 0; word < layout->words; word++)
+            for (uint64_t differs = now[word] ^ before[word]; differs;) {
+                uint32_t p = owners[word * 64 + (size_t)__builtin_ctzll(differs)];
+                Field field = layout->fields[p];
+                int64_t tokens = field_read(field, now);
+                total += tokens - field_read(field, before);
+                least[p] = MIN_OF(least[p], tokens);
+                most[p] = MAX_OF(most[p], tokens);
+                differs &= ~(field_largest(field) << field.shift);
+            }
+        largest = MAX_OF(largest, total);
+    }
+    free(owners);
+    return largest;
+}
+
 // Neighbouring fields that move together.
 typedef struct {
     Field from, to;

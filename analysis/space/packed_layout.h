@@ -27,6 +27,10 @@ static inline int64_t field_read(Field field, const uint64_t *words) {
 void layout_pack(const Layout *layout, const int64_t *counts, uint64_t *words);
 void layout_unpack(const Layout *layout, const uint64_t *words, int64_t *counts);
 
+// Finds each place's fewest and most tokens in one or more markings, and returns the largest total.
+__int128 layout_extremes(const Layout *layout, const uint64_t *markings, size_t count,
+                         int64_t *least, int64_t *most);
+
 // Rewrites markings where they lie. There must be room for them in either layout, and their counts
 // must fit the new one.
 void layout_convert(const Layout *from, const Layout *to, uint64_t *markings, size_t count);

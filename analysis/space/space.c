@@ -153,6 +153,26 @@ const Marking *space_marking(Space *space, uint32_t state) {
     return space->inside->explorer->marking(space->inside->explorer, state);
 }
 
+__int128 space_extremes(Space *space, int64_t *least, int64_t *most) {
+    Explorer *explorer = space->inside->explorer;
+    if (explorer->extremes)
+        return explorer->extremes(explorer, least, most);
+    __int128 largest = 0;
+    for (uint32_t state = 0;
+         state == 0 || (state < space->count && !effort_cancelled(&space->search.effort));
+         state++) {
+        const int64_t *counts = space_marking(space, state)->counts;
+        __int128 total = 0;
+        for (uint32_t p = 0; p < space->search.net->place_count; p++) {
+            least[p] = state == 0 ? counts[p] : MIN_OF(least[p], counts[p]);
+            most[p] = state == 0 ? counts[p] : MAX_OF(most[p], counts[p]);
+            total += counts[p];
+        }
+        largest = MAX_OF(largest, total);
+    }
+    return largest;
+}
+
 IndexSlice space_fired(const Space *space, const Edge *edge) {
     if (edge->label == SILENT)
         return (IndexSlice){0};

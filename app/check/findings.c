@@ -2,9 +2,11 @@
 
 #include "analysis/space/effects.h"
 
-// The whole report on a piece of music is read between edits, so unless --budget or --under says
-// otherwise, it gives a fact a few milliseconds and a verdict about a second.
+// The whole report on a piece of music is read between edits, so unless a limit or --under says
+// otherwise, it gives a fact a few milliseconds and a verdict about a second. A silent piece's
+// facts get a few seconds.
 enum {
+    FACT_MEGABYTES = 400,
     FACT_MARKINGS = 2000,
     PACKED_FACT_MARKINGS = 50000,
     VERDICT_MARKINGS = 300000,
@@ -13,7 +15,7 @@ enum {
 };
 
 static bool makes_sound(const Piece *piece) {
-    for (size_t i = 0; i < piece->nets.count && !piece->is_model; i++) {
+    for (size_t i = 0; i < piece->nets.count; i++) {
         const Net *net = piece->nets.items[i];
         for (uint32_t t = 0; t < net->transition_count; t++)
             if (net->transitions[t].settings.emit || net->coloured)
@@ -22,13 +24,19 @@ static bool makes_sound(const Piece *piece) {
     return false;
 }
 
+static bool is_default_report(const Request *request) {
+    return request_is_whole(request) && !request->piece->is_model && !request->limits_given &&
+           !request->view_given;
+}
+
 static bool is_brief(const Request *request) {
-    return request_is_whole(request) && request->effort.markings == 0 && !request->view_given &&
-           makes_sound(request->piece);
+    return is_default_report(request) && makes_sound(request->piece);
 }
 
 Search findings_search(const Findings *findings, View view, bool for_fact) {
     Search search = {findings->net, findings->store, view, .effort = findings->request->effort};
+    if (for_fact && is_default_report(findings->request))
+        search.effort.bytes = MIN_OF(search.effort.bytes, (size_t)FACT_MEGABYTES << 20);
     if (!is_brief(findings->request))
         return search;
     bool packed = view == VIEW_ORDERS && net_is_plain(findings->net);
@@ -77,13 +85,10 @@ static bool cannot_die(const ViewFindings *view) {
     return view->surveyed && view->survey.can_die == ANSWER_NO;
 }
 
-// A firing that fails silences its net, which no argument from the arcs can see. A race too large
-// to list is blamed on the whole net, and a colour from outside on an arc, but neither is a fault.
+// A firing that fails silences its net, which no argument from the arcs can see.
 static bool some_seed_fails(const Findings *findings) {
     const ViewFindings *played = &findings->views[VIEW_PLAYED];
-    return played->surveyed && played->survey.failure.failed &&
-           played->survey.failure.at.offset != findings->net->at.offset &&
-           !net_has_open_place(findings->net);
+    return played->surveyed && failure_is_fault(&played->survey.failure, findings->net);
 }
 
 static void judge_played(Findings *findings, Run *run) {
@@ -125,7 +130,7 @@ static void judge_orders(Findings *findings) {
 
 static void judge_soundness(Findings *findings) {
     Search search = findings_search(findings, VIEW_ORDERS, !findings->request->sound);
-    findings->soundness = soundness_judge(&search);
+    findings->soundness = soundness_judge(&search, findings->request->forbidden);
     findings->has_soundness = true;
 }
 

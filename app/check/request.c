@@ -76,6 +76,7 @@ bool request_read(Request *request, const Source *source, const Arguments *argum
         .deadlock = argument(arguments, "--deadlock"),
         .sound = argument(arguments, "--sound"),
         .formulas = argument(arguments, "--ctl") || argument(arguments, "--props"),
+        .limits_given = argument(arguments, "--budget") || argument(arguments, "--memory"),
         .only_net = NO_INDEX,
     };
     if (request_is_whole(request))

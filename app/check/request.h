@@ -16,7 +16,7 @@ typedef struct {
     Piece *piece;
     bool count, deadlock, sound, formulas; // the questions asked; with none, the whole report
     View view;
-    bool view_given;
+    bool view_given, limits_given;
     uint32_t only_net; // or NO_INDEX
     unsigned forbidden;
     Effort effort;

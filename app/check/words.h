@@ -3,8 +3,8 @@
 #pragma once
 #include "app/check/findings.h"
 
-// The verdict on one net: a line or a few.
-void write_verdict(Text *out, const Findings *findings);
+// The verdicts: a line or a few for each net, those with a fault first.
+void write_verdicts(Text *out, const Findings *nets, size_t count);
 // All the rest, or nothing if the verdict says it all.
 void write_details(Text *out, const Findings *findings);
 

@@ -153,16 +153,16 @@ void write_invariants_section(Text *out, const Findings *findings) {
     name_list_write(out, "Invariants cannot see the read and inhibitor arcs of: ", &testing);
 }
 
-static void write_condition(Text *out, const Net *net, const char *label, const char *offence,
-                            const Condition *condition) {
+static void write_condition(Text *out, const Soundness *soundness, const char *label,
+                            const char *offence, const Condition *condition) {
     text_format(out, "    %s: %s", label, answer_word(condition->holds));
     if (condition->count > 0)
-        text_format(out, "; %zu marking%s %s, such as", condition->count, plural(condition->count),
-                    offence);
+        text_format(out, "; %s%zu marking%s %s, such as", soundness->complete ? "" : "at least ",
+                    condition->count, plural(condition->count), offence);
     text_add(out, "\n");
     for (size_t i = 0; i < condition->routes.count; i++) {
         if (i == 0) {
-            write_trace(out, net, condition->routes.items);
+            write_trace(out, soundness->net, condition->routes.items);
             continue;
         }
         text_add(out, "      or ");
@@ -195,8 +195,8 @@ void write_soundness_section(Text *out, const Findings *findings) {
     name_list_write(out, "it has no final marking, so it must end with one token on: ", &sinks);
     write_nodes(out, net, "grows without limit, so tokens can be left over: ", true,
                 &soundness->unbounded);
-    write_condition(out, net, "it can always still end", "cannot", &soundness->can_end);
-    write_condition(out, net, "it ends with nothing left over", "with tokens to spare",
+    write_condition(out, soundness, "it can always still end", "cannot", &soundness->can_end);
+    write_condition(out, soundness, "it ends with nothing left over", "with tokens to spare",
                     &soundness->ends_cleanly);
     text_format(out, "    every transition can fire: %s\n", answer_word(soundness->all_fire));
     write_nodes(out, net, "never fires: ", false, &soundness->never_fire);

@@ -59,7 +59,8 @@ static void write_orders_verdict(Text *out, const Findings *findings) {
     }
 }
 
-static void write_soundness_verdict(Text *out, const Soundness *soundness) {
+static void write_soundness_verdict(Text *out, const Findings *findings) {
+    const Soundness *soundness = &findings->soundness;
     if (soundness->sound != ANSWER_UNKNOWN) {
         text_add(out, soundness->sound == ANSWER_YES ? "sound" : "FAULT: not sound");
         return;
@@ -85,34 +86,44 @@ static void write_properties_verdict(Text *out, const Findings *findings) {
         text_format(out, total == 2 ? "both checks hold" : "all %zu checks hold", total);
 }
 
-static void start_line(Text *out, size_t first, const Findings *findings) {
-    text_format(out, "%s%s: ", out->count > first ? "\n" : "", findings->net->name);
+static void write_count_verdict(Text *out, const Findings *findings) {
+    View view = findings->request->view;
+    text_format(out, "under %s, ", view_name(view));
+    write_counts(out, &findings->views[view].survey, view);
 }
 
-void write_verdict(Text *out, const Findings *findings) {
-    const Request *request = findings->request;
-    size_t first = out->count;
-    if (findings->properties.count > 0) {
-        start_line(out, first, findings);
-        write_properties_verdict(out, findings);
+typedef struct {
+    Text *faults;
+    Text others, words;
+} Headlines;
+
+static void add_line(Headlines *lines, const Findings *findings,
+                     void (*write)(Text *, const Findings *)) {
+    lines->words.count = 0;
+    write(&lines->words, findings);
+    const char *words = text_string(&lines->words);
+    text_format(strncmp(words, "FAULT", strlen("FAULT")) == 0 ? lines->faults : &lines->others,
+                "%s: %s\n", findings->net->name, words);
+}
+
+void write_verdicts(Text *out, const Findings *nets, size_t count) {
+    Headlines lines = {.faults = out};
+    for (size_t i = 0; i < count; i++) {
+        const Findings *findings = &nets[i];
+        if (findings->properties.count > 0)
+            add_line(&lines, findings, write_properties_verdict);
+        if (findings->views[VIEW_PLAYED].judged)
+            add_line(&lines, findings, write_played_verdict);
+        else if (findings->views[VIEW_ORDERS].judged)
+            add_line(&lines, findings, write_orders_verdict);
+        if (findings->request->sound)
+            add_line(&lines, findings, write_soundness_verdict);
+        if (findings->request->count)
+            add_line(&lines, findings, write_count_verdict);
     }
-    if (findings->views[VIEW_PLAYED].judged) {
-        start_line(out, first, findings);
-        write_played_verdict(out, findings);
-    } else if (findings->views[VIEW_ORDERS].judged) {
-        start_line(out, first, findings);
-        write_orders_verdict(out, findings);
-    }
-    if (request->sound) {
-        start_line(out, first, findings);
-        write_soundness_verdict(out, &findings->soundness);
-    }
-    if (request->count) {
-        start_line(out, first, findings);
-        text_format(out, "under %s, ", view_name(request->view));
-        write_counts(out, &findings->views[request->view].survey, request->view);
-    }
-    text_add(out, out->count > first ? "\n" : "");
+    text_add(out, text_string(&lines.others));
+    VEC_FREE(lines.others);
+    VEC_FREE(lines.words);
 }
 
 static void write_missing_trace(Text *out, const Verdict *verdict) {

@@ -13,8 +13,7 @@ static void print_text(const Examination *all) {
     Text report = {0}, details = {0};
     if (all->nets.count == 0)
         text_add(&report, "The piece has no net, so there is nothing that could get stuck.\n");
-    VEC_EACH (findings, all->nets)
-        write_verdict(&report, findings);
+    write_verdicts(&report, all->nets.items, all->nets.count);
     VEC_EACH (findings, all->nets) {
         details.count = 0;
         write_details(&details, findings);

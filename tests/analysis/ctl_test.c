@@ -34,7 +34,7 @@ static void check_route(const NaiveGraph *graph, const Question *question, const
             arrives |= marking_equal(&graph->nodes.items[s].state.present, &verdict->trace.reached);
         }
     insist(arrives, "the route ends in the wrong marking", question);
-    insist(question->forbidden == 0 || verdict->trace.steps.count == depth,
+    insist(question->forbidden != ~0U || verdict->trace.steps.count == depth,
            "the route is not a shortest one", question);
     free(holds);
 }
@@ -70,11 +70,12 @@ static void compare(const NaiveGraph *graph, Question question, uint64_t *seed, 
     tally->judged++;
     tally->held += expected == ANSWER_YES;
     check_lasso(&question);
-    for (int variant = 0; variant < 3; variant++) {
-        question.forbidden = variant == 1 ? ~0U : 0;
-        if (variant == 2)
-            question.search.effort.markings =
-                1 + (size_t)random_below(seed, (int)graph->nodes.count);
+    for (int variant = 0; variant < 4; variant++) {
+        question.forbidden = variant == 1   ? ~0U
+                             : variant == 3 ? ~(unsigned)(REDUCE_COLOURS | REDUCE_ORDERS)
+                                            : 0;
+        question.search.effort.markings =
+            variant == 2 ? 1 + (size_t)random_below(seed, (int)graph->nodes.count) : 0;
         Verdict verdict = decide(&question);
         insist(verdict.answer == expected || (variant == 2 && verdict.answer == ANSWER_UNKNOWN),
                verdict.reason ? verdict.reason : "the verdict is wrong", &question);

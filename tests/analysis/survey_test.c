@@ -129,7 +129,7 @@ static void compare_soundness(const NaiveGraph *graph, const Search *search, con
         leftover += covers;
         fires |= graph->nodes.items[from].enabled;
     }
-    Soundness soundness = soundness_judge(search);
+    Soundness soundness = soundness_judge(search, 0);
     AGREE(soundness.can_end.count, stranded);
     AGREE(soundness.can_end.routes.count, MIN_OF(stranded, OFFENDERS_MAX));
     AGREE(soundness.ends_cleanly.count, leftover);

@@ -94,6 +94,10 @@ class Pieces(Case):
         self.has(report["orders"], complete=True, markings=product, edges=12 * product)
         self.has(report["played"], complete=True, markings=product, edges=product)
 
+    def test_a_queue_that_takes_long_to_stop_its_net(self):
+        text = "run : 1\nrun + 1000*queue -[ stop ]-> end\nrun -[ make : bd ]-> run + queue\n"
+        self.has(net(text, status=1)["run"], stuck_at="1001/16")
+
     def test_sections(self):
         self.has(net("sections")["run"], period="16")
 
@@ -173,6 +177,19 @@ class Questions(Case):
     def test_a_queue_that_grows_and_drains_is_live(self):
         for source in ("a : 1\na -[ make ]-> a + q\n", "!input go\ngo -[ make ]-> q\n"):
             self.has(net(source + "3*q -[ use ]->\n")["orders"], unbounded=["q"], live=True)
+
+    def test_a_large_race_is_settled_by_its_orders(self):
+        text = (PIECES / "philosophers.petri").read_text().replace("!conflict order",
+                                                                   "!conflict random")
+        self.has(net(text, "-D", "polite=true", "-D", "n=30", "--deadlock")["played"],
+                 can_deadlock=False)
+
+    def test_soundness_needs_only_one_order_of_many_branches(self):
+        text = ("i : 1\ni -[ split ]->\n-[ join ]-> o\nfor k in 1..60 {\n"
+                "-[ split ]-> a.{k} -[ do.{k} ]-> b.{k} -[ join ]->\n}\n")
+        self.has(net(text, "--sound"), sound=True)
+        found = net(text + "a.7 -[ slip ]-> b.8\n", "--sound", "--budget", 5000, status=1)
+        self.assertEqual(found["soundness"]["can_end"]["offending"][0]["reached"]["b.8"], 2)
 
     def test_a_failure_has_a_loop_bindings_and_times(self):
         text = "!grid 1/4\nc : #2\nc(x) -[ t ]-> c(1 - x % 2)\n"

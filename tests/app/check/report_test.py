@@ -30,6 +30,10 @@ class Words(unittest.TestCase):
                  "unknown: the search reached its budget")]:
             self.assertIn(words, report(*arguments, status=status).splitlines()[0])
 
+    def test_a_fault_comes_before_all_that_is_well(self):
+        text = "#petri a\nring k(3, 8) : bd\n#petri b\n!check true\np : 1\np -[ t ]-> q\n"
+        self.assertRegex(report("-e", text, status=1), "^b: FAULT: this run gets stuck")
+
     def test_it_tells_the_policy_from_the_net(self):
         starved = report(PHILOSOPHERS, "-D", "polite=true")
         self.assertIn("not by the net: grab.4, eat.4, done.4", starved)
