@@ -29,6 +29,8 @@ if(PETRICHOR_SANITIZE)
   add_compile_options(-fsanitize=${PETRICHOR_SANITIZE} -fno-sanitize-recover=all -g1
                       -fno-omit-frame-pointer -UNDEBUG -O1)
   add_link_options(-fsanitize=${PETRICHOR_SANITIZE})
+  # Clang's would stop at an empty array's `NULL + 0`, which every compiler takes to be NULL.
+  add_compile_options($<$<C_COMPILER_ID:Clang>:-fno-sanitize=pointer-overflow>)
 endif()
 
 find_package(PkgConfig REQUIRED)

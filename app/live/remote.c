@@ -34,7 +34,7 @@ int osc_listen(int port) {
 static bool add_word(Strings *words, char type, lo_arg *argument) {
     Text word = {0};
     if (type == LO_STRING || type == LO_SYMBOL)
-        text_add(&word, &argument->s);
+        text_add(&word, (const char *)argument); // liblo aligns it for less than the union
     else if (type == LO_TRUE || type == LO_FALSE)
         text_add(&word, type == LO_TRUE ? "true" : "false");
     else if (lo_is_numerical_type((lo_type)type))
