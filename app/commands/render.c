@@ -11,7 +11,7 @@
 
 #include <strings.h>
 
-enum { RATE_DEFAULT = 48000 };
+enum { RATE_DEFAULT = 48000, OGG_RATE_MAX = 200000, FLAC_ANY_RATE_MAX = 65535 };
 
 static bool names_midi_file(const char *path) {
     const char *dot = strrchr(path, '.');
@@ -29,11 +29,25 @@ static bool read_format(const Arguments *arguments, RenderSettings *settings) {
         complain("FLAC cannot hold floats: use --format 24, or a .wav");
         return false;
     }
+    if (format->container == CONTAINER_OGG && format->rate > OGG_RATE_MAX)
+        return refuse("Ogg cannot hold a --rate over %d: use a .flac or a .wav", OGG_RATE_MAX);
+    if (format->container == CONTAINER_FLAC && format->rate > FLAC_ANY_RATE_MAX &&
+        format->rate % 10 != 0)
+        return refuse("in FLAC, a --rate over %d must be a multiple of 10", FLAC_ANY_RATE_MAX);
     // Stems are not limited, and in floats they cannot clip.
     bool floats = !argument(arguments, "--format") && format->container == CONTAINER_WAV;
     format->depth = floats && !settings->limited ? DEPTH_FLOAT : (Depth)depth;
     settings->stem_depth = floats ? DEPTH_FLOAT : (Depth)depth;
     return true;
+}
+
+static bool suits_midi(const Arguments *arguments) {
+    const char *sound_options[] = {"--stems", "--rate", "--format", "--no-limiter"};
+    for (size_t i = 0; i < COUNT_OF(sound_options); i++)
+        if (argument(arguments, sound_options[i]))
+            return refuse("%s is for sound files, not MIDI", sound_options[i]);
+    return arguments->operands.count != 1 || !is_set_log(arguments->operands.items[0]) ||
+           refuse("a set's log can be rendered only to a sound file");
 }
 
 static bool read_settings(const Arguments *arguments, RenderSettings *settings) {
@@ -53,7 +67,8 @@ static bool read_settings(const Arguments *arguments, RenderSettings *settings) 
         !argument_integer(arguments, "--threads", 1, THREADS_MAX, &threads))
         return false;
     settings->threads = (size_t)threads;
-    return names_midi_file(settings->path) || read_format(arguments, settings);
+    return names_midi_file(settings->path) ? suits_midi(arguments)
+                                           : read_format(arguments, settings);
 }
 
 static bool render_span_of(const Source *source, Performance *performance, Span span,

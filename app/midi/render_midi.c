@@ -1,6 +1,7 @@
 #include "app/midi/render_midi.h"
 
 #include "app/output_file.h"
+#include "app/terminal.h"
 #include "audio/midi/file.h"
 
 bool render_midi(const Source *source, Span span, const char *path) {
@@ -10,6 +11,8 @@ bool render_midi(const Source *source, Span span, const char *path) {
     if (!made)
         source_report_failure(source, &failure);
     bool written = made && output_write_whole(path, bytes.items, bytes.count);
+    if (written)
+        say(stderr, "wrote %s: up to cycle %s\n", path, rat_text(span.end).text);
     VEC_FREE(bytes);
     return written;
 }

@@ -24,6 +24,7 @@ typedef struct {
     const char *name;
     bool searched;
     const char *nearest; // for an unknown name
+    time_t missed_at;    // likewise
     const KitSound *kit;
     const Folder *folder;
     Names files;
@@ -34,6 +35,7 @@ typedef struct {
 typedef struct {
     Bank *bank;
     double n, note;
+    bool again; // the name was unknown, but a bank may have been added since
 } Wish;
 
 struct Banks {
@@ -130,7 +132,7 @@ static Bank *bank_named(Banks *banks, const char *name) {
 
 static Wish wish_for(Banks *banks, SoundRequest request) {
     return (Wish){bank_named(banks, request.name), isfinite(request.n) ? request.n : 0,
-                  isfinite(request.note) ? request.note : 0};
+                  .note = isfinite(request.note) ? request.note : 0};
 }
 
 static size_t wrapped(double n, size_t count) {
@@ -186,7 +188,8 @@ static const char *nearest_name(Banks *banks, const char *name) {
 }
 
 static void search(Banks *banks, Bank *bank, bool suggest) {
-    Bank found = {.name = bank->name, .searched = true};
+    Bank found = {
+        .name = bank->name, .searched = true, .nearest = bank->nearest, .missed_at = time(NULL)};
     const KitSound *kit = kit_find(bank->name);
     // What happens to be installed must not change a piece's notes: Dirt's `bass` is not in tune.
     size_t count = kit && kit->family != KIT_DRUM ? banks->named_count : banks->folders.count;
@@ -261,6 +264,15 @@ SoundStatus banks_load(Banks *banks, SoundRequest request, const Sample **sample
     return status == SOUND_LOADING ? fetch(banks, wish, sample) : status;
 }
 
+static void search_again(Banks *banks, Bank *bank) {
+    pthread_mutex_lock(&banks->fetch_lock);
+    VEC_EACH (folder, banks->folders)
+        folder_refresh(folder);
+    if (!bank->folder)
+        search(banks, bank, false);
+    pthread_mutex_unlock(&banks->fetch_lock);
+}
+
 static void *run_loader(void *context) {
     Banks *banks = context;
     pthread_mutex_lock(&banks->lock);
@@ -272,6 +284,8 @@ static void *run_loader(void *context) {
         Wish wish = banks->wishes.items[0];
         memmove(banks->wishes.items, banks->wishes.items + 1, --banks->wishes.count * sizeof wish);
         pthread_mutex_unlock(&banks->lock);
+        if (wish.again)
+            search_again(banks, wish.bank);
         const Sample *sample;
         fetch(banks, wish, &sample);
         pthread_mutex_lock(&banks->lock);
@@ -296,7 +310,8 @@ SoundStatus banks_request(Banks *banks, SoundRequest request, const Sample **sam
     Wish wish = wish_for(banks, request);
     pthread_mutex_lock(&banks->lock);
     SoundStatus status = status_of(wish, sample);
-    if (status == SOUND_LOADING)
+    wish.again = status == SOUND_UNKNOWN && wish.bank->missed_at != time(NULL);
+    if (status == SOUND_LOADING || wish.again)
         hand_to_loader(banks, wish);
     pthread_mutex_unlock(&banks->lock);
     return status;

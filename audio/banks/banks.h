@@ -35,6 +35,7 @@ typedef enum {
 // Loads the sound on this thread if need be, so it never gives SOUND_LOADING.
 SoundStatus banks_load(Banks *banks, SoundRequest request, const Sample **sample);
 // Never waits for the disk. Call it well ahead of a note to have the sound fetched in time.
+// An unknown name is looked for again, at most once a second.
 SoundStatus banks_request(Banks *banks, SoundRequest request, const Sample **sample);
 
 // Appends "there is no sound named 'bdd'; did you mean 'bd'?".

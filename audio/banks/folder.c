@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 typedef enum { NOT_SOUND, COMPRESSED, PLAIN } FileKind;
 
@@ -86,10 +87,25 @@ void folder_close(Folder *folder) {
     arena_free(&folder->arena);
 }
 
+static time_t changed_at(const Folder *folder) {
+    struct stat status;
+    return stat(folder->path, &status) == 0 ? status.st_mtime : 0;
+}
+
+void folder_refresh(Folder *folder) {
+    // Times are in whole seconds, so a change in the second of reading may have been missed.
+    time_t changed = changed_at(folder);
+    if (changed != folder->changed_at || changed == folder->listed_at)
+        folder->listed_at = 0;
+}
+
 static Names entries_of(Folder *folder) {
-    if (!folder->listed)
+    if (folder->listed_at == 0) {
+        folder->listed_at = time(NULL);
+        folder->changed_at = changed_at(folder);
+        VEC_FREE(folder->entries);
         folder->entries = list_entries(folder->path, &folder->arena);
-    folder->listed = true;
+    }
     return folder->entries;
 }
 

@@ -3,6 +3,8 @@
 #include "engine/base/arena.h"
 #include "engine/base/failure.h"
 
+#include <time.h>
+
 typedef VEC(const char *) Names;
 
 // It is read when first asked about.
@@ -10,7 +12,8 @@ typedef struct {
     const char *path;
     const char *own_name; // its loose files are also one bank, of this name
     Names entries;
-    bool listed;
+    time_t listed_at;  // 0 until then
+    time_t changed_at; // as it was then
     Arena arena;
 } Folder;
 
@@ -18,6 +21,8 @@ bool folder_open(Folder *folder, const char *path, Failure *failure);
 // Opens the Dirt-Samples that SuperCollider installed, or that PETRICHOR_DIRT_SAMPLES names.
 bool folder_open_installed(Folder *folder);
 void folder_close(Folder *folder);
+// If it has changed since it was read, it will be read again.
+void folder_refresh(Folder *folder);
 
 // Appends the paths of a bank's files in index order; none if the folder has no such bank. The
 // strings, here and below, last as long as the folder.

@@ -3,7 +3,7 @@ import signal
 import subprocess
 import unittest
 
-from jack import Jack, QUIET
+from jack import QUIET, Jack, stop
 from osc import Receiver
 from player import Player
 from program import PROGRAM, FolderCase, wait_until
@@ -22,7 +22,9 @@ class OutputTest(FolderCase):
         jack = Jack(self)
         self.dump = self.folder / "dump.txt"
         with self.dump.open("w") as dump:
-            jack.start("jack_midi_dump", stdout=dump, stderr=subprocess.DEVNULL)
+            monitor = jack.start("jack_midi_dump", stdout=dump, stderr=subprocess.DEVNULL)
+        # On any other signal it leaves without a word, and the server hangs waiting for it.
+        self.addCleanup(stop, monitor, signal.SIGINT)
         jack.wait_for_port("midi-monitor:input")
         self.player = Player(self, SILENT, "--midi", "jack:midi-monitor", "--midi-clock", *options,
                              jack=jack)

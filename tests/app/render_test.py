@@ -128,6 +128,8 @@ class RenderTest(SoundCase):
         self.assert_refused("did you mean 'bd'", "-e", 's("<bd bd bd bdd>")', "--stems")
         self.assert_refused("too many notes", "-e", 's("bd*100").fast(500)')
         self.assert_refused("--rate", "-e", 's("bd")', "--rate", 5)
+        self.assert_refused("Ogg", "-e", 's("bd")', "--rate", 384000, "-o", self.folder / "a.ogg")
+        self.assert_refused("of 10", "-e", 's("bd")', "--rate", 96001, "-o", self.folder / "a.flac")
         self.assert_refused("a day", "-e", 's("bd")', "--cycles", 10**9)
         self.assert_refused(".flac", "-e", 's("bd")', "-o", self.folder / "old.mp4")
 

@@ -1,6 +1,7 @@
 """A JACK server of the test's own, on the dummy driver, and a recorder outside the program."""
 import os
 import shutil
+import signal
 import subprocess
 import unittest
 
@@ -11,10 +12,10 @@ PORTS = ["PortAudio:out_0", "PortAudio:out_1"]
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
-def stop(process):
-    process.terminate()
+def stop(process, by=signal.SIGTERM):
+    process.send_signal(by)
     try:
-        process.communicate(timeout=5)
+        process.communicate(timeout=20)
     except subprocess.TimeoutExpired:
         process.kill()
         process.communicate()

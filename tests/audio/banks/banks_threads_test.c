@@ -217,6 +217,20 @@ TEST(the_loader_thread_fetches_what_is_requested) {
     banks_request(banks, (SoundRequest){"cr", 0, 0}, &sample); // still loading when it closes
 }
 
+TEST(a_bank_that_is_added_while_playing_is_found) {
+    open_folders("here/", NULL);
+    const Sample *sample;
+    SoundRequest request = {.name = "late"};
+    assert_int_equal(await(request, &sample), SOUND_UNKNOWN);
+    write_wav("there/a.wav", 123);
+    assert_int_equal(rename(path_of("there"), path_of("here/late")), 0);
+    for (int tries = 0; await(request, &sample) != SOUND_READY; tries++) {
+        assert_true(tries < 3000);
+        usleep(10000);
+    }
+    assert_int_equal(sample->frame_count, 123);
+}
+
 #define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void) {
@@ -228,6 +242,7 @@ int main(void) {
         IN_FOLDER(folders_come_first_then_an_installed_dirt_then_the_kit),
         IN_FOLDER(an_oscillator_loops_through_its_guards_and_takes_n_as_pitch),
         IN_FOLDER(the_loader_thread_fetches_what_is_requested),
+        IN_FOLDER(a_bank_that_is_added_while_playing_is_found),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,10 +57,13 @@ class MidiFileTest(FolderCase):
 
     def test_what_cannot_be_written_leaves_the_old_file(self):
         path = self.write("out.mid", "old")
-        for options, words in (["--cycles", 70000], "cycles"), (["--cps", "0.01"], "tempo"):
+        for options, words in [(["--cycles", 70000], "cycles"), (["--cps", "0.01"], "tempo"),
+                               (["--stems"], "for sound files")]:
             done = run("render", "-e", 's("bd")', "-o", path, *options, status=2)
             self.assertIn(words, done.stderr)
             self.assertEqual(path.read_text(), "old")
+        log = self.write("set.log", "")
+        self.assertIn("only to a sound file", run("render", log, "-o", path, status=2).stderr)
 
 
 if __name__ == "__main__":

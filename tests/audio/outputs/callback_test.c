@@ -39,22 +39,28 @@ GUARDED(LOCKED, int, pthread_rwlock_wrlock, (pthread_rwlock_t * lock), lock)
 GUARDED(LOCKED, int, pthread_spin_lock, (pthread_spinlock_t * lock), lock)
 GUARDED(LOCKED, int, sem_wait, (sem_t * lock), lock)
 
-// A sanitizer has the allocator, and calls these.
-void __sanitizer_malloc_hook(const volatile void *block, size_t size);
-void __sanitizer_free_hook(const volatile void *block);
-void __sanitizer_malloc_hook(const volatile void *block, size_t size) {
-    (void)block, (void)size;
-    offend(ALLOCATED);
-}
-void __sanitizer_free_hook(const volatile void *block) {
+#ifndef __has_feature
+#define __has_feature(name) 0
+#endif
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
+// The sanitizer has the allocator.
+int __sanitizer_install_malloc_and_free_hooks(void (*allocated)(const volatile void *, size_t),
+                                              void (*freed)(const volatile void *));
+
+static void freed(const volatile void *block) {
     (void)block;
     offend(ALLOCATED);
 }
 
-#ifndef __has_feature
-#define __has_feature(name) 0
-#endif
-#if !defined(__SANITIZE_ADDRESS__) && !__has_feature(address_sanitizer)
+static void allocated(const volatile void *block, size_t size) {
+    (void)size;
+    freed(block);
+}
+
+__attribute__((constructor)) static void watch_allocator(void) {
+    __sanitizer_install_malloc_and_free_hooks(allocated, freed);
+}
+#else
 void *__libc_malloc(size_t size);
 void *__libc_calloc(size_t count, size_t size);
 void *__libc_realloc(void *block, size_t size);
