@@ -1,0 +1,75 @@
+// The commands that an editor's keys send on to a running `play`.
+#include "app/live/socket.h"
+#include "app/lsp/server.h"
+#include "app/terminal.h"
+
+#include <sys/socket.h>
+#include <unistd.h>
+
+// Longer than a player takes over the largest edit, so that only a stopped one meets it.
+enum { PATIENCE_SECONDS = 15 };
+
+static const char EVALUATE[] = "petrichor.evaluate", HUSH[] = "petrichor.hush";
+
+json_t *command_names(void) {
+    return json_pack("[ss]", EVALUATE, HUSH);
+}
+
+int player_call(const char *socket, const char *words, size_t words_length, const Text *text,
+                Text *reason) {
+    terminal_capture(reason);
+    int descriptor = socket_connect(socket);
+    terminal_capture(NULL);
+    if (descriptor < 0)
+        return -1;
+    struct timeval patience = {PATIENCE_SECONDS, 0};
+    setsockopt(descriptor, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+    setsockopt(descriptor, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    if (socket_write(descriptor, words, words_length))
+        socket_write(descriptor, text->items, text->count);
+    shutdown(descriptor, SHUT_WR);
+    return descriptor;
+}
+
+// `words` is one word and two zero bytes.
+static bool ask(const char *socket, const char *words, const Text *text, Text *answer) {
+    int descriptor = player_call(socket, words, strlen(words) + 2, text, answer);
+    if (descriptor < 0)
+        return false;
+    char chunk[1 << 12], outcome = '\0';
+    if (read(descriptor, &outcome, 1) != 1)
+        text_add(answer, "the player did not answer");
+    for (ssize_t count; outcome && (count = read(descriptor, chunk, sizeof chunk)) > 0;)
+        text_append(answer, chunk, (size_t)count);
+    close(descriptor);
+    return outcome == '0';
+}
+
+json_t *answer_command(const Request *request) {
+    Server *server = request->server;
+    const char *command = json_string_value(json_object_get(request->parameters, "command"));
+    const json_t *uri = json_array_get(json_object_get(request->parameters, "arguments"), 0);
+    const Document *document = server_document(server, json_string_value(uri));
+    bool evaluates = command && strcmp(command, EVALUATE) == 0;
+    if (evaluates ? !document : !command || strcmp(command, HUSH) != 0) {
+        failure_set(request->refusal, NOWHERE,
+                    "the commands are %s, with an open document's URI, and %s", EVALUATE, HUSH);
+        return NULL;
+    }
+    Text answer = {0}, nothing = {0};
+    // Only this thread changes a document's text, so the lights need not wait for the player.
+    pthread_mutex_unlock(&server->lock);
+    bool done = ask(server->socket, evaluates ? "eval\0" : "hush\0",
+                    evaluates ? &document->buffer.text : &nothing, &answer);
+    pthread_mutex_lock(&server->lock);
+    if (evaluates && done) {
+        free(server->evaluated_uri);
+        server->evaluated_uri = strdup(document->uri);
+        VEC_ASSIGN(server->evaluated_text, document->buffer.text);
+    }
+    if (answer.count == 0)
+        text_add(&answer, evaluates ? "playing" : "hushed");
+    json_t *result = json_pack("{sb so}", "done", done, "message", json_of_text(answer.items));
+    VEC_FREE(answer);
+    return result;
+}

@@ -1,0 +1,21 @@
+// The names of the sounds that a piece can play. Folders are listed, but no file is opened.
+#pragma once
+#include "app/source.h"
+#include "audio/banks/folder.h"
+#include "engine/base/key_set.h"
+
+typedef struct {
+    VEC(Folder) folders;
+    Failure failure; // of the first folder that cannot be read
+    KeySet asked;
+} Sounds;
+
+// `source` may be NULL.
+Sounds sounds_open(const Source *source);
+void sounds_close(Sounds *sounds);
+
+// `detail` is the kit's description, or the folder's path.
+void sounds_each(Sounds *sounds, void (*visit)(void *context, const char *name, const char *detail),
+                 void *context);
+// The first time that it is asked about a name that no sound has, appends a message and is true.
+bool sounds_explain_once(Sounds *sounds, const char *name, Text *message);
