@@ -2,6 +2,7 @@
 
 By default it leaves out nets of more than a million markings; an argument sets another limit.
 """
+import importlib
 import os
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests" / "support"))
-from known_answers import compare, rows, size  # type: ignore[import-not-found]  # noqa: E402
+known_answers = importlib.import_module("known_answers")
 
 PROGRAM = os.environ.get("PETRICHOR", str(ROOT / "build" / "petrichor"))
 
@@ -39,11 +40,12 @@ def main() -> int:
     time_queues(corpus / "cpn" / "book-3-7Queues.cpn")
     cells = wrong = 0
     for folder in (corpus / "cpn", corpus / "coloured"):
-        for row in sorted(rows(folder), key=size):
-            if not 0 < size(row) <= most:
+        for row in sorted(known_answers.rows(folder), key=known_answers.size):
+            if not 0 < known_answers.size(row) <= most:
                 continue
             started = time.monotonic()
-            known, mismatches = compare(PROGRAM, folder, row | ERRATA.get(row["file"], {}))
+            known, mismatches = known_answers.compare(PROGRAM, folder,
+                                                      row | ERRATA.get(row["file"], {}))
             cells += known
             wrong += len(mismatches)
             if row["file"] in ERRATA:

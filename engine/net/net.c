@@ -21,13 +21,23 @@ uint32_t net_find_transition(const Net *net, const char *name) {
     return key_set_find(&net->transition_names, name, strlen(name));
 }
 
+static bool is_spelling_of(const char *spelling, const char *name) {
+    for (; *name && (*spelling == *name || (*spelling == ' ' && *name == '_')); name++)
+        spelling++;
+    return !*name && !*spelling;
+}
+
 uint32_t net_find_alias(const Net *net, bool of_place, const char *alias) {
+    uint32_t respelt = NO_INDEX;
     for (uint32_t i = 0; i < (of_place ? net->place_count : net->transition_count); i++) {
         const char *own = of_place ? net->places[i].alias : net->transitions[i].alias;
+        const char *name = of_place ? net->places[i].name : net->transitions[i].name;
         if (own && strcmp(own, alias) == 0)
             return i;
+        if (own && net->rules.typed && (is_spelling_of(alias, name) || is_spelling_of(alias, own)))
+            respelt = i;
     }
-    return NO_INDEX;
+    return respelt;
 }
 
 void net_free(Net *net) {

@@ -81,7 +81,7 @@ void ml_require(Ml *ml, SourceSpan at, Type *found, Type *wanted);
 // Declares the pattern's names as SYMBOL_LOCAL.
 void ml_check_pattern(Ml *ml, Node *pattern, Type *wanted);
 void ml_check_declaration(Ml *ml, Node *declaration);
-Type *ml_written_type(Ml *ml, const Node *type);
+Type *ml_written_type(Ml *ml, const Node *node);
 // The type of a record expression or pattern whose fields have these types.
 Type *ml_record_type(Ml *ml, const Node *record, Type *const *fields);
 

@@ -69,6 +69,11 @@ class Bindings(ModelCase):
                          [True, False, True, False])
         self.assert_refused(net, "no colour of `SEAT`", "--ctl", "has(q, seat(3))")
 
+    def test_a_name_may_keep_its_spaces(self):
+        net = model(place("p", "INT", "1", title="In\n box"))
+        self.assertEqual(self.verdicts(net, "marked(In_box)", "marked('In box')",
+                                       'marked("Top.In box")'), [True] * 3)
+
     def test_declarations_saved_only_as_elements(self):
         net = cpn(["<color><id>R</id><int><with><ml>1</ml><ml>1 + 1</ml></with></int></color>",
                    "<color><id>U</id><union><unionfield><id>A</id><type><id>R</id></type>"
