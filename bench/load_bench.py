@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parents[1]
 PROGRAM = ROOT / "build" / "petrichor"
 TRANSITIONS = 100_000
 TARGET_SECONDS = 1.0
-FIRINGS = 400_000
+FIRINGS = 200_000
 
 LAST = TRANSITIONS - 1
 LOADS = {

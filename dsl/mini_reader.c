@@ -67,7 +67,7 @@ void mini_skip_word(MiniParser *parser) {
         char letter = mini_peek(parser), next = mini_peek_at(parser, 1);
         bool joins = (mini_is_among(letter, ".-&") || (letter == '\'' && parser->in_chord)) &&
                      mini_is_letter(next);
-        if (!mini_is_letter(letter) && !mini_is_among(letter, "_#") && !joins &&
+        if (!mini_is_letter(letter) && !mini_is_among(letter, "_#^") && !joins &&
             !(letter == '%' && is_ratio && isdigit((unsigned char)next)))
             return;
     }

@@ -72,7 +72,7 @@ static void set_expression(Loader *loader, const Setting *setting) {
         return;
     const Expr **field = field_of(current_settings(loader), setting->kind);
     if (!*field)
-        *field = expr_kept(loader, expr);
+        *field = expr_kept_as_written(loader, expr, &setting->value);
     else if (!expr_same(*field, &expr))
         conflict(loader, setting);
 }

@@ -4,6 +4,16 @@ const Expr *expr_kept(Loader *loader, Expr expr) {
     return arena_copy(&loader->piece->arena, &expr, 1, sizeof expr);
 }
 
+const Expr *expr_kept_as_written(Loader *loader, Expr expr, const Syntax *syntax) {
+    // A call points at its own name, and a function's body at its definition.
+    SourceSpan at = syntax->at;
+    uint32_t bracket = syntax->kind == SYNTAX_GROUP;
+    if (expr.kind != EXPR_CONSTANT && expr.kind != EXPR_SLOT && expr.kind != EXPR_TUPLE)
+        expr.wording = arena_format(&loader->piece->arena, "%.*s", (int)(at.length - 2 * bracket),
+                                    loader->reporter.text + at.offset + bracket);
+    return expr_kept(loader, expr);
+}
+
 Expr expr_constant(const Loader *loader, Value value, SourceSpan at) {
     return (Expr){
         .kind = EXPR_CONSTANT, .at = span_in_piece(&loader->reporter, at), .constant = value};

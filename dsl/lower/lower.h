@@ -6,6 +6,8 @@
 // The operands of the result belong to the piece; keep the result itself with expr_kept.
 bool lower(Loader *loader, const Syntax *syntax, Expr *result);
 const Expr *expr_kept(Loader *loader, Expr expr);
+// With its wording, for a drawing to quote.
+const Expr *expr_kept_as_written(Loader *loader, Expr expr, const Syntax *syntax);
 Expr expr_constant(const Loader *loader, Value value, SourceSpan at);
 // Gives `node` its operands, and works it out if they are all constant.
 bool fold(Loader *loader, Expr node, const Expr *operands, size_t count, Expr *result);

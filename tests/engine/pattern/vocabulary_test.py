@@ -117,6 +117,7 @@ class Vocabulary(Hearing):
             "note(\"e'min7\")": "4 7 11 14",
             "note(\"c'maj'i c4'maj'5 c'maj'o\")": "4 7 12 -12 -8 -5 0 4 -12 -5 4",
             "note(\"[c d]'5 c'[maj min]\")": "0 7 2 9 0 4 7 0 3 7",
+            'chord("C^7 Do E7#9")': "0 4 7 11 2 5 8 4 8 11 14 19",
             'chord("Am F#7")': "9 12 16 6 10 13 16",
             "n(\"-1 0 2 7\").scale('minor')": "-2 0 3 12",
             "\"0 1 5\".scale('a4:minPent')": "-3 0 9",
