@@ -2,7 +2,7 @@
 
 const char *const REDUCTION_NAMES[] = {"parts",    "traps",    "saturation", "structure",
                                        "walks",    "stubborn", "split",      "colours",
-                                       "equation", "orders",   NULL};
+                                       "equation", "orders", "boundaries", "unfolding", "symmetry", "sweep", NULL};
 
 static const Formula DEAD = {.kind = FORMULA_DEAD}, FINAL = {.kind = FORMULA_FINAL};
 static const Formula DEAD_AND_NOT_FINAL[] = {
@@ -18,16 +18,20 @@ static const struct {
     bool (*decide)(const Question *question, Verdict *verdict);
     bool may_search_plainly; // so only it can say whether its reduction was used
 } METHODS[] = {
+    {REDUCE_SWEEP, .decide = decide_by_sweep},
     {REDUCE_TRAPS, .decide = decide_by_traps},
     {REDUCE_PARTS, .decide = decide_deadlock_by_parts},
     {REDUCE_PARTS, .decide = decide_by_projection},
     {REDUCE_AT_WILL, decide_by_probe, .may_search_plainly = true},
     {REDUCE_COLOURS, .decide = decide_by_skeleton},
     {REDUCE_ORDERS, .decide = decide_by_orders},
+    {REDUCE_UNFOLDING, decide_by_unfolding, .may_search_plainly = true},
+    {REDUCE_BOUNDARIES, .decide = decide_by_boundaries},
     {REDUCE_STRUCTURE, .decide = decide_by_structure},
     {REDUCE_WALKS, .decide = decide_by_walks},
     {REDUCE_EQUATION, .decide = decide_by_equation},
     {REDUCE_SPLIT, decide_by_splitting, .may_search_plainly = true},
+    {REDUCE_SYMMETRY, decide_by_symmetry, .may_search_plainly = true},
     {REDUCE_STUBBORN, decide_by_stubborn_sets, .may_search_plainly = true},
 };
 

@@ -14,6 +14,10 @@ typedef enum {
     REDUCE_COLOURS = 1 << 7,    // erase colours that have no say in what fires
     REDUCE_EQUATION = 1 << 8,   // rule a marking out by counting firings, in any order
     REDUCE_ORDERS = 1 << 9,     // what no order reaches, no performance does
+    REDUCE_BOUNDARIES = 1 << 10, // sum up a net's parts one by one, as automata over their ports
+    REDUCE_UNFOLDING = 1 << 11, // give each colour a place of its own, so that the others apply
+    REDUCE_SYMMETRY = 1 << 12,  // visit one of the markings that only differ in who is who
+    REDUCE_SWEEP = 1 << 13,     // forget the markings that a progress measure has left behind
     // Pass over a reduction where it would not pay. It has no name, so any list forbids it.
     REDUCE_AT_WILL = 1 << 30,
 } Reduction;
@@ -28,6 +32,7 @@ typedef struct {
     bool dead_states_end; // a dead state has no next state, instead of looping on itself
     unsigned forbidden;   // reductions not to use
     unsigned passes;      // of structural reduction that have led to this question
+    const struct Measure *measure; // of progress, for a sweep
 } Question;
 
 // `EF dead`, and `EF (dead & !final)`: a net that has ended or is waiting is not stuck.
@@ -39,6 +44,7 @@ typedef struct {
     Failure failure;     // if an expression failed on the way, which is the reason
     unsigned used;       // reductions
     size_t markings;     // visited on the way
+    size_t most_held;    // of those at one time, by a sweep
     Trace trace;         // a counterexample or an example, where a route can be one
     bool trace_too_long; // there is one, but with too many steps to keep
 } Verdict;

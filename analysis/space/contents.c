@@ -31,11 +31,6 @@ struct Contents {
     VEC(TokenRun) runs;
 };
 
-static size_t key_set_bytes(const KeySet *set) {
-    return set->arena.reserved + set->keys.capacity * sizeof(Key) +
-           set->slot_count * sizeof(uint32_t);
-}
-
 static size_t bindings_bytes(const Contents *contents) {
     return key_set_bytes(&contents->questions) + contents->answer_ends.count * sizeof(size_t) +
            contents->answers.count * sizeof(Change);

@@ -47,7 +47,7 @@ Search findings_search(const Findings *findings, View view, bool for_fact) {
 
 static Verdict ask(const Findings *findings, View view, const Formula *formula, bool for_fact) {
     return decide(&(Question){findings_search(findings, view, for_fact), formula,
-                              .forbidden = findings->request->forbidden});
+                              .forbidden = findings->request->forbidden, .measure = request_measure(findings->request, findings->net)});
 }
 
 static void survey_view(Findings *findings, View view) {
@@ -182,7 +182,7 @@ static void gather_answers(Findings *findings, Run *run) {
 
 static void judge_property(Findings *findings, const Property *property) {
     Question question = {findings_search(findings, property->view, false), property->formula,
-                         property->dead_states_end, .forbidden = findings->request->forbidden};
+                         property->dead_states_end, .forbidden = findings->request->forbidden, .measure = request_measure(findings->request, findings->net)};
     VEC_PUSH(findings->properties, (PropertyFindings){property, decide(&question)});
 }
 

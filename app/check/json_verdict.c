@@ -61,6 +61,8 @@ void json_set_trace(json_t *object, const Net *net, const Trace *trace) {
 void json_set_verdict(json_t *object, const char *key, const Net *net, const Verdict *verdict) {
     json_object_set_new(object, key, answer_json(verdict->answer));
     json_set_trace(object, net, &verdict->trace);
+    if (verdict->most_held > 0)
+        json_object_set_new(object, "most_held", count_json((int64_t)verdict->most_held));
     if (verdict->trace_too_long)
         json_object_set_new(object, "trace_too_long", json_true());
     json_t *reductions = json_array();

@@ -39,7 +39,20 @@ static bool read_reductions(Request *request, const char *list) {
         request->forbidden &= ~(1U << i);
         list += length;
     } while (*list);
+    // These two reach a coloured net only through its unfolding.
+    if (~request->forbidden & (REDUCE_SYMMETRY | REDUCE_STUBBORN))
+        request->forbidden &= ~(unsigned)REDUCE_UNFOLDING;
     return true;
+}
+
+static bool read_progress(Request *request, const char *text) {
+    if (!text && request->forbidden != 0 && !(request->forbidden & REDUCE_SWEEP))
+        complain("--reduce sweep needs a measure, such as --progress 'tokens(done)'");
+    else if (text && request->view != VIEW_ORDERS)
+        complain("--progress is for a search of all orders; add --under orders");
+    else
+        return !text || request_read_progress(request, text);
+    return false;
 }
 
 static bool read_net(Request *request, const char *name) {
@@ -83,6 +96,7 @@ bool request_read(Request *request, const Source *source, const Arguments *argum
         take_own_checks(request);
     if (read_view(request, arguments) && read_net(request, argument(arguments, "--net")) &&
         read_reductions(request, argument(arguments, "--reduce")) &&
+        read_progress(request, argument(arguments, "--progress")) &&
         limits_read(arguments, &request->effort) && request_read_formulas(request, arguments))
         return true;
     request_free(request);
@@ -91,4 +105,5 @@ bool request_read(Request *request, const Source *source, const Arguments *argum
 
 void request_free(Request *request) {
     VEC_FREE(request->properties);
+    VEC_FREE(request->measures);
 }

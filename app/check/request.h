@@ -1,6 +1,6 @@
 // What `check` was asked, from its command line.
 #pragma once
-#include "analysis/decide.h"
+#include "analysis/sweep/measure.h"
 #include "app/source.h"
 
 // A formula about one net.
@@ -21,6 +21,7 @@ typedef struct {
     unsigned forbidden;
     Effort effort;
     VEC(Property) properties; // those given, or for the whole report the piece's own
+    VEC(Measure) measures;    // of progress, for each net that --progress suits
 } Request;
 
 static inline bool request_is_whole(const Request *request) {
@@ -38,3 +39,7 @@ void request_free(Request *request);
 
 // The part of that which reads --ctl and --props.
 bool request_read_formulas(Request *request, const Arguments *arguments);
+// And --progress.
+bool request_read_progress(Request *request, const char *text);
+// NULL if the net has none.
+const Measure *request_measure(const Request *request, const Net *net);

@@ -137,6 +137,9 @@ static void write_method(Text *out, const Verdict *verdict) {
         if (verdict->used >> i & 1)
             name_list_add(&names, REDUCTION_NAMES[i]);
     name_list_write(out, "reduced by: ", &names);
+    if (verdict->most_held > 0)
+        text_format(out, "    markings visited: %zu; held at one time: %zu\n", verdict->markings,
+                    verdict->most_held);
 }
 
 static void write_property(Text *out, const Findings *findings, const PropertyFindings *found) {

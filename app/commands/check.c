@@ -68,6 +68,7 @@ const Command check_command = {
             {"--memory", "MB", "or at this much memory (a quarter of the machine's, up to 4096)"},
             {"--threads", "N", "threads to search with (as many as pay)"},
             {"--reduce", "LIST", "the only reductions to use, or none (all that are sound)"},
+            {"--progress", "MEASURE", "save memory by forgetting what this sum has passed"},
             {0}},
     .reads_piece = true,
     .run = run_check,

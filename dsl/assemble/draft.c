@@ -1,6 +1,5 @@
 #include "dsl/assemble/draft.h"
 
-#include "engine/net/composition.h"
 #include "engine/pattern/functions.h"
 
 Draft draft_new(Loader *loader, const char *name, SourceSpan at) {
@@ -95,9 +94,6 @@ Net *draft_finish(Loader *loader, Draft *draft) {
             settings->duration = one_grid;
         variables_finish(loader, draft, i);
     }
-    if (draft->composition)
-        draft->composition->is_whole_net =
-            draft->shaping_lines == 1 && draft->directed[DIRECTIVE_INPUT].length == 0;
     VEC_EACH (request, draft->requests)
         grant_request(loader, draft, request);
     VEC_FREE(draft->transitions);

@@ -33,8 +33,6 @@ enum { INPUT_PLACE = -1 };
 struct Draft {
     Section *section; // NULL in a part
     struct PartDraft *part;
-    struct Composition *composition; // of the last `join`
-    size_t shaping_lines;            // that have added nodes or arcs
     NetBuilder *builder;
     VEC(TransitionDraft) transitions;
     VEC(bool) declared; // for each place, whether a line of its own has given its tokens

@@ -123,7 +123,6 @@ static void run_if(Loader *loader, Draft *draft, const Statement *statement) {
 }
 
 static void run_statement(Loader *loader, Draft *draft, const Statement *statement) {
-    draft->shaping_lines += statement_shapes_net(statement);
     switch (statement->kind) {
     case STATEMENT_DIRECTIVE:
         if (statement->directive.kind == DIRECTIVE_CHECK)

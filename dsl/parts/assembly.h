@@ -1,13 +1,39 @@
 // A `join` line on its way to a flat net: parts are instantiated and wired (instances.c), the sets
 // of transitions that fire together are found (joints.c), and each becomes one (flatten.c).
+//
+// A wire joins two ports. A transition of the flat net is a *joint*: a connected set of the parts'
+// own transitions that uses each wire at both ends or at neither. No two of its members share a
+// port or a place. A port that no wire reaches holds nothing back.
 #pragma once
 #include "dsl/assemble/draft.h"
-#include "engine/net/composition.h"
 
-// A part's ports are numbered together: the left ones from 0, the right ones from PORTS_MAX.
-static inline uint64_t port_bits(PortSet ports) {
-    return (uint64_t)ports.right << PORTS_MAX | ports.left;
-}
+// On each side of one part; a boundary made of several parts may be wider.
+enum { PORTS_MAX = 32 };
+
+// A part with its arguments filled in. Uses with equal arguments share one.
+typedef struct {
+    Net *net; // under the part's own names
+    uint32_t left_count, right_count;
+    // For each transition, a bit for each port: the left ones from 0, the right ones from
+    // PORTS_MAX.
+    const uint64_t *ports;
+} Leaf;
+
+// One use of a leaf.
+typedef struct {
+    const char *name;
+    uint32_t leaf;
+    const uint32_t *places; // the flat net's index for each of the leaf's
+} Instance;
+
+typedef struct {
+    uint32_t instance, transition; // the latter in the leaf's net
+} Member;
+
+typedef struct {
+    uint32_t member_count;
+    const Member *members;
+} Joint;
 
 typedef struct {
     uint32_t instance, port;
@@ -31,6 +57,7 @@ typedef struct {
     Indices first_end;     // for each instance, where its ports start in `far_ends`
     VEC(PortEnd) far_ends; // of each port's wire; the instance is NO_INDEX if it has none
     VEC(Joint) joints;
+    Arena arena;
 } Assembly;
 
 static inline const Leaf *leaf_of(const Assembly *assembly, uint32_t instance) {
@@ -50,8 +77,7 @@ static inline PortEnd *far_end(const Assembly *assembly, PortEnd end) {
 
 // The leaf for a part with these arguments, or NO_INDEX.
 uint32_t leaf_for(Assembly *assembly, const Statement *part, const Value *arguments);
-bool assemble_wiring(Assembly *assembly, const Wiring *wiring, Shape *shape);
-// Leaves each joint's `transition` unset.
+bool assemble_wiring(Assembly *assembly, const Wiring *wiring);
 bool find_joints(Assembly *assembly);
 bool flatten_joints(Assembly *assembly);
 

@@ -155,17 +155,17 @@ static bool add_member(Flattening *flattening, uint32_t transition, Member membe
     return load_spend(loader, assembly->at, 8 * (int64_t)own->settings.slot_count);
 }
 
-static bool flatten_joint(Flattening *flattening, Joint *joint) {
+static bool flatten_joint(Flattening *flattening, const Joint *joint) {
     Assembly *assembly = flattening->assembly;
-    joint->transition = add_transition(flattening, joint);
-    if (joint->transition == NO_INDEX)
+    uint32_t transition = add_transition(flattening, joint);
+    if (transition == NO_INDEX)
         return false;
-    Settings *settings = builder_edit_settings(assembly->draft->builder, joint->transition);
+    Settings *settings = builder_edit_settings(assembly->draft->builder, transition);
     flattening->emits.count = 0;
     if (sounds(settings->emit))
         VEC_PUSH(flattening->emits, *settings->emit);
     for (uint32_t i = 0; i < joint->member_count; i++)
-        if (!add_member(flattening, joint->transition, joint->members[i]))
+        if (!add_member(flattening, transition, joint->members[i]))
             return false;
     if (flattening->emits.count == 0)
         return true;

@@ -3,9 +3,8 @@
 
 typedef VEC(PortEnd) PortEnds;
 
-// Parts put together so far, and the ports that they leave open.
+// The ports that the parts put together so far leave open.
 typedef struct {
-    Shape shape;
     PortEnds left, right;
 } Bounded;
 
@@ -26,7 +25,7 @@ static bool add_places(Assembly *assembly, Instance *instance, SourceSpan at) {
     Loader *loader = assembly->loader;
     Draft *draft = assembly->draft;
     const Net *net = assembly->leaves.items[instance->leaf].net;
-    uint32_t *places = ARENA_NEW(&loader->piece->arena, uint32_t, net->place_count);
+    uint32_t *places = ARENA_NEW(&assembly->arena, uint32_t, net->place_count);
     instance->places = places;
     for (uint32_t i = 0; i < net->place_count; i++) {
         const Place *own = &net->places[i];
@@ -36,7 +35,9 @@ static bool add_places(Assembly *assembly, Instance *instance, SourceSpan at) {
         if (!load_spend(loader, at, (int64_t)draft->name.count / 4 + own->initial_runs * 8) ||
             !draft_declare(loader, draft, places[i], own->at))
             return false;
-        builder_edit_place(draft->builder, places[i])->capacity = own->capacity;
+        Place *place = builder_edit_place(draft->builder, places[i]);
+        place->capacity = own->capacity;
+        place->instance = places[0] + 1;
         for (uint32_t j = 0; j < own->initial_runs; j++)
             builder_add_tokens(draft->builder, places[i], own->initial[j].colour,
                                own->initial[j].count);
@@ -55,7 +56,7 @@ static bool add_instance(Assembly *assembly, const char *name, uint32_t index, S
                           "two parts are named '%s'; add 'as NAME' to one, or repeat it with '* 2'",
                           name);
     uint32_t number = (uint32_t)assembly->instances.count;
-    Instance instance = {arena_format(&loader->piece->arena, "%s", name), index, NULL};
+    Instance instance = {arena_format(&assembly->arena, "%s", name), index, NULL};
     if (!add_places(assembly, &instance, at))
         return false;
     VEC_PUSH(assembly->instances, instance);
@@ -66,7 +67,6 @@ static bool add_instance(Assembly *assembly, const char *name, uint32_t index, S
         VEC_PUSH(result->left, (PortEnd){number, i});
     for (uint32_t i = 0; i < leaf->right_count; i++)
         VEC_PUSH(result->right, (PortEnd){number, PORTS_MAX + i});
-    result->shape = (Shape){.kind = SHAPE_INSTANCE, .instance = number};
     return load_spend(loader, at, 40 + 2 * (leaf->left_count + leaf->right_count));
 }
 
@@ -160,21 +160,21 @@ typedef struct {
     Naming naming;
     const Wiring *wiring;
     Bounded *whole;
-    VEC(Shape) children;
+    size_t count;
     bool failed;
 } Group;
 
 static void add_to_group(Group *group, Naming naming, const Wiring *item) {
     Bounded next = {0}, *whole = group->whole;
     group->failed |= !assemble(naming, item, &next);
-    if (!group->failed && group->wiring->kind == WIRING_SERIES && group->children.count > 0) {
+    if (!group->failed && group->wiring->kind == WIRING_SERIES && group->count > 0) {
         group->failed = !lay_wires(naming.assembly, &whole->right, &next.left, item->at);
         VEC_ASSIGN(whole->right, next.right);
     } else {
         VEC_APPEND(whole->left, next.left.items, next.left.count);
         VEC_APPEND(whole->right, next.right.items, next.right.count);
     }
-    VEC_PUSH(group->children, next.shape);
+    group->count++;
     bounded_free(&next);
 }
 
@@ -184,7 +184,7 @@ static void add_turn(Loader *loader, void *context, Value value) {
     if (group->failed)
         return;
     const Loop *loop = group->wiring->loop;
-    int64_t number = loop->values.kind == SYNTAX_RANGE ? value.num : (int64_t)group->children.count;
+    int64_t number = loop->values.kind == SYNTAX_RANGE ? value.num : (int64_t)group->count;
     Text suffix = {0};
     text_format(&suffix, "%s.%s", group->naming.suffix, rat_text(rat_int(number)).text);
     Naming naming = group->naming;
@@ -200,18 +200,12 @@ static bool assemble_group(Naming naming, const Wiring *wiring, Bounded *result)
         group.failed |= !run_loop(loader, wiring->loop, false, add_turn, &group);
     for (size_t i = 0; !wiring->loop && i < wiring->items.count; i++)
         add_to_group(&group, naming, &wiring->items.items[i]);
-    if (!group.failed && group.children.count == 0)
+    if (!group.failed && group.count == 0)
         group.failed = !load_error(loader, wiring->at, "this repeats a part no times at all");
     if (!group.failed && wiring->kind == WIRING_LOOP) {
         group.failed = !lay_wires(naming.assembly, &result->right, &result->left, wiring->at);
         result->left.count = result->right.count = 0;
     }
-    result->shape = (Shape){.kind = wiring->kind == WIRING_SERIES   ? SHAPE_SERIES
-                                    : wiring->kind == WIRING_BESIDE ? SHAPE_BESIDE
-                                                                    : SHAPE_LOOP,
-                            .children = ARENA_COPY_VEC(&loader->piece->arena, group.children),
-                            .child_count = group.children.count};
-    VEC_FREE(group.children);
     return !group.failed;
 }
 
@@ -226,15 +220,12 @@ static bool assemble(Naming naming, const Wiring *wiring, Bounded *result) {
         load_spend(loader, wiring->at, 1 + (int64_t)strlen(naming.prefix) / 4) &&
         (wiring->kind == WIRING_PART ? assemble_use : assemble_group)(naming, wiring, result);
     loader->depth -= STACK_OF_A_PART;
-    result->shape.left_count = (uint32_t)result->left.count;
-    result->shape.right_count = (uint32_t)result->right.count;
     return done;
 }
 
-bool assemble_wiring(Assembly *assembly, const Wiring *wiring, Shape *shape) {
+bool assemble_wiring(Assembly *assembly, const Wiring *wiring) {
     Bounded whole = {0};
     bool done = assemble((Naming){assembly, "", ""}, wiring, &whole);
-    *shape = whole.shape;
     bounded_free(&whole);
     return done;
 }

@@ -20,7 +20,7 @@ typedef struct {
 } Search;
 
 static uint64_t ports_of(const Search *search, Member member) {
-    return port_bits(leaf_of(search->assembly, member.instance)->ports[member.transition]);
+    return leaf_of(search->assembly, member.instance)->ports[member.transition];
 }
 
 static void push_member(Search *search, Member member) {
@@ -97,13 +97,13 @@ static void record_joint(Search *search) {
     Assembly *assembly = search->assembly;
     Loader *loader = assembly->loader;
     size_t count = search->members.count;
-    Member *members = ARENA_COPY_VEC(&loader->piece->arena, search->members);
+    Member *members = ARENA_COPY_VEC(&assembly->arena, search->members);
     bool in_order = true;
     for (size_t i = 1; i < count; i++)
         in_order &= by_instance(&members[i - 1], &members[i]) < 0;
     if (!in_order)
         qsort(members, count, sizeof *members, by_instance);
-    VEC_PUSH(assembly->joints, (Joint){NO_INDEX, (uint32_t)count, members});
+    VEC_PUSH(assembly->joints, (Joint){(uint32_t)count, members});
     search->member_total += count;
     if (assembly->joints.count > NODES_MAX)
         load_limit(loader, assembly->at, NODES_MAX, "places and transitions");

@@ -52,7 +52,7 @@ Definition *enter_part(Loader *loader, const Statement *part, const Value *argum
     return parameters;
 }
 
-static Leaf build_leaf(const Assembly *assembly, const Statement *part, const Value *arguments) {
+static Leaf build_leaf(Assembly *assembly, const Statement *part, const Value *arguments) {
     Loader *loader = assembly->loader;
     Context around = loader->context;
     Definition *parameters = enter_part(loader, part, arguments);
@@ -63,11 +63,9 @@ static Leaf build_leaf(const Assembly *assembly, const Statement *part, const Va
     Block body = *part->part.body;
     body.outlives = false;
     run_block(loader, &draft, &body);
-    PortSet *sets = ARENA_NEW(&loader->piece->arena, PortSet, draft.transitions.count);
-    for (size_t i = 0; i < draft.transitions.count; i++) {
-        uint64_t bits = draft.transitions.items[i].ports;
-        sets[i] = (PortSet){(uint32_t)bits, (uint32_t)(bits >> PORTS_MAX)};
-    }
+    uint64_t *sets = ARENA_NEW(&assembly->arena, uint64_t, draft.transitions.count);
+    for (size_t i = 0; i < draft.transitions.count; i++)
+        sets[i] = draft.transitions.items[i].ports;
     Leaf leaf = {draft_finish(loader, &draft), ports.counts[0], ports.counts[1], sets};
     key_set_free(&ports.names);
     free(parameters);

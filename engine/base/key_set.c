@@ -45,6 +45,11 @@ uint32_t key_set_find(const KeySet *set, const void *bytes, size_t length) {
     return set->slot_count > 0 ? *slot_for(set, key_of(bytes, length)) - 1 : NO_INDEX;
 }
 
+size_t key_set_bytes(const KeySet *set) {
+    return set->arena.reserved + set->keys.capacity * sizeof(Key) +
+           set->slot_count * sizeof(uint32_t);
+}
+
 void key_set_free(KeySet *set) {
     VEC_FREE(set->keys);
     free(set->slots);

@@ -6,7 +6,8 @@
 #define NO_INDEX UINT32_MAX
 
 typedef struct {
-    const char *bytes; // followed by a zero byte, and valid until the set is freed
+    const char
+        *bytes; // aligned as in an arena, followed by a zero byte, and valid until the set is freed
     uint32_t length;
     uint32_t hash;
 } Key;
@@ -22,4 +23,5 @@ typedef struct {
 uint32_t key_set_add(KeySet *set, const void *bytes, size_t length);
 // The key's number, or NO_INDEX.
 uint32_t key_set_find(const KeySet *set, const void *bytes, size_t length);
+size_t key_set_bytes(const KeySet *set);
 void key_set_free(KeySet *set);

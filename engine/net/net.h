@@ -35,6 +35,7 @@ typedef struct {
     Value feed;                  // a pattern whose onsets drop tokens here, or BLACK
     bool coloured;               // it may ever hold anything but black tokens
     bool colours_read;           // some arc takes or matches its colours
+    uint32_t instance;           // the same for all places of one use of a part; else 0
     const ColourSet *colour_set; // in a typed net
     const char *alias;           // another name that formulas may use, or NULL
 } Place;

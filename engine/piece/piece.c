@@ -1,7 +1,5 @@
 #include "engine/piece/piece.h"
 
-#include "engine/net/composition.h"
-
 Piece *piece_new(void) {
     Piece *piece = NEW(Piece, 1);
     *piece = (Piece){.text = "",
@@ -20,9 +18,6 @@ void piece_free(Piece *piece) {
     VEC_FREE(piece->nets);
     VEC_FREE(piece->voices);
     VEC_FREE(piece->checks);
-    VEC_EACH (composition, piece->compositions)
-        composition_release(*composition);
-    VEC_FREE(piece->compositions);
     VEC_FREE(piece->sample_folders);
     store_free(piece->store);
     arena_free(&piece->arena);

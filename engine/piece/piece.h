@@ -24,8 +24,7 @@ typedef struct {
     VEC(Net *) nets;
     VEC(Voice) voices; // with no `play` line, one for each net, named after it
     VEC(Check) checks;
-    VEC(const struct Composition *) compositions; // how nets were put together from parts
-    VEC(const char *) sample_folders;             // as written
+    VEC(const char *) sample_folders; // as written
     Rat cps, quantize;
     uint32_t end_net; // the net named by `!end`, or NO_INDEX
     bool is_model;    // read from another tool's file: it has orders, but no run of its own

@@ -3,10 +3,6 @@
 #include "dsl/load.h"
 #include "support/unit.h"
 
-#define PICK(seed, ...)                                                                            \
-    ((const char *[]){__VA_ARGS__})[random_below(                                                  \
-        seed, (int)(sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)))]
-
 Piece *piece_from(const char *text) {
     Diagnostics diagnostics = {0};
     Piece *piece =

@@ -14,3 +14,7 @@
 
 // The next number from 0 to `bound` - 1.
 int random_below(uint64_t *seed, int bound);
+// One of the strings.
+#define PICK(seed, ...)                                                                            \
+    ((const char *[]){__VA_ARGS__})[random_below(                                                  \
+        seed, (int)(sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)))]

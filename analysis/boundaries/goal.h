@@ -1,0 +1,42 @@
+// The test of the marking that is looked for, in a form that adds up part by part. Each atom is a
+// tally, and a *reading* has a word for each: what the parts so far have contributed.
+#pragma once
+#include "analysis/reduce/problem.h"
+
+enum { TALLIES_MAX = 64 };
+
+// The tally for `dead` holds the labels that the parts so far would let a transition leave under,
+// or else this, once one of their own is enabled.
+#define ALIVE UINT64_MAX
+
+typedef struct {
+    uint64_t full; // it stops counting here; ALIVE for `dead`
+    bool wants_full;
+} Tally;
+
+// A place adds `base + factor * tokens` to a tally, which is never negative up to its ceiling.
+typedef struct {
+    uint32_t place, tally;
+    int64_t base, factor;
+} Share;
+
+typedef struct {
+    const Formula *test;
+    int64_t *ceilings; // the most tokens that each place is expected to hold
+    VEC(Tally) tallies;
+    VEC(Share) shares; // by place
+    size_t *first_share;
+} Goal;
+
+// False if the test has too many atoms or too large numbers. Freed with goal_free either way.
+bool goal_init(Goal *goal, const Problem *problem);
+void goal_free(Goal *goal);
+
+// Whether the test holds of a reading of all parts, or if not `complete`, still could.
+bool goal_allows(const Goal *goal, const uint64_t *reading, bool complete);
+
+// Readings one after another, none of which is as good as another in every tally.
+typedef VEC(uint64_t) Outlook;
+
+// Leaves out a reading that is hopeless or no better than one that is there.
+void outlook_add(Outlook *outlook, const Goal *goal, const uint64_t *reading);

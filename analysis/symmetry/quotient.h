@@ -1,0 +1,29 @@
+// The firings of a net of black tokens, thinned by whichever of symmetry and stubborn sets the
+// question allows. The two combine because a symmetry keeps each marking's distance from the goal,
+// and a stubborn set always holds a firing that shortens it.
+#pragma once
+#include "analysis/reduce/route.h"
+#include "analysis/reduce/stubborn.h"
+#include "analysis/symmetry/symmetry.h"
+
+typedef struct {
+    const Problem *problem;
+    Symmetry symmetry;
+    Stubborn *stubborn; // may be NULL
+    unsigned used;      // reductions
+    Indices enabled;
+    Marking next;
+} Quotient;
+
+// The problem must outlive it.
+Quotient quotient_new(const Problem *problem);
+void quotient_free(Quotient *quotient);
+
+// Each result lasts until the next call of the same function, or for markings, of either.
+IndexSlice quotient_transitions(Quotient *quotient, const Marking *marking);
+const Marking *quotient_start(Quotient *quotient);
+const Marking *quotient_next(Quotient *quotient, const Marking *marking, uint32_t transition);
+
+// Turns a route from class to class into one that the net itself can take. A loop is repeated until
+// it comes back to the same marking, not just the same class.
+void quotient_lift(Quotient *quotient, Route *route);
