@@ -22,8 +22,8 @@ typedef struct {
 } Tally;
 
 static const Formula *some_formula(uint64_t *seed, Piece *piece, Text *text) {
-    static const char *const SHAPES[] = {"EF ", "AG ", "EF ", "AG ", "AG EF ", "AF ",
-                                         "EG ", "AG AF ", "EX AX ", "EF EG "};
+    static const char *const SHAPES[] = {"EF ", "AG ", "EF ",    "AG ",    "AG EF ",
+                                         "AF ", "EG ", "AG AF ", "EX AX ", "EF EG "};
     size_t start = text->count;
     text_format(text, "\n%s", SHAPES[random_below(seed, COUNT_OF(SHAPES))]);
     if (piece->nets.items[0]->coloured && random_below(seed, 5) == 0)
@@ -133,7 +133,7 @@ TEST(the_group_is_what_the_arcs_and_the_formula_leave) {
     assert_int_equal(order_of(WORKERS(6), "EF (marked(w.1.done) & marked(w.2.done))"), 48);
     assert_int_equal(order_of(WORKERS(6), "EF (marked(w.1.done) & !marked(w.2.done))"), 24);
     assert_int_equal(order_of(WORKERS(6), "E[marked(w.1.todo) U marked(w.2.todo)]"), 24);
-    assert_int_equal(order_of(WORKERS(6) "w.1.done -[ again ]-> w.1.todo", "EF dead"), 120);
+    assert_int_equal(order_of(WORKERS(6) "w.1.done -[ again ]-> w.1.busy", "EF dead"), 120);
     assert_int_equal(order_of(RING(7), "EF dead"), 7);
 }
 
