@@ -154,10 +154,11 @@ static void make_only_voice(Piece *piece, Net *net) {
 
 bool witness_install(Source *source, const Arguments *arguments) {
     if (!argument(arguments, "--trace")) {
-        bool stray = argument(arguments, "--ctl") || argument(arguments, "--under");
-        if (stray)
-            complain("--ctl and --under choose a witness, so they need --trace");
-        return !stray;
+        if (argument(arguments, "--ctl") || argument(arguments, "--under"))
+            return refuse("--ctl and --under choose a witness, so they need --trace");
+        return !source->piece->is_model ||
+               refuse("a model has no sounds: --trace sounds a witness, and `petrichor convert "
+                      "FILE -o piece.petri` makes a piece of a place/transition net");
     }
     Request request;
     if (!request_read(&request, source, arguments))

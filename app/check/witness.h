@@ -9,7 +9,7 @@
         "--under", "VIEW", "with --trace: played or orders"                                        \
     }
 
-// Does nothing without --trace. With it, changes the source's piece so that its one voice performs
-// the witness: it ends where that does, or loops. Call it before anything else uses the piece. It
-// says on standard error which witness that is, or complains and returns false.
+// With --trace, changes the source's piece so that its one voice performs the witness: it ends
+// where that does, or loops. Call it before anything else uses the piece. It says on standard error
+// which witness that is, or complains and returns false, as it does for a model without --trace.
 bool witness_install(Source *source, const Arguments *arguments);

@@ -115,8 +115,10 @@ static void vector_read(const Reading *reading, size_t channels, Row *rows, size
     bool steady = reading->room && reading->bend == 0;
     if (channels == 2)
         read_anywhere(reading, 2, rows, first, count);
+#if LANES > 4
     else if (steady && drift * (LANES - 1) <= 1)
         read_in_line(reading, LANES, rows->at + first, count);
+#endif
     else if (steady && drift * 3 <= 1)
         read_in_line(reading, 4, rows->at + first, count);
     else

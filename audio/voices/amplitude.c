@@ -45,8 +45,10 @@ static void draw_segment(Row *row, Segment segment, double curve, double age, si
     double length = segment.end - segment.begin;
     double scale = (segment.to - segment.from) / (1 - exp(curve));
     double growth = exp(curve * elapsed / length), ratio = exp(curve / fmax(length, 1));
-    for (size_t n = first; n < end; n++, growth *= ratio)
+    for (size_t n = first; n < end; n++) {
         row->at[n] = (float)(segment.from + scale * (1 - growth));
+        growth *= ratio;
+    }
 }
 
 static void draw_envelope(Row *curve, const Envelope *envelope, double age) {

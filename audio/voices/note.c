@@ -65,7 +65,7 @@ typedef struct {
 static Playback playback_of(const Onset *onset, const Sample *sample) {
     const ControlSet *controls = onset->controls;
     SoundRequest sound = note_sound(controls);
-    char unit = sample->endless ? 'r' : controls_text(controls, CONTROL_UNIT, "r")[0];
+    char unit = *(sample->endless ? "r" : controls_text(controls, CONTROL_UNIT, "r"));
     double duration = sample->frame_count / sample->rate;
     double pitch = exp2((sound.note + (sample->n_is_pitch ? sound.n : 0)) / 12);
     double speed = control_finite(controls, CONTROL_SPEED, 1);

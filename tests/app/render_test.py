@@ -133,6 +133,11 @@ class RenderTest(SoundCase):
         self.assert_refused("a day", "-e", 's("bd")', "--cycles", 10**9)
         self.assert_refused(".flac", "-e", 's("bd")', "-o", self.folder / "old.mp4")
 
+    def test_a_model_has_no_sounds(self):
+        model = self.samples / "net.pnml"
+        run("convert", PIECES / "two-step.petri", "-o", model)
+        self.assert_refused("a model has no sounds", model)
+
     def test_a_full_disk_leaves_the_old_file(self):
         def limit():
             resource.setrlimit(resource.RLIMIT_FSIZE, (6000, 6000))
