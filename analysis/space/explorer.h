@@ -42,6 +42,8 @@ Explorer *general_explorer_new(Space *space);
 
 // The most that any one block of the space can need.
 size_t space_memory_limit(const Space *space);
+// False once edges are no longer stored, when only those to new states matter.
+bool space_keeps_edges(const Space *space);
 // The most states that it may hold.
 size_t space_state_limit(const Space *space);
 // Whether the explorer may hold that many bytes beside the space's own. Stops the search if not.

@@ -152,7 +152,7 @@ static void renew_recent(Packed *packed) {
     size_t words = packed->rule.layout.words, count = 1;
     while (count < space->count && 2 * count * words <= RECENT_WORDS)
         count *= 2;
-    if (space->search.keep_edges || count == packed->recent_count)
+    if (space_keeps_edges(space) || count == packed->recent_count)
         return;
     packed->recent = memory_resized(packed->recent, count * words, sizeof(uint64_t));
     packed->recent_count = count;

@@ -24,6 +24,10 @@ size_t space_state_limit(const Space *space) {
     return markings > 0 ? MIN_OF(markings, STATES_MAX) : STATES_MAX;
 }
 
+bool space_keeps_edges(const Space *space) {
+    return space->inside->edges_kept;
+}
+
 static void forget_edges(struct SpaceInside *inside) {
     slab_free(&inside->edges);
     slab_free(&inside->edge_ends);

@@ -7,6 +7,7 @@
 // facts get a few seconds.
 enum {
     FACT_MEGABYTES = 400,
+    SILENT_FACT_STATES = 50000,
     FACT_MARKINGS = 2000,
     PACKED_FACT_MARKINGS = 50000,
     VERDICT_MARKINGS = 300000,
@@ -35,8 +36,11 @@ static bool is_brief(const Request *request) {
 
 Search findings_search(const Findings *findings, View view, bool for_fact) {
     Search search = {findings->net, findings->store, view, .effort = findings->request->effort};
-    if (for_fact && is_default_report(findings->request))
+    if (for_fact && is_default_report(findings->request)) {
         search.effort.bytes = MIN_OF(search.effort.bytes, (size_t)FACT_MEGABYTES << 20);
+        if (view == VIEW_PLAYED)
+            search.effort = effort_at_most(search.effort, SILENT_FACT_STATES);
+    }
     if (!is_brief(findings->request))
         return search;
     bool packed = view == VIEW_ORDERS && net_is_plain(findings->net);
