@@ -1,5 +1,5 @@
 #include "app/lsp/drift.h"
-#include "unit.h"
+#include "support/unit.h"
 
 // Where the first "bd" at or after `from` in `playing` is in `edited`, or -1.
 static long follow(const char *playing, size_t from, const char *edited) {
