@@ -97,10 +97,10 @@ static bool move_on(const Race *race, State *state, bool fired) {
         return true;
     if (!fired && !race->outside_could_fire && state->dues.count == 0)
         return false;
-    Rat next = rat_add(state->now, state->net->rules.grid);
-    if (state->dues.count > 0)
-        next = race->outside_could_fire ? rat_min(next, state_next_instant(state))
-                                        : state_next_instant(state);
+    Rat grid = state->net->rules.grid;
+    Rat next = state->dues.count > 0 ? state_next_instant(state) : rat_add(state->now, grid);
+    if (state->dues.count > 0 && race->outside_could_fire)
+        next = rat_min(next, rat_add(state->now, rat_mul(grid, (Rat){1, 2})));
     state_advance(state, race->stepper, next);
     return true;
 }

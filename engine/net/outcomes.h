@@ -13,8 +13,8 @@ typedef bool (*OutcomeVisitor)(void *context, const Outcome *outcome);
 
 // Visits each distinct outcome until the visitor returns false: one under a fixed policy, every
 // result of the race under `random`, and when exploring, with and without each transition that
-// needs an open place. Tokens from outside may come at any instant of the net, or any whole number
-// of grids after one. A state with no outcome is stuck, ended or waiting; one that only waits for
+// needs an open place. Tokens from outside may come at any instant of the net, or any number of
+// half grids after one. A state with no outcome is stuck, ended or waiting; one that only waits for
 // outside tokens also has the outcome in which nothing fires, so the wait may last for ever.
 // Returns false if the visitor did or on a failure, which includes a race too large to list.
 bool outcomes_each(const State *state, Stepper *stepper, OutcomeVisitor visit, void *context);

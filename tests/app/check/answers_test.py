@@ -151,6 +151,11 @@ class Questions(Case):
         self.has(net(text, status=1)["played"], can_deadlock=True)
         net(text, "--deadlock", status=1)
 
+    def test_a_token_from_outside_may_come_off_the_grid(self):
+        text = ('!timing timed\n!grid 1/4\nfeed f = "~ 1 ~!6"\nhi : 1\nv : 1\n'
+                "hi -[ down @1/4 ]-> lo -[ up @1/4 ]-> hi\nf + v + &hi -[ t @1/4 ]-> v\n")
+        net(text, "--ctl", "AG !(firing(t) & marked(lo))", status=1)
+
     def test_the_outside_cannot_pass_a_capacity(self):
         text = "!input go\ngo : 0 ^2\na : 1\na + 3*go -[ t : bd ]-> a\n"
         self.has(net(text, "--deadlock", "--under", "orders", status=1)["orders"],
