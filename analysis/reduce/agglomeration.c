@@ -1,7 +1,8 @@
 // The rules that remove a place by joining the transitions before it to those after it.
 #include "analysis/reduce/sketch.h"
 
-// A place is emptied in one go only of this many tokens, since each is a step of the trace.
+// A place is emptied in one go only of this many tokens, since each is a step of the trace. A way
+// to die has to move them all anyway.
 enum { TOKENS_PASSED_MAX = 1000 };
 
 typedef struct {
@@ -109,7 +110,8 @@ void agglomerate_at(Sketch *sketch, uint32_t index) {
     if (!survey_traffic(sketch, &traffic))
         return;
     int64_t times = MAX_OF(traffic.largest_gift, place->initial);
-    bool hasten = times <= TOKENS_PASSED_MAX && takers_can_hasten(sketch, index, &traffic);
+    bool hasten = (times <= TOKENS_PASSED_MAX || sketch->keep == KEEP_DEATHS) &&
+                  takers_can_hasten(sketch, index, &traffic);
     bool delay = !hasten && sketch->keep >= KEEP_DEATHS && place->initial == 0 && times == 1 &&
                  traffic.givers == 1 && can_delay(sketch, traffic.giver, index);
     if ((!hasten && !delay) || !stays_small(sketch, times))

@@ -7,8 +7,6 @@
 
 // Some tens of milliseconds, and more for a large net.
 enum { WORK_LEAST = 6000000, WORK_AN_ARC = 3000 };
-// Of cases within cases, each a frame on the stack.
-enum { LEVELS_MAX = 1000 };
 
 // The goal's tree, with a limit on a variable for each comparison.
 typedef struct Demand {
@@ -24,6 +22,12 @@ typedef struct {
     bool taken;     // one of them is assumed
 } Choice;
 
+// A choice that has been made. The first is at level 1.
+typedef struct {
+    uint32_t choice, option;
+    size_t choice_count; // before it
+} Case;
+
 typedef struct {
     Problem *problem;
     Simplex *simplex;
@@ -31,7 +35,8 @@ typedef struct {
     KeySet sums;
     Indices sum_variables;
     VEC(Choice) choices;
-    bool blamed[LEVELS_MAX + 1];
+    VEC(Case) cases;
+    VEC(bool) blamed; // for each level: a contradiction has needed it
 } Refuter;
 
 static uint32_t add_count(Simplex *simplex) {
@@ -145,6 +150,23 @@ static uint32_t unmet_choice(Refuter *refuter) {
     return best;
 }
 
+// One that the limits alone leave at most one option, or else NO_INDEX.
+static uint32_t forced_choice(Refuter *refuter) {
+    simplex_spend(refuter->simplex, refuter->choices.count / 4);
+    for (uint32_t i = 0; i < refuter->choices.count; i++) {
+        const Choice *choice = &refuter->choices.items[i];
+        size_t left = choice->taken ? 2 : 0;
+        for (size_t j = 0; j < choice->options->count && left < 2; j++) {
+            const Demand *option = &choice->options->items[j];
+            left += option->kind != FORMULA_AT_MOST ||
+                    !simplex_excludes(refuter->simplex, option->limit);
+        }
+        if (left < 2)
+            return i;
+    }
+    return NO_INDEX;
+}
+
 // If the solution has emptied a trap, it is ruled out for good.
 static bool refill_trap(Refuter *refuter) {
     Problem *problem = refuter->problem;
@@ -169,40 +191,51 @@ static bool refill_trap(Refuter *refuter) {
     return marked;
 }
 
-static bool refutes(Refuter *refuter, uint32_t level);
-
-static bool refutes_each(Refuter *refuter, Choice choice, uint32_t level) {
-    size_t choices = refuter->choices.count;
-    VEC_EACH (option, *choice.options) {
-        refuter->blamed[level] = false;
-        assume(refuter, option, level);
-        bool refuted = refutes(refuter, level);
+// Assumes the last case's next option or, if none is left, that of an earlier one. False once there
+// are no more cases. One that no contradiction has needed is passed over: they would all recur.
+static bool assume_next_option(Refuter *refuter) {
+    for (; refuter->cases.count > 0; refuter->cases.count--) {
+        uint32_t level = (uint32_t)refuter->cases.count;
+        Case *last = &VEC_LAST(refuter->cases);
+        Choice *choice = &refuter->choices.items[last->choice];
+        bool needed = refuter->blamed.items[level];
         simplex_retract(refuter->simplex, level);
-        refuter->choices.count = choices;
-        // A contradiction that owes nothing to this option would meet the others too.
-        if (!refuted || !refuter->blamed[level])
-            return refuted;
+        refuter->choices.count = last->choice_count;
+        refuter->blamed.items[level] = false;
+        choice->taken = needed && last->option < choice->options->count;
+        if (choice->taken) {
+            assume(refuter, &choice->options->items[last->option++], level);
+            return true;
+        }
+        refuter->blamed.items[choice->level] |= needed;
     }
-    refuter->blamed[choice.level] = true;
-    return true;
+    return false;
 }
 
-// Whether what has been assumed, up to that level, cannot all hold.
-static bool refutes(Refuter *refuter, uint32_t level) {
+static void open_case(Refuter *refuter, uint32_t choice) {
+    VEC_PUSH(refuter->cases, (Case){choice, 0, refuter->choices.count});
+    refuter->blamed.count = refuter->cases.count;
+    VEC_PUSH(refuter->blamed, true);
+}
+
+// Whether what has been assumed cannot all hold.
+static bool refutes(Refuter *refuter) {
+    VEC_PUSH(refuter->blamed, false);
     while (!effort_cancelled(&refuter->problem->question->search.effort)) {
-        SimplexResult result = simplex_solve(refuter->simplex, refuter->blamed);
-        if (result != SIMPLEX_SOLVED)
-            return result == SIMPLEX_CONTRADICTED;
-        uint32_t choice = unmet_choice(refuter);
-        if (choice != NO_INDEX) {
-            refuter->choices.items[choice].taken = true;
-            bool refuted = level < LEVELS_MAX &&
-                           refutes_each(refuter, refuter->choices.items[choice], level + 1);
-            refuter->choices.items[choice].taken = false;
-            return refuted;
+        SimplexResult result = simplex_compare_limits(refuter->simplex, refuter->blamed.items);
+        uint32_t choice = result == SIMPLEX_CONSISTENT ? forced_choice(refuter) : NO_INDEX;
+        if (result == SIMPLEX_CONSISTENT && choice == NO_INDEX) {
+            result = simplex_solve(refuter->simplex, refuter->blamed.items);
+            choice = result == SIMPLEX_CONSISTENT ? unmet_choice(refuter) : NO_INDEX;
         }
-        if (!refill_trap(refuter))
+        if (choice != NO_INDEX)
+            open_case(refuter, choice);
+        if (choice != NO_INDEX || result == SIMPLEX_CONTRADICTED) {
+            if (!assume_next_option(refuter))
+                return true;
+        } else if (result == SIMPLEX_GAVE_UP || !refill_trap(refuter)) {
             break;
+        }
     }
     return false;
 }
@@ -221,7 +254,8 @@ static Formula death_in_counts(void *context, const Formula *atom) {
 static bool rules_goal_out(Problem *problem) {
     Refuter refuter = {
         .problem = problem,
-        .simplex = simplex_new(WORK_LEAST + WORK_AN_ARC * (int64_t)problem->effects.all.count),
+        .simplex = simplex_new(WORK_LEAST + WORK_AN_ARC * (int64_t)problem->effects.all.count,
+                               &problem->question->search.effort),
         .gains = NEW(uint32_t, problem->place_count),
     };
     add_equations(&refuter);
@@ -229,12 +263,14 @@ static bool rules_goal_out(Problem *problem) {
                                      problem->goal, true);
     Demand demand = demand_of(&refuter, &goal);
     assume(&refuter, &demand, 0);
-    bool refuted = refutes(&refuter, 0);
+    bool refuted = refutes(&refuter);
     simplex_free(refuter.simplex);
     free(refuter.gains);
     key_set_free(&refuter.sums);
     VEC_FREE(refuter.sum_variables);
     VEC_FREE(refuter.choices);
+    VEC_FREE(refuter.cases);
+    VEC_FREE(refuter.blamed);
     return refuted;
 }
 

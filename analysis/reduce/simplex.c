@@ -6,6 +6,8 @@
 
 // Two products of these still add up in 64 bits.
 enum { FACTOR_MAX = 1 << 30 };
+// Rows that have filled this much are dense, and then no solution is near.
+enum { BYTES_MAX = 1 << 28, BYTES_A_TERM = 32 };
 
 typedef struct {
     int64_t value;
@@ -42,11 +44,16 @@ struct Simplex {
     Indices suspects;
     FormulaTerms scratch;
     int64_t work_left;
+    int64_t terms_left; // to add to rows
+    const Effort *effort;
 };
 
-Simplex *simplex_new(int64_t work) {
+Simplex *simplex_new(int64_t work, const Effort *effort) {
     Simplex *simplex = NEW(Simplex, 1);
     simplex->work_left = work;
+    simplex->effort = effort;
+    simplex->terms_left =
+        (int64_t)MIN_OF(effort->bytes > 0 ? effort->bytes : SIZE_MAX, BYTES_MAX) / BYTES_A_TERM;
     return simplex;
 }
 
@@ -76,6 +83,12 @@ static void suspect(Simplex *simplex, uint32_t variable) {
 static void disturb(Simplex *simplex, Row *row) {
     row->stale = true;
     suspect(simplex, row->subject);
+}
+
+static void note_in_row(Simplex *simplex, uint32_t variable, uint32_t row) {
+    VEC_PUSH(simplex->variables.items[variable].rows, row);
+    if (--simplex->terms_left < 0)
+        simplex->work_left = 0;
 }
 
 static int64_t factor_in(const Row *row, uint32_t variable) {
@@ -115,7 +128,7 @@ static void substitute(Simplex *simplex, const Row *source, uint32_t target) {
         if (in_own == term.index)
             term.factor = own->items[i++].factor * source->scale;
         else
-            VEC_PUSH(simplex->variables.items[term.index].rows, target);
+            note_in_row(simplex, term.index, target);
         if (in_added == term.index)
             term.factor += added->items[j++].factor * times;
         if (term.factor != 0)
@@ -137,7 +150,7 @@ uint32_t simplex_add_sum(Simplex *simplex, const FormulaTerm *terms, size_t coun
     VEC_APPEND(simplex->scratch, terms, count);
     VEC_PUSH(simplex->scratch, (FormulaTerm){sum, -1});
     VEC_EACH (term, simplex->scratch)
-        VEC_PUSH(simplex->variables.items[term->index].rows, index);
+        note_in_row(simplex, term->index, index);
     rewrite_row(simplex, &VEC_LAST(simplex->rows));
     for (size_t i = 0; i < count; i++) {
         uint32_t row = simplex->variables.items[terms[i].index].row;
@@ -259,11 +272,6 @@ static void make_subject(Simplex *simplex, uint32_t index, uint32_t subject) {
 // False if it cannot be mended.
 static bool mend(Simplex *simplex, Limit breach, bool earliest, bool *blamed) {
     Variable *variable = &simplex->variables.items[breach.variable];
-    const Bound *bounds = variable->bounds;
-    if (bounds[0].exists && bounds[1].exists && bounds[0].value > bounds[1].value) {
-        blamed[bounds[0].level] = blamed[bounds[1].level] = true;
-        return false;
-    }
     variable->value = breach.value;
     if (variable->row == NO_INDEX) {
         VEC_EACH (row, variable->rows)
@@ -283,14 +291,33 @@ static bool mend(Simplex *simplex, Limit breach, bool earliest, bool *blamed) {
     return false;
 }
 
+bool simplex_excludes(Simplex *simplex, Limit limit) {
+    const Bound *other = &simplex->variables.items[limit.variable].bounds[!limit.upper];
+    simplex_spend(simplex, 1);
+    return other->exists && (limit.upper ? other->value > limit.value : other->value < limit.value);
+}
+
+SimplexResult simplex_compare_limits(Simplex *simplex, bool *blamed) {
+    VEC_EACH (index, simplex->suspects) {
+        const Bound *bounds = simplex->variables.items[*index].bounds;
+        if (bounds[1].exists && simplex_excludes(simplex, (Limit){*index, true, bounds[1].value})) {
+            blamed[bounds[0].level] = blamed[bounds[1].level] = true;
+            return SIMPLEX_CONTRADICTED;
+        }
+    }
+    return simplex->work_left > 0 ? SIMPLEX_CONSISTENT : SIMPLEX_GAVE_UP;
+}
+
 SimplexResult simplex_solve(Simplex *simplex, bool *blamed) {
+    if (simplex_compare_limits(simplex, blamed) == SIMPLEX_CONTRADICTED)
+        return SIMPLEX_CONTRADICTED;
     Limit breach = {0};
     for (size_t steps = 0;; steps++) {
         bool breached = next_breach(simplex, &breach);
-        if (simplex->work_left <= 0)
+        if (simplex->work_left <= 0 || effort_cancelled(simplex->effort))
             return SIMPLEX_GAVE_UP;
         if (!breached)
-            return SIMPLEX_SOLVED;
+            return SIMPLEX_CONSISTENT;
         if (!mend(simplex, breach, steps > 2 * simplex->variables.count, blamed))
             return SIMPLEX_CONTRADICTED;
     }

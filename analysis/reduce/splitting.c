@@ -43,25 +43,25 @@ static Answer ask(Alternatives *alternatives, Question question, const Formula *
 static bool ask_each(Alternatives *alternatives, bool briefly) {
     Question question = *alternatives->question;
     Formulas *open = &alternatives->open;
-    Verdict *verdict = &alternatives->verdict, unknown = {0};
+    Verdict *verdict = &alternatives->verdict, unknown = {.reason = stop_reason(STOP_CANCELLED)};
     if (briefly)
         question.search.effort = effort_at_most(question.search.effort, BRIEF_MARKINGS);
     size_t kept = 0;
     VEC_EACH (formula, *open) {
-        bool skip = (briefly && kept >= BRIEF_FAILURES_MAX) ||
-                    (kept > 0 && effort_cancelled(&question.search.effort));
+        bool skip =
+            (briefly && kept >= BRIEF_FAILURES_MAX) || effort_cancelled(&question.search.effort);
         Answer answer = skip ? ANSWER_UNKNOWN : ask(alternatives, question, formula);
         verdict->used |= answer == ANSWER_UNKNOWN ? 0 : REDUCE_SPLIT;
         if (answer == ANSWER_YES)
             return true;
-        if (answer == ANSWER_UNKNOWN && kept == 0)
+        if (answer == ANSWER_UNKNOWN && !skip)
             unknown = *verdict;
         if (answer == ANSWER_UNKNOWN)
             open->items[kept++] = *formula;
     }
     open->count = kept;
     verdict->answer = kept > 0 ? ANSWER_UNKNOWN : ANSWER_NO;
-    verdict->reason = unknown.reason;
+    verdict->reason = kept > 0 ? unknown.reason : NULL;
     verdict->failure = unknown.failure;
     return kept == 0;
 }

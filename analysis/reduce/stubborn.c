@@ -21,6 +21,7 @@ struct Stubborn {
     uint64_t *is_enabled, *was_seed, *is_member, *list_added;
     Indices unclosed, chosen, best;
     size_t limit; // an attempt is given up when it has chosen this many
+    uint64_t work;
     Arena arena;
 };
 
@@ -112,6 +113,10 @@ void stubborn_free(Stubborn *stubborn) {
     free(stubborn);
 }
 
+uint64_t stubborn_work(const Stubborn *stubborn) {
+    return stubborn->work;
+}
+
 static bool is_hopeless(const Stubborn *stubborn) {
     return stubborn->chosen.count >= stubborn->limit;
 }
@@ -119,6 +124,7 @@ static bool is_hopeless(const Stubborn *stubborn) {
 static void add(Stubborn *stubborn, IndexSlice transitions) {
     for (size_t i = 0; i < transitions.count && !is_hopeless(stubborn); i++) {
         uint32_t t = transitions.items[i];
+        stubborn->work++;
         if (stubborn->is_member[t] == stubborn->attempt)
             continue;
         stubborn->is_member[t] = stubborn->attempt;
@@ -163,13 +169,13 @@ static void add_affected(Stubborn *stubborn, uint32_t transition) {
 }
 
 // An enabled newcomer costs more than any number of disabled ones that one is likely to meet.
-static size_t cost_of_adding(const Stubborn *stubborn, uint32_t place, Role role, size_t enough) {
+static size_t cost_of_adding(Stubborn *stubborn, uint32_t place, Role role, size_t enough) {
     enum { ENABLED_COST = 16 };
     if (stubborn->list_added[place * ROLE_COUNT + role] == stubborn->attempt)
         return 0;
     size_t cost = 0;
     IndexSlice users = problem_users(stubborn->problem, place, role);
-    for (size_t i = 0; i < users.count && cost < enough; i++)
+    for (size_t i = 0; i < users.count && cost < enough; i++, stubborn->work++)
         if (stubborn->is_member[users.items[i]] != stubborn->attempt)
             cost += stubborn->is_enabled[users.items[i]] == stubborn->marking ? ENABLED_COST : 1;
     return cost;
@@ -206,6 +212,7 @@ static void begin_attempt(Stubborn *stubborn) {
 static void finish_attempt(Stubborn *stubborn) {
     for (size_t i = 0; i < stubborn->unclosed.count && !is_hopeless(stubborn); i++) {
         uint32_t t = stubborn->unclosed.items[i];
+        stubborn->work += effects_at(&stubborn->problem->effects, t).count;
         if (stubborn->is_enabled[t] == stubborn->marking)
             add_affected(stubborn, t);
         else

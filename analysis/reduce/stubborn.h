@@ -13,3 +13,6 @@ void stubborn_free(Stubborn *stubborn);
 // any. Otherwise it is all of them, or one that the formula cannot see and that nothing can
 // interfere with, and never such a one all the way round a cycle. So a search needs no proviso.
 IndexSlice stubborn_choose(Stubborn *stubborn, const int64_t *counts, IndexSlice enabled);
+
+// The arcs and transitions that it has looked at so far.
+uint64_t stubborn_work(const Stubborn *stubborn);

@@ -6,22 +6,32 @@
 
 typedef struct {
     Stubborn *stubborn;
+    uint64_t markings;
     uint64_t offered, followed; // edges
 } Tally;
 
 static IndexSlice choose(void *context, const int64_t *counts, IndexSlice enabled) {
     Tally *tally = context;
     IndexSlice chosen = stubborn_choose(tally->stubborn, counts, enabled);
+    tally->markings++;
     tally->offered += enabled.count;
     tally->followed += chosen.count;
     return chosen;
 }
 
-// How many markings the plain search expands for each of the reduced one's. Edges that are left out
-// here and there seldom lead to markings that no other edge does.
-static double plain_share(const Tally *tally) {
-    double followed = (double)(tally->followed + 1) / (double)(tally->offered + 1);
-    return followed > 0.9 ? 256 : followed > 0.6 ? 32 : followed > 0.3 ? 4 : followed * followed;
+// How many markings the plain search expands for each of the reduced one's. It gets the more time
+// the fewer edges are left out, since a few seldom lead to markings that no others do.
+static double plain_share(const Tally *tally, const Net *net) {
+    double markings = (double)tally->markings + 1, offered = (double)tally->offered + 1;
+    double places = net->place_count, followed = (double)tally->followed / offered;
+    // Both in steps of a few nanoseconds.
+    double reduced_cost = (double)stubborn_work(tally->stubborn) + markings * (40 + places / 2);
+    double plain_cost = offered * (4 + places / 64) + markings * (20 + places / 8);
+    return reduced_cost / plain_cost *
+           (followed > 0.9   ? 16
+            : followed > 0.6 ? 4
+            : followed > 0.3 ? 1
+                             : 0.5);
 }
 
 // Returns whether the verdict is the reduced search's.
@@ -32,7 +42,7 @@ static bool take_turns(const Question *question, Inquiry *reduced, const Tally *
     bool plain_open = true, reduced_open = true, probed = false, saturated = false;
     while (!saturated && (plain_open || reduced_open) && !plain.judgement.answer &&
            !reduced->judgement.answer) {
-        size_t plain_goal = (size_t)(goal * plain_share(tally));
+        size_t plain_goal = (size_t)(goal * plain_share(tally, question->search.net));
         if (plain_open && !probed && plain_goal >= PROBE_MARKINGS) {
             probed = true;
             plain_open = inquiry_pursue(&plain, PROBE_MARKINGS);

@@ -190,10 +190,42 @@ static bool find_goal(const Problem *problem, Verdict *verdict) {
     return found;
 }
 
+// What the formula comes to in a dead marking, from which every path stays where it is.
+static Formula at_death(Problem *problem, const Formula *formula) {
+    FormulaKind kind = formula->kind;
+    if ((kind == FORMULA_EX || kind == FORMULA_AX) && problem->question->dead_states_end)
+        return formula_constant(kind == FORMULA_AX);
+    if (kind >= FORMULA_EX)
+        return at_death(problem, &formula->operands[formula->operand_count - 1]);
+    Formula result = *formula,
+            *operands = ARENA_NEW(&problem->arena, Formula, result.operand_count);
+    for (uint32_t i = 0; i < result.operand_count; i++)
+        operands[i] = at_death(problem, &formula->operands[i]);
+    result.operands = operands;
+    return result;
+}
+
+// One dead marking can settle `EF f` or `AG f` whatever `f` is: a stuck net fails `AG EF g`.
+static void aim_at_telling_death(Problem *problem) {
+    const Formula *formula = problem->formula;
+    bool sought = formula->kind == FORMULA_EF;
+    if (!sought && formula->kind != FORMULA_AG)
+        return;
+    Arena *arena = &problem->arena;
+    Formula test = at_death(problem, formula);
+    Formula both[] = {{.kind = FORMULA_DEAD},
+                      formula_rewritten(&(Rewriter){.arena = arena}, &test, sought)};
+    Formula goal = formula_over(arena, FORMULA_AND, both, COUNT_OF(both));
+    problem->goal = arena_copy(arena, &goal, 1, sizeof goal);
+    problem->if_found = answer_of(sought);
+}
+
 bool decide_by_walks(const Question *question, Verdict *verdict) {
     Problem problem;
     if (!problem_init(&problem, question))
         return false;
+    if (!problem.goal)
+        aim_at_telling_death(&problem);
     bool found = problem.goal && find_goal(&problem, verdict);
     problem_free(&problem);
     return found;
