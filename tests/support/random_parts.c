@@ -125,7 +125,7 @@ static bool ends_well(const Question *question, const Trace *trace) {
     marking_assign(&end.present, &trace->reached);
     search.start = &end;
     Space *space = space_new(&search);
-    space_grow(space);
+    space_grow_to(space, 1);
     bool well = space_holds(space, 0, reach.test) == answer_of(reach.truth);
     space_free(space);
     state_free(&end);
@@ -133,12 +133,13 @@ static bool ends_well(const Question *question, const Trace *trace) {
 }
 
 void assert_same_verdict(const Question *question, const Verdict *verdict, const Verdict *plain,
- const char *about) {
+                         const char *about) {
     Reach reach = reach_of(question->formula);
     if (plain->answer != ANSWER_UNKNOWN && verdict->answer != plain->answer)
         fail_msg("answered %d (%s), not %d, in\n%s", verdict->answer,
                  verdict->reason ? verdict->reason : "", plain->answer, about);
-    if (reach.test && !verdict->trace_too_long && verdict->trace.exists != (verdict->answer == reach.if_found))
+    if (reach.test && !verdict->trace_too_long &&
+        verdict->trace.exists != (verdict->answer == reach.if_found))
         fail_msg("a trace is missing or out of place in\n%s", about);
     if (verdict->trace.exists && !ends_well(question, &verdict->trace))
         fail_msg("the trace ends in the wrong marking in\n%s", about);
