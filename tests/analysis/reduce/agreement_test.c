@@ -79,7 +79,8 @@ static void compare_with_naive(const NaiveGraph *graph, Question question, uint6
     for (unsigned i = 1; i <= COMBINATIONS; i++) {
         // The last round has every reduction there is, and too small a budget.
         bool starved = i == COMBINATIONS;
-        unsigned others = (unsigned)random_below(seed, REDUCE_STRUCTURE);
+        unsigned others =
+            (unsigned)random_below(seed, REDUCE_AT_WILL) & ~combination(COMBINATIONS - 1);
         question.forbidden = starved ? 0 : ~(combination(i) | (random_below(seed, 4) ? 0 : others));
         question.search.effort.markings =
             starved ? 1 + (size_t)random_below(seed, (int)graph->nodes.count) : NAIVE_STATES;
