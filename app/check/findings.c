@@ -12,6 +12,7 @@ enum {
     PACKED_FACT_MARKINGS = 50000,
     VERDICT_MARKINGS = 300000,
     BRIEF_RUN_STEPS = 2 * RUN_GLANCE_STEPS,
+    RANDOM_RUN_STEPS = RUN_GLANCE_STEPS / 2, // it seldom loops, and is followed on if it may stop
     BRIEF_INVARIANT_STEPS = 2000000,
 };
 
@@ -51,7 +52,8 @@ Search findings_search(const Findings *findings, View view, bool for_fact) {
 
 static Verdict ask(const Findings *findings, View view, const Formula *formula, bool for_fact) {
     return decide(&(Question){findings_search(findings, view, for_fact), formula,
-                              .forbidden = findings->request->forbidden, .measure = request_measure(findings->request, findings->net)});
+                              .forbidden = findings->request->forbidden,
+                              .measure = request_measure(findings->request, findings->net)});
 }
 
 static void survey_view(Findings *findings, View view) {
@@ -150,8 +152,11 @@ static void find_invariants(Findings *findings) {
 static void gather_whole_report(Findings *findings, Run *run) {
     const Request *request = findings->request;
     if (run) {
-        bool brief = is_brief(request) || findings->net->rules.conflict == CONFLICT_RANDOM;
-        follow_run(findings, run, brief ? BRIEF_RUN_STEPS : RUN_FULL_STEPS);
+        bool random = findings->net->rules.conflict == CONFLICT_RANDOM;
+        follow_run(findings, run,
+                   random              ? RANDOM_RUN_STEPS
+                   : is_brief(request) ? BRIEF_RUN_STEPS
+                                       : RUN_FULL_STEPS);
     }
     if (run || request->view == VIEW_PLAYED) {
         survey_view(findings, VIEW_PLAYED);
@@ -186,7 +191,8 @@ static void gather_answers(Findings *findings, Run *run) {
 
 static void judge_property(Findings *findings, const Property *property) {
     Question question = {findings_search(findings, property->view, false), property->formula,
-                         property->dead_states_end, .forbidden = findings->request->forbidden, .measure = request_measure(findings->request, findings->net)};
+                         property->dead_states_end, .forbidden = findings->request->forbidden,
+                         .measure = request_measure(findings->request, findings->net)};
     VEC_PUSH(findings->properties, (PropertyFindings){property, decide(&question)});
 }
 

@@ -141,7 +141,7 @@ static Value call(Piece *piece, const char *name, const Value *subject, const Va
     return result;
 }
 
-static void make_only_voice(Piece *piece, Net *net) {
+static void make_only_voice(Piece *piece, Net *net, bool endless) {
     Value heard = net_value(piece->store, net, (uint32_t)piece->nets.count);
     VEC_PUSH(piece->nets, net);
     Value layers[] = {call(piece, "emits", &heard, NULL, 0),
@@ -149,7 +149,7 @@ static void make_only_voice(Piece *piece, Net *net) {
     piece->voices.count = 0;
     VEC_PUSH(piece->voices,
              (Voice){.name = "witness", .pattern = call(piece, "stack", NULL, layers, 2)});
-    piece->end_net = NO_INDEX;
+    piece->end_net = endless ? NO_INDEX : (uint32_t)piece->nets.count - 1;
 }
 
 bool witness_install(Source *source, const Arguments *arguments) {
@@ -168,7 +168,8 @@ bool witness_install(Source *source, const Arguments *arguments) {
     bool found = find_witness(&witness, &request, store);
     if (found) {
         say(stderr, "%s\n", text_string(&witness.title));
-        make_only_voice(source->piece, chain_net(source->piece, &witness));
+        make_only_voice(source->piece, chain_net(source->piece, &witness),
+                        witness.verdict.trace.loop_length > 0);
     } else {
         complain("there is no witness with any firing to hear; `petrichor check` says what holds");
     }
