@@ -11,6 +11,7 @@ enum {
     FACT_MARKINGS = 2000,
     PACKED_FACT_MARKINGS = 50000,
     VERDICT_MARKINGS = 300000,
+    GLANCE_MARKINGS = 10000,
     BRIEF_RUN_STEPS = 2 * RUN_GLANCE_STEPS,
     RANDOM_RUN_STEPS = RUN_GLANCE_STEPS / 2, // it seldom loops, and is followed on if it may stop
     BRIEF_INVARIANT_STEPS = 2000000,
@@ -122,14 +123,38 @@ static void judge_played(Findings *findings, Run *run) {
             (Verdict){.reason = played->survey.reason, .failure = played->survey.failure};
 }
 
+// Before a long survey, so that Ctrl-C finds a verdict waiting.
+static void glance_at_orders(Findings *findings) {
+    Search search = findings_search(findings, VIEW_ORDERS, true);
+    search.effort = effort_at_most(search.effort, GLANCE_MARKINGS);
+    findings->views[VIEW_ORDERS].deadlock =
+        decide(&(Question){search, &CAN_BE_DEAD, .forbidden = findings->request->forbidden});
+}
+
+static void seek_deadlock(Findings *findings) {
+    ViewFindings *orders = &findings->views[VIEW_ORDERS];
+    bool whole = request_is_whole(findings->request), affordable = whole && orders->survey.complete;
+    if (orders->deadlock.answer != ANSWER_UNKNOWN && !affordable)
+        return;
+    // Where every marking could be listed, the route is to be a shortest one.
+    unsigned roundabout = affordable ? REDUCE_WALKS | REDUCE_STRUCTURE : 0;
+    Verdict verdict =
+        decide(&(Question){findings_search(findings, VIEW_ORDERS, whole), &CAN_BE_DEAD,
+                           .forbidden = findings->request->forbidden | roundabout});
+    if (verdict.answer == ANSWER_UNKNOWN && orders->deadlock.answer != ANSWER_UNKNOWN)
+        return;
+    verdict_free(&orders->deadlock);
+    orders->deadlock = verdict;
+}
+
 static void judge_orders(Findings *findings) {
     ViewFindings *orders = &findings->views[VIEW_ORDERS];
     bool whole = request_is_whole(findings->request);
     orders->judged = true;
     if (cannot_die(orders))
-        orders->deadlock.answer = ANSWER_NO;
+        orders->deadlock = (Verdict){.answer = ANSWER_NO};
     else
-        orders->deadlock = ask(findings, VIEW_ORDERS, &CAN_BE_DEAD, whole);
+        seek_deadlock(findings);
     if (whole && findings->net->rules.has_final && orders->deadlock.answer == ANSWER_YES)
         findings->stuck_in_some_order = ask(findings, VIEW_ORDERS, &CAN_GET_STUCK, true);
 }
@@ -162,6 +187,8 @@ static void gather_whole_report(Findings *findings, Run *run) {
         survey_view(findings, VIEW_PLAYED);
         judge_played(findings, run);
     }
+    if (!is_default_report(request))
+        glance_at_orders(findings);
     survey_view(findings, VIEW_ORDERS);
     judge_orders(findings);
     for (View view = VIEW_PLAYED; view <= VIEW_ORDERS; view++)

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import unittest
 
+from osc import Receiver
 from program import PIECES, PROGRAM, FolderCase, run
 
 PHILOSOPHERS = PIECES / "philosophers.petri"
@@ -113,6 +114,12 @@ class Witnesses(FolderCase):
         text = "!grid 1/4\na : 1\na -[ t : bd ]-> b -[ u : sd ]-> a\nb -[ trip : cp ]-> c\n"
         self.assertEqual(self.rendered("stuck.wav", "-e", text, "--trace", "--cycles", 1),
                          self.rendered("plain.wav", "-e", 's("bd cp ~ ~")', "--cycles", 1))
+
+    def test_playing_a_witness_ends_with_it(self):
+        text = "!cps 2\n!grid 1/4\na : 1\na -[ t : bd ]-> b -[ u ]-> a\nb -[ trip : cp ]-> c\n"
+        dirt = Receiver(self)
+        run("play", "-e", text, "--trace", "--dirt", dirt.address, "--latency", 1)
+        self.assertEqual([message.controls["s"] for message in dirt.heard()], ["bd", "cp"])
 
     def test_a_witness_with_a_loop_repeats(self):
         self.assertEqual(self.rendered("loop.wav", TWO_STEP, "--trace", "--ctl", "AF dead",
