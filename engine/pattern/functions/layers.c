@@ -43,13 +43,31 @@ static Value build_stutter(const Checked *call) {
 
 enum { COPIES_MAX = 64 }; // each is a level deeper than the last
 
-// The first argument, which says how many copies are made, each from the last.
+// The greatest number that is written in it; past the limit if its numbers are worked out.
+static int64_t most_written(Value count) {
+    count = plain_of(count);
+    if (!value_is(count, VALUE_PATTERN))
+        return number_from(count, &count) ? number_floor(count) : INT64_MAX;
+    const Object *node = count.object;
+    if (node_types[node->op]->yields != YIELDS_SAME || node_traits(count) & TRAIT_NET ||
+        node->size > PARTS_MAX)
+        return INT64_MAX;
+    int64_t most = 0;
+    for (uint32_t i = 0; i < node->count; i++) {
+        char role = node_role(node_types[node->op], i);
+        int64_t own = role == ROLE_SOURCE || role == ROLE_VALUES ? most_written(node->items[i]) : 0;
+        most = MAX_OF(most, own);
+    }
+    return most;
+}
+
+// Each copy is made from the last, so as many are made as the first argument will ever ask for.
 static size_t count_of_copies(const Checked *call) {
-    Value count = plain_of(call->arguments[0]);
-    if (value_is_numeric(count) && number_floor(count) <= COPIES_MAX)
-        return (size_t)MAX_OF(number_floor(count), 1);
-    refuse_value(call->maker, call->function, "a plain number up to the limit of 64", count,
-                 argument_span(call, 0), NULL);
+    int64_t most = most_written(call->arguments[0]);
+    if (most <= COPIES_MAX)
+        return (size_t)MAX_OF(most, 1);
+    refuse_value(call->maker, call->function, "numbers written out, up to the limit of 64",
+                 plain_of(call->arguments[0]), argument_span(call, 0), NULL);
     return 1;
 }
 
@@ -59,6 +77,10 @@ static Value build_echo_with(const Checked *call) {
     Value time = variable_for(call, 1), echoes[COPIES_MAX] = {call->subject};
     for (size_t i = 1; i < count; i++)
         echoes[i] = transformed(call, 2, NODE(maker, LATE, echoes[i - 1], time));
+    for (size_t i = 1; i < count && !is_plain(plain_of(call->arguments[0])); i++)
+        echoes[i] = switched(
+            maker, combined(maker, call->arguments[0], value_int((int64_t)i + 1), ARITHMETIC_GTE),
+            node_silence(maker), echoes[i]);
     return with_variable(call, 1, time, node_make(maker, NODE_STACK, echoes, count));
 }
 
@@ -66,8 +88,8 @@ static Value build_ply_with(const Checked *call) {
     size_t count = count_of_copies(call);
     Value parts[COPIES_MAX];
     for (size_t i = 0; i < count; i++) {
-        parts[i] = NODE(call->maker, NTH_PART, call->subject, value_int((int64_t)count),
-                        value_int((int64_t)i));
+        parts[i] =
+            NODE(call->maker, NTH_PART, call->subject, call->arguments[0], value_int((int64_t)i));
         for (size_t times = 0; times < i; times++)
             parts[i] = transformed(call, 1, parts[i]);
     }

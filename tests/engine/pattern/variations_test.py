@@ -38,6 +38,8 @@ class Variations(Hearing):
         self.check({
             'n("<0 1 2 3> 4").fastChunk(2, add(10))': "10 4 1 14 12 4 3 14",
             'n("0").foldEvery([2, 3], add(1))': "2 0 1 1",
+            'n("0").plyWith("<1 3 2>", add(1))': "0 0 1 2 0 1 0",
+            'n("0").echoWith("<1 3 2>", 1/4, add(1))': "0 0 1 2 0 1 0",
             'n(scan(3))': "0 0 1 0 1 2 0",
             'n("0 1").pickF("<0 1 2>", rev, add(5))': "1 0 5 6 1 0 1 0",
             'n("0 1").pickF("0 1", [add(2), add(5)])': "2 6 2 6 2 6 2 6",
