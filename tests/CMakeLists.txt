@@ -17,6 +17,14 @@ else()
   add_subdirectory(fuzz)
 endif()
 
+set(program $<TARGET_FILE:petrichor>)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+  file(GENERATE OUTPUT emulated/petrichor CONTENT "#!/bin/sh\nexec ${emulator} ${program} \"$@\"\n"
+       FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+  set(program ${CMAKE_CURRENT_BINARY_DIR}/emulated/petrichor)
+endif()
+
 foreach(file ${test_files})
   string(REGEX REPLACE "\\.[a-z]+$" "" name ${file})
   string(REPLACE "/" "_" name ${name})
@@ -28,10 +36,11 @@ foreach(file ${test_files})
   else()
     add_test(NAME ${name} COMMAND ${PETRICHOR_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
   endif()
-  set(environment PETRICHOR=$<TARGET_FILE:petrichor> PETRICHOR_CORPUS=${PETRICHOR_CORPUS}
+  set(environment PETRICHOR=${program} PETRICHOR_CORPUS=${PETRICHOR_CORPUS}
                   PETRICHOR_DIRT_SAMPLES=
                   LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0
                   PETRICHOR_SANITIZE=${PETRICHOR_SANITIZE} PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support)
+  list(APPEND environment PETRICHOR_EMULATED=${emulator})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
   if(name MATCHES "_realtime_")
     set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
