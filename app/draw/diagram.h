@@ -48,7 +48,8 @@ typedef struct {
     VEC(Node) nodes;
     VEC(Link) links;
     VEC(Island) islands;
-    Arena arena; // texts and routes
+    bool is_dense; // its links are so many that they are drawn finer
+    Arena arena;   // texts and routes
 } Diagram;
 
 void diagram_free(Diagram *diagram);

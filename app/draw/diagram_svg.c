@@ -84,8 +84,10 @@ static void write_node(Text *out, const Node *node, size_t number) {
 }
 
 void diagram_write_svg(Text *out, const Diagram *diagram) {
+    text_add(out, diagram->is_dense ? "<g class=\"dense\">\n" : "");
     VEC_EACH (link, diagram->links)
         write_link(out, link);
+    text_add(out, diagram->is_dense ? "</g>\n" : "");
     VEC_EACH (link, diagram->links)
         write_outside(out, &link->label, link_point(link, 0.5), 0);
     VEC_EACH (island, diagram->islands)

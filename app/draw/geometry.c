@@ -66,7 +66,8 @@ void boxes_pack(const Box *boxes, size_t count, double gap, bool flush, Point *s
         width += box_size(boxes[i]).x + gap;
     for (int i = 0; i < WIDTHS_TRIED; i++, width *= 0.9) {
         Point whole = pack_to_width(boxes, count, gap, flush, width, shifts);
-        double screen = fmax(whole.x, whole.y * screen_shape);
+        // The area counts a little, so that four rings make a square and not three and one.
+        double screen = fmax(whole.x, whole.y * screen_shape) * pow(whole.x * whole.y, 0.3);
         if (screen < least_screen) {
             least_screen = screen;
             best_width = width;

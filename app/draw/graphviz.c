@@ -27,6 +27,8 @@ static GVC_t *context;
 
 // Up to this size it is cheap to let springs settle until chains are straight and symmetry shows.
 enum { POLISHED_NODES_MAX = 60 };
+// Square routes take seconds beyond this many links, and soon minutes.
+enum { LOOPS_FOLLOWED_MAX = 40, ORTHOGONAL_LINKS_MAX = 800 };
 
 typedef struct {
     Diagram *diagram;
@@ -72,7 +74,9 @@ static const Link *link_of(const Job *job, size_t edge) {
     return &job->diagram->links.items[job->island->links.items[edge]];
 }
 
-static bool job_open(Job *job, Diagram *diagram, const Island *island, Failure *failure) {
+// With `depths`, each edge runs away from the shallower of its ends, whichever way its link does.
+static bool job_open(Job *job, Diagram *diagram, const Island *island, const uint32_t *depths,
+                     Failure *failure) {
     IGNORE_LEAKS(true);
     if (!load(failure)) {
         IGNORE_LEAKS(false);
@@ -84,8 +88,9 @@ static bool job_open(Job *job, Diagram *diagram, const Island *island, Failure *
         job->nodes[*node] = add_node(job->graph, &diagram->nodes.items[*node], *node);
     for (size_t i = 0; i < island->links.count; i++) {
         const Link *link = link_of(job, i);
-        job->edges[i] =
-            late.agedge(job->graph, job->nodes[link->from], job->nodes[link->to], NULL, true);
+        bool turned = depths && depths[link->from] > depths[link->to];
+        job->edges[i] = late.agedge(job->graph, job->nodes[turned ? link->to : link->from],
+                                    job->nodes[turned ? link->from : link->to], NULL, true);
         set(job->edges[i], "dir", "none");
     }
     return true;
@@ -140,7 +145,7 @@ static double spring_length(const Diagram *diagram, const Link *link, const uint
 
 bool graphviz_springs(Diagram *diagram, const Island *island, unsigned seed, Failure *failure) {
     Job job;
-    if (!job_open(&job, diagram, island, failure))
+    if (!job_open(&job, diagram, island, NULL, failure))
         return false;
     uint32_t *degrees = NEW(uint32_t, diagram->nodes.count);
     for (size_t i = 0; i < island->links.count; i++) {
@@ -158,9 +163,35 @@ bool graphviz_springs(Diagram *diagram, const Island *island, unsigned seed, Fai
     return job_finish(&job, "neato", failure);
 }
 
+// How many links, taken either way, each node is from the island's first. The caller frees it.
+static uint32_t *depths_in(const Diagram *diagram, const Island *island) {
+    uint32_t *depths = NEW(uint32_t, diagram->nodes.count);
+    depths[island->nodes.items[0]] = 1;
+    for (uint32_t depth = 1, deepest = 1; depth <= deepest; depth++) {
+        VEC_EACH (index, island->links) {
+            const Link *link = &diagram->links.items[*index];
+            uint32_t *from = &depths[link->from], *to = &depths[link->to];
+            if (MAX_OF(*from, *to) == depth && MIN_OF(*from, *to) == 0)
+                *(*from ? to : from) = deepest = depth + 1;
+        }
+    }
+    return depths;
+}
+
 bool graphviz_layers(Diagram *diagram, const Island *island, bool orthogonal, Failure *failure) {
+    if (orthogonal && island->links.count > ORTHOGONAL_LINKS_MAX)
+        return failure_set(
+            failure, NOWHERE,
+            "--layout orthogonal can route %d arcs, and this net has %zu; try layered",
+            ORTHOGONAL_LINKS_MAX, island->links.count);
     Job job;
-    if (!job_open(&job, diagram, island, failure))
+    // Following the arrows through a tangle makes links that span scores of layers, and those cost
+    // minutes. Layers by distance have none.
+    bool tangled = island->links.count > island->nodes.count + LOOPS_FOLLOWED_MAX;
+    uint32_t *depths = tangled ? depths_in(diagram, island) : NULL;
+    bool opened = job_open(&job, diagram, island, depths, failure);
+    free(depths);
+    if (!opened)
         return false;
     double widest_label = 0;
     for (size_t i = 0; i < island->links.count; i++)

@@ -139,11 +139,8 @@ void island_shift(Diagram *diagram, const Island *island, Point shift) {
     }
 }
 
-bool diagram_lay_out(Diagram *diagram, Layout layout, Failure *failure) {
+static void arrange_islands(Diagram *diagram) {
     size_t count = diagram->islands.count;
-    VEC_EACH (island, diagram->islands)
-        if (!island_lay_out(diagram, island, layout, failure))
-            return false;
     Box *rooms = NEW(Box, count);
     Point *shifts = NEW(Point, count);
     for (size_t i = 0; i < count; i++)
@@ -155,5 +152,44 @@ bool diagram_lay_out(Diagram *diagram, Layout layout, Failure *failure) {
     free(shifts);
     diagram_route(diagram, true);
     diagram_place_labels(diagram);
+}
+
+static bool has_strays(const Diagram *diagram, const Island *island) {
+    bool strays = false;
+    VEC_EACH (node, island->nodes)
+        strays |= diagram->nodes.items[*node].outside.strayed;
+    VEC_EACH (link, island->links)
+        strays |= diagram->links.items[*link].label.strayed;
+    return strays;
+}
+
+// Swells the islands in which a label found no room beside its owner. False if there are none.
+static bool make_room(Diagram *diagram) {
+    bool swelled = false;
+    VEC_EACH (island, diagram->islands) {
+        if (!has_strays(diagram, island))
+            continue;
+        swelled = true;
+        VEC_EACH (node, island->nodes)
+            diagram->nodes.items[*node].at = point_scale(diagram->nodes.items[*node].at, 1.2);
+        VEC_EACH (link, island->links) {
+            diagram->links.items[*link].points = NULL;
+            diagram->links.items[*link].point_count = 0;
+        }
+    }
+    return swelled;
+}
+
+bool diagram_lay_out(Diagram *diagram, Layout layout, Failure *failure) {
+    enum { SWELLINGS_MAX = 3, SWELLING_LINKS_MAX = 200 };
+    VEC_EACH (island, diagram->islands)
+        if (!island_lay_out(diagram, island, layout, failure))
+            return false;
+    arrange_islands(diagram);
+    // Layers have Graphviz's routes, which would be lost; in a dense net no room is ever enough.
+    bool may_swell =
+        layout < LAYOUT_LAYERED && !diagram->is_dense && diagram->links.count <= SWELLING_LINKS_MAX;
+    for (int i = 0; may_swell && i < SWELLINGS_MAX && make_room(diagram); i++)
+        arrange_islands(diagram);
     return true;
 }

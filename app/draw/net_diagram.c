@@ -14,7 +14,7 @@ const ArcLook ARC_LOOKS[ARC_KINDS] = {
     [ARC_OUTPUT] = {"output", NULL, HEAD_ARROW},
 };
 
-enum { PLACE_RADIUS = 19, STEP_RADIUS = 11, SMALL_PRINT_COLUMNS = 26 };
+enum { PLACE_RADIUS = 19, STEP_RADIUS = 11, SMALL_PRINT_COLUMNS = 26, DENSE_SURPLUS = 24 };
 
 // Holds the room in which a live page writes a place's colours.
 static const char COLOURS_TO_COME[] = "··················";
@@ -214,6 +214,8 @@ Diagram net_diagram(const NetView *view) {
     for (uint32_t t = 0; t < view->net->transition_count; t++)
         for (uint32_t i = 0; i < view->net->transitions[t].first_arc[ARC_KINDS]; i++)
             add_link(&maker, &known, t, &view->net->transitions[t].arcs[i]);
+    maker.diagram.is_dense =
+        maker.diagram.links.count > 2 * maker.diagram.nodes.count + DENSE_SURPLUS;
     diagram_find_islands(&maker.diagram);
     for (size_t i = 0; view->short_names && i < maker.diagram.islands.count; i++)
         shorten_ring(&maker.diagram, &maker.diagram.islands.items[i]);

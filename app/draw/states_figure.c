@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 // Up to these, there is room to write out every marking and every edge.
-enum { WORDED_MARKINGS_MAX = 16, WORDED_EDGES_MAX = 32, WORDED_DEPTH_MAX = 8 };
+enum { WORDED_MARKINGS_MAX = 16, WORDED_EDGES_MAX = 32, WORDED_DEPTH_MAX = 12 };
 // More edges than this for each marking allowed are solid ink.
 enum { EDGES_PER_MARKING_MAX = 25 };
 enum { HISTOGRAM_WIDTH = 900, HISTOGRAM_HEIGHT = 220, BARS_MAX = 150 };

@@ -17,7 +17,8 @@ Edition *stage_edition(LiveStage *stage);
 
 // Appends one JSON object: {"type":"status", "time", "cycle", "cps", "paused", "hushed", "version",
 // "load", "notes", "late", "verdict", "error", "voices":[{"name","muted","soloed","audible"}],
-// "nets":[{"name","marking":{PLACE:COUNT},"colours"}], "pending":[{"at","what"}]}.
+// "nets":[{"name","marking":{PLACE:COUNT},"colours","running":[{"transition","until"}]}],
+// "pending":[{"at","what"}]}.
 void stage_status(LiveStage *stage, Text *json);
 
 // Appends the JSON lines after `*position` (start it at 0) and moves that on. Each has a "type" and

@@ -41,6 +41,19 @@ static void write_what(Text *out, const Act *act) {
         text_format(out, "%s%s", word == act->words.items ? "" : " ", *word);
 }
 
+static void write_json_running(Text *out, const State *state) {
+    size_t written = 0;
+    text_add(out, ",\"running\":[");
+    VEC_EACH (due, state->dues) {
+        if (due->kind != DUE_FINISH || written == PLACES_IN_JSON)
+            continue;
+        text_add(out, written++ == 0 ? "{\"transition\":" : ",{\"transition\":");
+        write_json_string(out, state->net->transitions[due->index].name);
+        text_format(out, ",\"until\":%.6f}", rat_to_double(due->at));
+    }
+    text_add(out, "]");
+}
+
 static void write_json_lists(LiveStage *stage, const Position *position, Text *out) {
     const Faders *faders = &stage->scene.faders;
     const Piece *piece = scene_edition(&stage->scene)->source.piece;
@@ -62,6 +75,7 @@ static void write_json_lists(LiveStage *stage, const Position *position, Text *o
         write_json_marking(out, &seen.state.present, PLACES_IN_JSON);
         text_add(out, ",\"colours\":");
         write_json_colours(out, &seen.state.present);
+        write_json_running(out, &seen.state);
         text_add(out, "}");
         glimpse_free(&seen);
     }

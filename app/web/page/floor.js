@@ -45,7 +45,9 @@ function shelve(sizes, limit) {
 function arrange(cards, width, height, before) {
   const tries = [true, false].flatMap((inRows) => {
     const sizes = cards.map((card) =>
-      inRows ? { along: card.width, across: card.height } : { along: card.height, across: card.width },
+      inRows
+        ? { along: card.width, across: card.height }
+        : { along: card.height, across: card.width },
     );
     const [length, depth] = inRows ? [width, height] : [height, width];
     const total = sizes.reduce((sum, size) => sum + size.along, 1);
@@ -156,11 +158,19 @@ export class Floor {
     const card = shape("g", { transform: `translate(${room.x + GAP / 2} ${room.y + GAP / 2})` });
     const heading = shape(
       "text",
-      { class: "heading", x: PADDING, y: HEADING + 2, "font-size": 18, role: "button", tabindex: 0 },
+      {
+        class: "heading",
+        x: PADDING,
+        y: HEADING + 2,
+        "font-size": 18,
+        role: "button",
+        tabindex: 0,
+      },
       shortened(opens ? name : `‹ ${name}`, Math.floor((width - 2 * PADDING) / HEADING_ADVANCE)),
     );
     heading.onclick = () => this.showAlone(opens ? name : undefined);
-    heading.onkeydown = (event) => event.key !== "Enter" || this.showAlone(opens ? name : undefined);
+    heading.onkeydown = (event) =>
+      event.key !== "Enter" || this.showAlone(opens ? name : undefined);
     const x = (width - box.width) / 2 - box.x;
     const y = (height + HEADING - box.height) / 2 - box.y;
     set(net.element, { transform: `translate(${x} ${y})`, role: "group", "aria-label": name });

@@ -64,17 +64,16 @@ function show(news) {
   set(byId("pause"), { "aria-pressed": news.paused });
   showVerdict(news.verdict);
   roll.show(news);
-  for (const tokens of news.nets) {
-    const net = floor.nets.get(tokens.name);
-    if (net?.isLive) net.show(tokens);
-  }
+  for (const state of news.nets) floor.nets.get(state.name)?.follow(state, news);
 }
 
 /** @param {News} news */
 function hear(news) {
   if (news.type === "event") roll.hearSound(news);
   if (news.type === "count") roll.hearCount(news);
-  if (news.type === "count" || news.type === "firing") floor.nets.get(news.net)?.hear(news);
+  if (status && (news.type === "count" || news.type === "firing")) {
+    floor.nets.get(news.net)?.hear(news, status.cps);
+  }
   if (news.type !== "status") return;
   // Acts take effect a moment ahead; a wider gap than that is a seek.
   if (Math.abs(news.cycle - cycleAt(news.time)) > news.cps) {
@@ -82,6 +81,8 @@ function hear(news) {
     for (const net of floor.nets.values()) if (net.isLive) net.settle();
   }
   show((status = news));
+  // A hidden page has no frames in which to end its firings.
+  if (document.hidden) drawNets(news.time, news.cycle, news.cps);
   if (news.version > versionAskedFor) {
     versionAskedFor = news.version;
     redraw().catch(notify);
@@ -92,6 +93,15 @@ function lose() {
   if (status) status = { ...status, cycle: cycleAt(wire.now()), paused: true };
   document.body.classList.add("gone");
   write(byId("condition"), "the player has gone");
+}
+
+/**
+ * @param {number} now
+ * @param {number} cycle
+ * @param {number} cps
+ */
+function drawNets(now, cycle, cps) {
+  for (const net of floor.nets.values()) net.draw({ now, cycle, cps });
 }
 
 function frame() {
@@ -105,7 +115,7 @@ function frame() {
   [...byId("beats").children].forEach((beat, index) => {
     beat.classList.toggle("now", index === Math.floor(cycle * BEATS) % BEATS);
   });
-  for (const net of floor.nets.values()) net.draw(now);
+  drawNets(now, cycle, status.cps);
 }
 
 /** @param {boolean} light */
@@ -136,5 +146,7 @@ byId("larger").onclick = () => floor.zoom(ZOOM_STEP);
 byId("smaller").onclick = () => floor.zoom(1 / ZOOM_STEP);
 byId("help").onclick = () => /** @type {HTMLDialogElement} */ (byId("keys")).showModal();
 byId("fill").onclick = () =>
-  document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
+  document.fullscreenElement
+    ? document.exitFullscreen()
+    : document.documentElement.requestFullscreen();
 frame();

@@ -1,7 +1,10 @@
 // One net on the screen: its tokens, its firings, and poking it by pointer and keyboard.
 import { SVG, act, set, shape } from "./dom.js";
 import { NodeView } from "./node.js";
-import { Sparks } from "./sparks.js";
+import { Runs } from "./runs.js";
+import { Sparks, TRAVEL_SECONDS } from "./sparks.js";
+
+/** @import {Clock, Count, Firing, Status} from "./protocol.js" */
 
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -9,6 +12,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], Arrow
 export class NetView {
   element = shape("g", { class: "net" });
   sparks = new Sparks();
+  #runs = new Runs(this.sparks);
   /** While it shows a witness, the performance is neither shown nor poked. */
   isLive = true;
   /** @type {Map<string, number>} */
@@ -106,12 +110,33 @@ export class NetView {
     return change;
   }
 
-  /** @param {import("./protocol.js").Count | import("./protocol.js").Firing} news */
-  hear(news) {
+  /**
+   * @param {Status["nets"][number]} state
+   * @param {Status} status
+   */
+  follow(state, status) {
+    if (!this.isLive) return;
+    this.show(state);
+    const running = state.running.map(
+      ({ transition, until }) => /** @type {const} */ ([this.transitions.get(transition), until]),
+    );
+    this.#runs.agreeWith(new Map(running), status);
+  }
+
+  /**
+   * @param {Count | Firing} news
+   * @param {number} cps
+   */
+  hear(news, cps) {
     if (!this.isLive) return;
     if (news.type === "firing") {
       const node = this.transitions.get(news.transition);
-      if (node) this.sparks.fire(node, news.time, news.seconds);
+      if (node?.plan.lasts && news.seconds > TRAVEL_SECONDS) {
+        this.sparks.start(node, news.time);
+        this.#runs.add(node, news.cycle, news.cycle + news.seconds * cps);
+      } else if (node) {
+        this.sparks.fire(node, news.time, news.seconds);
+      }
     } else {
       const [node, change] = [this.places.get(news.place), this.#count(news.place, news.count)];
       if (node && change > 0) this.sparks.carry(node, change);
@@ -121,12 +146,14 @@ export class NetView {
   /** Ends every firing that is on show. */
   settle() {
     this.sparks.draw(Infinity);
+    this.#runs.drop(() => true);
     for (const node of this.nodes) node.litUntil = 0;
   }
 
-  /** @param {number} now */
-  draw(now) {
-    this.sparks.draw(now);
-    for (const node of this.nodes) node.draw(now);
+  /** @param {Clock} clock */
+  draw(clock) {
+    this.#runs.draw(clock);
+    this.sparks.draw(clock.now);
+    for (const node of this.nodes) node.draw(clock.now);
   }
 }

@@ -19,6 +19,7 @@ export class NodeView {
   /** @type {Arc[]} */
   outputs = [];
   litUntil = 0;
+  isRunning = false;
   #drawn = "";
   #tokens = shape("g", { class: "tokens" });
 
@@ -57,11 +58,12 @@ export class NodeView {
   /** @param {number} now */
   draw(now) {
     const count = Math.max(this.count - this.arriving, 0);
-    const look = this.isPlace ? `${count} ${this.colours?.text}` : `${now < this.litUntil}`;
+    const lit = this.isRunning || now < this.litUntil;
+    const look = this.isPlace ? `${count} ${this.colours?.text}` : `${lit}`;
     if (look === this.#drawn) return;
     this.#drawn = look;
     if (!this.isPlace) {
-      this.element.classList.toggle("ready", now < this.litUntil);
+      this.element.classList.toggle("ready", lit);
       return;
     }
     this.element.classList.toggle("marked", count > 0);
@@ -77,7 +79,11 @@ export class NodeView {
     const digits = count < 1e5 ? String(count) : count.toExponential(0).replace("+", "");
     const size = this.plan.box.width * Math.min(0.55, 1.4 / digits.length);
     const { x, y } = this.centre;
-    return shape("text", { class: "middle inside", x, y: y + 0.36 * size, "font-size": size }, digits);
+    return shape(
+      "text",
+      { class: "middle inside", x, y: y + 0.36 * size, "font-size": size },
+      digits,
+    );
   }
 
   /** @param {number} count */

@@ -23,6 +23,7 @@
  *
  * @typedef {{text: string, hues: number[]}} Colours
  * @typedef {{marking: Record<string, number>, colours: Record<string, Colours>}} Tokens
+ * @typedef {{transition: string, until: number}} Running the last is a cycle
  * @typedef {{name: string, muted: boolean, soloed: boolean, audible: boolean}} Voice
  *
  * @typedef {object} Status
@@ -36,9 +37,10 @@
  * @property {string} verdict
  * @property {string} error
  * @property {Voice[]} voices
- * @property {(Tokens & {name: string})[]} nets
+ * @property {(Tokens & {name: string, running: Running[]})[]} nets
  * @property {{at: string, what: string}[]} pending
  *
+ * @typedef {{now: number, cycle: number, cps: number}} Clock
  * @typedef {{time: number, cycle: number}} Moment
  * @typedef {Record<string, number | string | boolean | undefined>} Controls
  * @typedef {Moment & {type: "event", voice: string, cycles: number, value: Controls}} Sound

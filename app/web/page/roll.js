@@ -6,7 +6,7 @@ import { act, byId, html, set, write } from "./dom.js";
 
 const [HUE_COUNT, VOICES_MAX, NOTES_MAX, SIGNALS_MAX, STEPS_MAX] = [6, 64, 1000, 8, 1000];
 // The roll moves by this many of the page's text heights in a second.
-const SPEED = 7;
+const SPEED = 6;
 // How far across the present is.
 const PLAYHEAD = 0.86;
 
@@ -48,28 +48,30 @@ class VoiceLane {
   }
 
   /** @param {View} view */
-  draw({ pen, x, cycle, earliest, height, colour }) {
+  draw({ pen, x, cycle, earliest, height, unit, colour }) {
     this.notes = this.notes.filter((note) => note.cycle + note.cycles > earliest).slice(-NOTES_MAX);
     const pitches = this.notes.flatMap((note) => note.pitch ?? []);
-    const [low, high] = [Math.min(...pitches), Math.max(...pitches)];
+    const [low, high] = [Math.min(...pitches) - 2, Math.max(...pitches) + 2];
     const unpitched = this.notes.filter((note) => note.pitch === undefined);
     const sounds = [...new Set(unpitched.map((note) => note.sound))].sort();
-    const [ink, hue] = [colour("--ink"), colour(this.hue)];
+    pen.fillStyle = colour(this.hue);
+    pen.strokeStyle = colour("--ink");
+    pen.lineWidth = unit / 10;
     for (const note of this.notes) {
       const [row, rows] =
         note.pitch === undefined
           ? [sounds.indexOf(note.sound), sounds.length]
           : [note.pitch - low, high - low + 1];
-      const thickness = Math.min(Math.max(height / rows - 1, height / 7), height * 0.45);
-      const top = (height - thickness) * (rows > 1 ? 1 - row / (rows - 1) : 0.5);
+      const thickness = Math.min(Math.max(height / rows - 1, height / 7), height * 0.45, unit);
+      const top = height * (1 - (row + 0.5) / rows) - thickness / 2;
       const [left, right] = [x(note.cycle), x(note.cycle + note.cycles)];
       const width = Math.max(right - left - 2, 2);
       const sounding = cycle < note.cycle + note.cycles;
       pen.globalAlpha = sounding ? 1 : Math.min(Math.max(note.gain ** 2, 0.35), 1);
-      pen.fillStyle = sounding ? ink : hue;
       pen.beginPath();
       pen.roundRect(left, top, width, thickness, 3);
       pen.fill();
+      if (sounding) pen.stroke();
     }
   }
 }
@@ -129,6 +131,7 @@ class SignalLane {
  * @property {number} cycle
  * @property {number} earliest
  * @property {number} height
+ * @property {number} unit the height of the page's text
  * @property {(name: string) => string} colour
  */
 
@@ -199,10 +202,12 @@ export class Roll {
     const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     const width = Math.round(canvas.clientWidth * devicePixelRatio);
     const height = Math.round(canvas.clientHeight * devicePixelRatio);
-    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    if (canvas.width !== width || canvas.height !== height)
+      Object.assign(canvas, { width, height });
     const styles = getComputedStyle(document.documentElement);
     const colour = styles.getPropertyValue.bind(styles);
-    const cycles = (cps * (canvas.clientWidth + 1)) / (SPEED * parseFloat(styles.fontSize));
+    const unit = parseFloat(styles.fontSize) * devicePixelRatio;
+    const cycles = (cps * (width + 1)) / (SPEED * unit);
     const earliest = cycle - PLAYHEAD * cycles;
     /** @param {number} time */
     const x = (time) => ((time - earliest) / cycles) * width;
@@ -220,7 +225,7 @@ export class Roll {
     this.#lanes.forEach((lane, index) => {
       pen.save();
       pen.translate(0, index * pitch + margin);
-      lane.draw({ pen, x, cycle, earliest, height: pitch - 2 * margin, colour });
+      lane.draw({ pen, x, cycle, earliest, height: pitch - 2 * margin, unit, colour });
       pen.restore();
     });
     pen.fillStyle = colour("--ready");

@@ -1,10 +1,11 @@
-// What moves when a transition fires: tokens along its arcs, a ripple, and a long firing's progress.
+// What moves when a transition fires: tokens along its arcs, and a ripple if it sounds.
 import { set, shape } from "./dom.js";
 
 /** @typedef {import("./node.js").NodeView} NodeView */
 
-const TRAVEL_SECONDS = 0.3;
+export const TRAVEL_SECONDS = 0.3;
 const RIPPLE_SECONDS = 0.35;
+const RIPPLE_REACH = 14;
 const FLASH_SECONDS = 0.07;
 // A busier net than this is a blur anyway.
 const SPARKS_MAX = 240;
@@ -32,24 +33,39 @@ export class Sparks {
    */
   fire(node, time, seconds, lasts = node.plan.lasts) {
     const travel = Math.min(TRAVEL_SECONDS, Math.max(0.7 * seconds, FLASH_SECONDS));
-    const { x, y, width, height } = node.plan.box;
     const arrival = time + (lasts ? seconds : travel);
-    node.litUntil = Math.max(node.litUntil, arrival, time + FLASH_SECONDS);
+    this.start(node, time, travel);
+    node.litUntil = Math.max(node.litUntil, arrival);
+    this.deliver(node, arrival - 0.6 * travel, arrival, !lasts);
+  }
+
+  /**
+   * @param {NodeView} node
+   * @param {number} time
+   */
+  start(node, time, travel = TRAVEL_SECONDS) {
+    const { x, y, width, height } = node.plan.box;
+    node.litUntil = Math.max(node.litUntil, time + FLASH_SECONDS);
     if (this.#flying.length > SPARKS_MAX) return;
     for (const arc of node.inputs) this.#send(arc, time, time + 0.4 * travel);
+    if (!node.element.classList.contains("sounding")) return;
+    this.#add(node.outline(0, "ripple"), time, time + RIPPLE_SECONDS, (fraction) => {
+      const reach = RIPPLE_REACH * Math.sqrt(fraction);
+      const size = { width: width + 2 * reach, height: height + 2 * reach };
+      return { x: x - reach, y: y - reach, ...size, rx: 4 + reach, opacity: 1 - fraction };
+    });
+  }
+
+  /**
+   * @param {NodeView} node
+   * @param {number} begin
+   * @param {number} end
+   * @param {boolean} counted whether the places have them already
+   */
+  deliver(node, begin, end, counted) {
+    if (this.#flying.length > SPARKS_MAX) return;
     for (const arc of node.outputs) {
-      this.#send(arc, arrival - 0.6 * travel, arrival).boundFor = lasts ? undefined : arc.node;
-    }
-    if (node.element.classList.contains("sounding")) {
-      this.#add(node.outline(0, "ripple"), time, time + RIPPLE_SECONDS, (fraction) => {
-        const rx = 4 + 14 * Math.sqrt(fraction);
-        const box = { x: x - rx + 4, y: y - rx + 4, width: width + 2 * rx - 8 };
-        return { ...box, height: height + 2 * rx - 8, rx, opacity: 1 - fraction };
-      });
-    }
-    if (lasts && seconds > TRAVEL_SECONDS) {
-      const bar = shape("rect", { class: "progress", x: x + 3, y: y + height - 4, height: 3 });
-      this.#add(bar, time, arrival, (fraction) => ({ width: (width - 6) * fraction }));
+      this.#send(arc, begin, end).boundFor = counted ? arc.node : undefined;
     }
   }
 

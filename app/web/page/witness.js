@@ -42,7 +42,10 @@ export class Witness {
       { net, question: "played", words: `${net}: can it get stuck as played?` },
     ]);
     this.#choice.replaceChildren(...this.#questions.map(({ words }) => html("option", words)));
-    this.#choice.selectedIndex = Math.max(this.#questions.findIndex(({ words }) => words === chosen), 0);
+    this.#choice.selectedIndex = Math.max(
+      this.#questions.findIndex(({ words }) => words === chosen),
+      0,
+    );
     byId("witness").hidden = nets.length === 0;
     this.open(!byId("walk").hidden);
   }
@@ -102,7 +105,10 @@ export class Witness {
     const index = Math.min(Math.max(wanted, 0), last);
     Object.assign(this.#slider, { max: last, value: index, disabled: last === 0 });
     byId("back").toggleAttribute("disabled", index === 0);
-    byId("forward").toggleAttribute("disabled", index === last && !(walk?.loop && last === walk.length));
+    byId("forward").toggleAttribute(
+      "disabled",
+      index === last && !(walk?.loop && last === walk.length),
+    );
     write(byId("move"), "");
     if (!walk || !net) return;
     const step = walk.steps[index];
@@ -113,7 +119,9 @@ export class Witness {
       if (node && moves) net.sparks.fire(node, this.now(), STEP_SECONDS, false);
       if (node) node.litUntil = Infinity;
     }
-    const names = step.fired.map(({ transition, binding }) => transition + (binding && ` (${binding})`));
+    const names = step.fired.map(
+      ({ transition, binding }) => transition + (binding && ` (${binding})`),
+    );
     const what = index === 0 ? "the start" : names.join(" + ") || "time passes";
     write(byId("move"), `${index}/${walk.length}  ${what}`);
   }

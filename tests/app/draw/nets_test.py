@@ -111,6 +111,20 @@ class Layouts(unittest.TestCase):
         picture = Picture(PHILOSOPHERS, "-D", "n=34")
         self.assertEqual((len(picture.nodes), list(picture.faults())), (204, []))
 
+    def test_a_tangle_is_layered_by_distance_and_too_big_a_one_is_not_squared(self):
+        def tangle(size):
+            return "\n".join(f"p{i} + p{(7 * i + 3) % size} -[ t{i} ]-> p{(i + 1) % size} + "
+                             f"p{(11 * i + 5) % size}" for i in range(size))
+        picture = Picture("-e", tangle(40), "--layout", "layered")
+        self.assertEqual((len(picture.nodes), list(picture.faults())), (80, []))
+        self.assertLess(len({round(node.centre.real) for node in picture.nodes}), 10)
+        refusal = run("draw", "-e", tangle(240), "--layout", "orthogonal", "-o", "-", status=2)
+        self.assertIn("can route 800 arcs", refusal.stderr)
+
+    def test_an_emit_is_quoted_whole(self):
+        picture = Picture("-e", 'p : #1\np(x) -[ t : (n(x).s("bd")) ]->')
+        self.assertEqual(picture.lines("t"), ["t", 'n(x).s("bd")'])
+
     def test_a_huge_net_is_folded_and_says_so(self):
         picture = Picture(PHILOSOPHERS, "-D", "n=2000")
         self.assertEqual(picture.names("place"), ["fork.*", "holding.*", "eating.*"])

@@ -114,6 +114,13 @@ class PageTest(FolderCase):
         browser.press("t")
         self.assertNotEqual(browser.value(paper), before)
 
+    def test_a_long_firing_is_lit_for_as_long_as_it_runs(self):
+        browser = self.start("!timing timed\na : 1\na -[ x @9000 ]-> b -[ y @9000 ]-> a\n")
+        lit = "[...document.querySelectorAll('.ready title')].map(title => title.textContent)"
+        browser.wait_for(f"{lit}.join() === 'x'")
+        self.player.request("goto", "b")
+        browser.wait_for(f"{lit}.join() === 'y'")
+
     def test_a_witness_is_stepped_through_and_left(self):
         browser = self.start((PIECES / "philosophers.petri").read_text())
         self.wait_for_words("table: gets stuck")
@@ -133,11 +140,11 @@ class PageTest(FolderCase):
 
     def test_names_stay_text_and_the_secret_is_needed(self):
         markup = '<b id=x>&lt;"'
-        browser = self.start(f"p : '{markup}'\np + pad -[ t : ('{markup}') ]->\n")
-        for name in ("p", "t"):
-            browser.wait_for(f"{node(name)}.textContent.includes('{markup}')")
-        self.player.path.write_text("!<b/id=x>\n")
-        self.wait_for_words("error")
+        browser = self.start(f"'{markup}' : '{markup}'\n'{markup}' + pad -[ 't{markup}' ]->\n")
+        browser.wait_for(f"{node(markup)}.textContent.split('{markup}').length === 4")
+        self.wait_for_words(f"never fires: t{markup}")
+        browser.click(shape(markup))
+        self.wait_for_tokens(markup, 2)
         self.assertEqual(browser.value("document.querySelectorAll('#x').length"), 0)
         browser.visit(urljoin(self.player.page(), "/"))
         self.wait_for_words("Open the whole address")
