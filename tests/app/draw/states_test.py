@@ -62,7 +62,7 @@ class States(unittest.TestCase):
                          478)
 
     def test_what_was_not_explored_is_unknown(self):
-        picture = Picture("-e", "p : #0\np(x) -[ t if x < 999 ]-> p(x + 1)", "--states",
+        picture = Picture("-e", "p : #0\np(x) -[ t if x < 999999999 ]-> p(x + 1)", "--states",
                           "--budget", 20)
         self.assertIn("Whether it can deadlock is unknown", picture.words)
         self.assertEqual((picture.names("dead"), len(picture.names("unexplored"))), ([], 1))
