@@ -5,9 +5,10 @@
 #include "app/live/transport.h"
 #include "app/lsp/sounds.h"
 #include "app/run_text.h"
-#include "audio/schedule/frame_clock.h"
 #include "audio/voices/note.h"
 #include "dsl/load.h"
+
+#include <time.h>
 
 // A glance is over before the next keystroke. A thorough look may share the machine with the music.
 typedef struct {
@@ -58,8 +59,15 @@ Edition *review_load(Review *review, Source *source) {
     return edition_from(source);
 }
 
+// By this thread, so that a busy machine gives the same review, only later.
+static double seconds_worked(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
 static bool has_time(const Reviewer *reviewer) {
-    return !*reviewer->cancel && monotonic_seconds() < reviewer->deadline;
+    return !*reviewer->cancel && seconds_worked() < reviewer->deadline;
 }
 
 // Frees the message. NULL if there are so many remarks that this one is dropped.
@@ -213,7 +221,7 @@ void review_behaviour(Review *review, const Edition *edition, bool thorough,
     const Piece *piece = edition->source.piece;
     Reviewer reviewer = {review, piece, performance_new(piece), thorough ? &THOROUGH : &GLANCE,
                          cancel, 0};
-    reviewer.deadline = monotonic_seconds() + reviewer.depth->seconds;
+    reviewer.deadline = seconds_worked() + reviewer.depth->seconds;
     for (size_t net = 0; net < piece->nets.count; net++)
         review_net(&reviewer, net);
     Sounds sounds = sounds_open(&edition->source);
