@@ -124,6 +124,8 @@ static void take_back(Scheduler *scheduler, Rat cycle, int64_t frame) {
     Transport *transport = &scheduler->transport;
     Rat before = rat_sub(tempo_cycle_at(&transport->tempo, frame - 1), (Rat){1, TEMPO_GRID});
     outputs_retract(scheduler->outputs, frame);
+    if (scheduler->midi_clock)
+        midi_output_cancel_clock(outputs_midi(scheduler->outputs), cycle);
     sequencer_rewind(&transport->sequencer, &transport->tempo, cycle);
     transport->sequencer.next = rat_min(cycle, rat_max(before, transport->floor));
     transport->first_frame = frame;

@@ -242,7 +242,7 @@ void outputs_retract(Outputs *outputs, int64_t frame) {
     outputs->sent_when_retracted = outputs->outbox.sent_until;
     outputs->handed_when_retracted = outputs->handed_until;
     if (outputs->midi)
-        midi_output_cancel(outputs->midi, frame, outputs_time_of(outputs, (FrameTime){frame, 0}));
+        midi_output_cancel(outputs->midi, frame);
 }
 
 static void stop_other_notes(Outputs *outputs, int64_t frame) {

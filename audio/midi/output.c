@@ -10,11 +10,11 @@
 
 enum { PULSES_PER_CYCLE = 96, CLOCK_PULSE = 0xF8, CLOCK_START = 0xFA, CLOCK_STOP = 0xFC };
 
+// A follower that is out by this many pulses or fewer is put right without being stopped.
+enum { PULSES_MENDED_MAX = 12 };
+
 // A note ends this early, so that it is over before one that follows it exactly.
 static const double END_EARLY_SECONDS = 0.0005;
-// Pulses are taken back by their times, which may have been revised a little since they were
-// queued.
-static const double PULSE_MARGIN_SECONDS = 0.0005;
 // JACK sends on its next period, and drops what is unsent when the port closes.
 static const double DRAIN_SECONDS = 0.1;
 // RtMidi waits for ever for room once the JACK server has gone.
@@ -94,14 +94,13 @@ static Cue heap_take(MidiOutput *output) {
     return first;
 }
 
-// Drops the cues of the kinds in a bit set: events from `origin` on, and pulses from `time` on.
-static void heap_drop(MidiOutput *output, unsigned kinds, int64_t origin, double time) {
+// Drops the cues of the kinds in a bit set whose numbers are `first` or more.
+static void heap_drop(MidiOutput *output, unsigned kinds, int64_t first) {
     size_t count = output->cues.count;
     output->cues.count = 0;
     for (size_t i = 0; i < count; i++) {
         Cue cue = output->cues.items[i];
-        bool earlier = cue.kind == CUE_PULSE ? cue.due < time : cue.number < origin;
-        if (!(kinds >> cue.kind & 1) || earlier)
+        if (!(kinds >> cue.kind & 1) || cue.number < first)
             heap_add(output, cue);
     }
 }
@@ -114,15 +113,17 @@ static void send_byte(MidiOutput *output, uint8_t byte) {
     midi_port_send(output->port, &byte, 1);
 }
 
-// Followers find the bar by counting pulses. So one that an edit lost or doubled is put right, and
-// after a jump to another part of the bar they are stopped until the next downbeat.
+// Followers find the bar by counting pulses. So a few that come twice or out of turn, as when the
+// device's clock slips, are put right. After a jump to another part of the bar, followers are
+// stopped until the next downbeat.
 static void send_pulse(MidiOutput *output, int64_t pulse) {
-    if (output->clock_running && pulse == output->last_pulse)
+    int64_t missed = pulse - output->last_pulse - 1;
+    if (output->clock_running && llabs(missed) <= PULSES_MENDED_MAX) {
+        for (; output->last_pulse < pulse; output->last_pulse++)
+            send_byte(output, CLOCK_PULSE);
         return;
-    bool lost_one = output->clock_running && pulse == output->last_pulse + 2;
-    if (lost_one) {
-        send_byte(output, CLOCK_PULSE);
-    } else if (output->clock_running && (pulse - output->last_pulse - 1) % PULSES_PER_CYCLE != 0) {
+    }
+    if (output->clock_running && missed % PULSES_PER_CYCLE != 0) {
         send_byte(output, CLOCK_STOP);
         output->clock_running = false;
     }
@@ -251,15 +252,23 @@ void midi_output_clock(MidiOutput *output, Span span, double time, double cps) {
     }
 }
 
-void midi_output_cancel(MidiOutput *output, int64_t origin, double time) {
+static void cancel(MidiOutput *output, CueKind kind, int64_t first) {
     pthread_mutex_lock(&output->lock);
-    heap_drop(output, 1 << CUE_START | 1 << CUE_PULSE, origin, time - PULSE_MARGIN_SECONDS);
+    heap_drop(output, 1U << kind, first);
     unlock_and_wake(output);
+}
+
+void midi_output_cancel(MidiOutput *output, int64_t origin) {
+    cancel(output, CUE_START, origin);
+}
+
+void midi_output_cancel_clock(MidiOutput *output, Rat cycle) {
+    cancel(output, CUE_PULSE, rat_ceil(rat_mul(cycle, rat_int(PULSES_PER_CYCLE))));
 }
 
 void midi_output_hush(MidiOutput *output) {
     pthread_mutex_lock(&output->lock);
-    heap_drop(output, 1 << CUE_START | 1 << CUE_END, INT64_MIN, -INFINITY);
+    heap_drop(output, 1 << CUE_START | 1 << CUE_END, INT64_MIN);
     output->hushed = true;
     unlock_and_wake(output);
 }

@@ -22,7 +22,8 @@ bool midi_output_play(MidiOutput *output, const MidiEvent *event, int64_t origin
 // Queues the clock pulses of a span of cycles that begins at `time`: 96 a cycle. Followers are
 // started on the first whole cycle, so that their bars line up with ours.
 void midi_output_clock(MidiOutput *output, Span span, double time, double cps);
-// Forgets the events and pulses that were queued for that moment or later, to be scheduled afresh.
-void midi_output_cancel(MidiOutput *output, int64_t origin, double time);
+// These forget the events or pulses that were queued from then on, to be scheduled afresh.
+void midi_output_cancel(MidiOutput *output, int64_t origin);
+void midi_output_cancel_clock(MidiOutput *output, Rat cycle);
 // Ends every note now and forgets those that are waiting. The clock goes on.
 void midi_output_hush(MidiOutput *output);

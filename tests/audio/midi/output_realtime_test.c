@@ -35,6 +35,18 @@ static void stop(pid_t child) {
     waitpid(child, NULL, 0);
 }
 
+// The monitor's port is listed a moment before it will take a connection.
+static void connect_to_monitor(void) {
+    int status = 1;
+    for (int i = 0; i < TRIES && status != 0; i++) {
+        usleep(TRY_MICROSECONDS);
+        waitpid(start((char *[]){"jack_connect", "petrichor-out:midi", "midi-monitor:input", NULL},
+                      NULL),
+                &status, 0);
+    }
+    assert_int_equal(status, 0);
+}
+
 static MidiOutput *open_when_there(const char *port) {
     MidiOutput *output = NULL;
     for (int i = 0; i < TRIES && !(output = midi_output_open(port, &(Failure){0})); i++)
@@ -53,9 +65,15 @@ static void play(MidiOutput *output, int key, double time, double length) {
     assert_true(midi_output_play(output, &note, frame_at(time), time));
 }
 
-static void wait_until(double time) {
-    while (midi_now() < time)
-        usleep(1000);
+// Reads without moving the file's position, which its writer shares.
+static void wait_for_lines(FILE *file, int wanted) {
+    int lines = 0;
+    off_t offset = 0;
+    for (int i = 0; i < TRIES && lines < wanted; i++) {
+        usleep(TRY_MICROSECONDS);
+        for (char byte; pread(fileno(file), &byte, 1, offset) == 1; offset++)
+            lines += byte == '\n';
+    }
 }
 
 // As "+60 -60 74=9 ".
@@ -91,7 +109,7 @@ TEST(no_note_hangs_on_an_overlap_an_edit_a_hush_or_quitting) {
     now = midi_now() + 0.5;
     play(output, 61, now - 0.0001, 0.01);
     play(output, 62, now, 0.01);
-    midi_output_cancel(output, frame_at(now), now);
+    midi_output_cancel(output, frame_at(now));
     assert_heard(input, "+61 -61 ");
 
     play(output, 63, midi_now(), 100);
@@ -110,16 +128,20 @@ TEST(the_clock_starts_on_a_downbeat_and_notes_fall_on_its_pulses) {
     FILE *dump = tmpfile();
     pid_t monitor = start((char *[]){"jack_midi_dump", "-a", NULL}, dump);
     assert_true(monitor > 0);
-    MidiOutput *output = open_when_there("jack:midi-monitor");
-    double zero = midi_now() + 0.5, cps = 2;
+    MidiOutput *output = open_when_there("jack:");
+    connect_to_monitor();
+    double zero = midi_now() + 0.5, cps = 1;
     midi_output_clock(output, (Span){rat_make(-1, 8), rat_make(1, 7)}, zero - 0.125 / cps, cps);
-    // As edits may, these spans double a pulse and lose another.
+    // These spans double a pulse and lose another.
     midi_output_clock(output, (Span){rat_make(13, 96), rat_make(30, 96)}, zero + 13.0 / 96 / cps,
                       cps);
     midi_output_clock(output, (Span){rat_make(31, 96), RAT_ONE}, zero + 31.0 / 96 / cps, cps);
-    play(output, 60, zero + 0.505 / cps, 0.01);
-    wait_until(zero + 1.2 / cps);
+    midi_output_clock(output, (Span){RAT_ONE, rat_int(2)}, zero + 1 / cps, cps);
+    midi_output_cancel_clock(output, RAT_ONE);
+    play(output, 60, zero + 0.505 / cps, 0.02);
+    wait_for_lines(dump, 111);
     midi_output_close(output);
+    wait_for_lines(dump, 112);
     stop(monitor);
 
     Text heard = {0};
@@ -138,7 +160,7 @@ TEST(the_clock_starts_on_a_downbeat_and_notes_fall_on_its_pulses) {
     fclose(dump);
     assert_string_equal(text_string(&heard), "FA@12 92@61 82@63 FC@108 ");
     // Only roughly: on a busy machine the dummy driver's frames fall behind the wall clock.
-    assert_in_range(last_pulse - started, RATE / 20, 2 * RATE);
+    assert_in_range(last_pulse - started, RATE / 20, 3 * RATE);
     VEC_FREE(heard);
 }
 
@@ -153,8 +175,8 @@ int main(void) {
     snprintf(name, sizeof name, "petrichor-midi-%d", (int)getpid());
     setenv("JACK_DEFAULT_SERVER", name, 1);
     setenv("JACK_NO_AUDIO_RESERVATION", "1", 1);
-    server = start((char *[]){"jackd", "-n", name, "-r", "-S", "-d", "dummy", "-r", "48000", "-p",
-                              "512", NULL},
+    server = start((char *[]){"jackd", "-n", name, "-r", "-S", "-t", "2000", "-d", "dummy", "-r",
+                              "48000", "-p", "512", NULL},
                    NULL);
     if (!server) {
         puts("skipped: jackd is not installed");
