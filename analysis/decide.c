@@ -1,8 +1,8 @@
 #include "analysis/methods.h"
 
-const char *const REDUCTION_NAMES[] = {"parts",    "traps",    "saturation", "structure",
-                                       "walks",    "stubborn", "split",      "colours",
-                                       "equation", "orders", "boundaries", "unfolding", "symmetry", "sweep", NULL};
+const char *const REDUCTION_NAMES[] = {
+    "parts",    "traps",  "saturation", "structure", "walks",    "stubborn", "split", "colours",
+    "equation", "orders", "boundaries", "unfolding", "symmetry", "sweep",    NULL};
 
 static const Formula DEAD = {.kind = FORMULA_DEAD}, FINAL = {.kind = FORMULA_FINAL};
 static const Formula DEAD_AND_NOT_FINAL[] = {
@@ -25,7 +25,7 @@ static const struct {
     {REDUCE_AT_WILL, decide_by_probe, .may_search_plainly = true},
     {REDUCE_COLOURS, .decide = decide_by_skeleton},
     {REDUCE_ORDERS, .decide = decide_by_orders},
-    {REDUCE_UNFOLDING, decide_by_unfolding, .may_search_plainly = true},
+    {REDUCE_UNFOLDING, .decide = decide_by_unfolding},
     {REDUCE_BOUNDARIES, .decide = decide_by_boundaries},
     {REDUCE_STRUCTURE, .decide = decide_by_structure},
     {REDUCE_WALKS, .decide = decide_by_walks},

@@ -70,6 +70,16 @@ static bool attempt_both_ways(Cut *cut, const Goal *goal, Verdict *verdict) {
     return decided;
 }
 
+// The fold finds some way to the goal, and there may be a far shorter one.
+static void look_for_short_witness(const Question *question, Verdict *verdict) {
+    Question brief = *question;
+    brief.search.effort = effort_at_most(brief.search.effort, PROBE_MARKINGS);
+    brief.forbidden = ~0U;
+    Verdict found = decide(&brief);
+    verdict->trace = found.trace;
+    verdict->trace_too_long = !found.trace.exists;
+}
+
 bool decide_by_boundaries(const Question *question, Verdict *verdict) {
     Problem problem;
     if (!has_parts(question->search.net) || !problem_init(&problem, question))
@@ -83,5 +93,7 @@ bool decide_by_boundaries(const Question *question, Verdict *verdict) {
     }
     goal_free(&goal);
     problem_free(&problem);
+    if (decided && verdict->trace_too_long)
+        look_for_short_witness(question, verdict);
     return decided;
 }

@@ -149,12 +149,12 @@ static uint32_t output_of(Join *join, IndexSlice subset) {
     VEC_EACH (number, subset) {
         StagePoint point = point_at(join, *number);
         Readings before = fold_outlook(fold, join->stage.summary, point.before);
-        for (size_t i = 0; i < before.count && fold_spend(fold, width + join->outlook.count / 4);
-             i += width) {
+        for (size_t i = 0; i < before.count && fold_spend(fold, 4 * width); i += width) {
             stage_read(fold, join->stage, point.own, before.items + i, sum);
-            outlook_add(&join->outlook, fold->goal, sum);
+            outlook_gather(&join->outlook, fold->goal, sum);
         }
     }
+    outlook_settle(&join->outlook, fold->goal);
     return output_for(fold, join->outlook.items, join->outlook.count);
 }
 

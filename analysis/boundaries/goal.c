@@ -102,24 +102,43 @@ static bool is_as_good(const Goal *goal, const uint64_t *a, const uint64_t *b) {
     return true;
 }
 
-// The readings are kept in order, so that equal outlooks are equal bytes.
-void outlook_add(Outlook *outlook, const Goal *goal, const uint64_t *reading) {
-    size_t width = goal->tallies.count, size = width * sizeof *reading, kept = 0, position = 0;
-    for (size_t i = 0; i < outlook->count; i += width)
-        if (is_as_good(goal, outlook->items + i, reading))
-            return;
+// Turns a tally's value into one that is smaller the better it is, and back.
+static uint64_t ranked(const Goal *goal, size_t tally, uint64_t value) {
+    return goal->tallies.items[tally].wants_full ? ~value : value;
+}
+
+// A gathered reading starts with its length, which qsort has no other way to pass on.
+void outlook_gather(Outlook *gathered, const Goal *goal, const uint64_t *reading) {
     if (!goal_allows(goal, reading, false))
         return;
-    VEC_RESERVE(*outlook, outlook->count + width);
-    uint64_t *items = outlook->items;
-    for (size_t i = 0; i < outlook->count; i += width) {
-        if (is_as_good(goal, reading, items + i))
-            continue;
-        position += memcmp(items + i, reading, size) < 0 ? width : 0;
-        memmove(items + kept, items + i, size);
-        kept += width;
+    VEC_PUSH(*gathered, goal->tallies.count);
+    for (size_t i = 0; i < goal->tallies.count; i++)
+        VEC_PUSH(*gathered, ranked(goal, i, reading[i]));
+}
+
+static int compare_gathered(const void *left, const void *right) {
+    const uint64_t *a = left, *b = right;
+    size_t i = 1;
+    while (i < *a && a[i] == b[i])
+        i++;
+    return COMPARE(a[i], b[i]);
+}
+
+// With one or two comparisons, the last reading kept is the only one that could be as good.
+void outlook_settle(Outlook *gathered, const Goal *goal) {
+    enum { NEIGHBOURS = 16 };
+    size_t width = goal->tallies.count, count = gathered->count / (width + 1), kept = 0;
+    uint64_t *items = gathered->items;
+    if (count > 1)
+        qsort(items, count, (width + 1) * sizeof *items, compare_gathered);
+    for (size_t number = 0; number < count; number++) {
+        uint64_t *reading = items + kept * width;
+        for (size_t i = 0; i < width; i++)
+            reading[i] = ranked(goal, i, items[number * (width + 1) + 1 + i]);
+        bool is_new = true;
+        for (size_t back = 1; is_new && back <= MIN_OF(kept, NEIGHBOURS); back++)
+            is_new = !is_as_good(goal, reading - back * width, reading);
+        kept += is_new;
     }
-    memmove(items + position + width, items + position, (kept - position) * sizeof *items);
-    memcpy(items + position, reading, size);
-    outlook->count = kept + width;
+    gathered->count = kept * width;
 }

@@ -35,8 +35,11 @@ void goal_free(Goal *goal);
 // Whether the test holds of a reading of all parts, or if not `complete`, still could.
 bool goal_allows(const Goal *goal, const uint64_t *reading, bool complete);
 
-// Readings one after another, none of which is as good as another in every tally.
+// Readings one after another: the best that some parts can offer.
 typedef VEC(uint64_t) Outlook;
 
-// Leaves out a reading that is hopeless or no better than one that is there.
-void outlook_add(Outlook *outlook, const Goal *goal, const uint64_t *reading);
+// Gathers a reading, unless it is hopeless. Only outlook_settle makes an outlook of what is
+// gathered.
+void outlook_gather(Outlook *gathered, const Goal *goal, const uint64_t *reading);
+// Puts them in order, and drops those that a neighbour is as good as in every tally.
+void outlook_settle(Outlook *gathered, const Goal *goal);

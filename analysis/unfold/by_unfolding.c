@@ -1,12 +1,9 @@
 // Asks the question of the unfolded net, where every reduction for black tokens applies.
-#include "analysis/inquiry.h"
 #include "analysis/reduce/problem.h"
 #include "analysis/sweep/measure.h"
 #include "analysis/unfold/unfolding.h"
 
-// Searching this far costs about as much as unfolding, and gives the shortest trace.
-enum { MARKINGS_BEFORE_UNFOLDING = 20000 };
-static const UnfoldingLimits AT_WILL = {50000, 10000000}, ON_REQUEST = {500000, 200000000};
+static const UnfoldingLimits AT_WILL = {50000, 10000000}, ON_REQUEST = {500000, 60000000};
 
 // A term for each colour of the place, or only for `colour` unless that is UNBOUND.
 static void add_terms(const Unfolding *unfolding, FormulaTerm term, Value colour,
@@ -87,25 +84,12 @@ static void ask_unfolded(const Question *question, Unfolding *unfolding, Verdict
     }
 }
 
-static bool decide_briefly(const Question *question, Verdict *verdict) {
-    Search search = question->search;
-    search.effort = effort_at_most(search.effort, MARKINGS_BEFORE_UNFOLDING);
-    Inquiry inquiry = inquiry_new(question, search);
-    bool open = inquiry_pursue(&inquiry, PROBE_MARKINGS);
-    bool decided = open && decide_by_saturation(question, inquiry.space, verdict);
-    if (open && !decided)
-        inquiry_pursue(&inquiry, SIZE_MAX);
-    decided = decided || inquiry_conclude(&inquiry, verdict);
-    inquiry_free(&inquiry);
-    return decided;
-}
-
 bool decide_by_unfolding(const Question *question, Verdict *verdict) {
     if (!question_is_reducible(question) || net_is_plain(question->search.net))
         return false;
     bool at_will = !(question->forbidden & REDUCE_AT_WILL);
-    if (at_will && !measure_in(question) && decide_briefly(question, verdict))
-        return true;
+    if (at_will && !measure_in(question) && is_small_enough_as_it_is(question))
+        return false;
     Unfolding unfolding;
     bool unfolded = unfolding_init(&unfolding, &question->search, at_will ? AT_WILL : ON_REQUEST);
     if (unfolded)

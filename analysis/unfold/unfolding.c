@@ -58,7 +58,9 @@ static const Net *lenient_net(Unfolder *unfolder) {
             unfolder->has_total[arc->place] |=
                 arc->kind == ARC_INHIBITOR ||
                 (arc->kind == ARC_READ && !arc->colour && !net->rules.typed);
-            arc->weight = arc->kind == ARC_INHIBITOR ? INT64_MAX : arc->weight;
+            // One of weight 0 marks a transition that has been stilled for good.
+            if (arc->kind == ARC_INHIBITOR && arc->weight > 0)
+                arc->weight = INT64_MAX;
         }
         t->arcs = arcs;
     }
@@ -173,7 +175,8 @@ static void add_places(Unfolder *unfolder) {
         }
         if (place->capacity != NO_CAPACITY)
             builder_edit_place(unfolder->builder, last)->capacity = place->capacity;
-        for (const TokenRun *run = place->initial; run < place->initial + place->initial_runs; run++)
+        for (const TokenRun *run = place->initial; run < place->initial + place->initial_runs;
+             run++)
             builder_add_tokens(unfolder->builder, number_colour(unfolder, p, run->colour), BLACK,
                                run->count);
         unfolding->first_place[p + 1] = builder_peek(unfolder->builder)->place_count;

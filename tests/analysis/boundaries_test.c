@@ -70,6 +70,16 @@ TEST(a_counter_reaches_all_ones_by_counting) {
     assert_int_equal(large.states, small.states);
 }
 
+TEST(a_short_witness_is_not_hidden_by_a_long_one) {
+    for (int high = 0; high < 2; high++) {
+        Outcome either =
+            ask(BIT "join bit * 40", high ? "EF (marked(bit.39.one) | marked(bit.2.one))"
+                                          : "EF (marked(bit.2.one) | marked(bit.39.one))");
+        assert_true(either.used && !either.too_long);
+        assert_int_equal(either.firings, 4);
+    }
+}
+
 TEST(a_ring_keeps_its_one_token) {
     const char *ring = SEAT "join loop(seat(1) as first >> seat(0) * 300)";
     Outcome two = ask(ring, "EF tokens(*.token) >= 2"), dead = ask(ring, "EF dead");
@@ -109,6 +119,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_nets_of_parts_get_the_unreduced_verdict),
         cmocka_unit_test(a_counter_reaches_all_ones_by_counting),
+        cmocka_unit_test(a_short_witness_is_not_hidden_by_a_long_one),
         cmocka_unit_test(a_ring_keeps_its_one_token),
         cmocka_unit_test(a_net_that_is_not_safe_is_left_to_other_methods),
         cmocka_unit_test(automata_that_behave_alike_minimise_to_the_same_rows),

@@ -15,7 +15,10 @@ static const unsigned COMBINATIONS[] = {0,
                                         REDUCE_SYMMETRY | REDUCE_STUBBORN,
                                         REDUCE_SYMMETRY | REDUCE_SWEEP,
                                         REDUCE_SWEEP | REDUCE_STUBBORN,
-                                        ALL};
+                                        ALL,
+                                        ~(unsigned)(REDUCE_AT_WILL | REDUCE_SWEEP),
+                                        REDUCE_PARTS | REDUCE_BOUNDARIES | REDUCE_STRUCTURE |
+                                            REDUCE_SYMMETRY};
 
 typedef struct {
     int asked, unfolded, symmetric, swept, all_three, loops;

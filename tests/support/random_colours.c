@@ -33,7 +33,7 @@ Piece *random_coloured_piece(uint64_t *seed, Text *text) {
     text_format(text, "p2 : %s\nlock : 1 ^2\n", PICK(seed, "0", "0", "0 ^1", "#2"));
     for (int t = 0, count = PLACES + random_below(seed, 3); t < count; t++)
         write_piece_transition(seed, t, text);
-    text_add(text, PICK(seed, "", "", "", "!final 3*p2\n"));
+    text_add(text, PICK(seed, "", "", "", "apart : #1\napart(x) -[ leave ]->\n"));
     return piece_from(text_string(text));
 }
 
@@ -85,6 +85,11 @@ Piece *random_coloured_model(uint64_t *seed, Text *text) {
                                 : PICK(seed, "", "", "C.all()", "1`1"));
     for (int t = 0, count = PLACES + random_below(seed, 3); t < count; t++)
         write_model_transition(seed, t, text);
+    if (random_below(seed, 3) == 0) {
+        text_add(text, "<place id=\"p9\"><text>apart</text><type><text>C</text></type><initmark>"
+                       "<text>1</text></initmark></place><trans id=\"t9\"><text>t9</text></trans>");
+        write_arc(text, 9, 9, "PtoT", "x");
+    }
     text_add(text, "</page></cpnet></workspaceElements>\n");
     Diagnostics diagnostics = {0};
     Piece *piece = load_model(text->items, text->count, &diagnostics);
