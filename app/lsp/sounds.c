@@ -1,5 +1,6 @@
 #include "app/lsp/sounds.h"
 
+#include "audio/banks/banks.h"
 #include "samples/kit.h"
 
 // A pattern can make up names without end.
@@ -8,10 +9,15 @@ enum { ASKED_MAX = 256 };
 Sounds sounds_open(const Source *source) {
     Sounds sounds = {0};
     Folder folder;
-    for (size_t i = 0; source && i < source->sample_folders.count; i++)
-        if (folder_open(&folder, source->sample_folders.items[i], &sounds.failure))
+    bool wants_installed = true;
+    for (size_t i = 0; source && i < source->sample_folders.count; i++) {
+        const char *path = source->sample_folders.items[i];
+        if (strcmp(path, BUILT_IN_FOLDER) == 0)
+            wants_installed = false;
+        else if (folder_open(&folder, path, &sounds.failure))
             VEC_PUSH(sounds.folders, folder);
-    if (folder_open_installed(&folder))
+    }
+    if (wants_installed && folder_open_installed(&folder))
         VEC_PUSH(sounds.folders, folder);
     return sounds;
 }

@@ -45,7 +45,7 @@ static uint32_t meaning_of(Outliner *outliner, const Symbol *symbol, bool called
     uint32_t net = called ? NO_INDEX : outliner_find(outliner, NAME_NET, NO_INDEX, symbol->name);
     if (value != NO_INDEX) {
         bool is_function = outliner->outline.entities.items[value].kind == NAME_FUNCTION;
-        bool gives_way = (called && !is_function) || value == outliner->defining;
+        bool gives_way = !is_function && (called || value == outliner->defining);
         if (!gives_way || (!symbol->built_in && net == NO_INDEX))
             return value;
     }
@@ -73,6 +73,32 @@ static uint32_t net_at_root(Outliner *outliner, const Syntax *chain) {
                : NO_INDEX;
 }
 
+static uint32_t argument_key(Outliner *outliner, uint32_t function, uint32_t position) {
+    return outliner_key(outliner, NAME_PARAMETER, function, (const char *)&position,
+                        sizeof position);
+}
+
+static void note_relay(Outliner *outliner, const Syntax *argument, Relay relay) {
+    const Syntax *lambda = outliner->let ? &outliner->let->value : NULL;
+    if (!lambda || lambda->kind != SYNTAX_LAMBDA || argument->kind != SYNTAX_NAME)
+        return;
+    for (uint32_t i = 0; i + 1 < lambda->count; i++) {
+        if (lambda->items[i].symbol != argument->symbol)
+            continue;
+        uint32_t key = argument_key(outliner, outliner->defining, i);
+        outliner->meaning.items[key] = (uint32_t)outliner->relays.count;
+        VEC_PUSH(outliner->relays, relay);
+    }
+}
+
+static void note_passed_texts(Outliner *outliner, const Syntax *call) {
+    uint32_t function = outliner_find(outliner, NAME_VALUE, NO_INDEX, call->items[0].symbol->name);
+    for (uint32_t i = 1; function != NO_INDEX && i < call->count; i++)
+        if (call->items[i].kind == SYNTAX_CONSTANT && value_is(call->items[i].constant, VALUE_TEXT))
+            VEC_PUSH(outliner->passed,
+                     (PassedText){argument_key(outliner, function, i - 1), &call->items[i]});
+}
+
 static void outline_call(Outliner *outliner, const Syntax *call) {
     const Syntax *name = call->items;
     uint32_t first = call->kind == SYNTAX_METHOD ? 2 : 1, net = outliner->owner;
@@ -83,11 +109,15 @@ static void outline_call(Outliner *outliner, const Syntax *call) {
         net = call->kind == SYNTAX_METHOD ? net_at_root(outliner, call) : NO_INDEX;
     outline_name(outliner, name, true);
     for (uint32_t i = 1; i < call->count; i++) {
-        if (takes_nodes && (i == first || (i > first && kind == NAME_TRANSITION)))
+        if (takes_nodes && (i == first || (i > first && kind == NAME_TRANSITION))) {
             outline_node(outliner, &call->items[i], kind, NODE_USED, net);
-        else
+            note_relay(outliner, &call->items[i], (Relay){kind, net});
+        } else {
             outline_expression(outliner, &call->items[i]);
+        }
     }
+    if (call->kind == SYNTAX_CALL && name->kind == SYNTAX_NAME)
+        note_passed_texts(outliner, call);
 }
 
 void outline_expression(Outliner *outliner, const Syntax *syntax) {
@@ -130,7 +160,7 @@ static uint32_t outline_formula_name(Outliner *outliner, uint32_t at, uint32_t e
     VEC_PUSH(outliner->nodes,
              (NodeName){arena_format(&outliner->parser.arena, "%.*s", (int)name.length,
                                      text + name.offset),
-                        name, text[stop] == '{', kind, NODE_USED, outliner->owner});
+                        name, text[stop] == '{', kind, NODE_USED, outliner->owner, NULL});
     return stop;
 }
 

@@ -2,6 +2,8 @@
 // a ring, a part or a `{…}` name are all taken for mentions of that word.
 #include "dsl/outline/outliner.h"
 
+#include "dsl/lower/loader.h"
+
 // Keys of this kind are stems.
 #define STEM NAME_KINDS
 
@@ -9,7 +11,7 @@ void outline_node(Outliner *outliner, const Syntax *name, NameKind kind, NodeRol
                   uint32_t owner) {
     bool computed = name->kind == SYNTAX_TEMPLATE;
     const Syntax *word = computed && name->count > 0 ? name->items : name;
-    NodeName node = {NULL, word->at, computed, kind, role, owner};
+    NodeName node = {NULL, word->at, computed, kind, role, owner, name};
     outline_expression(outliner, name);
     if (word->kind == SYNTAX_WORD)
         node.name = word->word;
@@ -56,6 +58,30 @@ static void offer_to_all(Outliner *outliner, NameKind kind, uint32_t entity) {
     *only = *only == NO_INDEX || *only == entity ? entity : named->owner;
 }
 
+// The `one` of `bit.4.one` or `bit.{i}.one`, where `bit` is a part.
+static void resolve_within_part(Outliner *outliner, const NodeName *node, uint32_t part) {
+    const char *text = node->name;
+    SourceSpan at = node->at;
+    if (node->computed) {
+        const Syntax *last = node->written ? &node->written->items[node->written->count - 1] : NULL;
+        if (!last || last->kind != SYNTAX_WORD)
+            return;
+        text = last->word;
+        at = last->at;
+    }
+    if (at.length != strlen(text) || at.length > NAME_LENGTH_MAX)
+        return;
+    for (const char *rest = text; (rest = strchr(rest, '.'));) {
+        uint32_t entity = outliner_find(outliner, node->kind, part, ++rest);
+        uint32_t before = (uint32_t)(rest - text);
+        if (entity != NO_INDEX) {
+            outliner_mention(outliner, (SourceSpan){at.offset + before, at.length - before}, entity,
+                             false);
+            return;
+        }
+    }
+}
+
 static void resolve(Outliner *outliner, const NodeName *node) {
     Outline *outline = &outliner->outline;
     uint32_t stem_length = (uint32_t)word_length(node->name);
@@ -78,11 +104,19 @@ static void resolve(Outliner *outliner, const NodeName *node) {
     outliner_mention(outliner, at, entity,
                      node->role >= NODE_DECLARED && (!by_stem || makes_stem(node)));
     VEC_LAST(outline->mentions).kind = node->kind;
-    if (node->role != NODE_USED)
+    if (named->kind == NAME_PART)
+        resolve_within_part(outliner, node, entity);
+    else if (node->role != NODE_USED)
         offer_to_all(outliner, by_stem ? STEM : node->kind, entity);
 }
 
 void outline_resolve_nodes(Outliner *outliner) {
+    VEC_EACH (passed, outliner->passed) {
+        uint32_t index = outliner->meaning.items[passed->key];
+        if (index != NO_INDEX)
+            outline_node(outliner, passed->text, outliner->relays.items[index].kind, NODE_USED,
+                         outliner->relays.items[index].owner);
+    }
     VEC_EACH (node, outliner->nodes)
         if (makes_stem(node))
             add_stem(outliner, node);

@@ -64,6 +64,8 @@ Outline outline_of(const char *text) {
     VEC_FREE(outliner.key);
     VEC_FREE(outliner.shadows);
     VEC_FREE(outliner.nodes);
+    VEC_FREE(outliner.relays);
+    VEC_FREE(outliner.passed);
     reporter_finish(&reporter, 0);
     diagnostics_free(&ignored);
     return outliner.outline;

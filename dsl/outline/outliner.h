@@ -17,8 +17,21 @@ typedef struct {
     bool computed;
     NameKind kind;
     NodeRole role;
-    uint32_t owner; // NO_INDEX if the net cannot be told from the text
+    uint32_t owner;        // NO_INDEX if the net cannot be told from the text
+    const Syntax *written; // NULL in a formula
 } NodeName;
+
+// A function of the piece's that hands an argument on as a name, as `let solo(t) = band.only(t)`.
+typedef struct {
+    NameKind kind;
+    uint32_t owner;
+} Relay;
+
+// A text that is given to a function of the piece's.
+typedef struct {
+    uint32_t key; // of the function and the argument's position; it may come to mean a relay
+    const Syntax *text;
+} PassedText;
 
 typedef struct {
     uint32_t key, hidden;
@@ -32,7 +45,11 @@ typedef struct {
     Bytes key;
     VEC(Shadow) shadows;
     VEC(NodeName) nodes;
-    uint32_t owner, defining;
+    VEC(Relay) relays;
+    VEC(PassedText) passed;
+    uint32_t owner;
+    const Statement *let; // at the top level, while its value is walked
+    uint32_t defining;    // its entity, or NO_INDEX
     bool in_transition;
 } Outliner;
 

@@ -195,10 +195,10 @@ void outline_piece(Outliner *outliner, const Block *piece) {
     VEC_EACH (statement, *piece) {
         if (statement->kind == STATEMENT_HEADER)
             enter_region(outliner, statement->at.offset, net_of_header(outliner, statement));
-        outliner->defining =
-            statement->kind == STATEMENT_LET && kind_of_let(statement) == NAME_VALUE
-                ? outliner_find(outliner, NAME_VALUE, NO_INDEX, statement->name.symbol->name)
-                : NO_INDEX;
+        outliner->let = statement->kind == STATEMENT_LET ? statement : NULL;
+        outliner->defining = outliner->let ? outliner_find(outliner, NAME_VALUE, NO_INDEX,
+                                                           statement->name.symbol->name)
+                                           : NO_INDEX;
         outline_statement(outliner, statement);
         Entity *net = &outliner->outline.entities.items[outliner->owner];
         if (net->definition.length == 0 &&

@@ -19,9 +19,9 @@ const char *skip_quotation(const char *text) {
     char quote = *text++;
     if (quote == '"') { // mini-notation may run over several lines
         const char *close = strchr(text, '"');
-        bool closes_this = close && (strcspn(text, "\r\n") > (size_t)(close - text) ||
-                                     is_line_end(*skip_space(close + 1)) ||
-                                     strchr(").,]", *skip_space(close + 1)));
+        bool closes_this =
+            close && (text[strcspn(text, "\"\r\n")] == '"' || is_line_end(*skip_space(close + 1)) ||
+                      strchr(").,]", *skip_space(close + 1)));
         return closes_this ? close + 1 : text + strcspn(text, "\r\n");
     }
     while (!is_line_end(*text) && *text != quote)

@@ -98,7 +98,7 @@ class Diagnostics(ServedCase):
         for path in sorted((ROOT / "examples").glob("*.petri")):
             self.client.open(path.read_text())
             self.assertEqual([each for each in self.client.diagnostics()
-                              if each["severity"] == ERROR], [], path)
+                              if each["severity"] != NOTE], [], path)
 
 
 if __name__ == "__main__":

@@ -168,12 +168,13 @@ class Rename(ServedCase):
             with self.assertRaisesRegex(Refused, reason, msg=text):
                 self.renamed(text, name)
 
-    def test_a_parts_uses_follow_its_name(self):
-        text = (ROOT / "examples" / "counter.petri").read_text()
-        renamed = self.renamed(text.replace("part bit", "part ‸bit"), "digit")
-        self.assertIn("gate('digit.", renamed)
-        self.assertEqual(run("events", "-", "--cycles", 2, input=renamed).stdout,
-                         run("events", "-", "--cycles", 2, input=text).stdout)
+    def test_names_in_parts_and_names_handed_through_functions(self):
+        text = ("part bit { zero : 1\n zero -[ set ]-> one }\njoin beside for i in 0..1 { bit }\n"
+                "play v = stack(heard(2, 'bit.0.set'), net.gate('bit.{1}.one'))\n"
+                "let heard(k, t) = net.only(t).fast(k)\n!check EF marked(bit.0.one)\n")
+        for word in "bit", "set", "one":
+            self.assertEqual(self.renamed(text.replace(word, "‸" + word, 1), "z"),
+                             text.replace(word, "z"))
 
 
 if __name__ == "__main__":
