@@ -2,6 +2,7 @@
 #include "app/help/help.h"
 #include "app/terminal.h"
 #include "command_list.h"
+#include "engine/base/exhaustion.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -77,7 +78,13 @@ static ExitStatus dispatch(int count, char **words) {
     return EXIT_FINE;
 }
 
+static void end_for_lack_of_memory(void) {
+    fputs("petrichor: error: out of memory\n", stderr);
+    _Exit(EXIT_BAD_INPUT);
+}
+
 int main(int count, char **words) {
+    on_memory_exhausted(end_for_lack_of_memory);
     // A closed pipe or a file-size limit is then a write that fails, which every writer handles.
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

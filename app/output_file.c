@@ -1,9 +1,11 @@
 #include "app/output_file.h"
 
+#include "app/platform.h"
 #include "app/terminal.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,48 +15,103 @@ static bool give_up(OutputFile *file) {
     return false;
 }
 
-static int create_beside(OutputFile *file) {
-    enum { TRIES = 100 };
-    const char *slash = strrchr(file->final_path, '/');
-    int folder_length = slash ? (int)(slash + 1 - file->final_path) : 0;
-    for (int attempt = 0; attempt < TRIES; attempt++) {
-        Text path = {0};
-        text_format(&path, "%.*s.petrichor-%ld-%d.part", folder_length, file->final_path,
-                    (long)getpid(), attempt);
-        int descriptor = open(path.items, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (descriptor >= 0) {
-            file->temporary_path = path.items;
-            return descriptor;
-        }
-        VEC_FREE(path);
-        if (errno != EEXIST)
-            break;
-    }
-    return -1;
+static int folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash + 1 - path) : 0;
 }
 
-bool output_open(OutputFile *file, const char *path) {
-    *file = (OutputFile){.descriptor = -1, .shown_path = path};
+static void write_temporary_name(Text *name, const OutputFile *file, int attempt) {
+    const char *path = file->final_path;
+    int folder = folder_length(path);
+    const char *dot = strrchr(path + folder, '.');
+    if (file->rescuable && dot)
+        text_format(name, "%.*s.unfinished-%d%s", (int)(dot - path), path, attempt, dot);
+    else
+        text_format(name, "%.*s.petrichor-%ld-%d.part", folder, path, (long)getpid(), attempt);
+}
+
+static bool is_being_written(const char *path) {
+    int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    bool locked = flock(descriptor, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    close(descriptor);
+    return locked;
+}
+
+// Gives the file a temporary name, and creates it if it is not open yet.
+static bool name_beside(OutputFile *file) {
+    enum { TRIES = 1000 }; // more than a render has stems
+    errno = EEXIST;
+    for (int attempt = 1; attempt <= TRIES && errno == EEXIST; attempt++) {
+        Text name = {0};
+        write_temporary_name(&name, file, attempt);
+        if (file->rescuable && is_being_written(name.items)) {
+            complain("another player is recording to %s: choose another name", file->shown_path);
+            VEC_FREE(name);
+            output_abandon(file);
+            return false;
+        }
+        if (file->descriptor >= 0
+                ? nameless_link(file->descriptor, name.items)
+                : (file->descriptor =
+                       open(name.items, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) >= 0) {
+            file->temporary_path = name.items;
+            return true;
+        }
+        VEC_FREE(name);
+    }
+    return give_up(file);
+}
+
+static bool create_beside(OutputFile *file) {
+    if (file->rescuable) {
+        if (!name_beside(file))
+            return false;
+        flock(file->descriptor, LOCK_EX | LOCK_NB);
+        return true;
+    }
+    Text folder = {0};
+    text_format(&folder, "%.*s.", folder_length(file->final_path), file->final_path);
+    file->descriptor = nameless_open(folder.items);
+    VEC_FREE(folder);
+    return file->descriptor >= 0 || name_beside(file);
+}
+
+static bool open_as(OutputFile *file, const char *path, bool rescuable) {
+    *file = (OutputFile){.descriptor = -1, .shown_path = path, .rescuable = rescuable};
     struct stat old;
     bool exists = stat(path, &old) == 0;
     if (exists && !S_ISREG(old.st_mode)) {
         file->descriptor = open(path, O_WRONLY | O_CLOEXEC);
         return file->descriptor >= 0 || give_up(file);
     }
-    if (exists && access(path, W_OK) != 0)
+    if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
         return give_up(file);
     // Through a symbolic link, it is the target that is replaced.
     file->final_path = exists ? realpath(path, NULL) : strdup(path);
-    if (!file->final_path || (file->descriptor = create_beside(file)) < 0)
+    if (!file->final_path)
         return give_up(file);
+    if (!create_beside(file))
+        return false;
     if (exists)
         fchmod(file->descriptor, old.st_mode & 0777);
     return true;
 }
 
+bool output_open(OutputFile *file, const char *path) {
+    return open_as(file, path, false);
+}
+
+bool output_open_rescuable(OutputFile *file, const char *path) {
+    return open_as(file, path, true);
+}
+
 bool output_commit(OutputFile *file) {
-    if (file->temporary_path && fsync(file->descriptor) != 0)
+    if (file->final_path && fsync(file->descriptor) != 0)
         return give_up(file);
+    if (file->final_path && !file->temporary_path && !name_beside(file))
+        return false;
     int closed = close(file->descriptor);
     file->descriptor = -1;
     if (closed != 0 ||
@@ -69,18 +126,20 @@ bool output_commit(OutputFile *file) {
 void output_abandon(OutputFile *file) {
     if (file->descriptor >= 0)
         close(file->descriptor);
-    if (file->temporary_path)
+    struct stat left;
+    if (file->temporary_path &&
+        !(file->rescuable && stat(file->temporary_path, &left) == 0 && left.st_size > 0))
         unlink(file->temporary_path);
     free(file->temporary_path);
     free(file->final_path);
     *file = (OutputFile){.descriptor = -1, .shown_path = file->shown_path};
 }
 
-bool output_write(OutputFile *file, const void *bytes, size_t length) {
+bool write_all(int descriptor, const void *bytes, size_t length) {
     for (size_t done = 0; done < length;) {
-        ssize_t written = write(file->descriptor, (const char *)bytes + done, length - done);
+        ssize_t written = write(descriptor, (const char *)bytes + done, length - done);
         if (written < 0 && errno != EINTR)
-            return give_up(file);
+            return false;
         done += (size_t)MAX_OF(written, 0);
     }
     return true;
@@ -90,5 +149,6 @@ bool output_write_whole(const char *path, const void *bytes, size_t length) {
     if (strcmp(path, "-") == 0)
         return fwrite(bytes, 1, length, stdout) == length;
     OutputFile file;
-    return output_open(&file, path) && output_write(&file, bytes, length) && output_commit(&file);
+    return output_open(&file, path) &&
+           (write_all(file.descriptor, bytes, length) ? output_commit(&file) : give_up(&file));
 }

@@ -1,8 +1,13 @@
+// For O_TMPFILE.
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include "app/platform.h"
 
 #include "engine/base/memory.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -14,6 +19,9 @@ int64_t megabytes_available(void) {
         megabytes = MIN_OF(megabytes, strtoll(line, NULL, 10) >> 20);
     if (file)
         fclose(file);
+    struct rlimit cap;
+    if (getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY)
+        megabytes = MIN_OF(megabytes, (int64_t)(cap.rlim_cur >> 20));
     return megabytes;
 }
 
@@ -33,6 +41,18 @@ struct timespec file_changed_at(const struct stat *file) {
     return file->st_ctimespec;
 }
 
+int nameless_open(const char *folder) {
+    (void)folder;
+    return -1;
+}
+
+bool nameless_link(int descriptor, const char *path) {
+    (void)descriptor;
+    (void)path;
+    errno = ENOTSUP;
+    return false;
+}
+
 void bell_init(pthread_cond_t *bell) {
     pthread_cond_init(bell, NULL);
 }
@@ -46,6 +66,18 @@ void bell_wait(pthread_cond_t *bell, pthread_mutex_t *lock, double seconds) {
 
 struct timespec file_changed_at(const struct stat *file) {
     return file->st_ctim;
+}
+
+#define OPEN_FILES "/proc/self/fd"
+
+int nameless_open(const char *folder) {
+    return access(OPEN_FILES, X_OK) == 0 ? open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666) : -1;
+}
+
+bool nameless_link(int descriptor, const char *path) {
+    char own[sizeof OPEN_FILES "/2147483647"];
+    snprintf(own, sizeof own, OPEN_FILES "/%d", descriptor);
+    return linkat(AT_FDCWD, own, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
 void bell_init(pthread_cond_t *bell) {

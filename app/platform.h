@@ -1,16 +1,23 @@
 // All that Linux and macOS do differently.
 #pragma once
 #include <pthread.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <sys/stat.h>
 
-// The machine's memory, or its container's if that is less.
+// The machine's memory, or its container's or `ulimit -v` if that is less.
 int64_t megabytes_available(void);
 // At least 1.
 int64_t processor_count(void);
 
 // When the file or its details last changed.
 struct timespec file_changed_at(const struct stat *file);
+
+// A new file that vanishes with the process, however that ends, unless it has been given a name.
+// -1 where the system or the folder's file system has none.
+int nameless_open(const char *folder);
+// Leaves errno set when it returns false.
+bool nameless_link(int descriptor, const char *path);
 
 // A condition variable whose waits a step of the wall clock cannot stretch.
 void bell_init(pthread_cond_t *bell);

@@ -34,6 +34,8 @@ static bool build_request(const Arguments *arguments, Text *request) {
     fine = fine && (!file || read_whole_file(file, &text));
     text_add(&text, inline_text ? inline_text : "");
     text_append(request, text_string(&text), text.count);
+    fine = fine && (request->count <= REQUEST_BYTES_MAX ||
+                    refuse("the text is over %d MB, which is the limit", REQUEST_BYTES_MAX >> 20));
     act_free(&act);
     VEC_FREE(words);
     VEC_FREE(text);
@@ -44,8 +46,7 @@ static bool build_request(const Arguments *arguments, Text *request) {
 static ExitStatus relay_answer(int descriptor) {
     char chunk[1 << 14];
     if (read(descriptor, chunk, 1) != 1)
-        return complain(
-            "the player did not answer: it has finished, or the text is over its limit of 16 MB");
+        return complain("the player finished before it answered");
     bool done = chunk[0] == '0';
     FILE *stream = done ? stdout : stderr;
     for (ssize_t count; (count = read(descriptor, chunk, sizeof chunk)) > 0;)

@@ -166,6 +166,13 @@ static bool do_what_is_due(LiveStage *stage) {
     return true;
 }
 
+static void keep_log(LiveStage *stage, SetLog *log) {
+    set_log_reach(log, stage_position(stage).now);
+    if (log->failed && !log->told)
+        stage_tell_error(stage, log->complaint.items);
+    log->told = log->failed;
+}
+
 void *director_run(void *context) {
     LiveStage *stage = context;
     pthread_mutex_lock(&stage->scene_lock);
@@ -173,6 +180,8 @@ void *director_run(void *context) {
         if (do_what_is_due(stage))
             continue;
         reporter_tick(stage);
+        if (stage->log)
+            keep_log(stage, stage->log);
         bell_wait(&stage->director_bell, &stage->scene_lock, TICK_SECONDS);
     }
     pthread_mutex_unlock(&stage->scene_lock);

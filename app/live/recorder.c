@@ -15,7 +15,7 @@ bool recorder_open(Recorder *recorder, const char *path, Stream *stream, int64_t
     SoundFormat format = {.depth = DEPTH_24, .rate = rate};
     return (!stream || (audio_format_for_path(path, &format) &&
                         audio_file_open(&recorder->audio, path, format))) &&
-           output_open(&recorder->log.file, recorder->log_path.items);
+           output_open_rescuable(&recorder->log.file, recorder->log_path.items);
 }
 
 // After a failure it goes on emptying the tap, and the music goes on.
@@ -73,6 +73,6 @@ bool recorder_finish(Recorder *recorder, int64_t frames, int64_t fade_from, int6
 
 void recorder_free(Recorder *recorder) {
     audio_file_abandon(&recorder->audio);
-    output_abandon(&recorder->log.file);
+    set_log_free(&recorder->log);
     VEC_FREE(recorder->log_path);
 }

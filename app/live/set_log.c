@@ -4,17 +4,67 @@
 #include "app/sound/score.h"
 #include "app/terminal.h"
 
+#include <errno.h>
+#include <inttypes.h>
 #include <jansson.h>
 #include <strings.h>
+#include <unistd.h>
+
+static void write_ending(Text *out, int64_t frames, int64_t fade_from, int64_t fade_frames) {
+    text_format(out,
+                "{\"frames\":%" PRId64 ",\"fade_from\":%" PRId64 ",\"fade_frames\":%" PRId64 "}\n",
+                frames, fade_from, fade_frames);
+}
+
+static bool is_on_disk(const SetLog *log) {
+    return log->file.temporary_path;
+}
+
+static bool replace_ending(const SetLog *log, const Text *text) {
+    int descriptor = log->file.descriptor;
+    if (!is_on_disk(log))
+        return write_all(descriptor, text->items, text->count);
+    return lseek(descriptor, (off_t)log->length, SEEK_SET) >= 0 &&
+           write_all(descriptor, text->items, text->count) &&
+           ftruncate(descriptor, (off_t)(log->length + text->count)) == 0;
+}
+
+// The ending that was there goes back, in the room that it had.
+static void fail(SetLog *log, const char *reason) {
+    log->failed = true;
+    text_format(&log->complaint, "petrichor: error: cannot write %s: %s\n", log->file.shown_path,
+                reason);
+    Text ending = {0};
+    if (log->length > 0)
+        write_ending(&ending, log->frames, 0, 0);
+    if (is_on_disk(log) && replace_ending(log, &ending) && log->length > 0)
+        text_format(&log->complaint, "the set up to then is in %s\n", log->file.temporary_path);
+    VEC_FREE(ending);
+}
+
+// On a disk each write brings an ending, which the next replaces, so the log is whole at any time.
+static void write_so_far(SetLog *log, const char *line, int64_t frames) {
+    Text text = {0};
+    if (line)
+        text_format(&text, "%s\n", line);
+    size_t length = text.count;
+    if (is_on_disk(log))
+        write_ending(&text, frames, 0, 0);
+    if (replace_ending(log, &text)) {
+        log->length += length;
+        log->frames = frames;
+    } else {
+        fail(log, strerror(errno));
+    }
+    VEC_FREE(text);
+}
 
 static void write_line(SetLog *log, json_t *line) {
     char *text = line ? json_dumps(line, JSON_COMPACT) : NULL;
     if (!log->failed && !text)
-        log->failed = !refuse("cannot write %s: a name or text in the set is not UTF-8",
-                              log->file.shown_path);
+        fail(log, "a name or text in the set is not UTF-8");
     if (!log->failed)
-        log->failed =
-            !output_write(&log->file, text, strlen(text)) || !output_write(&log->file, "\n", 1);
+        write_so_far(log, text, log->frames);
     free(text);
     json_decref(line);
 }
@@ -27,8 +77,10 @@ static json_t *absolute(const char *path) {
     return string;
 }
 
-bool set_log_begin(SetLog *log, const Source *source, const Arguments *arguments, int64_t rate,
+void set_log_begin(SetLog *log, const Source *source, const Arguments *arguments, int64_t rate,
                    int64_t start, Rat end) {
+    log->rate = rate;
+    log->frames = 1;
     json_t *options = json_array();
     VEC_EACH (given, arguments->options) {
         const char *name = given->option->name;
@@ -42,7 +94,6 @@ bool set_log_begin(SetLog *log, const Source *source, const Arguments *arguments
                               rat_valid(end) ? rat_text(end).text : NULL, "path",
                               source->path ? absolute(source->path) : NULL, "options", options,
                               "text", text_string(&source->text), source->text.count));
-    return !log->failed;
 }
 
 void set_log_add(SetLog *log, const Act *act, Rat at, int64_t frame) {
@@ -54,12 +105,24 @@ void set_log_add(SetLog *log, const Act *act, Rat at, int64_t frame) {
                               act->kind == ACT_EVAL ? text_string(&act->text) : NULL));
 }
 
+void set_log_reach(SetLog *log, int64_t frame) {
+    if (!log->failed && frame >= log->frames + log->rate)
+        write_so_far(log, NULL, frame);
+}
+
 bool set_log_finish(SetLog *log, int64_t frames, int64_t fade_from, int64_t fade_frames) {
-    write_line(log, json_pack("{sI sI sI}", "frames", (json_int_t)frames, "fade_from",
-                              (json_int_t)fade_from, "fade_frames", (json_int_t)fade_frames));
-    if (log->failed)
-        output_abandon(&log->file);
+    Text ending = {0};
+    write_ending(&ending, frames, fade_from, fade_frames);
+    if (!log->failed && !replace_ending(log, &ending))
+        fail(log, strerror(errno));
+    VEC_FREE(ending);
+    say(stderr, "%s", text_string(&log->complaint));
     return !log->failed && output_commit(&log->file);
+}
+
+void set_log_free(SetLog *log) {
+    output_abandon(&log->file);
+    VEC_FREE(log->complaint);
 }
 
 bool is_set_log(const char *path) {

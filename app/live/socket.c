@@ -1,5 +1,6 @@
 #include "app/live/socket.h"
 
+#include "app/output_file.h"
 #include "app/terminal.h"
 
 #include <errno.h>
@@ -115,11 +116,5 @@ int socket_connect(const char *wanted) {
 }
 
 bool socket_write(int descriptor, const void *bytes, size_t length) {
-    for (size_t done = 0; done < length;) {
-        ssize_t written = write(descriptor, (const char *)bytes + done, length - done);
-        if (written < 0 && errno != EINTR)
-            return false;
-        done += (size_t)MAX_OF(written, 0);
-    }
-    return true;
+    return write_all(descriptor, bytes, length);
 }

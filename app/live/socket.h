@@ -5,6 +5,9 @@
 #pragma once
 #include "app/live/stage.h"
 
+// It holds at most a large piece.
+enum { REQUEST_BYTES_MAX = 16 << 20 };
+
 #define SOCKET_OPTION                                                                              \
     { "--socket", "PATH", "the player's socket ($PETRICHOR_SOCKET, else one of its own)" }
 

@@ -10,13 +10,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-// Many editors and scripts at once; more wait their turn. A request holds at most a large piece.
-enum {
-    CALLERS_MAX = 32,
-    REQUEST_BYTES_MAX = 16 << 20,
-    PATIENCE_SECONDS = 2,
-    GLANCE_MILLISECONDS = 20
-};
+// Many editors and scripts at once; more wait their turn. Watchers stay, so they may not take all.
+enum { CALLERS_MAX = 40, WATCHERS_MAX = 32, PATIENCE_SECONDS = 2, GLANCE_MILLISECONDS = 20 };
 
 typedef struct {
     LiveStage *stage;
@@ -24,6 +19,7 @@ typedef struct {
     pthread_t thread;
     bool present;
     atomic_bool done;
+    atomic_int *watchers;
 } Caller;
 
 static bool is_readable(int descriptor, int milliseconds) {
@@ -130,10 +126,15 @@ static void answer(const Caller *caller, const Text *request) {
     bool with_source = words.count == 2 && strcmp(words.items[1], WATCH_WITH_SOURCE) == 0;
     bool watches =
         words.count == 1u + with_source && strcmp(words.items[0], VERBS[ACT_WATCH].name) == 0;
-    bool done = watches || stage_request(caller->stage, words.items, words.count, &text, &reply);
+    bool done = watches ? ++*caller->watchers <= WATCHERS_MAX
+                        : stage_request(caller->stage, words.items, words.count, &text, &reply);
+    if (watches && !done)
+        text_format(&reply, "petrichor: error: %d others are watching, which is the limit\n",
+                    WATCHERS_MAX);
     if (socket_write(caller->descriptor, done ? "0" : "2", 1) &&
-        socket_write(caller->descriptor, reply.items, reply.count) && watches)
+        socket_write(caller->descriptor, reply.items, reply.count) && watches && done)
         watch(caller, with_source);
+    *caller->watchers -= watches;
     VEC_FREE(words);
     VEC_FREE(text);
     VEC_FREE(reply);
@@ -161,6 +162,7 @@ static void see_off(Caller *caller) {
 
 void serve_socket(LiveStage *stage, int listening) {
     Caller callers[CALLERS_MAX] = {0};
+    atomic_int watchers = 0;
     while (!stage_is_closing(stage)) {
         Caller *vacant = NULL;
         for (Caller *caller = callers; caller < callers + CALLERS_MAX; caller++) {
@@ -172,6 +174,7 @@ void serve_socket(LiveStage *stage, int listening) {
             (vacant->descriptor = accept(listening, NULL, NULL)) < 0)
             continue;
         vacant->stage = stage;
+        vacant->watchers = &watchers;
         vacant->present = true;
         vacant->thread = thread_start(attend, vacant);
     }

@@ -3,7 +3,6 @@
 #include "app/terminal.h"
 
 #include <inttypes.h>
-#include <signal.h>
 
 static bool cannot_write(const AudioFile *file, const Failure *failure) {
     complain("cannot write %s: %s", file->path, failure->message);
@@ -19,8 +18,6 @@ bool audio_format_for_path(const char *path, SoundFormat *format) {
 }
 
 bool audio_file_open(AudioFile *file, const char *path, SoundFormat format) {
-    // A limit on file size then fails a write, as a full disk does, instead of ending the program.
-    signal(SIGXFSZ, SIG_IGN);
     *file = (AudioFile){.path = strdup(path)};
     if (!output_open(&file->output, file->path))
         return false;

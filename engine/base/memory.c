@@ -1,8 +1,16 @@
 #include "engine/base/memory.h"
 
+#include "engine/base/exhaustion.h"
+
+static void (*exhausted)(void) = abort;
+
+void on_memory_exhausted(void (*end)(void)) {
+    exhausted = end;
+}
+
 static void *checked(void *block) {
     if (!block)
-        abort();
+        exhausted();
     return block;
 }
 
@@ -13,7 +21,7 @@ void *memory_zeroed(size_t count, size_t size) {
 void *memory_resized(void *block, size_t count, size_t size) {
     size_t bytes;
     if (__builtin_mul_overflow(count ? count : 1, size, &bytes))
-        abort();
+        exhausted();
     return checked(realloc(block, bytes));
 }
 

@@ -36,6 +36,10 @@ static bool affordable(Search *search) {
     Binder *binder = search->binder;
     if (budget_spend(&binder->budget, 1) && binder->picks.count < CHOICES_MAX)
         return true;
+    if (binder->picks.count >= CHOICES_MAX)
+        return failure_set(&binder->budget.failure, search->transition->at,
+                           "`%s` chooses tokens for %d arcs or colours at once, which is the limit",
+                           search->transition->name, CHOICES_MAX);
     return failure_set(&binder->budget.failure, search->transition->at,
                        "`%s` has too many ways to choose its tokens (the limit is %d steps)",
                        search->transition->name, EVAL_STEPS_MAX);
