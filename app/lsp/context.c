@@ -32,7 +32,7 @@ static const char *word_start(const char *line, const char *at, const char *join
 static char mark_before(const char *line, const char *at) {
     while (at > line && (at[-1] == ' ' || at[-1] == '\t'))
         at--;
-    return at > line ? at[-1] : '\0';
+    return (char)(at > line ? at[-1] : '\0');
 }
 
 static bool starts_with(const char *text, const char *word) {

@@ -1,6 +1,7 @@
 #include "app/lsp/review.h"
 
 #include "analysis/decide.h"
+#include "analysis/handover/handover.h"
 #include "app/check/words.h"
 #include "app/live/transport.h"
 #include "app/lsp/sounds.h"
@@ -169,7 +170,7 @@ static void review_check(const Reviewer *reviewer, const Check *check) {
                      .effort = effort_at_most(effort, reviewer->depth->markings)};
     Verdict verdict = has_time(reviewer)
                           ? decide(&(Question){.search = search, .formula = check->formula})
-                          : (Verdict){.reason = "there was no time for it"};
+                          : (Verdict){0};
     Text message = {0};
     if (verdict.answer == ANSWER_NO) {
         text_format(&message, "this check fails under %s\n", view_name(search.view));
@@ -177,9 +178,9 @@ static void review_check(const Reviewer *reviewer, const Check *check) {
             write_trace(&message, net, &verdict.trace);
         remark(reviewer, REMARK_ERROR, check->at, &message);
     } else if (verdict.answer == ANSWER_UNKNOWN && reviewer->depth == &THOROUGH) {
-        text_add(&message, "this check is ");
-        write_unknown(&message, verdict.reason, &verdict.failure);
-        text_add(&message, "; `petrichor check` looks further");
+        text_format(&message, "this check is unknown: %s",
+                    verdict.failure.failed ? verdict.failure.message
+                                           : "`petrichor check` looks further");
         remark(reviewer, REMARK_NOTE, check->at, &message);
     }
     verdict_free(&verdict);
@@ -199,9 +200,13 @@ static void review_sound(const Reviewer *reviewer, Sounds *sounds, const Event *
 // The budgets are those that a player gives an edit, so that what is refused there shows here.
 static void review_voice(const Reviewer *reviewer, Sounds *sounds, size_t voice) {
     SourceSpan at = reviewer->piece->voices.items[voice].at;
+    Budget catching_up = {.steps_left = QUERY_STEPS_MAX};
+    if (has_time(reviewer))
+        performance_onsets(reviewer->performance, voice, first_moment(RAT_ZERO), &catching_up);
     for (int64_t cycle = 0; cycle < reviewer->depth->cycles && has_time(reviewer); cycle++) {
         Budget budget = {.steps_left = 2 * LIVE_STEPS_MAX};
         Span span = {rat_int(cycle), rat_int(cycle + 1)};
+
         EventList events = performance_onsets(reviewer->performance, voice, span, &budget);
         VEC_EACH (event, events)
             review_sound(reviewer, sounds, event, at);

@@ -232,8 +232,8 @@ bool server_run(const char *socket) {
             take_message(&session, message);
         else
             refuse_unread(&session.server, status, &body, error.text);
+        json_decref(message); // the reviewer may hold its id
         pthread_mutex_unlock(&session.server.lock);
-        json_decref(message);
     }
     VEC_FREE(body);
     finish(&session);

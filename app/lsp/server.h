@@ -48,7 +48,7 @@ json_t *answer_prepare_rename(const Request *request);
 json_t *answer_rename(const Request *request);
 
 // reviewer.c
-void *reviewer_run(void *server);
+void *reviewer_run(void *context);
 // Answers the requests for code lenses that wait.
 void answer_lenses(Document *document);
 
@@ -60,4 +60,4 @@ int player_call(const char *socket, const char *words, size_t words_length, cons
                 Text *reason);
 
 // lights.c
-void *lights_run(void *server);
+void *lights_run(void *context);

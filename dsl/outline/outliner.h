@@ -69,7 +69,7 @@ void outline_expression(Outliner *outliner, const Syntax *syntax);
 // Hides any other value of that name, until outline_leave is given the earlier `shadows.count`.
 void outline_bind(Outliner *outliner, const Syntax *name, NameKind kind, SourceSpan scope);
 void outline_leave(Outliner *outliner, size_t shadow_count);
-void outline_formula(Outliner *outliner, SourceSpan at);
+void outline_formula(Outliner *outliner, SourceSpan formula);
 
 // nodes.c
 void outline_node(Outliner *outliner, const Syntax *name, NameKind kind, NodeRole role,

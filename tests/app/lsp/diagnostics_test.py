@@ -80,6 +80,11 @@ class Diagnostics(ServedCase):
             self.assertEqual(self.client.diagnostics(len)[0]["severity"], ERROR, text[:50])
             self.client.ask("semanticTokens/full")
 
+    def test_a_voice_that_reads_far_ahead_is_no_runaway(self):
+        self.client.open("!conflict random\na : 1\na -[ t : bd ]-> a\na -[ u : sd ]-> a\n"
+                         "play v = net.emits().early(5000)")
+        self.assertEqual(self.client.diagnostics(), [])
+
     def test_an_edit_cuts_a_long_search_short(self):
         self.client.open("for i in 0..59 { a.{i} : 1\n"
                          "a.{i} -[ t.{i} ]-> b.{i} -[ u.{i} ]-> a.{i}}\n"
