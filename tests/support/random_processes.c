@@ -91,6 +91,29 @@ Piece *random_processes(uint64_t seed, int count, Text *text) {
     return piece_from(text->items + start);
 }
 
+Piece *random_tangle(uint64_t seed, Text *text) {
+    size_t start = text->count;
+    for (int i = 0; i < 2; i++)
+        text_format(text, "s%d : %s\n", i, ONE_OF(&seed, "0", "0", "1", "1", "2", "0 ^1", "1 ^2"));
+    int count = 3 + random_below(&seed, 4), density = 2 + random_below(&seed, 4);
+    for (int t = 0; t < count; t++) {
+        // It starts a thread, or follows an earlier transition, perhaps as another's rival.
+        if (t == 0 || random_below(&seed, 2))
+            text_format(text, "start%d : 1\nstart%d", t, t);
+        else
+            text_format(text, "done%d", random_below(&seed, t));
+        for (int i = 0; i < 2; i++)
+            if (random_below(&seed, density) == 0)
+                text_format(text, " + %ss%d", ONE_OF(&seed, "", "", "&", "~", "~", "~2*", "*"), i);
+        text_format(text, " -[ t%d ]-> done%d", t, t);
+        for (int i = 0; i < 2; i++)
+            if (random_below(&seed, density + 1) == 0)
+                text_format(text, " + s%d", i);
+        text_add(text, "\n");
+    }
+    return piece_from(text->items + start);
+}
+
 // Each `@` in the shape becomes an atom, and each `#` a test of one state.
 static void write_shape(Text *text, uint64_t *seed, const Net *net, const char *shape) {
     for (; *shape; shape++)
@@ -111,7 +134,8 @@ static const Formula *random_shape(uint64_t *seed, Piece *piece, Text *text) {
                        "EF #", "AG #", "AG #", "EF (# & #)", "AG (# & #)", "AF #", "EG #",
                        "AG EF #", "EF AG #", "AG AF #", "EF EG #", "AG (# -> AF #)", "E[# U #]",
                        "A[# U #]", "EF (# & E[# U AG #])", "EF # & AF #", "AG # | EG #",
-                       "AG (EF # & EF #)", "EF (# & AX #)"));
+                       "AG (EF # & EF #)", "EF (# & AX #)", "EF (# & EF @ & EF !@)",
+                       "AG (@ -> EF @)", "AG (EX # | #)", "EF (dead & (# | #) & (# | #))"));
     return formula_from(piece, text->items + start);
 }
 

@@ -5,5 +5,7 @@
 
 // Of black tokens, with every arc kind and at most seven transitions a process. Appends its text.
 Piece *random_processes(uint64_t seed, int count, Text *text);
+// A few firings that mostly happen once and in any order, and meddle with the same two places.
+Piece *random_tangle(uint64_t seed, Text *text);
 // About the piece's first net and without `firing`; most are of the shapes that reductions serve.
 const Formula *random_reducible_formula(uint64_t *seed, Piece *piece, Text *text);

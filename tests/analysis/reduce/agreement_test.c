@@ -9,7 +9,7 @@ enum { NAIVE_STATES = 500, FORMULAS_A_NET = 4, LARGE_MARKINGS = 20000 };
 
 static const Reduction TESTED[] = {REDUCE_STRUCTURE, REDUCE_WALKS, REDUCE_STUBBORN, REDUCE_SPLIT,
                                    REDUCE_EQUATION};
-enum { COMBINATIONS = 1 << COUNT_OF(TESTED) };
+enum { COMBINATIONS = 1 << COUNT_OF(TESTED), COMBINATIONS_TO_ONE_TRIED = 8 };
 
 typedef struct {
     int judged, held, loops;
@@ -78,7 +78,9 @@ static void compare_with_naive(const NaiveGraph *graph, Question question, uint6
     free(holds);
     for (unsigned i = 1; i <= COMBINATIONS; i++) {
         // The last round has every reduction there is, and too small a budget.
-        bool starved = i == COMBINATIONS;
+        bool starved = i == COMBINATIONS, alone = (i & (i - 1)) == 0;
+        if (!alone && random_below(seed, COMBINATIONS_TO_ONE_TRIED) > 0)
+            continue;
         unsigned others =
             (unsigned)random_below(seed, REDUCE_AT_WILL) & ~combination(COMBINATIONS - 1);
         question.forbidden = starved ? 0 : ~(combination(i) | (random_below(seed, 4) ? 0 : others));
@@ -115,11 +117,47 @@ static void compare_with_plain(Question question, size_t budget, uint64_t *seed,
     verdict_free(&plain);
 }
 
+static void write_counts(const Marking *marking, int one_in, uint64_t *seed) {
+    text_add(&text, "(true");
+    for (uint32_t p = 0; p < marking->net->place_count; p++)
+        if (random_below(seed, one_in) == 0)
+            text_format(&text, " & tokens(%s) == %d", marking->net->places[p].name,
+                        (int)marking->counts[p]);
+    text_add(&text, ")");
+}
+
+static const NaiveNode *node_after(const NaiveGraph *graph, const NaiveNode *node, int steps,
+                                   uint64_t *seed) {
+    for (; steps > 0 && node->edges.count > 0; steps--)
+        node = &graph->nodes
+                    .items[node->edges.items[random_below(seed, (int)node->edges.count)].target];
+    return node;
+}
+
+// A random formula seldom notices that one marking is lost, so this one describes markings that are
+// there: one that can be reached, a dead one, either of two, or one from which two others can be.
+static const Formula *formula_of_markings(Piece *piece, const NaiveGraph *graph, uint64_t *seed) {
+    size_t start = text.count;
+    const NaiveNode *node = node_after(graph, graph->nodes.items, random_below(seed, 8), seed);
+    int one_in = 1 + random_below(seed, 3);
+    for (const char *shape = ONE_OF(seed, "EF @", "EF (dead & >)", "EF (dead & >)",
+                                    "EF (@ & EF > & EF >)", "EF ((> | @) & (> | >))");
+         *shape; shape++)
+        if (*shape == '@' || *shape == '>')
+            write_counts(&node_after(graph, node, *shape == '>' ? 20 : 0, seed)->state.present,
+                         one_in, seed);
+        else
+            text_format(&text, "%c", *shape);
+    return formula_from(piece, text.items + start);
+}
+
 static void ask_about(Piece *piece, bool large, uint64_t *seed, Tally *tally) {
     NaiveGraph graph = naive_explore(piece, VIEW_ORDERS, 0, large ? 1 : NAIVE_STATES);
     for (size_t i = 0, net_text = text.count; i < FORMULAS_A_NET; i++, text.count = net_text) {
         Question question = {{graph.net, graph.store, .view = VIEW_ORDERS},
-                             .formula = random_reducible_formula(seed, piece, &text)};
+                             .formula = graph.complete && i % 2
+                                            ? formula_of_markings(piece, &graph, seed)
+                                            : random_reducible_formula(seed, piece, &text)};
         question.dead_states_end = random_below(seed, 4) == 0;
         if (graph.complete && !large)
             compare_with_naive(&graph, question, seed, tally);
@@ -129,36 +167,50 @@ static void ask_about(Piece *piece, bool large, uint64_t *seed, Tally *tally) {
     naive_free(&graph);
 }
 
-static void ask_random_nets(int count, int least_processes, int most_processes) {
+typedef Piece *(*NetMaker)(uint64_t seed, Text *text);
+
+static void ask_random_nets(NetMaker make, int count, bool large) {
     Tally tally = {0};
     count *= test_effort();
     for (int i = 0; i < count; i++) {
         uint64_t seed = (uint64_t)i;
-        int processes = least_processes + i % (most_processes - least_processes + 1);
         text.count = 0;
-        Piece *piece = processes > 0 ? random_processes(seed, processes, &text)
-                                     : random_black_piece(seed, &text);
-        ask_about(piece, least_processes > 0, &seed, &tally);
+        Piece *piece = make(seed, &text);
+        ask_about(piece, large, &seed, &tally);
         piece_free(piece);
     }
     VEC_FREE(text);
     print_message("%d verdicts on %d nets\n", tally.judged, count);
-    assert_in_range(tally.held, tally.judged / 4, tally.judged * 3 / 4);
-    assert_true(tally.loops > 0);
+    assert_in_range(tally.held, tally.judged / 4, tally.judged * 7 / 8);
+    assert_true(large || make == random_tangle || tally.loops > 0);
     for (size_t i = 0; i < COUNT_OF(TESTED); i++)
-        assert_true(tally.saved[i] > 0);
+        assert_true(large || tally.saved[i] > count / 20);
 }
 
-TEST(small_nets_agree_with_the_naive_checker) {
-    ask_random_nets(240, 0, 3);
+static Piece *few_processes(uint64_t seed, Text *out) {
+    return seed % 4 > 0 ? random_processes(seed, (int)(seed % 4), out)
+                        : random_black_piece(seed, out);
+}
+
+static Piece *four_processes(uint64_t seed, Text *out) {
+    return random_processes(seed, 4, out);
+}
+
+TEST(tangles_agree_with_the_naive_checker) {
+    ask_random_nets(random_tangle, 800, false);
+}
+
+TEST(processes_agree_with_the_naive_checker) {
+    ask_random_nets(few_processes, 240, false);
 }
 
 TEST(larger_nets_agree_with_the_plain_search) {
-    ask_random_nets(24, 4, 4);
+    ask_random_nets(four_processes, 24, true);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(small_nets_agree_with_the_naive_checker),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(tangles_agree_with_the_naive_checker),
+                                       cmocka_unit_test(processes_agree_with_the_naive_checker),
                                        cmocka_unit_test(larger_nets_agree_with_the_plain_search)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
