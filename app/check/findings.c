@@ -137,10 +137,12 @@ static void seek_deadlock(Findings *findings) {
     if (orders->deadlock.answer != ANSWER_UNKNOWN && !affordable)
         return;
     // Where every marking could be listed, the route is to be a shortest one.
-    unsigned roundabout = affordable ? REDUCE_WALKS | REDUCE_STRUCTURE : 0;
+    unsigned roundabout =
+        affordable ? REDUCE_WALKS | REDUCE_STRUCTURE | REDUCE_BOUNDARIES | REDUCE_SWEEP : 0;
     Verdict verdict =
         decide(&(Question){findings_search(findings, VIEW_ORDERS, whole), &CAN_BE_DEAD,
-                           .forbidden = findings->request->forbidden | roundabout});
+                           .forbidden = findings->request->forbidden | roundabout,
+                           .measure = request_measure(findings->request, findings->net)});
     if (verdict.answer == ANSWER_UNKNOWN && orders->deadlock.answer != ANSWER_UNKNOWN)
         return;
     verdict_free(&orders->deadlock);

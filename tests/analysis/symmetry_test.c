@@ -52,13 +52,14 @@ static void compare_on(uint64_t *seed, Piece *piece, Text *text, Tally *tally) {
     question.measure = &(Measure){net, terms, COUNT_OF(terms)};
     question.search.effort.markings = 600;
     Verdict plain = decide(&question);
-    question.search.effort.markings = 200000;
+    question.search.effort.markings = 10000;
     for (size_t i = 0; plain.answer != ANSWER_UNKNOWN && i < COUNT_OF(COMBINATIONS); i++) {
         bool unfolds = COMBINATIONS[i] != REDUCE_SWEEP || random_below(seed, 2) == 0;
         question.forbidden = ~(COMBINATIONS[i] | (unfolds ? REDUCE_UNFOLDING : 0));
         Verdict verdict = decide(&question);
         // Where the net grows without end, a measure can lead the sweep past the goal for ever.
-        if (verdict.answer != ANSWER_UNKNOWN || verdict.reason != stop_reason(STOP_BUDGET))
+        if (verdict.answer != ANSWER_UNKNOWN || !(verdict.used & REDUCE_SWEEP) ||
+            verdict.reason != stop_reason(STOP_BUDGET))
             assert_same_verdict(&question, &verdict, &plain, text->items);
         tally->unfolded += i == 0 && verdict.used == REDUCE_UNFOLDING;
         tally->symmetric += i == 1 && (verdict.used & REDUCE_SYMMETRY);

@@ -33,6 +33,11 @@ class Combinations(FolderCase):
         self.assertEqual((swept["holds"], swept["visited"]), (True, plain["visited"]))
         self.assertLess(swept["most_held"], plain["visited"] / 3)
 
+    def test_a_sweep_serves_the_question_of_deadlock_too(self):
+        done = run("check", WORKERS, "--deadlock", "--under", "orders", "--progress", STAGES,
+                   status=1)
+        self.assertIn("reduced by: stubborn, symmetry, sweep", done.stdout)
+
     def test_a_sweep_follows_the_sum_of_colours_that_cannot_be_unfolded(self):
         path = self.write("count.petri", "at : #0\nat(x) -[ up ]-> at(x + 1)\n"
                                          "&at(x) + ~seen -[ see if x == 300 ]-> seen\n")
