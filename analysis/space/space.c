@@ -2,7 +2,8 @@
 #include "analysis/space/state_table.h"
 #include "analysis/space/typed_explorer.h"
 
-// Stands in for no limit, as blocks are reserved whole.
+// Blocks are reserved whole, so there is always a limit.
+#define MEMORY_UNSAID ((size_t)256 << 20)
 #define MEMORY_MAX (SIZE_MAX > UINT32_MAX ? (size_t)(UINT64_C(1) << 38) : (size_t)1 << 30)
 // What a walk over the graph's components takes for each state, at worst.
 enum { WALK_BYTES = 24 };
@@ -16,7 +17,7 @@ struct SpaceInside {
 
 size_t space_memory_limit(const Space *space) {
     size_t bytes = space->search.effort.bytes;
-    return bytes > 0 ? MIN_OF(bytes, MEMORY_MAX) : MEMORY_MAX;
+    return bytes > 0 ? MIN_OF(bytes, MEMORY_MAX) : MEMORY_UNSAID;
 }
 
 size_t space_state_limit(const Space *space) {
