@@ -99,10 +99,11 @@ class Browser:
             self.call("Input.dispatchMouseEvent", type=stage, button="left", clickCount=1,
                       modifiers=modifiers, **at)
 
-    def tap(self, element):
-        self.call("Input.dispatchTouchEvent", type="touchStart",
-                  touchPoints=[self.centre_of(element)])
-        self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
+    def tap(self, element, seconds=0.05):
+        at, now = self.centre_of(element), time.time()
+        self.call("Input.dispatchTouchEvent", type="touchStart", touchPoints=[at],
+                  timestamp=now - seconds)
+        self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[], timestamp=now)
 
     def press(self, key, code="", modifiers=0):
         for stage in ("keyDown", "keyUp"):

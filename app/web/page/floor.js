@@ -5,13 +5,20 @@ import { NetView } from "./net.js";
 const [GAP, PADDING, HEADING, CARD_WIDTH_LEAST] = [12, 14, 24, 150];
 // In pixels for a unit of a drawing, and as a multiple of what fits.
 const [SCALE_MAX, ZOOM_MAX] = [2.8, 16];
+const [NET_WIDTH_MAX, NET_HEIGHT_MAX] = [1400, 900];
+// A small net grows into the room that its card has to spare, by up to this much.
+const GROWTH_MAX = 1.5;
 const HEADING_ADVANCE = 11;
 const LOYALTY = 1.25;
 
-/** @param {NetView} net */
+/**
+ * A vast net is shrunk, so that it leaves the others legible.
+ * @param {NetView} net
+ */
 function cardSize({ plan: { box } }) {
-  const width = Math.max(box.width + 2 * PADDING, CARD_WIDTH_LEAST);
-  return { width: width + GAP, height: box.height + 2 * PADDING + HEADING + GAP };
+  const shrink = Math.min(1, NET_WIDTH_MAX / box.width, NET_HEIGHT_MAX / box.height);
+  const width = Math.max(box.width * shrink + 2 * PADDING, CARD_WIDTH_LEAST);
+  return { width: width + GAP, height: box.height * shrink + 2 * PADDING + HEADING + GAP };
 }
 
 /**
@@ -135,24 +142,31 @@ export class Floor {
     const { offsetWidth: width, offsetHeight: height } = byId("floor");
     const alone = this.nets.get(this.#alone ?? "");
     const shown = alone ? [alone] : [...this.nets.values()];
-    const focused = document.activeElement;
+    const focused = document.activeElement?.getAttribute("data-key");
     byId("nets").replaceChildren();
     if (shown.length === 0 || width === 0) return 0;
     const cards = shown.map(cardSize);
     const { boxes, scale, pattern } = arrange(cards, width - 2 * GAP, height, this.#pattern);
     if (!alone) this.#pattern = pattern;
     set(byId("nets"), { viewBox: `${-GAP / scale} 0 ${width / scale} ${height / scale}` });
-    shown.forEach((net, index) => byId("nets").append(this.#card(net, boxes[index], !alone)));
-    if (focused instanceof SVGElement) focused.focus({ preventScroll: true });
+    const growth = Math.min(GROWTH_MAX, SCALE_MAX / scale);
+    shown.forEach((net, index) =>
+      byId("nets").append(this.#card(net, boxes[index], growth, !alone)),
+    );
+    for (const element of byId("nets").querySelectorAll("[data-key]")) {
+      const hadFocus = element.getAttribute("data-key") === focused;
+      if (hadFocus && element instanceof SVGElement) element.focus({ preventScroll: true });
+    }
     return scale;
   }
 
   /**
    * @param {NetView} net
    * @param {import("./protocol.js").Box} room
+   * @param {number} growth
    * @param {boolean} opens
    */
-  #card(net, room, opens) {
+  #card(net, room, growth, opens) {
     const { name, box } = net.plan;
     const [width, height] = [room.width - GAP, room.height - GAP];
     const card = shape("g", { transform: `translate(${room.x + GAP / 2} ${room.y + GAP / 2})` });
@@ -168,12 +182,22 @@ export class Floor {
       },
       shortened(opens ? name : `‹ ${name}`, Math.floor((width - 2 * PADDING) / HEADING_ADVANCE)),
     );
+    set(heading, { "data-key": name });
     heading.onclick = () => this.showAlone(opens ? name : undefined);
     heading.onkeydown = (event) =>
       event.key !== "Enter" || this.showAlone(opens ? name : undefined);
-    const x = (width - box.width) / 2 - box.x;
-    const y = (height + HEADING - box.height) / 2 - box.y;
-    set(net.element, { transform: `translate(${x} ${y})`, role: "group", "aria-label": name });
+    const fit = Math.min(
+      (width - 2 * PADDING) / box.width,
+      (height - 2 * PADDING - HEADING) / box.height,
+      growth,
+    );
+    const x = width / 2 - fit * (box.x + box.width / 2);
+    const y = (height + HEADING) / 2 - fit * (box.y + box.height / 2);
+    set(net.element, {
+      transform: `translate(${x} ${y}) scale(${fit})`,
+      role: "group",
+      "aria-label": name,
+    });
     card.append(shape("rect", { class: "card", width, height, rx: 10 }), heading, net.element);
     return card;
   }

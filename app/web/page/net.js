@@ -6,6 +6,7 @@ import { Sparks, TRAVEL_SECONDS } from "./sparks.js";
 
 /** @import {Clock, Count, Firing, Status} from "./protocol.js" */
 
+const LONG_PRESS_MILLISECONDS = 500;
 /** @type {Record<string, [number, number] | undefined>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -55,7 +56,17 @@ export class NetView {
       const verb = removes ? "remove" : node.isPlace ? "inject" : "fire";
       act({ verb, name: node.plan.name, net: this.plan.name });
     };
-    node.element.onclick = (event) => poke(event, event.shiftKey);
+    // By this it gets the focus back when its net is drawn afresh.
+    set(node.element, {
+      "data-key": JSON.stringify([this.plan.name, node.isPlace, node.plan.name]),
+    });
+    // Some browsers make a menu of a long press, and others a click.
+    let touchedAt = Infinity;
+    node.element.onpointerdown = (event) => {
+      touchedAt = event.pointerType === "touch" && node.isPlace ? event.timeStamp : Infinity;
+    };
+    node.element.onclick = (event) =>
+      poke(event, event.shiftKey || event.timeStamp - touchedAt > LONG_PRESS_MILLISECONDS);
     node.element.oncontextmenu = (event) => poke(event, true);
     node.element.onkeydown = (event) => {
       const arrow = ARROWS[event.key];

@@ -51,6 +51,7 @@ class PageTest(FolderCase):
         self.browser.requested.clear()
         self.browser.visit(self.player.page())
         self.browser.wait_for("document.title.startsWith('piece.petri')")
+        self.browser.wait_for("Boolean(document.querySelector('#verdict li'))")
         self.addCleanup(self.browser.visit, "about:blank")
         return self.browser
 
@@ -90,6 +91,7 @@ class PageTest(FolderCase):
         browser.wait_for(f"Boolean({node('spent')})")
         self.assertEqual(browser.value(where), before)
         self.wait_for_tokens("store", 1)
+        self.assertTrue(browser.value(f"document.activeElement === {node('store')}"))
         self.player.path.write_text("a -[ oops")
         self.wait_for_words("error")
         self.assertEqual([address for address in browser.requested
@@ -109,6 +111,8 @@ class PageTest(FolderCase):
         self.assertTrue(self.player.status()["voices"][1]["muted"])
         browser.tap(shape("pad"))
         self.player.wait_for_sound("cp")
+        browser.tap(shape("store"), seconds=0.6)
+        self.wait_for_tokens("store", 1)
         paper = "getComputedStyle(document.body).backgroundColor"
         before = browser.value(paper)
         browser.press("t")

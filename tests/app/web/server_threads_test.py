@@ -16,7 +16,7 @@ LOOP = "!cps 4\n!grid 1/2\n!input pad\na : 1\na -[ x : bd ]-> b -[ y ]-> a\npad 
 
 class WebCase(FolderCase):
     def start(self, text):
-        self.player = Player(self, text, "--web")
+        self.player = Player(self, text, "--web", "--latency", 0.5)
         self.address = urlsplit(self.player.page())
 
     def open(self, path, method="GET", headers=None):
