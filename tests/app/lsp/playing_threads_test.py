@@ -59,7 +59,8 @@ class Playing(ServedCase):
     def test_another_buffer_is_lit_once_it_is_evaluated_and_dark_at_the_end(self):
         player = Player(self, PIECE)
         self.client.uri = "untitled:1"
-        self.client.open('!quantize 0\nplay v = s("hh*8")')
+        # The notes overlap, so the step is never dark while it plays.
+        self.client.open('!cps 2\n!quantize 0\nplay v = s("hh").superimpose(late(1/2))')
         self.assertTrue(self.command("evaluate")["done"])
         self.wait_for_light("steps", "hh")
         player.finish()
