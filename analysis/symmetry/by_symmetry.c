@@ -6,7 +6,7 @@
 
 // The other methods get this far first, unless the user has chosen: it costs them little, and they
 // know what to do with a net that grows without end.
-enum { MARKINGS_BEFORE_SYMMETRY = 20000 };
+enum { MARKINGS_BEFORE_SYMMETRY = 20000, MARKINGS_FOR_A_SWAP = 8 };
 
 typedef struct {
     Explorer explorer;
@@ -53,8 +53,9 @@ static Edges edges(Explorer *explorer, uint32_t state) {
     const Marking *source = marking(explorer, state);
     IndexSlice transitions = quotient_transitions(classes->quotient, source);
     classes->edges.count = 0;
-    classes->degree = (Degree){(uint32_t)transitions.count,
-                               (uint32_t)MAX_OF(transitions.count, classes->quotient->enabled.count > 0)};
+    classes->degree =
+        (Degree){(uint32_t)transitions.count,
+                 (uint32_t)MAX_OF(transitions.count, classes->quotient->enabled.count > 0)};
     VEC_EACH (t, transitions) {
         uint32_t target = number_of(classes, quotient_next(classes->quotient, source, *t));
         if (target == NO_INDEX)
@@ -104,15 +105,26 @@ static Route route_along(Space *space, const Judgement *judgement) {
     return route;
 }
 
-static void search_classes(Quotient *quotient, Verdict *verdict) {
+// A large group may only permute places that hardly ever hold a token.
+static bool is_idle(const Quotient *quotient) {
+    return !(quotient->problem->question->forbidden & REDUCE_AT_WILL) &&
+           quotient->symmetry.swaps < quotient->symmetry.markings / MARKINGS_FOR_A_SWAP;
+}
+
+static bool search_classes(Quotient *quotient, Verdict *verdict) {
     Question question = *quotient->problem->question;
     question.formula = quotient->problem->formula;
     Search search = question.search;
     search.explorer_new = classes_new;
     search.explorer_context = quotient;
     Inquiry inquiry = inquiry_new(&question, search);
-    for (size_t goal = PROBE_MARKINGS; inquiry_pursue(&inquiry, goal);)
-        goal *= GROWTH_BETWEEN_JUDGEMENTS;
+    for (size_t goal = PROBE_MARKINGS; inquiry_pursue(&inquiry, goal);
+         goal *= GROWTH_BETWEEN_JUDGEMENTS)
+        if (is_idle(quotient)) {
+            verdict->markings += inquiry.space->count;
+            inquiry_free(&inquiry);
+            return false;
+        }
     Answer answer = verdict->answer = inquiry.judgement.answer;
     verdict->markings += inquiry.space->count;
     verdict->used |= quotient->used;
@@ -124,6 +136,7 @@ static void search_classes(Quotient *quotient, Verdict *verdict) {
         verdict_take_route(verdict, &question.search, &route);
     }
     inquiry_free(&inquiry);
+    return true;
 }
 
 static bool decide_briefly(const Question *question, Verdict *verdict) {
@@ -143,7 +156,7 @@ bool decide_by_symmetry(const Question *question, Verdict *verdict) {
     Quotient quotient = quotient_new(&problem);
     bool decided = quotient.used & REDUCE_SYMMETRY;
     if (decided && ((question->forbidden & REDUCE_AT_WILL) || !decide_briefly(question, verdict)))
-        search_classes(&quotient, verdict);
+        decided = search_classes(&quotient, verdict);
     quotient_free(&quotient);
     problem_free(&problem);
     return decided;

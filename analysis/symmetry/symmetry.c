@@ -76,6 +76,7 @@ static void permute(Permutation permutation, int64_t *values, int64_t *scratch) 
 // exchanges of neighbours carry a copy all the way in either direction.
 void symmetry_represent(Symmetry *symmetry, int64_t *counts, int64_t *companion) {
     size_t count = symmetry->permutations.keys.count;
+    symmetry->markings++;
     for (bool improved = true, down = false; improved; down = !down) {
         improved = false;
         for (size_t i = 0; i < count; i++) {
@@ -83,6 +84,7 @@ void symmetry_represent(Symmetry *symmetry, int64_t *counts, int64_t *companion)
             if (!improves(permutation, counts))
                 continue;
             improved = true;
+            symmetry->swaps++;
             permute(permutation, counts, symmetry->scratch);
             if (companion)
                 permute(permutation, companion, symmetry->scratch);

@@ -14,8 +14,9 @@ typedef struct {
 
 // All zeros has only the identity.
 typedef struct {
-    double order;       // how many there are, at least
-    KeySet permutations; // each an array of Shift; they generate the group
+    double order;           // how many there are, at least
+    KeySet permutations;    // each an array of Shift; they generate the group
+    size_t markings, swaps; // that symmetry_represent has been given, and has made
     int64_t *scratch;
 } Symmetry;
 

@@ -26,6 +26,13 @@ class Combinations(FolderCase):
         self.assertTrue(found["holds"])
         self.assertIn("symmetry", found["reductions"])
 
+    def test_symmetries_of_places_that_stay_empty_are_passed_over(self):
+        path = self.write("idle.petri", "a : 300\nb : 300\na + &b -[ x ]-> c\nb + &a -[ y ]-> 2*d\n"
+                                        "for i in 1..6 { 999*c + e.{i} -[ z.{i} ]-> a }\n")
+        formula = "AG EX tokens(a) + tokens(d) + tokens(e.*) > 0"
+        self.assertIn("symmetry", answer(path, formula, "--reduce", "symmetry")["reductions"])
+        self.assertNotIn("symmetry", answer(path, formula)["reductions"])
+
     def test_a_measure_that_never_falls_visits_each_marking_once(self):
         question = WORKERS, "AG tokens(*.busy) <= 2", "-D", "n=5"
         plain = answer(*question, "--reduce", "none")
