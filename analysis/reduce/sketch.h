@@ -72,7 +72,7 @@ Effect sketch_effect(const Sketch *sketch, uint32_t transition, uint32_t place);
 
 // Each of these queues the places that it affects.
 void sketch_set_effect(Sketch *sketch, uint32_t transition, Effect effect);
-void sketch_remove_transition(Sketch *sketch, uint32_t transition);
+void sketch_remove_transition(Sketch *sketch, uint32_t index);
 void sketch_remove_place(Sketch *sketch, uint32_t place);
 // Adds a transition that fires one and then, `times` times, the other. Neither may reset a place
 // that both touch, the second may not shun one, and if it is repeated it may lower only what the
@@ -86,5 +86,5 @@ Route sketch_lift(const Sketch *sketch, const Trace *trace, const uint32_t *orig
 void drop_what_cannot_fire(Sketch *sketch);
 void drop_what_cannot_help(Sketch *sketch);
 void merge_twin_places(Sketch *sketch);
-void tighten_place(Sketch *sketch, uint32_t place);
-void agglomerate_at(Sketch *sketch, uint32_t place);
+void tighten_place(Sketch *sketch, uint32_t index);
+void agglomerate_at(Sketch *sketch, uint32_t index);

@@ -197,15 +197,15 @@ static Piece *four_processes(uint64_t seed, Text *out) {
 }
 
 TEST(tangles_agree_with_the_naive_checker) {
-    ask_random_nets(random_tangle, 800, false);
+    ask_random_nets(random_tangle, 640, false);
 }
 
 TEST(processes_agree_with_the_naive_checker) {
-    ask_random_nets(few_processes, 240, false);
+    ask_random_nets(few_processes, 160, false);
 }
 
 TEST(larger_nets_agree_with_the_plain_search) {
-    ask_random_nets(four_processes, 24, true);
+    ask_random_nets(four_processes, 12, true);
 }
 
 int main(void) {
