@@ -31,8 +31,10 @@ static uint32_t add_formula(Drawing *drawing, const Formula *formula, int64_t de
     bool commutes = formula->kind == FORMULA_AND || formula->kind == FORMULA_OR;
     for (uint32_t i = 0; i < formula->operand_count; i++) {
         uint32_t operand = add_formula(drawing, &formula->operands[i], depth + 1);
+        // A temporal operand is judged on whole classes, so it must be symmetric on its own.
+        int64_t position = commutes && !formula_is_temporal(&formula->operands[i]) ? 0 : i + 1;
         VEC_PUSH(drawing->arrows,
-                 (Arrow){vertex, operand, number_of(drawing, &(int64_t){commutes ? 0 : i}, 1)});
+                 (Arrow){vertex, operand, number_of(drawing, &(int64_t){position}, 1)});
     }
     return vertex;
 }

@@ -24,12 +24,30 @@ typedef struct {
     int asked, unfolded, symmetric, swept, all_three, loops;
 } Tally;
 
+// One claim about each of two copies, or of two colours: the formula as a whole is symmetric, but
+// its temporal halves are not.
+static void write_mirrored(uint64_t *seed, const Net *net, Text *text) {
+    const char *claim = PICK(seed, "EF ", "EX ", "AF ", "EG !", "AG !", "AX !");
+    const char *joint = PICK(seed, " & ", " | ");
+    int place = random_below(seed, 2);
+    for (int who = 0; who < 2; who++) {
+        text_format(text, "%s(%s", who == 0 ? "(" : joint, claim);
+        if (net->coloured)
+            text_format(text, "has(%s, %d))", net->places[place].name, who);
+        else
+            text_format(text, "marked(a.%d.p%d))", who, place);
+    }
+    text_add(text, ")");
+}
+
 static const Formula *some_formula(uint64_t *seed, Piece *piece, Text *text) {
     static const char *const SHAPES[] = {"EF ", "AG ", "EF ",    "AG ",    "AG EF ",
                                          "AF ", "EG ", "AG AF ", "EX AX ", "EF EG "};
     size_t start = text->count;
     text_format(text, "\n%s", SHAPES[random_below(seed, COUNT_OF(SHAPES))]);
-    if (piece->nets.items[0]->coloured && random_below(seed, 5) == 0)
+    if (random_below(seed, 5) == 0)
+        write_mirrored(seed, piece->nets.items[0], text);
+    else if (piece->nets.items[0]->coloured && random_below(seed, 5) == 0)
         text_format(text, "%shas(%s, %d)", random_below(seed, 2) ? "!" : "",
                     piece->nets.items[0]->places[random_below(seed, 2)].name,
                     random_below(seed, 3));
@@ -141,6 +159,20 @@ TEST(the_group_is_what_the_arcs_and_the_formula_leave) {
     assert_int_equal(order_of(RING(7), "EF dead"), 7);
 }
 
+TEST(a_symmetry_may_not_exchange_temporal_operands) {
+    Piece *piece = piece_from(WORKERS(2));
+    const Formula *either_first =
+        formula_from(piece, "EF (EX (marked(w.1.busy) & marked(w.2.todo)) & "
+                            "EX (marked(w.2.busy) & marked(w.1.todo)))");
+    Store *store = store_new(piece->store);
+    Question question = question_with(piece, store, either_first, REDUCE_SYMMETRY);
+    Verdict verdict = decide(&question);
+    assert_int_equal(verdict.answer, ANSWER_YES);
+    verdict_free(&verdict);
+    store_free(store);
+    piece_free(piece);
+}
+
 TEST(a_permutation_that_breaks_an_arc_is_refused) {
     Piece *piece = piece_from("a : 1\nb : 1\nc : 1\na -[ x ]->\nb -[ y ]->\n2*c -[ z ]->");
     Question question = question_with(piece, NULL, &CAN_BE_DEAD, 0);
@@ -187,6 +219,7 @@ int main(void) {
         cmocka_unit_test(coloured_pieces_get_the_unreduced_verdict),
         cmocka_unit_test(coloured_models_get_the_unreduced_verdict),
         cmocka_unit_test(the_group_is_what_the_arcs_and_the_formula_leave),
+        cmocka_unit_test(a_symmetry_may_not_exchange_temporal_operands),
         cmocka_unit_test(a_permutation_that_breaks_an_arc_is_refused),
         cmocka_unit_test(symmetry_visits_each_class_once_and_a_sweep_holds_two_layers),
     };
