@@ -14,7 +14,7 @@ sys.path.insert(0, str(ROOT))
 from tests.support.lsp_client import Client, position  # noqa: E402
 
 PROGRAM = os.environ.get("PETRICHOR", str(ROOT / "build" / "petrichor"))
-ROUNDS = 15
+ROUNDS = 7
 SECTION = """// Section {n}.
 #petri part{n}
 !timing timed
