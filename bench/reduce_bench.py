@@ -53,7 +53,7 @@ def philosophers() -> None:
         seconds, report = timed(partial(ask_philosophers, count, True, "--ctl", formula,
                                         "--memory", "500"))
         answer, = report["properties"]
-        assert answer["holds"] is not False
+        assert answer["holds"] is True
         print(f"{count} polite philosophers, {name}: {answer['holds']} in {seconds:.3f} s, by",
               ", ".join(answer["reductions"]))
 

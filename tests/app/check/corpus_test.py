@@ -22,11 +22,9 @@ class Corpus(unittest.TestCase):
         self.matches("pnml", 100)
 
     def test_deadlock_in_nets_of_every_size(self):
-        """SafeBus-PT-06 is left out, as nothing spares it a search of millions of markings."""
         for row in rows(CORPUS / "pnml"):
-            if row["file"] != "SafeBus-PT-06.pnml":
-                report = check(PROGRAM, CORPUS / "pnml" / row["file"], "--deadlock")["orders"]
-                self.assertEqual(cell(report["can_deadlock"]), row["deadlock"], row["file"])
+            report = check(PROGRAM, CORPUS / "pnml" / row["file"], "--deadlock")["orders"]
+            self.assertEqual(cell(report["can_deadlock"]), row["deadlock"], row["file"])
 
     def test_contest_formulas(self):
         for net in ("Eratosthenes-PT-020", "FMS-PT-00002", "HouseConstruction-PT-00002"):
