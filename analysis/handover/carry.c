@@ -115,7 +115,9 @@ Carried carried_gather(const Net *part, const Standstill *old, Rat time, Store *
     return carried;
 }
 
-bool counts_are_equivalent(const Net *net, const int64_t *counts, const int64_t *other_counts) {
+// False if that is unknown.
+static bool counts_are_equivalent(const Net *net, const int64_t *counts,
+                                  const int64_t *other_counts) {
     InvariantBasis *basis = invariant_basis_new(net, DEFAULT_INVARIANT_LIMITS.steps);
     if (!basis)
         return false;

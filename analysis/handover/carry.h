@@ -18,6 +18,3 @@ bool carried_fits(const Carried *carried);
 // Either of these uses it up.
 Opening carried_resume(Carried *carried, Store *store);
 void carried_free(Carried *carried);
-
-// Whether a step from one marking to another keeps every P-invariant; false if that is unknown.
-bool counts_are_equivalent(const Net *net, const int64_t *counts, const int64_t *other_counts);

@@ -52,15 +52,13 @@ bool handover_warm_up(const Handover *handover, Performance *performance, Failur
         for (size_t i = 0; i < net->parts.count; i++) {
             bool waits = handover->needs_past && net_is_fed(net->parts.items[i].net);
             bool extended = net->plans[i].resumed && net->plans[i].earlier == EARLIER_LOOP;
-            if (!waits)
-                track_search(run_track(performance_run(performance, n), i),
-                             extended ? RAT_INVALID : handover->at, &CATCH_UP);
+            if (!waits && !part_catch_up(performance_run(performance, n), i,
+                                         extended ? RAT_INVALID : handover->at, failure))
+                return false;
             hears_past |= waits;
         }
     }
-    if (hears_past || !performance_seek(performance, handover->at, failure))
-        return hears_past;
-    for (size_t voice = 0; voice < piece->voices.count; voice++)
+    for (size_t voice = 0; !hears_past && voice < piece->voices.count; voice++)
         performance_onsets(performance, voice, first_moment(handover->at),
                            &(Budget){.steps_left = QUERY_STEPS_MAX});
     return true;

@@ -1,5 +1,7 @@
 #include "analysis/handover/poke.h"
 
+#include "analysis/invariants.h"
+
 #include <inttypes.h>
 
 typedef struct {
@@ -81,6 +83,7 @@ static uint32_t find_section(const Carried *carried, uint32_t target) {
     const Marking *marking = &carried->opening.cursor.state.present;
     const Net *net = marking->net;
     int64_t *moved = memory_copied(marking->counts, net->place_count, sizeof *moved);
+    InvariantBasis *basis = invariant_basis_new(net, DEFAULT_INVARIANT_LIMITS.steps);
     uint32_t best = NO_INDEX;
     int best_score = 0;
     Rat best_end = RAT_ZERO;
@@ -91,7 +94,8 @@ static uint32_t find_section(const Carried *carried, uint32_t target) {
         moved[p]--;
         moved[target]++;
         const Firing *holder = holder_of(carried, p);
-        int score = 2 * counts_are_equivalent(net, moved, marking->counts) + (holder != NULL);
+        int score =
+            2 * (basis && invariant_basis_agrees(basis, moved, marking->counts)) + (holder != NULL);
         moved[p]++;
         moved[target]--;
         if (score > best_score ||
@@ -101,6 +105,8 @@ static uint32_t find_section(const Carried *carried, uint32_t target) {
             best_end = holder ? holder->span.end : RAT_ZERO;
         }
     }
+    if (basis)
+        invariant_basis_free(basis);
     free(moved);
     return best;
 }

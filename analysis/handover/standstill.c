@@ -19,6 +19,22 @@ void standstill_free(Standstill *standstill) {
     *standstill = (Standstill){0};
 }
 
+bool standstill_is_whole(const Standstill *standstill) {
+    for (size_t i = 0; i < standstill->parts->count; i++)
+        if (!standstill->openings[i].cursor.state.net)
+            return false;
+    return true;
+}
+
+bool part_catch_up(Run *run, size_t part, Rat time, Failure *failure) {
+    Budget budget = CATCH_UP;
+    return track_search(run_track(run, part), time, &budget) ||
+           failure_set(failure, run_net(run)->at,
+                       "`%s` has no loop to skip ahead by, and following it that far passes the "
+                       "limit of %d steps",
+                       run_net(run)->name, RUN_FULL_STEPS);
+}
+
 static void add_part(State *whole, Stepper *stepper, const Part *part, const State *state) {
     marking_add_part(&whole->present, &state->present, part->places);
     marking_add_part(&whole->free, &state->free, part->places);

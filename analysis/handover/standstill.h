@@ -16,5 +16,11 @@ typedef struct {
 Standstill standstill_of(Performance *performance, size_t net, Rat time, Store *store);
 void standstill_free(Standstill *standstill);
 
-// The same as one state of the whole net, at its next instant. The caller frees it.
+// Whether no part has failed.
+bool standstill_is_whole(const Standstill *standstill);
+
+// Follows a part up to `time`, or with an invalid one to its loop, if CATCH_UP is enough for that.
+bool part_catch_up(Run *run, size_t part, Rat time, Failure *failure);
+
+// A standstill as one state of the whole net, at its next instant. The caller frees it.
 State standstill_state(const Standstill *standstill, Rat time, Store *store);

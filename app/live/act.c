@@ -4,6 +4,8 @@
 
 #include <strings.h>
 
+#define KEEPS_HUSH "--hushed"
+
 const Option VERBS[ACT_KINDS + 1] = {
     [ACT_INJECT] = {"inject", "PLACE [COLOUR]", "add a token, or --count of them"},
     [ACT_REMOVE] = {"remove", "PLACE", "take the oldest token away, or --count of them"},
@@ -85,12 +87,25 @@ bool act_parse(Act *act, const char *const *words, size_t count) {
             i++;
         } else if (strcmp(words[i], "--json") == 0) {
             act->json = true;
+        } else if (strcmp(words[i], KEEPS_HUSH) == 0) {
+            act_keep_hush(act);
         } else {
             strings_add(&act->words, words[i]);
             VEC_PUSH(act->operands, VEC_LAST(act->words));
         }
     }
     return operands_fit(act) || refuse("usage: petrichor send %s %s", verb->name, verb->value);
+}
+
+void act_write(Text *out, const Act *act) {
+    VEC_EACH (word, act->words)
+        text_format(out, "%s%s", word == act->words.items ? "" : " ", *word);
+}
+
+void act_keep_hush(Act *act) {
+    if (!act->keeps_hush)
+        strings_add(&act->words, KEEPS_HUSH);
+    act->keeps_hush = true;
 }
 
 void act_free(Act *act) {

@@ -39,8 +39,9 @@ typedef struct {
     const char *net; // or NULL
     int64_t count;
     bool json;
-    Rat every; // it acts on the next multiple of this; zero is at once, and invalid unsaid
-    Text text; // of an evaluation
+    bool keeps_hush; // an evaluation that a hush came after, while it waited
+    Rat every;       // it acts on the next multiple of this; zero is at once, and invalid unsaid
+    Text text;       // of an evaluation
     // An edit that has been loaded already, and the scene's edition that it was loaded against.
     Edition *loaded;
     uint64_t loaded_against;
@@ -49,6 +50,16 @@ typedef struct {
 // Complains when it returns false. Either way the act must be freed.
 bool act_parse(Act *act, const char *const *words, size_t count);
 void act_free(Act *act);
+void act_write(Text *out, const Act *act);
+void act_keep_hush(Act *act);
+
+static inline bool act_is_poke(const Act *act) {
+    return act->kind <= ACT_RESET;
+}
+
+static inline bool act_chooses_voices(const Act *act) {
+    return act->kind >= ACT_MUTE && act->kind <= ACT_UNSOLO;
+}
 
 static inline bool act_is_edit(const Act *act) {
     return act->kind == ACT_EVAL || act->kind == ACT_SET;

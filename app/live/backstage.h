@@ -29,8 +29,8 @@ typedef enum { OFFER_NONE, OFFER_MADE, OFFER_TAKEN, OFFER_LATE } OfferState;
 
 typedef struct {
     Act act;
-    Rat at;                // invalid until it has been given a time
-    uint64_t vetted_after; // how many acts had been done when it was vetted
+    Rat at;             // invalid until it has been given a time
+    uint64_t vetted_in; // the outlook in which an edit's verdict was finished, or 0
     Text verdict;
 } Pending;
 
@@ -58,11 +58,12 @@ struct LiveStage {
     pthread_cond_t director_bell, vetter_bell;
     Scene scene;
     VEC(Pending) pending;
-    uint64_t acts_done;
+    uint64_t outlook, vetted_in; // the first rises whenever the tokens' future changes
+    _Atomic uint64_t edits_begun;
+    uint64_t evaluation_accepted;
     double effort_seconds; // how long working out an act has lately taken
     SetLog *log;
     Reporter reporter;
-    Rehearsal to_vet;
     atomic_bool vetting_cancelled;
     pthread_t director, vetter;
 };
@@ -73,7 +74,7 @@ void stage_begin_closing(LiveStage *stage);
 void stage_close(LiveStage *stage);
 
 Position stage_position(LiveStage *stage);
-// As stage_tell, and keeps the first line as the last error.
+// As stage_tell, and keeps a line of it as the last error.
 void stage_tell_error(LiveStage *stage, const char *lines);
 void stage_set_verdict(LiveStage *stage, const Text *verdict);
 // With a stack as large as a main thread's, which deep patterns need, and no signals.
@@ -85,13 +86,23 @@ void rehearsal_free(Rehearsal *rehearsal);
 
 // The next multiple of `every` that can still be met.
 Rat director_time_for(LiveStage *stage, Rat every);
-// Does an act now that its time is near. Complains when it returns false.
+// Does an act at once, though after any whose cycle comes first, for which it lets go of the lock.
+// Complains when it returns false.
 bool director_perform(LiveStage *stage, Pending *pending);
+// Takes an act that is to wait for its cycle, and zeroes it. Complains when it returns false.
+bool director_defer(LiveStage *stage, Pending *pending);
 void *director_run(void *stage);
 void director_withdraw_edit(LiveStage *stage, const Edition *only);
 
-// Has the vetter take a thorough look, in place of any that it is taking. Takes the rehearsal.
-void vetter_ask(LiveStage *stage, Rehearsal rehearsal);
+// The edit as it would be taken, after the pokes that wait to come before it. `capture` is where
+// this thread's complaints are going, or NULL.
+Handover *edit_foresee(LiveStage *stage, const Pending *edit, Text *capture);
+Rehearsal edit_rehearsal(const LiveStage *stage, const Pending *edit, const Handover *foreseen);
+
+// Has the vetter stop, and look again for the verdict that is most needed.
+void vetter_wake(LiveStage *stage);
+// Says that every verdict is out of date.
+void vetter_outdate(LiveStage *stage);
 void *vetter_run(void *stage);
 // Loads and vets an edit, and then does it or leaves it pending. It takes the lock by itself.
 bool edit_submit(LiveStage *stage, Act *act, Text *reply);

@@ -14,6 +14,8 @@
 // One that waits for a boundary is done this far ahead of it. Nothing can then come before it.
 #define AHEAD_SECONDS 0.1
 #define TICK_SECONDS 0.02
+#define TURN_SECONDS 0.0005
+enum { PENDING_MAX = 1024 };
 
 static double margin_for(const LiveStage *stage, Rat every) {
     return MARGIN_SECONDS + (every.num > 0 ? 1.5 * stage->effort_seconds : 0);
@@ -22,7 +24,7 @@ static double margin_for(const LiveStage *stage, Rat every) {
 static Rat time_for(LiveStage *stage, Rat every, double margin) {
     Position position = stage_position(stage);
     Rat earliest = position_earliest(&position, margin);
-    if (every.num <= 0 || position.paused)
+    if (every.num <= 0)
         return earliest;
     Rat boundary = rat_mul(rat_int(rat_ceil(rat_div(earliest, every))), every);
     return rat_valid(rat_div(earliest, every)) && rat_valid(boundary) ? boundary : earliest;
@@ -66,25 +68,29 @@ static void announce_edit(LiveStage *stage, const Pending *pending) {
     edition_release(old);
 }
 
+static void adjust_waiting_acts(LiveStage *stage, const Act *done, const Change *change) {
+    VEC_EACH (other, stage->pending) {
+        if (done->kind == ACT_SEEK)
+            other->at = rat_less(change->at, other->at) ? RAT_INVALID : change->seek_to;
+        // Whoever hushes does not want the sound back from an edit that they made before.
+        if (done->kind == ACT_HUSH && done->every.num == 0 && other->act.kind == ACT_EVAL)
+            act_keep_hush(&other->act);
+    }
+}
+
 static void follow_up(LiveStage *stage, Pending *pending, Move *move, int64_t frame) {
-    ActKind kind = pending->act.kind;
+    bool changes_tokens = move->handover, was_vetted = pending->vetted_in == stage->outlook;
     reporter_catch_up(stage, move->change.at);
     scene_commit(&stage->scene, move);
     if (stage->log)
         set_log_add(stage->log, &pending->act, move->change.at, frame);
     if (act_is_edit(&pending->act))
         announce_edit(stage, pending);
-    // A poke, or anything that came between an edit and its boundary, outdates the verdict.
-    if (kind <= ACT_RESET || kind == ACT_SEEK ||
-        (act_is_edit(&pending->act) && pending->vetted_after != stage->acts_done)) {
-        Generation trial = {edition_hold(scene_edition(&stage->scene)),
-                            handover_perform(stage->scene.handover)};
-        vetter_ask(stage, (Rehearsal){trial, stage->scene.handover->at, stage->scene.faders.cps});
-    }
-    stage->acts_done += kind <= ACT_SET || kind == ACT_SEEK;
-    if (kind == ACT_SEEK || kind == ACT_PAUSE)
-        VEC_EACH (other, stage->pending)
-            other->at = RAT_INVALID;
+    if (changes_tokens)
+        vetter_outdate(stage);
+    if (was_vetted)
+        stage->vetted_in = stage->outlook;
+    adjust_waiting_acts(stage, &pending->act, &move->change);
     reporter_restart(stage);
 }
 
@@ -94,12 +100,56 @@ static bool attempt(LiveStage *stage, Pending *pending, bool *late) {
     Move move;
     int64_t frame;
     bool possible = scene_prepare(&stage->scene, &pending->act, pending->at, &move);
-    stage->effort_seconds = fmax(monotonic_seconds() - started, 0.8 * stage->effort_seconds);
+    // A seek may be slow to work out, but it comes out the same whenever it is made.
+    if (pending->act.kind == ACT_SEEK && pending->act.every.num == 0)
+        move.change.at = director_time_for(stage, RAT_ZERO);
+    else if (possible)
+        stage->effort_seconds = fmax(monotonic_seconds() - started, 0.8 * stage->effort_seconds);
     *late = possible && !offer(stage, &move.change, &frame);
     if (possible && !*late)
         follow_up(stage, pending, &move, frame);
     move_free(&move);
     return possible;
+}
+
+static void give_time(LiveStage *stage, Pending *pending) {
+    Rat missed = pending->at;
+    pending->at = director_time_for(stage, pending->act.every);
+    vetter_outdate(stage);
+    if (!rat_less(missed, pending->at))
+        return;
+    Text news = {0};
+    text_add(&news, "petrichor: warning: `");
+    act_write(&news, &pending->act);
+    text_format(&news, "` was too late for cycle %s, and waits for %s\n", rat_text(missed).text,
+                rat_text(pending->at).text);
+    stage_tell(stage, news.items);
+    VEC_FREE(news);
+}
+
+// Of those that share a cycle, the one that was asked for first.
+static Pending *soonest(LiveStage *stage) {
+    Pending *first = NULL;
+    Rat floor = stage_position(stage).floor;
+    VEC_EACH (pending, stage->pending) {
+        if (!rat_valid(pending->at) || rat_less(pending->at, floor))
+            give_time(stage, pending);
+        if (!first || rat_less(pending->at, first->at))
+            first = pending;
+    }
+    return first;
+}
+
+// Going first would put the waiting act's cycle in the past. Returns whether it had to wait.
+static bool give_way(LiveStage *stage, Rat at) {
+    const Pending *first = soonest(stage);
+    if (!first || rat_less(at, first->at))
+        return false;
+    pthread_cond_signal(&stage->director_bell);
+    pthread_mutex_unlock(&stage->scene_lock);
+    sleep_seconds(TURN_SECONDS);
+    pthread_mutex_lock(&stage->scene_lock);
+    return true;
 }
 
 // It cuts things fine, since a miss costs only another try and a margin is heard every time.
@@ -108,6 +158,8 @@ bool director_perform(LiveStage *stage, Pending *pending) {
     for (double margin = fmin(stage->effort_seconds, MARGIN_SECONDS); !stage->closing;) {
         double started = monotonic_seconds();
         pending->at = time_for(stage, RAT_ZERO, margin);
+        if (give_way(stage, pending->at))
+            continue;
         if (!attempt(stage, pending, &late))
             return false;
         if (!late)
@@ -115,6 +167,18 @@ bool director_perform(LiveStage *stage, Pending *pending) {
         margin = 2 * fmax(margin, monotonic_seconds() - started);
     }
     return refuse("the player is finishing");
+}
+
+bool director_defer(LiveStage *stage, Pending *pending) {
+    if (stage->pending.count >= PENDING_MAX)
+        return refuse("%d acts are waiting for their cycle already, which is the limit",
+                      PENDING_MAX);
+    if (act_is_poke(&pending->act))
+        vetter_outdate(stage);
+    VEC_PUSH(stage->pending, *pending);
+    *pending = (Pending){0};
+    pthread_cond_signal(&stage->director_bell);
+    return true;
 }
 
 static void drop(LiveStage *stage, Pending *pending) {
@@ -130,18 +194,6 @@ void director_withdraw_edit(LiveStage *stage, const Edition *only) {
         if (only ? act->loaded == only : act->kind == ACT_EVAL)
             drop(stage, &stage->pending.items[i]);
     }
-}
-
-static Pending *soonest(LiveStage *stage) {
-    Pending *first = NULL;
-    Rat floor = stage_position(stage).floor;
-    VEC_EACH (pending, stage->pending) {
-        if (!rat_valid(pending->at) || rat_less(pending->at, floor))
-            pending->at = director_time_for(stage, pending->act.every);
-        if (!first || rat_less(pending->at, first->at))
-            first = pending;
-    }
-    return first;
 }
 
 // Returns whether there was an act to do.
@@ -160,7 +212,7 @@ static bool do_what_is_due(LiveStage *stage) {
     terminal_capture(NULL);
     VEC_FREE(refusal);
     if (late)
-        pending->at = RAT_INVALID;
+        give_time(stage, pending);
     else
         drop(stage, pending);
     return true;

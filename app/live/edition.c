@@ -36,8 +36,10 @@ void edition_release(Edition *edition) {
 
 // The rest of the line after `let NAME`, without its blanks and comment. False if there is none.
 static bool find_let(const Text *text, const char *name, size_t length, Text *rest) {
-    for (const char *at = text_string(text); (at = strstr(at, "let"));) {
-        size_t gap = strspn(at += strlen("let"), " \t");
+    for (const char *at = text_string(text); *at; at += strcspn(at, "\n")) {
+        at += strspn(at, " \t\n\xEF\xBB\xBF");
+        size_t gap =
+            strncmp(at, "let", strlen("let")) == 0 ? strspn(at += strlen("let"), " \t") : 0;
         if (gap == 0 || strncmp(at + gap, name, length) != 0 || !strchr(" \t=", at[gap + length]))
             continue;
         for (at += gap + length; *at && *at != '\n' && strncmp(at, "//", 2) != 0; at++)

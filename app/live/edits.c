@@ -3,69 +3,68 @@
 // boundary, or after it.
 #include "app/live/backstage.h"
 
+#include "app/live/poking.h"
 #include "app/live/vetting.h"
 #include "app/terminal.h"
 
-void vetter_ask(LiveStage *stage, Rehearsal rehearsal) {
-    rehearsal_free(&stage->to_vet);
-    stage->to_vet = rehearsal;
-    stage->vetting_cancelled = true;
-    pthread_cond_signal(&stage->vetter_bell);
+typedef struct {
+    Handover *handover;
+    Performance *performance;
+} Forecast;
+
+static int by_turn(const void *left, const void *right) {
+    const Pending *a = *(const Pending *const *)left, *b = *(const Pending *const *)right;
+    return rat_equal(a->at, b->at) ? COMPARE(a, b) : rat_compare(a->at, b->at);
 }
 
-static void deliver(LiveStage *stage, const Edition *edition, const Vetting *vetting, Text *said) {
-    bool waiting = false, playing = edition == scene_edition(&stage->scene);
-    VEC_EACH (pending, stage->pending) {
-        if (pending->act.loaded != edition)
-            continue;
-        waiting = true;
-        pending->verdict.count = 0;
-        text_add(&pending->verdict, text_string(&vetting->verdict));
-    }
-    pthread_mutex_lock(&stage->door);
-    bool is_news = strcmp(text_string(&stage->verdict), text_string(&vetting->verdict)) != 0;
-    bool is_first = stage->verdict.count == 0;
-    pthread_mutex_unlock(&stage->door);
-    if (playing)
-        stage_set_verdict(stage, &vetting->verdict);
-    if (vetting->sound == ANSWER_NO && waiting) {
-        text_add(said, "the edit is refused, and the piece plays on\n");
-        director_withdraw_edit(stage, edition);
-    }
-    if (vetting->sound == ANSWER_NO && (waiting || (playing && is_news)))
-        stage_tell_error(stage, text_string(said));
-    else if (waiting || (playing && is_news && !is_first))
-        stage_tell(stage, text_string(&vetting->warnings));
+// It has no performance if the poke will be refused.
+static Forecast after_poke(Playing playing, const Pending *poke) {
+    Forecast next = {handover_edit(playing, playing.handover->piece, poke->at), NULL};
+    if (!poke_as_asked(next.handover, &poke->act))
+        return next;
+    handover_settle(next.handover, playing.performance);
+    next.performance = handover_perform(next.handover);
+    performance_set_past(next.performance, playing.performance);
+    return next;
 }
 
-void *vetter_run(void *context) {
-    LiveStage *stage = context;
-    pthread_mutex_lock(&stage->scene_lock);
-    while (!stage->closing) {
-        Rehearsal job = stage->to_vet;
-        if (!job.trial.performance) {
-            bell_wait(&stage->vetter_bell, &stage->scene_lock, 1);
-            continue;
-        }
-        stage->to_vet = (Rehearsal){0};
-        stage->vetting_cancelled = false;
-        if (stage->closing)
-            stage->vetting_cancelled = true;
-        pthread_mutex_unlock(&stage->scene_lock);
-        Text said = {0};
-        terminal_capture(&said);
-        Vetting vetting = edit_vet(job.trial.edition, job.trial.performance, job.at, job.cps,
-                                   &stage->vetting_cancelled);
-        terminal_capture(NULL);
-        pthread_mutex_lock(&stage->scene_lock);
-        if (!stage->vetting_cancelled)
-            deliver(stage, job.trial.edition, &vetting, &said);
-        vetting_free(&vetting);
-        VEC_FREE(said);
-        rehearsal_free(&job);
+Handover *edit_foresee(LiveStage *stage, const Pending *edit, Text *capture) {
+    Playing playing = scene_playing(&stage->scene);
+    VEC(const Pending *) pokes = {0};
+    bool asked_later = false;
+    VEC_EACH (other, stage->pending) {
+        asked_later |= other == edit;
+        if (act_is_poke(&other->act) && !rat_less(other->at, playing.handover->at) &&
+            (rat_less(other->at, edit->at) || (rat_equal(other->at, edit->at) && !asked_later)))
+            VEC_PUSH(pokes, other);
     }
-    pthread_mutex_unlock(&stage->scene_lock);
-    return NULL;
+    VEC_SORT(pokes, by_turn);
+    VEC(Forecast) forecasts = {0};
+    Text refusals = {0};
+    terminal_capture(&refusals);
+    VEC_EACH (poke, pokes) {
+        Forecast next = after_poke(playing, *poke);
+        VEC_PUSH(forecasts, next);
+        if (next.performance)
+            playing = (Playing){next.handover, next.performance};
+    }
+    terminal_capture(capture);
+    Handover *handover = handover_edit(playing, edit->act.loaded->source.piece, edit->at);
+    handover_settle(handover, playing.performance);
+    VEC_EACH (forecast, forecasts) {
+        performance_free(forecast->performance);
+        handover_free(forecast->handover);
+    }
+    VEC_FREE(forecasts);
+    VEC_FREE(refusals);
+    VEC_FREE(pokes);
+    return handover;
+}
+
+Rehearsal edit_rehearsal(const LiveStage *stage, const Pending *edit, const Handover *foreseen) {
+    return (Rehearsal){{edition_hold(edit->act.loaded), handover_perform(foreseen)},
+                       edit->at,
+                       scene_tempo_after(&stage->scene, foreseen->piece)};
 }
 
 static bool load(LiveStage *stage, Act *act) {
@@ -84,20 +83,16 @@ static bool load(LiveStage *stage, Act *act) {
 }
 
 // Two performances of the edit as it would be taken: one to judge, and one to load sounds by.
-static void rehearse(LiveStage *stage, Pending *pending, Rehearsal *trial, Rehearsal *preview) {
-    Edition *edition = pending->act.loaded;
+static void rehearse(LiveStage *stage, Pending *pending, Rehearsal *trial, Rehearsal *preview,
+                     Text *reply) {
     pthread_mutex_lock(&stage->scene_lock);
-    Rat at = director_time_for(stage, pending->act.every), cps = stage->scene.faders.cps;
-    if (!rat_equal(edition->source.piece->cps, scene_edition(&stage->scene)->source.piece->cps))
-        cps = edition->source.piece->cps;
-    Handover *handover = handover_edit(scene_playing(&stage->scene), edition->source.piece, at);
-    handover_settle(handover, scene_playing(&stage->scene).performance);
-    pending->at = at;
-    pending->vetted_after = stage->acts_done;
+    pending->at = director_time_for(stage, pending->act.every);
+    pending->vetted_in = stage->outlook;
+    Handover *foreseen = edit_foresee(stage, pending, reply);
+    *trial = edit_rehearsal(stage, pending, foreseen);
+    *preview = edit_rehearsal(stage, pending, foreseen);
     pthread_mutex_unlock(&stage->scene_lock);
-    *trial = (Rehearsal){{edition_hold(edition), handover_perform(handover)}, at, cps};
-    *preview = (Rehearsal){{edition_hold(edition), handover_perform(handover)}, at, cps};
-    handover_free(handover);
+    handover_free(foreseen);
 }
 
 static void show_scheduler(LiveStage *stage, Rehearsal *preview) {
@@ -109,25 +104,36 @@ static void show_scheduler(LiveStage *stage, Rehearsal *preview) {
     *preview = unseen;
 }
 
-static bool accept(LiveStage *stage, Pending *pending, Rehearsal *trial, bool finished,
-                   Text *reply) {
-    bool done = true;
-    pthread_mutex_lock(&stage->scene_lock);
-    if (pending->act.kind == ACT_EVAL)
-        director_withdraw_edit(stage, NULL);
-    if (!finished) {
-        vetter_ask(stage, *trial);
-        *trial = (Rehearsal){0};
+static bool wait_for_boundary(LiveStage *stage, Pending *pending, Text *reply) {
+    // While it was being vetted its boundary may have passed, or a seek have brought another
+    // nearer.
+    Rat next = director_time_for(stage, pending->act.every);
+    if (rat_less(pending->at, director_time_for(stage, RAT_ZERO)) || rat_less(next, pending->at)) {
+        pending->at = next;
+        pending->vetted_in = 0;
     }
-    if (pending->act.every.num == 0 || stage->scene.faders.paused) {
-        done = director_perform(stage, pending);
+    Rat at = pending->at;
+    if (pending->vetted_in != stage->outlook)
+        vetter_wake(stage);
+    if (!director_defer(stage, pending))
+        return false;
+    text_format(reply, "the edit comes in at cycle %s\n", rat_text(at).text);
+    return true;
+}
+
+// `turn` numbers evaluations as they arrived, since one that is slow to load can be overtaken.
+static bool accept(LiveStage *stage, Pending *pending, uint64_t turn, Text *reply) {
+    bool evaluates = pending->act.kind == ACT_EVAL, done = true;
+    pthread_mutex_lock(&stage->scene_lock);
+    if (evaluates && turn < stage->evaluation_accepted) {
+        text_add(reply, "a newer edit has replaced this one\n");
     } else {
-        if (rat_less(pending->at, director_time_for(stage, RAT_ZERO)))
-            pending->at = director_time_for(stage, pending->act.every);
-        text_format(reply, "the edit comes in at cycle %s\n", rat_text(pending->at).text);
-        VEC_PUSH(stage->pending, *pending);
-        *pending = (Pending){0};
-        pthread_cond_signal(&stage->director_bell);
+        if (evaluates) {
+            stage->evaluation_accepted = turn;
+            director_withdraw_edit(stage, NULL);
+        }
+        done = pending->act.every.num == 0 ? director_perform(stage, pending)
+                                           : wait_for_boundary(stage, pending, reply);
     }
     pthread_mutex_unlock(&stage->scene_lock);
     return done;
@@ -137,11 +143,12 @@ bool edit_submit(LiveStage *stage, Act *act, Text *reply) {
     Pending pending = {0};
     Rehearsal trial = {0}, preview = {0};
     Vetting vetting = {0};
+    uint64_t turn = ++stage->edits_begun;
     bool fine = load(stage, act);
     if (fine) {
         pending.act = *act;
         *act = (Act){0};
-        rehearse(stage, &pending, &trial, &preview);
+        rehearse(stage, &pending, &trial, &preview, reply);
         fine = edit_plays(trial.trial.edition, trial.trial.performance, trial.at);
     }
     if (fine) {
@@ -152,10 +159,11 @@ bool edit_submit(LiveStage *stage, Act *act, Text *reply) {
         text_add(reply, text_string(&vetting.warnings));
         text_add(&pending.verdict, text_string(&vetting.verdict));
         show_scheduler(stage, &preview);
-        fine = accept(stage, &pending, &trial, vetting.finished, reply);
+        pending.vetted_in = vetting.finished ? pending.vetted_in : 0;
+        fine = accept(stage, &pending, turn, reply);
     }
     if (!fine)
-        text_add(reply, "the edit is refused, and the piece plays on\n");
+        text_add(reply, EDIT_REFUSED);
     act_free(&pending.act);
     VEC_FREE(pending.verdict);
     vetting_free(&vetting);

@@ -39,12 +39,16 @@ bool faders_let_through(const Faders *faders, const char *voice) {
            (faders->soloed.count == 0 || faders_list(&faders->soloed, voice));
 }
 
+void overrides_follow(Strings *overrides, const Text *playing, const Act *edit) {
+    if (edit->kind == ACT_SET)
+        overrides_set(overrides, edit->operands.items[0], edit->operands.items[1]);
+    else
+        overrides_follow_edit(overrides, playing, &edit->text);
+}
+
 Strings scene_overrides_for(const Scene *scene, const Act *edit) {
     Strings overrides = strings_copy(&scene->faders.overrides);
-    if (edit->kind == ACT_SET)
-        overrides_set(&overrides, edit->operands.items[0], edit->operands.items[1]);
-    else
-        overrides_follow_edit(&overrides, &scene_edition(scene)->source.text, &edit->text);
+    overrides_follow(&overrides, &scene_edition(scene)->source.text, edit);
     return overrides;
 }
 
@@ -58,7 +62,14 @@ static bool names_voice(const Piece *piece, const char *glob) {
     return complain_of_name("voice", &nearest);
 }
 
-// Rebuilds a list from the piece's voices, so that a solo cannot outlive its voice and silence all.
+bool voices_are_known(const Piece *piece, const Act *act) {
+    VEC_EACH (glob, act->operands)
+        if (!names_voice(piece, *glob))
+            return false;
+    return true;
+}
+
+// Rebuilds a list from the piece's voices, so that no mute or solo outlives its voice.
 static void relist(Strings *list, const Piece *piece, const Act *act, bool wanted) {
     Strings fresh = {0};
     VEC_EACH (voice, piece->voices) {
@@ -75,9 +86,8 @@ static void relist(Strings *list, const Piece *piece, const Act *act, bool wante
 static bool prepare_voices(const Act *act, Move *move) {
     const Piece *piece = move->edition->source.piece;
     Faders *faders = &move->faders;
-    VEC_EACH (glob, act->operands)
-        if (!names_voice(piece, *glob))
-            return false;
+    if (!voices_are_known(piece, act))
+        return false;
     bool solos = act->kind == ACT_SOLO || act->kind == ACT_UNSOLO;
     relist(solos ? &faders->soloed : &faders->muted, piece, act,
            act->kind == ACT_MUTE || act->kind == ACT_SOLO);
@@ -89,12 +99,22 @@ static bool prepare_voices(const Act *act, Move *move) {
     return true;
 }
 
+Rat scene_tempo_after(const Scene *scene, const Piece *edited) {
+    bool same = rat_equal(edited->cps, scene_edition(scene)->source.piece->cps);
+    return same ? scene->faders.cps : edited->cps;
+}
+
+bool scene_must_load(const Scene *scene, const Act *edit) {
+    bool stands_alone = edit->kind == ACT_EVAL && scene->faders.overrides.count == 0;
+    return !edit->loaded ||
+           (edit->loaded_against != scene_edition(scene)->version && !stands_alone);
+}
+
 static bool prepare_edit(Scene *scene, Act *act, Move *move) {
     Edition *playing = scene_edition(scene);
     strings_free(&move->faders.overrides);
     move->faders.overrides = scene_overrides_for(scene, act);
-    bool unaffected = act->kind == ACT_EVAL && scene->faders.overrides.count == 0;
-    if (!act->loaded || (act->loaded_against != playing->version && !unaffected)) {
+    if (scene_must_load(scene, act)) {
         edition_release(act->loaded);
         act->loaded =
             edition_load(playing, act->kind == ACT_SET ? &playing->source.text : &act->text,
@@ -107,9 +127,9 @@ static bool prepare_edit(Scene *scene, Act *act, Move *move) {
     edition_release(move->edition);
     move->edition = edition_hold(act->loaded);
     move->handover = handover_edit(scene_playing(scene), piece, move->change.at);
-    if (!rat_equal(piece->cps, playing->source.piece->cps))
-        move->faders.cps = piece->cps;
-    move->faders.hushed &= act->kind != ACT_EVAL;
+    move->faders.cps = scene_tempo_after(scene, piece);
+    move->faders.hushed &= act->kind != ACT_EVAL || act->keeps_hush;
+    relist(&move->faders.muted, piece, NULL, false);
     relist(&move->faders.soloed, piece, NULL, false);
     return true;
 }

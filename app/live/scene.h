@@ -34,8 +34,17 @@ static inline Playing scene_playing(const Scene *scene) {
 bool faders_list(const Strings *voices, const char *voice);
 bool faders_let_through(const Faders *faders, const char *voice);
 
+// What an edit of the `playing` text does to the overrides.
+void overrides_follow(Strings *overrides, const Text *playing, const Act *edit);
 // The overrides that an edit is loaded with. The caller frees them.
 Strings scene_overrides_for(const Scene *scene, const Act *edit);
+
+// An edit changes the tempo only if its own differs from the last.
+Rat scene_tempo_after(const Scene *scene, const Piece *edited);
+// Whether the edit has not been loaded, or another has been taken since that bears on it.
+bool scene_must_load(const Scene *scene, const Act *edit);
+// Whether each operand names a voice. Complains if not.
+bool voices_are_known(const Piece *piece, const Act *act);
 
 // An act worked out but not yet done.
 typedef struct {

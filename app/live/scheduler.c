@@ -5,11 +5,14 @@
 #include "audio/midi/output.h"
 #include "audio/schedule/frame_clock.h"
 
+#include <inttypes.h>
+
 #define TICK_SECONDS 0.004
 // The scheduler can stall for this long unheard. An edit need not wait for it: it takes notes back.
 #define LEAD_SECONDS 0.2
 #define LOAD_AHEAD_SECONDS 2.0
 #define FADE_SECONDS 0.25
+#define TELLING_SECONDS 5.0
 
 static int64_t frames_in(const Scheduler *scheduler, double seconds) {
     return (int64_t)(seconds * (double)outputs_rate(scheduler->outputs));
@@ -118,19 +121,12 @@ Position scheduler_position(const Scheduler *scheduler) {
     return position;
 }
 
-// Outputs take back whole frames, and an event just before the cycle may share its frame. So the
-// sequencer goes back a little further, and hands over again whatever falls on that frame.
 static void take_back(Scheduler *scheduler, Rat cycle, int64_t frame) {
-    Transport *transport = &scheduler->transport;
-    Rat before = rat_sub(tempo_cycle_at(&transport->tempo, frame - 1), (Rat){1, TEMPO_GRID});
+    transport_advance(&scheduler->transport, cycle);
     outputs_retract(scheduler->outputs, frame);
     if (scheduler->midi_clock)
         midi_output_cancel_clock(outputs_midi(scheduler->outputs), cycle);
-    sequencer_rewind(&transport->sequencer, &transport->tempo, cycle);
-    transport->sequencer.next = rat_min(cycle, rat_max(before, transport->floor));
-    transport->first_frame = frame;
-    transport_advance(transport, cycle);
-    transport->first_frame = 0;
+    transport_take_back(&scheduler->transport, cycle, frame);
     scheduler->clocked_until = rat_min(scheduler->clocked_until, cycle);
 }
 
@@ -141,9 +137,9 @@ static bool take(Scheduler *scheduler, Change *change, int64_t *frame) {
     *frame = transport->paused
                  ? MAX_OF(earliest + frames_in(scheduler, TICK_SECONDS), scheduler->changed_at)
                  : tempo_time_of(&transport->tempo, change->at).frame;
-    if (*frame < earliest || rat_less(change->at, transport->floor))
+    if (*frame <= earliest || rat_less(change->at, transport->floor))
         return false;
-    if (rat_less(change->at, transport->sequencer.next))
+    if (!transport->paused)
         take_back(scheduler, change->at, *frame);
     clock_until(scheduler, change->at);
     bool new_edition =
@@ -174,10 +170,20 @@ static void preview(Scheduler *scheduler, Rehearsal *rehearsal) {
     rehearsal_free(rehearsal);
 }
 
+static void tell_of_late_notes(Scheduler *scheduler, const Position *position) {
+    if (position->late == scheduler->late_told ||
+        position->seen_at < scheduler->late_told_at + TELLING_SECONDS)
+        return;
+    warn("notes that were late, and so dropped: %" PRId64, position->late - scheduler->late_told);
+    scheduler->late_told = position->late;
+    scheduler->late_told_at = position->seen_at;
+}
+
 // Waits a tick, or less if the stage has something, and deals with that.
 static void attend_stage(Scheduler *scheduler) {
     LiveStage *stage = scheduler->stage;
     Position position = scheduler_position(scheduler);
+    tell_of_late_notes(scheduler, &position);
     pthread_mutex_lock(&stage->door);
     stage->position = position;
     if (!stage->offer && !stage->preview.trial.performance)

@@ -13,6 +13,8 @@ typedef struct {
     bool midi_clock;
     Rat clocked_until;
     int64_t changed_at; // the frame of the last change
+    int64_t late_told;  // how many late notes the performer has been told of, and when
+    double late_told_at;
     KeySet voice_names, said;
     int64_t fade_from, fade_frames; // once it has been told to stop
 } Scheduler;

@@ -9,7 +9,8 @@ typedef struct {
     Scene scene;
     Transport transport;
     size_t next_act;
-    bool faded;
+    Source sounds; // with no text, since the spans of events point into many
+    bool edited, faded;
 } Replay;
 
 static void voice_failed(void *context, uint32_t voice, const Failure *failure) {
@@ -27,6 +28,11 @@ static bool replay_act(Replay *replay, LoggedAct *logged) {
         transport_take(&replay->transport, &move.change, logged->frame);
         scene_commit(&replay->scene, &move);
         replay->transport.sequencer.failed = voice_failed;
+    }
+    if (done && act_is_edit(&logged->act)) {
+        strings_free(&replay->sounds.sample_folders);
+        replay->sounds.sample_folders = strings_copy(&move.edition->source.sample_folders);
+        replay->edited = true;
     }
     move_free(&move);
     act_free(&logged->act);
@@ -59,56 +65,56 @@ static void name_voices(KeySet *names, const Piece *piece) {
         key_set_add(names, voice->name, strlen(voice->name));
 }
 
-// Stems and samples must be known from the start, so every edit is loaded once beforehand.
-static void survey_edits(LoggedSet *set, const Edition *first, KeySet *names, Source *sounds) {
+// Stems must be known from the start, so every edit is loaded once beforehand.
+static void survey_edits(const LoggedSet *set, const Edition *first, KeySet *names) {
+    const Text *text = &first->source.text;
+    Strings overrides = {0};
+    Text warnings = {0};
     name_voices(names, first->source.piece);
+    terminal_capture(&warnings);
     VEC_EACH (logged, set->acts) {
-        if (logged->act.kind != ACT_EVAL)
+        if (!act_is_edit(&logged->act))
             continue;
-        Text warnings = {0};
-        terminal_capture(&warnings);
-        Edition *edition = edition_load(first, &logged->act.text, &set->arguments, &(Strings){0});
-        terminal_capture(NULL);
-        VEC_FREE(warnings);
-        for (size_t i = 0; edition && i < edition->source.sample_folders.count; i++) {
-            const char *folder = edition->source.sample_folders.items[i];
-            if (!faders_list(&set->strings, folder)) {
-                strings_add(&set->strings, folder);
-                VEC_PUSH(sounds->sample_folders, VEC_LAST(set->strings));
-            }
-        }
+        overrides_follow(&overrides, text, &logged->act);
+        text = logged->act.kind == ACT_EVAL ? &logged->act.text : text;
+        Edition *edition = edition_load(first, text, &set->arguments, &overrides);
         if (edition)
             name_voices(names, edition->source.piece);
         edition_release(edition);
+        warnings.count = 0;
     }
+    terminal_capture(NULL);
+    VEC_FREE(warnings);
+    strings_free(&overrides);
 }
 
 static bool render_set(LoggedSet *set, RenderSettings settings) {
     if (!source_load(&set->source, &set->arguments, NULL, 0))
         return false;
     Edition *first = edition_from(&set->source);
-    // With no text, since the spans of events point into many.
-    Source sounds = {.name = first->source.name, .piece = first->source.piece};
     KeySet names = {0};
-    VEC_ASSIGN(sounds.sample_folders, first->source.sample_folders);
-    survey_edits(set, first, &names, &sounds);
+    survey_edits(set, first, &names);
     VEC(const char *) voices = {0};
     VEC_EACH (name, names.keys)
         VEC_PUSH(voices, name->bytes);
-    Replay replay = {.set = set};
+    Replay replay = {.set = set,
+                     .sounds = {.name = first->source.name,
+                                .piece = first->source.piece,
+                                .sample_folders = strings_copy(&first->source.sample_folders)}};
     scene_open(&replay.scene, first, &set->arguments);
     transport_open(&replay.transport, first, set->rate, set->start, set->end, &names,
                    (OnsetSink){0});
     replay.transport.sequencer.failed = voice_failed;
     replay.transport.sequencer.context = &replay.transport;
     settings.format.rate = set->rate;
-    bool written = render_score(
-        &sounds, &(Score){&replay, set->frames, advance, NULL, voices.items, voices.count, true},
-        &settings);
+    bool written = render_score(&replay.sounds,
+                                &(Score){&replay, set->frames, advance, NULL, voices.items,
+                                         voices.count, true, &replay.edited},
+                                &settings);
     transport_close(&replay.transport);
     scene_close(&replay.scene);
     edition_release(first);
-    VEC_FREE(sounds.sample_folders);
+    strings_free(&replay.sounds.sample_folders);
     VEC_FREE(voices);
     key_set_free(&names);
     return written;

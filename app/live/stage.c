@@ -6,8 +6,8 @@
 
 #include <signal.h>
 
-// What a terminal that has stopped reading may be owed, and how many acts may wait for their cycle.
-enum { MESSAGE_BYTES_MAX = 1 << 20, PENDING_MAX = 1024 };
+// What a terminal that has stopped reading may be owed.
+enum { MESSAGE_BYTES_MAX = 1 << 20 };
 
 static Rat cycle_after(const Position *position, int64_t frame, double seconds) {
     return tempo_cycle_at(&position->tempo,
@@ -59,7 +59,6 @@ void rehearsal_free(Rehearsal *rehearsal) {
 
 LiveStage *stage_open(Edition *edition, const Arguments *arguments, SetLog *log,
                       Position position) {
-    const Piece *piece = edition->source.piece;
     LiveStage *stage = NEW(LiveStage, 1);
     pthread_mutex_init(&stage->door, NULL);
     pthread_mutex_init(&stage->scene_lock, NULL);
@@ -71,8 +70,7 @@ LiveStage *stage_open(Edition *edition, const Arguments *arguments, SetLog *log,
     stage->edition = edition_hold(edition);
     stage->log = log;
     scene_open(&stage->scene, edition, arguments);
-    vetter_ask(stage,
-               (Rehearsal){{edition_hold(edition), performance_new(piece)}, RAT_ZERO, piece->cps});
+    stage->outlook = 1;
     stage->director = thread_start(director_run, stage);
     stage->vetter = thread_start(vetter_run, stage);
     return stage;
@@ -97,7 +95,6 @@ void stage_close(LiveStage *stage) {
     say(stderr, "%s", text_string(&stage->messages));
     VEC_FREE(stage->pending);
     rehearsal_free(&stage->preview);
-    rehearsal_free(&stage->to_vet);
     reporter_free(&stage->reporter);
     news_free(&stage->news);
     scene_close(&stage->scene);
@@ -135,6 +132,11 @@ void stage_tell(LiveStage *stage, const char *lines) {
 
 void stage_tell_error(LiveStage *stage, const char *lines) {
     stage_tell(stage, lines);
+    // Warnings may come before it.
+    const char *error = strstr(lines, ": error: ");
+    while (error && error > lines && error[-1] != '\n')
+        error--;
+    lines = error ? error : lines;
     pthread_mutex_lock(&stage->door);
     stage->last_error.count = 0;
     text_append(&stage->last_error, lines, strcspn(lines, "\n"));
@@ -161,25 +163,43 @@ void stage_news(LiveStage *stage, uint64_t *position, Text *lines) {
     pthread_mutex_unlock(&stage->door);
 }
 
-static bool schedule(LiveStage *stage, Act *act, Text *reply) {
-    Pending pending = {.act = *act, .at = director_time_for(stage, act->every)};
-    if (act->every.num == 0 || stage->scene.faders.paused)
-        return director_perform(stage, &pending);
-    if (stage->pending.count >= PENDING_MAX)
-        return refuse("%d acts are waiting for their cycle already, which is the limit",
-                      PENDING_MAX);
-    Move move = {0};
-    bool meaningful = act->kind <= ACT_RESET
-                          ? poke_is_meaningful(scene_edition(&stage->scene)->source.piece, act)
-                          : scene_prepare(&stage->scene, act, pending.at, &move);
+// An edit that is waiting may come in first.
+static const Piece *piece_at(const LiveStage *stage, Rat cycle) {
+    const Edition *edition = scene_edition(&stage->scene);
+    VEC_EACH (pending, stage->pending)
+        if (pending->act.kind == ACT_EVAL && !rat_less(cycle, pending->at))
+            edition = pending->act.loaded;
+    return edition->source.piece;
+}
+
+static bool will_make_sense(LiveStage *stage, Act *act, Rat at) {
+    if (act_is_poke(act))
+        return poke_is_meaningful(piece_at(stage, at), act);
+    if (act_chooses_voices(act))
+        return voices_are_known(piece_at(stage, at), act);
+    Move move;
+    bool possible = scene_prepare(&stage->scene, act, at, &move);
     move_free(&move);
-    if (!meaningful)
+    return possible;
+}
+
+static bool schedule(LiveStage *stage, Act *act, Text *reply) {
+    Rat at = director_time_for(stage, act->every);
+    Pending pending = {.act = *act, .at = at};
+    if (act->every.num == 0 || act->kind == ACT_RESUME)
+        return director_perform(stage, &pending);
+    if (!will_make_sense(stage, act, at) || !director_defer(stage, &pending))
         return false;
-    text_format(reply, "at cycle %s\n", rat_text(pending.at).text);
-    VEC_PUSH(stage->pending, pending);
+    text_format(reply, "at cycle %s\n", rat_text(at).text);
     *act = (Act){0};
-    pthread_cond_signal(&stage->director_bell);
     return true;
+}
+
+static void report_status(LiveStage *stage, Text *reply) {
+    status_write_text(stage, reply);
+    pthread_mutex_lock(&stage->door);
+    text_add(reply, text_string(&stage->verdict));
+    pthread_mutex_unlock(&stage->door);
 }
 
 static bool answer(LiveStage *stage, Act *act, Text *reply) {
@@ -194,7 +214,7 @@ static bool answer(LiveStage *stage, Act *act, Text *reply) {
     bool done = true;
     pthread_mutex_lock(&stage->scene_lock);
     if (act->kind == ACT_STATUS)
-        (act->json ? status_write_json : status_write_text)(stage, reply);
+        (act->json ? status_write_json : report_status)(stage, reply);
     else
         done = schedule(stage, act, reply);
     pthread_mutex_unlock(&stage->scene_lock);

@@ -36,11 +36,6 @@ static const char *truth(bool value) {
     return value ? "true" : "false";
 }
 
-static void write_what(Text *out, const Act *act) {
-    VEC_EACH (word, act->words)
-        text_format(out, "%s%s", word == act->words.items ? "" : " ", *word);
-}
-
 static void write_json_running(Text *out, const State *state) {
     size_t written = 0;
     text_add(out, ",\"running\":[");
@@ -82,7 +77,7 @@ static void write_json_lists(LiveStage *stage, const Position *position, Text *o
     text_add(out, "],\"pending\":[");
     VEC_EACH (pending, stage->pending) {
         Text what = {0};
-        write_what(&what, &pending->act);
+        act_write(&what, &pending->act);
         text_format(out, "%s{\"at\":\"%s\",\"what\":", pending == stage->pending.items ? "" : ",",
                     rat_text(rat_valid(pending->at) ? pending->at : position->floor).text);
         write_json_string(out, text_string(&what));
@@ -139,7 +134,7 @@ void status_write_text(LiveStage *stage, Text *out) {
     VEC_EACH (pending, stage->pending) {
         text_format(out, "at cycle %s: ",
                     rat_text(rat_valid(pending->at) ? pending->at : position.floor).text);
-        write_what(out, &pending->act);
+        act_write(out, &pending->act);
         text_add(out, "\n");
     }
     pthread_mutex_lock(&stage->door);

@@ -1,9 +1,10 @@
 #include "app/live/transport.h"
 
+#include <math.h>
+
 static Onset renumbered(const Transport *transport, const Onset *onset) {
     Onset copy = *onset;
-    const char *name = transport_source(transport)->piece->voices.items[onset->voice].name;
-    copy.voice = key_set_add(transport->voice_names, name, strlen(name));
+    copy.voice = transport->voice_numbers.items[onset->voice];
     return copy;
 }
 
@@ -12,7 +13,10 @@ static void pass_onset(void *context, const Onset *onset) {
     Onset copy = renumbered(transport, onset);
     bool audible =
         onset->voice >= transport->audible.count || transport->audible.items[onset->voice];
-    if (audible && onset->origin >= transport->first_frame)
+    // A second change on this frame must not take it back, since nothing could make it again.
+    if (transport->seam > 0)
+        copy.origin = transport->seam - 1;
+    if (audible && onset->origin >= transport->seam)
         transport->sink.onset(transport->sink.context, &copy);
 }
 
@@ -29,17 +33,21 @@ static void play_generation(Transport *transport, Generation generation, bool ne
     lineage_add(&transport->lineage, generation, needs_past);
     performance_set_knobs(generation.performance, transport->knobs);
     transport->sequencer.performance = generation.performance;
+    // In the order of the text, which decides between notes that start together.
+    transport->voice_numbers.count = 0;
+    VEC_EACH (voice, generation.edition->source.piece->voices)
+        VEC_PUSH(transport->voice_numbers,
+                 key_set_add(transport->voice_names, voice->name, strlen(voice->name)));
 }
 
 void transport_open(Transport *transport, Edition *edition, int64_t rate, int64_t frame, Rat end,
                     KeySet *voice_names, OnsetSink sink) {
     const Piece *piece = edition->source.piece;
-    *transport =
-        (Transport){.sequencer = {.next = RAT_ZERO, .end = end, .steps_max = LIVE_STEPS_MAX},
-                    .tempo = tempo_map(rate, piece->cps, RAT_ZERO, frame),
-                    .floor = RAT_ZERO,
-                    .voice_names = voice_names,
-                    .sink = sink};
+    *transport = (Transport){.sequencer = {.next = RAT_ZERO, .end = end},
+                             .tempo = tempo_map(rate, piece->cps, RAT_ZERO, frame),
+                             .floor = RAT_ZERO,
+                             .voice_names = voice_names,
+                             .sink = sink};
     play_generation(transport, (Generation){edition, performance_new(piece)}, false);
 }
 
@@ -47,13 +55,34 @@ void transport_close(Transport *transport) {
     sequencer_free(&transport->sequencer);
     lineage_free(&transport->lineage);
     VEC_FREE(transport->audible);
+    VEC_FREE(transport->voice_numbers);
+}
+
+// A voice that plays tick by tick must also play when a longer stretch is asked for at once, as it
+// is after every act and in a render.
+static int64_t steps_until(const Transport *transport, Rat until) {
+    double cycles = fmin(rat_to_double(until) - rat_to_double(transport->sequencer.next), 1);
+    double shares = cycles / rat_to_double(transport->tempo.cps) / LIVE_STEPS_SECONDS;
+    return (int64_t)fmin(fmax(shares, 1) * LIVE_STEPS_MAX, QUERY_STEPS_MAX);
 }
 
 void transport_advance(Transport *transport, Rat until) {
     OnsetSink filter = {transport, pass_onset, transport->sink.glide ? pass_glide : NULL, NULL,
                         NULL};
+    transport->sequencer.steps_max = steps_until(transport, until);
     if (!transport->paused)
         sequencer_advance(&transport->sequencer, &transport->tempo, until, &filter);
+}
+
+// An event just before the cycle may share its frame. So the sequencer goes back a little further,
+// and hands over again whatever falls on that frame.
+void transport_take_back(Transport *transport, Rat cycle, int64_t frame) {
+    Rat before = rat_sub(tempo_cycle_at(&transport->tempo, frame - 1), (Rat){1, TEMPO_GRID});
+    sequencer_rewind(&transport->sequencer, &transport->tempo, cycle);
+    transport->sequencer.next = rat_min(cycle, rat_max(before, transport->floor));
+    transport->seam = frame;
+    transport_advance(transport, cycle);
+    transport->seam = 0;
 }
 
 void transport_take(Transport *transport, Change *change, int64_t frame) {

@@ -20,17 +20,20 @@ typedef struct {
     Lineage lineage;
     Sequencer sequencer;
     TempoMap tempo;
-    Rat floor;           // no change can come before this cycle
-    int64_t first_frame; // events before it are not handed over
+    Rat floor;    // no change can come before this cycle
+    int64_t seam; // while taking back, the frame of the change; else 0
     bool paused;
     VEC(bool) audible;
     float knobs[KNOB_COUNT];
-    KeySet *voice_names; // numbers each voice once for the whole set; the caller's
+    KeySet *voice_names;         // numbers each voice once for the whole set; the caller's
+    VEC(uint32_t) voice_numbers; // those of the playing piece
     OnsetSink sink;
 } Transport;
 
-// Little enough that a runaway voice is stopped before the others miss a note.
+// What a voice may spend on each stretch of this length. It is little enough that a runaway is
+// stopped before the others miss a note.
 enum { LIVE_STEPS_MAX = 200000 };
+#define LIVE_STEPS_SECONDS 0.05
 
 // Cycle 0 falls on `frame`. The transport must stay where it is. `end` may be invalid.
 void transport_open(Transport *transport, Edition *edition, int64_t rate, int64_t frame, Rat end,
@@ -43,6 +46,9 @@ static inline const Source *transport_source(const Transport *transport) {
 
 // Hands over the events before that cycle.
 void transport_advance(Transport *transport, Rat until);
+// Goes back to a cycle that it has reached, once the sink has dropped all whose origin is on that
+// cycle's frame or later.
+void transport_take_back(Transport *transport, Rat cycle, int64_t frame);
 // Hands over those before `change->at`, which must be all that the sink now has, and takes the
 // change's performance. `frame` is when it happens.
 void transport_take(Transport *transport, Change *change, int64_t frame);

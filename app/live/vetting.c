@@ -13,20 +13,28 @@ enum {
     GLANCE_MARKINGS = 2000,
     GLANCE_STEPS = 20000,
     THOROUGH_BYTES = 256 << 20,
-    THOROUGH_SLICES = 20
+    THOROUGH_SLICES = 20,
+    TRIAL_SLICES = 8 // of a cycle, each on the budget that a voice has when it plays
 };
 
 bool edit_plays(const Edition *edition, Performance *trial, Rat at) {
     const Piece *piece = edition->source.piece;
     Failure failure = {0};
-    performance_seek(trial, at, &failure);
+    for (size_t net = 0; net < piece->nets.count; net++)
+        for (size_t part = 0; part < run_parts(performance_run(trial, net))->count; part++)
+            if (!failure.failed)
+                part_catch_up(performance_run(trial, net), part, at, &failure);
     for (size_t voice = 0; !failure.failed && voice < piece->voices.count; voice++) {
         // The first query pays for catching up with a net that the voice reads at another speed.
-        Budget first = {.steps_left = QUERY_STEPS_MAX}, cycle = {.steps_left = 2 * LIVE_STEPS_MAX};
-        performance_onsets(trial, voice, first_moment(at), &first);
-        if (!first.failure.failed)
-            performance_onsets(trial, voice, (Span){at, rat_add(at, RAT_ONE)}, &cycle);
-        failure = first.failure.failed ? first.failure : cycle.failure;
+        Budget budget = {.steps_left = QUERY_STEPS_MAX};
+        performance_onsets(trial, voice, first_moment(at), &budget);
+        for (int slice = 0; slice < TRIAL_SLICES && !budget.failure.failed; slice++) {
+            Span span = {rat_add(at, rat_make(slice, TRIAL_SLICES)),
+                         rat_add(at, rat_make(slice + 1, TRIAL_SLICES))};
+            budget.steps_left = LIVE_STEPS_MAX;
+            performance_onsets(trial, voice, span, &budget);
+        }
+        failure = budget.failure;
         if (failure.at.length == 0)
             failure.at = piece->voices.items[voice].at;
     }
@@ -67,7 +75,9 @@ static Answer judge(const Edition *edition, Performance *trial, Rat at, const Ch
                      .view = check->under_orders ? VIEW_ORDERS : VIEW_PLAYED,
                      .start = &start,
                      .effort = effort};
-    Verdict verdict = decide(&(Question){.search = search, .formula = check->formula});
+    Verdict verdict = standstill_is_whole(&standstill)
+                          ? decide(&(Question){.search = search, .formula = check->formula})
+                          : (Verdict){.answer = ANSWER_UNKNOWN};
     Answer answer = verdict.answer;
     if (answer == ANSWER_NO) {
         Text text = {0};

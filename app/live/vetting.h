@@ -4,6 +4,8 @@
 #include "analysis/handover/handover.h"
 #include "app/live/edition.h"
 
+#define EDIT_REFUSED "the edit is refused, and the piece plays on\n"
+
 // Plays the edit's first cycle silently. Reports a voice that fails or runs away, and returns
 // false.
 bool edit_plays(const Edition *edition, Performance *trial, Rat at);

@@ -15,6 +15,11 @@ static void add_cue(CueFeed *feed, Cue cue) {
 
 static void add_onset(void *context, const Onset *onset) {
     CueFeed *feed = context;
+    bool *edited = feed->score->edited;
+    if (edited && *edited) {
+        sampler_set_source(&feed->sampler, feed->sampler.source);
+        *edited = false;
+    }
     Cue cue;
     CueResult result = sampler_cue(&feed->sampler, onset, true, &cue);
     if (result == CUE_MADE)

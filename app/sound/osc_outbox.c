@@ -1,5 +1,8 @@
 #include "app/sound/osc_outbox.h"
 
+// After a stall, what was waiting would otherwise sound all at once.
+#define LATE_SECONDS_MAX 0.2
+
 void osc_outbox_add(OscOutbox *outbox, OscLink *link, const char *path, lo_message message,
                     const Onset *onset, double shift) {
     VEC_PUSH(outbox->letters,
@@ -14,7 +17,10 @@ void osc_outbox_send(OscOutbox *outbox, const FrameClock *clock, int64_t until) 
             continue;
         }
         double when = frame_clock_time(clock, (double)letter->time.frame + letter->time.fraction);
-        osc_link_send_at(letter->link, letter->path, letter->message, when + letter->shift);
+        if (when > monotonic_seconds() - LATE_SECONDS_MAX)
+            osc_link_send_at(letter->link, letter->path, letter->message, when + letter->shift);
+        else
+            lo_message_free(letter->message);
         free(letter->path);
     }
     outbox->letters.count = kept;

@@ -22,7 +22,7 @@ typedef struct {
 // It takes the message, and copies the path.
 void osc_outbox_add(OscOutbox *outbox, OscLink *link, const char *path, lo_message message,
                     const Onset *onset, double shift);
-// Sends those whose origin or time is before `until`.
+// Sends those whose origin or time is before `until`, unless that time is well past.
 void osc_outbox_send(OscOutbox *outbox, const FrameClock *clock, int64_t until);
 // Forgets those whose origin is at or after `frame`.
 void osc_outbox_retract(OscOutbox *outbox, int64_t frame);

@@ -19,6 +19,8 @@ typedef struct {
     const char *const *voice_names;
     size_t voice_count;
     bool was_live; // it went on past unknown sounds then, and so it does now
+    // If not NULL, set by the score whenever the source's sample folders may have changed.
+    bool *edited;
 } Score;
 
 typedef struct {

@@ -7,7 +7,7 @@
 
 static void hear(void *context, const Onset *onset) {
     OfflineSet *set = context;
-    Heard heard = {onset->time.frame, onset->cycle, "", onset->voice};
+    Heard heard = {onset->time.frame, onset->origin, onset->cycle, "", onset->voice};
     if (controls_have(onset->controls, CONTROL_S))
         snprintf(heard.what, sizeof heard.what, "%s",
                  controls_text(onset->controls, CONTROL_S, ""));
@@ -44,6 +44,19 @@ void offline_close(OfflineSet *set) {
     free(set);
 }
 
+// As a player does, it has run ahead of the change.
+static void take(OfflineSet *set, Change *change) {
+    int64_t frame = tempo_time_of(&set->transport.tempo, change->at).frame;
+    transport_advance(&set->transport, rat_add(change->at, (Rat){1, 8}));
+    size_t kept = 0;
+    VEC_EACH (heard, set->heard)
+        if (heard->origin < frame)
+            set->heard.items[kept++] = *heard;
+    set->heard.count = kept;
+    transport_take_back(&set->transport, change->at, frame);
+    transport_take(&set->transport, change, frame);
+}
+
 static bool perform(OfflineSet *set, const char *at, const char *line, const char *text) {
     char *copy = strdup(line), *rest = NULL;
     VEC(const char *) words = {0};
@@ -58,8 +71,7 @@ static bool perform(OfflineSet *set, const char *at, const char *line, const cha
     done = done && scene_prepare(&set->scene, &act, rat_parse(at, strlen(at)), &move);
     terminal_capture(NULL);
     if (done) {
-        transport_take(&set->transport, &move.change,
-                       tempo_time_of(&set->transport.tempo, move.change.at).frame);
+        take(set, &move.change);
         scene_commit(&set->scene, &move);
     }
     move_free(&move);

@@ -5,7 +5,7 @@
 enum { OFFLINE_RATE = 48000 };
 
 typedef struct {
-    int64_t frame;
+    int64_t frame, origin;
     double cycle;
     char what[24]; // the sound, or else the midinote
     uint32_t voice;

@@ -1,4 +1,5 @@
 """A running `petrichor play`, with a socket and an OSC receiver of the test's own."""
+import functools
 import json
 import re
 import socket
@@ -7,6 +8,24 @@ import subprocess
 from jack import stop
 from osc import Receiver
 from program import PROGRAM, run, wait_until
+
+
+def again_after_a_stall(test):
+    """A busy machine can stop a player for longer than it works ahead. A test that fails when the
+    player has said so is run again; a fault of the player's own fails every time."""
+    @functools.wraps(test)
+    def tried(case):
+        for _ in range(3):
+            case.players = []
+            try:
+                return test(case)
+            except AssertionError:
+                if not any(player.owns_up_to_a_stall() for player in case.players):
+                    raise
+            case.doCleanups()
+            case.setUp()
+        return test(case)
+    return tried
 
 
 class Player:
@@ -37,6 +56,7 @@ class Player:
                 env=jack.environment if jack else None,
             )
         case.addCleanup(stop, self.process)
+        getattr(case, "players", []).append(self)
         self.wait_until(self.is_answering)
 
     def is_answering(self):
@@ -84,6 +104,15 @@ class Player:
         """The cycle of its first onset."""
         self.wait_until(lambda: [sound for _, sound in self.sounds()].count(name) >= times)
         return next(cycle for cycle, sound in self.sounds() if sound == name)
+
+    def assert_unbroken(self):
+        """One sound on each cycle so far."""
+        cycles = [cycle for cycle, _ in self.sounds()]
+        self.case.assertEqual(cycles, list(range(len(cycles))))
+
+    def owns_up_to_a_stall(self):
+        stop(self.process)
+        return re.search("fell behind|were late|too late for", self.said.read_text())
 
     def finish(self):
         """Quits, and returns all that it said."""

@@ -157,7 +157,7 @@ TEST(what_a_running_reset_arc_took_stays_gone) {
 }
 
 TEST(a_set_let_lasts_until_its_line_is_edited) {
-#define LET(value, sound) "let n = " value "\nplay v = s(\"" sound "\").fast(n)\n"
+#define LET(value, sound) "// let n = 9\nlet n = " value "\nplay v = s(\"" sound "\").fast(n)\n"
     OfflineSet *set = offline_open(LET("1", "bd"));
     assert_true(offline_act(set, "1", "set n 2"));
     assert_true(offline_edit(set, "2", LET("1", "sd")));

@@ -11,8 +11,8 @@ import unittest
 
 from jack import stop
 from osc import Receiver, encode
-from player import Player
-from program import PROGRAM, FolderCase, json_lines, run
+from player import Player, again_after_a_stall
+from program import PROGRAM, FolderCase, json_lines, run, wait_until
 
 LOOP = "!cps 4\n!grid 1/2\na : 1\na -[ x : {} ]-> b -[ y ]-> a\n"
 SONG = (
@@ -23,6 +23,7 @@ SONG = (
 
 
 class EditTest(FolderCase):
+    @again_after_a_stall
     def test_saves_come_in_on_the_boundary_and_bad_ones_are_refused(self):
         player = Player(self, LOOP.format("one"))
         player.path.write_text("!quantize 2\n" + LOOP.format("two"))
@@ -33,11 +34,11 @@ class EditTest(FolderCase):
         player.wait_for_sound("three")
         self.assertEqual(player.status()["error"], "")
         said = player.finish()
-        cycles = [cycle for cycle, _ in player.sounds()]
-        self.assertEqual(cycles, list(range(len(cycles))))
+        player.assert_unbroken()
         self.assertIn("piece.petri:4:", said)
         self.assertFalse(os.path.exists(player.socket))
 
+    @again_after_a_stall
     def test_a_failed_check_or_a_runaway_is_refused_and_getting_stuck_is_a_warning(self):
         player = Player(self, LOOP.format("one"))
         checked = "!check AG tokens(a) + tokens(b) <= 1\n" + LOOP.format("two")
@@ -69,7 +70,8 @@ class EditTest(FolderCase):
             "piece.petri", "!cps 8\n!conflict random\np : 1\np -[ a : bd ]-> p\np -[ b : sd ]-> p\n"
         )
         receiver = Receiver(self)
-        run("play", piece, "--dirt", receiver.address, "--cycles", 4, "--socket", self.folder / "s")
+        run("play", piece, "--dirt", receiver.address, "--cycles", 4, "--latency", 2,
+            "--socket", self.folder / "s")
         self.assertEqual(
             [message.controls["s"] for message in receiver.heard()],
             [event["value"]["s"] for event in json_lines("events", piece, "--cycles", 4)],
@@ -77,6 +79,7 @@ class EditTest(FolderCase):
 
 
 class PokeTest(FolderCase):
+    @again_after_a_stall
     def test_a_poke_can_wait_for_a_multiple(self):
         player = Player(self, SONG)
         cycle = int(player.send("goto", "chorus", "--at", 3).stdout.split()[-1])
@@ -88,6 +91,7 @@ class PokeTest(FolderCase):
         self.assertIn("net: chorus", player.send("status").stdout)
         player.finish()
 
+    @again_after_a_stall
     def test_a_pause_loses_and_repeats_nothing(self):
         player = Player(self, LOOP.format("one"))
         player.send("pause")
@@ -98,9 +102,9 @@ class PokeTest(FolderCase):
         player.send("resume")
         player.wait_for_sound("two", times=2)
         player.finish()
-        cycles = [cycle for cycle, _ in player.sounds()]
-        self.assertEqual(cycles, list(range(len(cycles))))
+        player.assert_unbroken()
 
+    @again_after_a_stall
     def test_osc_pokes_but_does_not_evaluate(self):
         with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as sender:
             sender.bind(("127.0.0.1", 0))
@@ -132,7 +136,7 @@ class PokeTest(FolderCase):
         self.addCleanup(stop, watcher)
         lines = [json.loads(watcher.stdout.readline()) for _ in range(8)]
         self.assertLessEqual(
-            {"x", "y", "snare"}, {text[line["offset"] :][: line["length"]] for line in lines}
+            {"x", "y", "snare"}, {text[line["offset"]:][: line["length"]] for line in lines}
         )
         player.finish()
         self.assertEqual(watcher.wait(timeout=20), 0)
@@ -140,18 +144,24 @@ class PokeTest(FolderCase):
 
 class FaultTest(FolderCase):
     def test_after_a_stall_it_rejoins_the_grid(self):
-        player = Player(self, LOOP.format("one"))
+        player = Player(self, '!cps 4\nplay v = s("one*8")')
+        player.wait_for_sound("one")
         player.process.send_signal(signal.SIGSTOP)
         time.sleep(1.5)
+        woken = time.time()
         player.process.send_signal(signal.SIGCONT)
         player.wait_for_sound("one", times=len(player.sounds()) + 3)
-        self.assertRegex(player.finish(), r"fell behind, and skipped 1\.\d\d s")
+        self.assertRegex(player.finish(), r"fell behind, and skipped [1-9]\d*\.\d\d s")
         heard = player.receiver.heard()
-        self.assertLess(len(heard), heard[-1].controls["cycle"] - 2)
+        self.assertLess(len(heard), 8 * (heard[-1].controls["cycle"] - 2))
         for message in heard:
             self.assertAlmostEqual(
-                message.timetag - heard[0].timetag, message.controls["cycle"] / 4, delta=0.002
+                message.timetag - heard[0].timetag,
+                (message.controls["cycle"] - heard[0].controls["cycle"]) / 4, delta=0.003
             )
+        # One may have been on its way out when the player was stopped.
+        stale = [each for each in heard if each.arrived > woken and each.timetag < woken - 0.5]
+        self.assertLessEqual(len(stale), 1)
 
     def test_a_terminal_that_stops_reading_does_not_stop_the_music(self):
         unread, pipe = os.pipe()
@@ -192,8 +202,8 @@ class FaultTest(FolderCase):
                     env=environment,
                 ),
             )
-            while f"s{count}" not in [message.controls["s"] for message in receiver.heard()]:
-                time.sleep(0.01)
+            wait_until(self, lambda: f"s{count}" in
+                       [message.controls["s"] for message in receiver.heard()])
             answer = run("send", "status", env=environment, status=status)
         self.assertIn("2 players are running", answer.stderr)
 

@@ -87,6 +87,40 @@ TEST(a_knob_is_heard_from_its_cycle) {
     offline_close(set);
 }
 
+TEST(a_mute_does_not_outlive_its_voice) {
+    const char *both = "play a = s(\"bd\")\nplay b = s(\"sd\")\n";
+    OfflineSet *set = offline_open(both);
+    assert_true(offline_act(set, "1", "mute a"));
+    assert_true(offline_edit(set, "2", both));
+    assert_true(offline_edit(set, "3", "play b = s(\"sd\")\n"));
+    assert_true(offline_edit(set, "4", both));
+    HEARD("a", 0, 5, "0:bd 4:bd");
+    offline_close(set);
+}
+
+TEST(acts_on_one_frame_keep_the_event_just_before_them) {
+    OfflineSet *set = offline_open("!cps 1\nplay v = s(\"bd\").early(1/1000000)\n");
+    for (int act = 0; act < 3; act++)
+        assert_true(offline_act(set, "1", "knob 1 1"));
+    HEARD("v", 0, 2, "0.999999:bd 2:bd");
+    assert_int_equal(set->heard.items[0].frame, OFFLINE_RATE);
+    offline_close(set);
+}
+
+TEST(a_heavy_voice_plays_however_much_is_asked_for_at_once) {
+    OfflineSet *set =
+        offline_open("!cps 1/2\nplay v = s(\"bd*500\").fast(500).degradeBy(0.9999)\n");
+    offline_heard(set, "v", 0, 2);
+    size_t at_once = set->heard.count;
+    offline_close(set);
+    set = offline_open("!cps 1/2\nplay v = s(\"bd*500\").fast(500).degradeBy(0.9999)\n");
+    for (int tick = 1; tick <= 1024; tick++)
+        offline_heard(set, "v", 0, tick / 512.0);
+    assert_true(at_once > 20);
+    assert_int_equal(at_once, set->heard.count);
+    offline_close(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tokens_go_in_with_their_colours_and_within_capacity),
@@ -96,6 +130,9 @@ int main(void) {
         cmocka_unit_test(mute_solo_and_hush_choose_who_is_heard),
         cmocka_unit_test(tempo_changes_and_seeks_keep_the_beat),
         cmocka_unit_test(a_knob_is_heard_from_its_cycle),
+        cmocka_unit_test(a_mute_does_not_outlive_its_voice),
+        cmocka_unit_test(acts_on_one_frame_keep_the_event_just_before_them),
+        cmocka_unit_test(a_heavy_voice_plays_however_much_is_asked_for_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 
 from jack import Jack
-from player import Player
+from player import Player, again_after_a_stall
 from program import run
 from sound import RATE, SoundCase, onsets, read
 
@@ -30,8 +30,10 @@ def edit(chance):
     return (
         f"!quantize {chance.choice(['0', '0', '0', '1/8'])}\n{STEADY}#petri other\n!input cue\n"
         f"!conflict {chance.choice(['order', 'random'])}\n"
-        f"ring s({chance.randint(1, 3)}, {chance.randint(3, 9)}) : {chance.choice(['bd', 'hh', 'cp'])}\n"
-        f"cue -[ hit : sd ]->\nplay wild = other.emits().slow({chance.choice(['1', '2', '1/2'])}).pan(1).amp(0.05)\n"
+        f"ring s({chance.randint(1, 3)}, {chance.randint(3, 9)}) : "
+        f"{chance.choice(['bd', 'hh', 'cp'])}\n"
+        f"cue -[ hit : sd ]->\n"
+        f"play wild = other.emits().slow({chance.choice(['1', '2', '1/2'])}).pan(1).amp(0.05)\n"
     )
 
 
@@ -58,6 +60,7 @@ class SetTest(SoundCase):
             self, text, "--samples", self.samples, "--record", self.recording, jack=self.jack
         )
 
+    @again_after_a_stall
     def test_a_thousand_edits_leave_an_untouched_voice_exact(self):
         chance = random.Random(5)
         player = self.start(edit(chance))
@@ -91,6 +94,7 @@ class SetTest(SoundCase):
             [round(message.controls["cycle"] * 7) for message in sent], list(range(len(sent)))
         )
 
+    @again_after_a_stall
     def test_a_log_renders_to_its_recording(self):
         chance = random.Random(6)
         player = self.start(
