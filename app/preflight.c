@@ -4,7 +4,12 @@
 #include "app/terminal.h"
 #include "engine/piece/performance.h"
 
-enum { NAMES_SHOWN = 6 };
+enum {
+    NAMES_SHOWN = 6,
+    // After this many nets have used up a glance, the others get less, so that the music starts.
+    FRUITLESS_GLANCES = 8,
+    HURRIED_STEPS = RUN_GLANCE_STEPS / 32,
+};
 
 static void write_names(Text *out, const char *label, const RunReport *report,
                         TransitionFate fate) {
@@ -28,8 +33,11 @@ void preflight_write(Text *out, const RunReport *report, Rat cps) {
 
 void preflight_print(const Piece *piece) {
     Performance *performance = performance_new(piece);
-    for (size_t i = 0; i < piece->nets.count; i++) {
-        RunReport report = run_report(performance_run(performance, i), RUN_GLANCE_STEPS);
+    for (size_t i = 0, fruitless = 0; i < piece->nets.count; i++) {
+        RunReport report =
+            run_report(performance_run(performance, i),
+                       fruitless < FRUITLESS_GLANCES ? RUN_GLANCE_STEPS : HURRIED_STEPS);
+        fruitless += report.fate == RUN_UNKNOWN;
         Text line = {0};
         preflight_write(&line, &report, piece->cps);
         say(stderr, "%s: %s\n", report.net->name, text_string(&line));

@@ -4,16 +4,31 @@
 #include "app/terminal.h"
 #include "engine/pattern/controls.h"
 
+enum { TIME_WIDTH = 8 };
+
 typedef struct {
     bool json;
-    int voice_width;
+    size_t voice_width;
     Text lines;
 } Listing;
 
+static void write_column(Text *out, const char *words, size_t width) {
+    size_t end = out->count + width;
+    text_add(out, words);
+    do
+        text_append(out, " ", 1);
+    while (out->count <= end);
+}
+
 static void write_control(Text *out, const char *name, Value value) {
-    text_format(out, " %s=", name);
+    enum { SHORT_WHOLE_MAX = 999999 }; // which %g writes in full
+    text_add(out, " ");
+    text_add(out, name);
+    text_add(out, "=");
     if (value_is(value, VALUE_TEXT))
         text_add(out, value_string(value));
+    else if (value.tag == 1 && llabs(value.num) <= SHORT_WHOLE_MAX)
+        text_add(out, rat_text(value_rat(value)).text);
     else if (value_is_numeric(value))
         text_format(out, "%g", value_double(value));
     else
@@ -36,8 +51,9 @@ static void write_event(Listing *listing, const Event *event, const char *voice)
         text_add(out, "}\n");
         return;
     }
-    text_format(out, "%-8s %-8s %-*s ", rat_text(event->whole.begin).text,
-                rat_text(event->whole.end).text, listing->voice_width, voice);
+    write_column(out, rat_text(event->whole.begin).text, TIME_WIDTH);
+    write_column(out, rat_text(event->whole.end).text, TIME_WIDTH);
+    write_column(out, voice, listing->voice_width);
     for (ControlId id = 0; id < CONTROL_COUNT; id++)
         if (controls_have(&controls, id))
             write_control(out, control_name(id), controls.values[id]);
@@ -64,7 +80,7 @@ static bool list_event(void *context, const Event *event, const char *voice) {
 static ExitStatus list_events(const Source *source, Span span, bool json) {
     Listing listing = {.json = json};
     VEC_EACH (voice, source->piece->voices)
-        listing.voice_width = MAX_OF(listing.voice_width, (int)strlen(voice->name));
+        listing.voice_width = MAX_OF(listing.voice_width, strlen(voice->name));
     Performance *performance = performance_new(source->piece);
     Failure failure;
     bool fine = walk_events(performance, span, list_event, &listing, &failure);

@@ -34,8 +34,10 @@ static void print_instant(const Walk *walk, bool json, Text *line) {
         return;
     }
     text_format(line, "%-8s %s ", rat_text(state->now).text, state->net->name);
-    VEC_EACH (firing, *fired)
-        text_format(line, " %s", state->net->transitions[firing->transition].name);
+    VEC_EACH (firing, *fired) {
+        text_add(line, " ");
+        text_add(line, state->net->transitions[firing->transition].name);
+    }
     text_add(line, "  ->  ");
     write_marking(line, &state->present, SIZE_MAX);
     say(stdout, "%s\n", text_string(line));
@@ -49,9 +51,8 @@ static Walk *soonest(Walk *walks, size_t count, Rat end) {
     return first;
 }
 
-static void step(Walk *walk, Performance *performance, Budget *budget) {
+static void step(Walk *walk, Budget *budget) {
     budget->steps_left = QUERY_STEPS_MAX;
-    performance_query(performance, budget);
     if (store_is_crowded(walk->driver.store)) {
         driver_mark(&walk->driver);
         state_mark(&walk->cursor.state, walk->driver.store);
@@ -77,9 +78,15 @@ static ExitStatus print_timeline(const Source *source, Span span, bool json) {
     Text line = {0};
     for (Walk *walk; !budget.failure.failed && !ferror(stdout) &&
                      (walk = soonest(walks, piece->nets.count, span.end));) {
-        step(walk, performance, &budget);
-        if (!budget.failure.failed && walk->driver.stepper.fired.count > 0)
-            print_instant(walk, json, &line);
+        performance_query(performance, &budget);
+        for (Rat now = walk->cursor.next;
+             walk < walks + piece->nets.count && !budget.failure.failed; walk++) {
+            if (!rat_equal(walk->cursor.next, now))
+                continue;
+            step(walk, &budget);
+            if (!budget.failure.failed && walk->driver.stepper.fired.count > 0)
+                print_instant(walk, json, &line);
+        }
     }
     for (size_t i = 0; i < piece->nets.count; i++) {
         cursor_free(&walks[i].cursor);

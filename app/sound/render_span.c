@@ -1,6 +1,7 @@
 #include "app/sound/render_span.h"
 
 #include "app/terminal.h"
+#include "engine/net/track.h"
 
 enum {
     // Rings of a few prime lengths repeat after years. Nobody wants more than this unasked.
@@ -9,6 +10,8 @@ enum {
     SECONDS_MAX = 24 * 60 * 60,
     // A few seconds of looking for the end or the period.
     REPEAT_STEPS = 8 * QUERY_STEPS_MAX,
+    // A loop shows by the time that its lead-in and period have been walked three times.
+    WANDERING_SECONDS = 3 * DEFAULT_SECONDS_MAX,
 };
 
 static double seconds_in(const Source *source, Span span) {
@@ -25,10 +28,37 @@ static bool refuse_length(const Source *source, Span span, const char *before, c
     return false;
 }
 
+// Whether chance has led a net on for so long that an end or a period would come too late to use.
+static bool wanders(const Source *source, Performance *performance, Rat from) {
+    for (size_t net = 0; net < source->piece->nets.count; net++) {
+        Run *run = performance_run(performance, net);
+        bool random = run_net(run)->rules.conflict == CONFLICT_RANDOM;
+        for (size_t part = 0; random && part < run_parts(run)->count; part++) {
+            const Track *track = run_track(run, part);
+            Span walked = {rat_mul(from, rat_int(3)), track_frontier(track)->state.now};
+            if (track_lasso(track)->kind == LASSO_SEARCHING &&
+                seconds_in(source, walked) > WANDERING_SECONDS)
+                return true;
+        }
+    }
+    return false;
+}
+
+// With ever larger budgets, since the nets go on from where the last one left them.
+static Repeat find_repeat(const Source *source, Performance *performance, Rat from,
+                          Budget *budget) {
+    for (int64_t steps = REPEAT_STEPS >> 8;; steps *= 2) {
+        *budget = (Budget){.steps_left = steps};
+        Repeat repeat = performance_repeat(performance, budget);
+        if (budget->steps_left >= 0 || steps >= REPEAT_STEPS || wanders(source, performance, from))
+            return repeat;
+    }
+}
+
 static bool default_span(const Source *source, Performance *performance, SpanRequest request,
                          Span *span) {
-    Budget budget = {.steps_left = REPEAT_STEPS};
-    Repeat repeat = performance_repeat(performance, &budget);
+    Budget budget;
+    Repeat repeat = find_repeat(source, performance, span->begin, &budget);
     bool loops = repeat.kind == REPEAT_LOOPS;
     if (loops && request.loop && !rat_valid(request.from))
         span->begin = repeat.lead_in;

@@ -8,5 +8,6 @@
 size_t quantise_16(const float *values, int32_t *out, size_t count, uint64_t first_place);
 size_t quantise_24(const float *values, int32_t *out, size_t count);
 
-// Packs their top three bytes, least first, over the numbers themselves. Returns the size.
+// These pack their top bytes, least first, over the numbers themselves, and return the size.
+size_t pack_16(int32_t *numbers, size_t count);
 size_t pack_24(int32_t *numbers, size_t count);

@@ -125,10 +125,11 @@ static sf_count_t write_piece(SoundFile *file, const float *frames, size_t count
         file->clipped += quantise_16(frames, whole, 2 * count, 2 * (uint64_t)file->frames_written);
     else
         file->clipped += quantise_24(frames, whole, 2 * count);
-    if (file->format.depth == DEPTH_16 || file->format.container != CONTAINER_WAV)
+    if (file->format.container != CONTAINER_WAV)
         return sf_writef_int(file->handle, whole, (sf_count_t)count);
     // The usual format, which libsndfile would pack a byte at a time and write in small pieces.
-    sf_count_t size = (sf_count_t)pack_24(whole, 2 * count);
+    sf_count_t size =
+        (sf_count_t)(file->format.depth == DEPTH_16 ? pack_16 : pack_24)(whole, 2 * count);
     return sf_write_raw(file->handle, whole, size) == size ? (sf_count_t)count : 0;
 }
 

@@ -1,7 +1,6 @@
 #include "engine/base/rat.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 
 int64_t rat_gcd(int64_t a, int64_t positive_b) {
     if (a == 0)
@@ -70,6 +69,10 @@ Rat rat_div(Rat a, Rat b) {
 }
 
 Rat rat_mod(Rat a, Rat b) {
+    if (a.den == 1 && b.den == 1 && b.num > 0) {
+        int64_t rest = a.num % b.num;
+        return rat_int(rest < 0 ? rest + b.num : rest);
+    }
     Rat quotient = rat_div(a, b);
     return rat_valid(quotient) ? rat_sub(a, rat_mul(b, rat_int(rat_floor(quotient)))) : RAT_INVALID;
 }
@@ -124,11 +127,27 @@ Rat rat_parse(const char *text, size_t length) {
     return at == end ? value : RAT_INVALID;
 }
 
+static char *write_digits(char *out, int64_t number) {
+    char reversed[sizeof "9223372036854775808"];
+    size_t count = 0;
+    if (number < 0)
+        *out++ = '-';
+    for (uint64_t left = number < 0 ? -(uint64_t)number : (uint64_t)number; left > 0 || count == 0;
+         left /= 10)
+        reversed[count++] = (char)('0' + left % 10);
+    while (count > 0)
+        *out++ = reversed[--count];
+    return out;
+}
+
+// Not by snprintf, which would be most of the work of listing events.
 RatText rat_text(Rat a) {
     RatText out;
-    if (a.den == 1)
-        snprintf(out.text, sizeof out.text, "%" PRId64, a.num);
-    else
-        snprintf(out.text, sizeof out.text, "%" PRId64 "/%" PRId64, a.num, a.den);
+    char *end = write_digits(out.text, a.num);
+    if (a.den != 1) {
+        *end++ = '/';
+        end = write_digits(end, a.den);
+    }
+    *end = '\0';
     return out;
 }

@@ -109,6 +109,22 @@ class RenderTest(SoundCase):
             said = run("render", *piece, "-o", self.folder / "long.wav", status=2).stderr
             self.assertIn("--cycles", said)
 
+    def test_chance_has_a_default_length_only_if_it_ends(self):
+        walk = "!conflict random\np : 1\np -[ a : click ]-> p\np -[ b ]-> p\n"
+        said = run("render", "-e", walk, "-o", self.folder / "long.mid", status=2).stderr
+        self.assertIn("no end or period", said)
+        fuel = "fuel : 14000\nfuel -[ a ]->\nfuel -[ b ]->\n!final p"
+        said = run("render", "-e", walk.replace("click", "#60") + fuel, "-o",
+                   self.folder / "long.mid").stderr
+        self.assertIn("29 min 10 s", said)
+
+    def test_the_preflight_hurries_through_many_endless_nets(self):
+        walk = "!conflict random\np : 1\np -[ a ]-> p\np -[ b ]-> p\n"
+        nets = "".join(f"#petri n{i}\n{walk}" for i in range(10)) + "#petri last\np : 2\np -[ t ]->"
+        said = run("render", "-e", nets, "-o", self.folder / "out.wav", "--cycles", 1).stderr
+        self.assertEqual(said.count("is still going"), 10)
+        self.assertRegex(said, "last: .*stuck")
+
     def test_a_tail_rings_out(self):
         self.add_sample("long", np.ones(3 * RATE))
         self.assertEqual(len(self.render('s("~ long")')), 3.5 * RATE)

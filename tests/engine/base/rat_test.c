@@ -2,6 +2,8 @@
 
 #include "support/unit.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 static __int128 slow_gcd(__int128 a, __int128 b) {
@@ -60,9 +62,32 @@ TEST(numbers_are_read_in_every_written_form) {
     assert_false(rat_valid(rat_parse("808bd", 5)));
 }
 
+TEST(a_whole_remainder_is_what_flooring_leaves) {
+    uint64_t seed = 2;
+    for (int i = 0; i < 20000; i++) {
+        int64_t a = any_rat(&seed).num, b = any_positive(&seed);
+        assert_is(rat_mod(rat_int(a), rat_int(b)), a - (__int128)b * rat_floor(rat_make(a, b)), 1);
+    }
+}
+
+TEST(numbers_are_written_as_printf_would) {
+    uint64_t seed = 3;
+    for (int i = 0; i < 20000; i++) {
+        Rat a = any_rat(&seed);
+        RatText expected;
+        int length =
+            snprintf(expected.text, sizeof expected.text, "%" PRId64 "/%" PRId64, a.num, a.den);
+        if (a.den == 1)
+            expected.text[length - 2] = '\0';
+        assert_rat(a, expected.text);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(arithmetic_is_exact_or_invalid),
+        cmocka_unit_test(a_whole_remainder_is_what_flooring_leaves),
+        cmocka_unit_test(numbers_are_written_as_printf_would),
         cmocka_unit_test(an_invalid_number_stays_so),
         cmocka_unit_test(numbers_are_read_in_every_written_form),
     };
