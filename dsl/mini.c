@@ -32,7 +32,10 @@ static Value chord_from(MiniParser *parser, const char *start) {
     if (!chord_read(start, (size_t)length, &chord, &nearest))
         return maker_fail(maker, NOWHERE, "there is no chord '%.*s'%s%s%s", length, start,
                           nearest ? "; did you mean '" : "", nearest ? nearest : "",
-                          nearest ? "'?" : "");
+                          nearest ? "'?"
+                          : memchr(start, '\'', (size_t)length)
+                              ? "; after its name come i, o or a number of notes up to 32"
+                              : "");
     Value notes[INTERVALS_MAX];
     for (size_t i = 0; i < chord.count; i++)
         notes[i] = value_int(chord.steps[i]);
@@ -301,7 +304,7 @@ static Layer layer_of(MiniParser *parser, const char *start, Steps *steps) {
 static Layer parse_sequence(MiniParser *parser) {
     mini_peek_past_spaces(parser);
     const char *start = parser->at, *foot_start = start;
-    if (++parser->depth > BRACKETS_MAX)
+    if (parser->depth++ > BRACKETS_MAX)
         maker_fail(&parser->maker, mini_span_from(parser, start),
                    "brackets are nested deeper than the limit of %d", BRACKETS_MAX);
     Steps steps = {0}, feet = {0};

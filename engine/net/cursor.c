@@ -126,6 +126,7 @@ static Rat choose_next(const Cursor *cursor, const Feed *feed) {
 }
 
 bool cursor_step(Cursor *cursor, Driver *driver, Budget *budget) {
+    enum { DUES_A_STEP = 16 }; // those that wait are moved up as others land
     State *state = &cursor->state;
     Stepper *stepper = &driver->stepper;
     stepper->fired.count = stepper->touched.count = driver->arriving.count = 0;
@@ -138,8 +139,9 @@ bool cursor_step(Cursor *cursor, Driver *driver, Budget *budget) {
         if (state_add_tokens(state, arrival->place, arrival->colour, 1) > 0)
             VEC_PUSH(stepper->touched, arrival->place);
     play_rounds(state, driver, budget);
-    budget_spend(budget, stepper->binder.work + FIRING_COST * (int64_t)stepper->fired.count +
-                             (int64_t)stepper->touched.count / 2);
+    budget_spend(budget,
+                 stepper->binder.work + FIRING_COST * (int64_t)stepper->fired.count +
+                     (int64_t)(stepper->touched.count / 2 + state->dues.count / DUES_A_STEP));
     cursor->fed_from = state->now;
     cursor->fed_inclusive = true;
     cursor->idle = stepper->fired.count == 0 && state->dues.count == 0;

@@ -54,7 +54,24 @@ static bool place_recurs(const State *earlier, const State *later, uint32_t plac
            only_extends(&earlier->free, &later->free, place);
 }
 
+// Tells most timings apart at their first few dues, however many are waiting.
+static bool waits_equal(const State *a, const State *b) {
+    size_t i = 0, j = 0;
+    while (i < a->dues.count && j < b->dues.count) {
+        Rat left = a->dues.items[i].at, right = b->dues.items[j].at;
+        if (!rat_equal(rat_sub(left, a->now), rat_sub(right, b->now)))
+            return false;
+        while (++i < a->dues.count && rat_equal(a->dues.items[i].at, left)) {
+        }
+        while (++j < b->dues.count && rat_equal(b->dues.items[j].at, right)) {
+        }
+    }
+    return i == a->dues.count && j == b->dues.count;
+}
+
 static bool timings_equal(const State *a, const State *b) {
+    if (!waits_equal(a, b))
+        return false;
     Bytes left = {0}, right = {0};
     state_encode_timing(a, &left);
     state_encode_timing(b, &right);

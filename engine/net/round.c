@@ -231,13 +231,27 @@ static int due_order(const Due *a, const Due *b) {
     return value_equal(a->colour, b->colour) ? 0 : value_compare(a->colour, b->colour);
 }
 
+// How many of the dues come no later than `due`. It looks from the end, in growing strides.
+static size_t dues_up_to(const Due *dues, size_t count, const Due *due) {
+    size_t low = 0, high = count;
+    for (size_t stride = 1; low < high; stride *= 2) {
+        size_t probe = low == 0 ? high - MIN_OF(stride, high) : low + (high - low) / 2;
+        if (due_order(&dues[probe], due) > 0)
+            high = probe;
+        else
+            low = probe + 1;
+    }
+    return low;
+}
+
 // Merges `added` into `dues`, which has room for it; of equals, the added go last.
 static void merge_dues(Due *dues, size_t count, const Due *added, size_t added_count) {
-    while (added_count > 0) {
-        Due *slot = &dues[count + added_count - 1];
-        *slot = count > 0 && due_order(&dues[count - 1], &added[added_count - 1]) > 0
-                    ? dues[--count]
-                    : added[--added_count];
+    for (; added_count > 0; added_count--) {
+        size_t staying = dues_up_to(dues, count, &added[added_count - 1]);
+        if (staying < count)
+            memmove(dues + staying + added_count, dues + staying, (count - staying) * sizeof *dues);
+        count = staying;
+        dues[count + added_count - 1] = added[added_count - 1];
     }
 }
 

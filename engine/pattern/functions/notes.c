@@ -41,8 +41,9 @@ static Value build_scale(const Checked *call) {
 
 static Value build_to_scale(const Checked *call) {
     if (!is_scale(call->arguments[0]))
-        return refuse_value(call->maker, call->function, "whole semitones, as in (0, 3, 7)",
-                            call->arguments[0], argument_span(call, 0), NULL);
+        return refuse_value(call->maker, call->function,
+                            "up to 32 whole semitones, as in (0, 3, 7)", call->arguments[0],
+                            argument_span(call, 0), NULL);
     return build_node(call);
 }
 
