@@ -26,8 +26,7 @@ static inline Answer answer_or(Answer a, Answer b) {
     return answer_not(answer_and(answer_not(a), answer_not(b)));
 }
 
-// The limits hold for each search on its own. Zero is no limit, so all zeros is a thorough search
-// on one thread.
+// The limits hold for each search on its own. Zero is no limit, but for `bytes` a modest one.
 typedef struct {
     size_t markings, bytes;
     uint64_t edges;

@@ -202,7 +202,8 @@ static void refuse_unread(Server *server, WireStatus status, const Text *body, c
 static void finish(Session *session) {
     Server *server = &session->server;
     pthread_mutex_lock(&server->lock);
-    server->closing = server->review_is_stale = true;
+    server->closing = true;
+    server->review_is_stale = true;
     pthread_cond_broadcast(&server->bell);
     pthread_mutex_unlock(&server->lock);
     VEC_EACH (thread, session->threads)
