@@ -12,7 +12,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     json_t *parameters =
         json_pack("{so ss s{si si}}", "text", json_of_text(text_string(&text)), "newName", "other",
                   "position", "line", bytes[0] % 16, "character", bytes[1] % 64);
-    Request request = {&(Server){0}, parameters, document_new("untitled:input"), 0, NULL};
+    static Server server;
+    Request request = {&server, parameters, document_new("untitled:input"), 0, NULL};
     document_change(request.document, parameters);
     buffer_offset(&request.document->buffer, json_object_get(parameters, "position"),
                   &request.offset);
