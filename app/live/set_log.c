@@ -210,16 +210,18 @@ bool logged_set_read(LoggedSet *set, const char *path) {
         text_string(&log) + (strncmp(text_string(&log), "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
     for (size_t number = 1; fine && *at; number++) {
         size_t length = strcspn(at, "\n");
-        json_t *line = json_loadb(at, length, 0, NULL);
+        json_error_t error;
+        json_t *line = json_loadb(at, length, 0, &error);
         if (json_integer_value(json_object_get(line, "petrichor_set")) > SET_LOG_VERSION)
             fine = refuse("%s was written by a later Petrichor than this one", path);
         else if (strspn(at, " \t\r") < length && !(line && read_line(set, line)))
-            fine = refuse("%s:%zu: this is not a line of a log that `play --record` wrote", path,
-                          number);
+            fine = refuse("%s:%zu: this is not a line of a log that `play --record` wrote%s%s",
+                          path, number, line ? "" : ": ", line ? "" : error.text);
         json_decref(line);
         at += length + (at[length] == '\n');
     }
     VEC_FREE(log);
+    fine = fine && (set->rate > 0 || refuse("%s is empty", path));
     return fine && (set->frames > 0 ||
                     refuse("%s lacks its last line, which says how long the set was", path));
 }

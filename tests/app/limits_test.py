@@ -105,6 +105,8 @@ LIGHT = {
     "stems": Limit(200, lambda n: (each('play v% = "~"', n), *RENDER, "--stems"), "200 voices", 2),
     "notes at once": Limit(1024, lambda n: (
         f'play v = s("[{each("bd:%", n, ",")}]").gain(0)', *RENDER), "1024"),
+    "a render": Limit(24, lambda n: (
+        '!cps 1/10\nplay v = "~"', *MIDI, "--cycles", n * 360), "a day"),
     "cycles of MIDI": Limit(60000, option(*MIDI, "--cycles", text='!cps 1\nplay v = "~"'), "60000"),
     "nodes drawn": Limit(5000, option("draw", "-o", "-", "--limit", text=LOOP), "5000"),
     "cycles of a roll": Limit(4096, option("draw", "--roll", "-o", "-", "--cycles"), "4096"),
@@ -131,7 +133,7 @@ SLOW = {
         "1500000 arcs", past=1500100),
     "turns": Limit(2000000, events(lambda n: f"for i in 1..{n} {{ }}"), "2000000 turns"),
     "tokens in a run": Limit(2**60, lambda n: (
-        f"!grid 1/1024\nc : #0\nc(x) -[ t ]-> c(x + 1) + {2**40}*p\np + z -[ u : bd ]->",
+        f"!grid 1/1024\nc : #0\nc(x) -[ t : bd => black ]-> c(x + 1) + {2**40}*p",
         "events", "--from", n >> 50), "2^60", 2**60 - 2**52, 2**60 + 2**52),
     "a queue": Limit(131072, lambda n: (
         "!grid 1/1024\nc : #0\nc(x) -[ t ]-> c(x + 1) + q(x)\nq(y) + z -[ u : (y) ]->", "events",
@@ -170,12 +172,12 @@ SLOW = {
 LARGE_PIECES = {
     "rings": each("#petri n%\nring r(5, 16) : bd", 100),
     "one ring": "ring r(700, 2560) : hh",
-    "voices": each('play v% = n("0 .. 7").add(%).s("pluck").every(4, rev).gain(0.2)', 160),
+    "voices": LOOP + each('\nplay v% = n("0 .. 7").add(%).s("pluck").every(4, rev).gain(0.2)', 160),
     "a song": "!timing timed\n!final s400\ns0 : 1\n" + each('s% -[ t% @4 : "bd sd" ]-> s@@', 400),
     "a melody": f"p : {each('#%', 2560, ',')}\np(x) -[ t : (x) ]-> p(x)",
     "a Markov chain": "!conflict random\ns0 : 1\nfor i in 0..119 { for j in 0..119 {\n"
                       "s{i} -[ t.{i}.{j} : (40 + j / 2) w=(1 + j) ]-> s{j} } }",
-    "a long string": f'play v = note("<{each("[% 60]", 2560, " ")}>").s("saw")',
+    "a long string": f'{LOOP}\nplay v = note("<{each("[% 60]", 2560, " ")}>").s("saw")',
     "parts": "part h {\nleft a\nright b\ne : 1\ne -[ s on a : hh ]-> o -[ p on a, b ]-> e\n}\n"
              "join h * 160",
     "overlaps": "!timing timed\n!grid 1/256\n-[ t @160 overlap ]-> p -[ u : hh ]->",

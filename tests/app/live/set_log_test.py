@@ -39,6 +39,7 @@ class SetLogTest(SoundCase):
     def test_a_later_or_damaged_log_is_refused(self):
         for text, cause in ((VERSION_1.replace('set":1', 'set":2'), "later"),
                             (VERSION_1.replace('"cps","4"', '"cps"'), "set.log:3"),
+                            (VERSION_1.replace("\n", "\r"), "end of file expected"), ("", "empty"),
                             (VERSION_1[:VERSION_1.index('{"frames')], "last line")):
             self.assertIn(cause, self.render_log(text, status=2))
             self.assertFalse((self.folder / "set.wav").exists())
