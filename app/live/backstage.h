@@ -25,7 +25,7 @@ Rat position_earliest(const Position *position, double margin);
 Rat position_cycle(const Position *position);
 double position_time_of(const Position *position, Rat cycle);
 
-typedef enum { OFFER_NONE, OFFER_MADE, OFFER_TAKEN, OFFER_LATE } OfferState;
+typedef enum { OFFER_NONE, OFFER_MADE, OFFER_TAKEN, OFFER_LATE, OFFER_LOADING } OfferState;
 
 typedef struct {
     Act act;

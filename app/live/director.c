@@ -15,6 +15,7 @@
 #define AHEAD_SECONDS 0.1
 #define TICK_SECONDS 0.02
 #define TURN_SECONDS 0.0005
+#define LOADING_SECONDS_MAX 0.25
 enum { PENDING_MAX = 1024 };
 
 static double margin_for(const LiveStage *stage, Rat every) {
@@ -34,8 +35,7 @@ Rat director_time_for(LiveStage *stage, Rat every) {
     return time_for(stage, every, margin_for(stage, every));
 }
 
-// False if the scheduler found that its time had passed.
-static bool offer(LiveStage *stage, Change *change, int64_t *frame) {
+static OfferState offer(LiveStage *stage, Change *change, int64_t *frame) {
     pthread_mutex_lock(&stage->door);
     stage->offer = change;
     stage->offer_state = OFFER_MADE;
@@ -43,12 +43,25 @@ static bool offer(LiveStage *stage, Change *change, int64_t *frame) {
     // The scheduler clears `offer` while it is at work on it, and only then must it be waited for.
     while (stage->offer_state == OFFER_MADE && !(stage->closing && stage->offer))
         bell_wait(&stage->answer_bell, &stage->door, TICK_SECONDS);
-    bool taken = stage->offer_state == OFFER_TAKEN;
+    OfferState answer = stage->offer_state;
     *frame = stage->offer_frame;
     stage->offer = NULL;
     stage->offer_state = OFFER_NONE;
     pthread_mutex_unlock(&stage->door);
-    return taken;
+    return answer;
+}
+
+// A note whose sound is not loaded in time is lost, so an act that is to be heard at once waits a
+// little for its first sounds. The answer is OFFER_LOADING if that has made it late.
+static OfferState offer_when_loaded(LiveStage *stage, Move *move, int64_t *frame) {
+    double deadline = monotonic_seconds() + LOADING_SECONDS_MAX;
+    move->change.audition = move->handover ? handover_perform(move->handover) : NULL;
+    OfferState first = offer(stage, &move->change, frame), answer = first;
+    while (answer == OFFER_LOADING && monotonic_seconds() < deadline) {
+        sleep_seconds(2 * TURN_SECONDS);
+        answer = offer(stage, &move->change, frame);
+    }
+    return answer == OFFER_TAKEN ? answer : first;
 }
 
 static void announce_edit(LiveStage *stage, const Pending *pending) {
@@ -94,8 +107,8 @@ static void follow_up(LiveStage *stage, Pending *pending, Move *move, int64_t fr
     reporter_restart(stage);
 }
 
-// Returns false on a refusal. Otherwise `*late` says whether the act missed its time.
-static bool attempt(LiveStage *stage, Pending *pending, bool *late) {
+// Returns false on a refusal. Otherwise `*answer` says whether the act was in time.
+static bool attempt(LiveStage *stage, Pending *pending, bool awaits_sounds, OfferState *answer) {
     double started = monotonic_seconds();
     Move move;
     int64_t frame;
@@ -105,8 +118,10 @@ static bool attempt(LiveStage *stage, Pending *pending, bool *late) {
         move.change.at = director_time_for(stage, RAT_ZERO);
     else if (possible)
         stage->effort_seconds = fmax(monotonic_seconds() - started, 0.8 * stage->effort_seconds);
-    *late = possible && !offer(stage, &move.change, &frame);
-    if (possible && !*late)
+    *answer = !possible       ? OFFER_NONE
+              : awaits_sounds ? offer_when_loaded(stage, &move, &frame)
+                              : offer(stage, &move.change, &frame);
+    if (*answer == OFFER_TAKEN)
         follow_up(stage, pending, &move, frame);
     move_free(&move);
     return possible;
@@ -154,17 +169,18 @@ static bool give_way(LiveStage *stage, Rat at) {
 
 // It cuts things fine, since a miss costs only another try and a margin is heard every time.
 bool director_perform(LiveStage *stage, Pending *pending) {
-    bool late = true;
+    OfferState answer = OFFER_NONE;
     for (double margin = fmin(stage->effort_seconds, MARGIN_SECONDS); !stage->closing;) {
         double started = monotonic_seconds();
         pending->at = time_for(stage, RAT_ZERO, margin);
         if (give_way(stage, pending->at))
             continue;
-        if (!attempt(stage, pending, &late))
+        if (!attempt(stage, pending, answer == OFFER_NONE, &answer))
             return false;
-        if (!late)
+        if (answer == OFFER_TAKEN)
             return true;
-        margin = 2 * fmax(margin, monotonic_seconds() - started);
+        if (answer == OFFER_LATE)
+            margin = 2 * fmax(margin, monotonic_seconds() - started);
     }
     return refuse("the player is finishing");
 }
@@ -205,13 +221,13 @@ static bool do_what_is_due(LiveStage *stage) {
                  pending->at))
         return false;
     Text refusal = {0};
-    bool late = false;
+    OfferState answer;
     terminal_capture(&refusal);
-    if (!attempt(stage, pending, &late))
+    if (!attempt(stage, pending, false, &answer))
         stage_tell_error(stage, text_string(&refusal));
     terminal_capture(NULL);
     VEC_FREE(refusal);
-    if (late)
+    if (answer == OFFER_LATE)
         give_time(stage, pending);
     else
         drop(stage, pending);

@@ -11,6 +11,8 @@
 // The scheduler can stall for this long unheard. An edit need not wait for it: it takes notes back.
 #define LEAD_SECONDS 0.2
 #define LOAD_AHEAD_SECONDS 2.0
+// A sound that is due later than this after an act has time to load.
+#define AUDITION_SECONDS 0.05
 #define FADE_SECONDS 0.25
 #define TELLING_SECONDS 5.0
 
@@ -158,16 +160,33 @@ static bool take(Scheduler *scheduler, Change *change, int64_t *frame) {
     return true;
 }
 
-static void preview(Scheduler *scheduler, Rehearsal *rehearsal) {
-    Sequencer loading = {.performance = rehearsal->trial.performance,
-                         .next = rehearsal->at,
-                         .steps_max = LIVE_STEPS_MAX};
-    int64_t from = tempo_time_of(&scheduler->transport.tempo, rehearsal->at).frame;
-    outputs_set_source(scheduler->outputs, &rehearsal->trial.edition->source);
-    load_sounds(scheduler, &loading, from + frames_in(scheduler, LEAD_SECONDS), false);
-    outputs_set_source(scheduler->outputs, transport_source(&scheduler->transport));
+// Has the first sounds of what is not yet playing loaded. Returns whether they were there already.
+static bool preview(Scheduler *scheduler, Rehearsal rehearsal, double seconds) {
+    Outputs *outputs = scheduler->outputs;
+    if (!outputs_device(outputs))
+        return true;
+    // A small budget, since these nets have yet to catch up, and the music is waiting.
+    Sequencer loading = {.performance = rehearsal.trial.performance,
+                         .next = rehearsal.at,
+                         .steps_max = LIVE_STEPS_MAX / 4};
+    TempoMap tempo = tempo_map(outputs_rate(outputs), rehearsal.cps, rehearsal.at, 0);
+    OnsetSink loader = outputs_loader(outputs, false);
+    int64_t unready = outputs_unready(outputs);
+    outputs_set_source(outputs, &rehearsal.trial.edition->source);
+    sequencer_advance(&loading, &tempo, tempo_cycle_at(&tempo, frames_in(scheduler, seconds)),
+                      &loader);
+    outputs_set_source(outputs, transport_source(&scheduler->transport));
     sequencer_free(&loading);
-    rehearsal_free(rehearsal);
+    return outputs_unready(outputs) == unready;
+}
+
+static OfferState consider(Scheduler *scheduler, Change *change, int64_t *frame) {
+    Rehearsal audition = {{change->next.edition, change->audition},
+                          rat_valid(change->seek_to) ? change->seek_to : change->at,
+                          change->cps};
+    if (change->audition && !preview(scheduler, audition, AUDITION_SECONDS))
+        return OFFER_LOADING;
+    return take(scheduler, change, frame) ? OFFER_TAKEN : OFFER_LATE;
 }
 
 static void tell_of_late_notes(Scheduler *scheduler, const Position *position) {
@@ -194,18 +213,19 @@ static void attend_stage(Scheduler *scheduler) {
     stage->preview = (Rehearsal){0};
     pthread_mutex_unlock(&stage->door);
     if (rehearsal.trial.performance)
-        preview(scheduler, &rehearsal);
+        preview(scheduler, rehearsal, LEAD_SECONDS);
+    rehearsal_free(&rehearsal);
     if (!change)
         return;
-    int64_t frame;
-    bool taken = take(scheduler, change, &frame);
+    int64_t frame = 0;
+    OfferState answer = consider(scheduler, change, &frame);
     schedule(scheduler);
     outputs_commit(scheduler->outputs);
     position = scheduler_position(scheduler);
     pthread_mutex_lock(&stage->door);
     stage->position = position;
     stage->offer_frame = frame;
-    stage->offer_state = taken ? OFFER_TAKEN : OFFER_LATE;
+    stage->offer_state = answer;
     pthread_cond_signal(&stage->answer_bell);
     pthread_mutex_unlock(&stage->door);
 }

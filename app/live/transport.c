@@ -2,15 +2,10 @@
 
 #include <math.h>
 
-static Onset renumbered(const Transport *transport, const Onset *onset) {
-    Onset copy = *onset;
-    copy.voice = transport->voice_numbers.items[onset->voice];
-    return copy;
-}
-
 static void pass_onset(void *context, const Onset *onset) {
     const Transport *transport = context;
-    Onset copy = renumbered(transport, onset);
+    Onset copy = *onset;
+    copy.voice = transport->voice_numbers.items[onset->voice];
     bool audible =
         onset->voice >= transport->audible.count || transport->audible.items[onset->voice];
     // A second change on this frame must not take it back, since nothing could make it again.
@@ -20,17 +15,23 @@ static void pass_onset(void *context, const Onset *onset) {
         transport->sink.onset(transport->sink.context, &copy);
 }
 
+// It finds its note by id, so its voice needs no number.
 static void pass_glide(void *context, const Onset *onset) {
     const Transport *transport = context;
-    Onset copy = renumbered(transport, onset);
-    transport->sink.glide(transport->sink.context, &copy);
+    transport->sink.glide(transport->sink.context, onset);
 }
 
 static void play_generation(Transport *transport, Generation generation, bool needs_past) {
-    // Long notes follow patterns of the piece that started them.
-    if (transport->lineage.count > 0 && VEC_LAST(transport->lineage).edition != generation.edition)
-        sequencer_free(&transport->sequencer);
-    lineage_add(&transport->lineage, generation, needs_past);
+    Lineage *lineage = &transport->lineage;
+    Following *following = &transport->sequencer.following;
+    // Held notes go on following the piece that started them, which is kept for them.
+    if (lineage->count > 0 && VEC_LAST(*lineage).edition != generation.edition) {
+        following_pin(following, VEC_LAST(*lineage).performance);
+        VEC_FREE(transport->sequencer.paces);
+    }
+    if (lineage->count == GENERATIONS_MAX)
+        following_unpin(following, lineage->items[0].performance);
+    lineage_add(lineage, generation, needs_past || following_has_pinned(following));
     performance_set_knobs(generation.performance, transport->knobs);
     transport->sequencer.performance = generation.performance;
     // In the order of the text, which decides between notes that start together.
@@ -107,5 +108,6 @@ void transport_take(Transport *transport, Change *change, int64_t frame) {
 
 void change_free(Change *change) {
     performance_free(change->next.performance);
+    performance_free(change->audition);
     VEC_FREE(change->audible);
 }

@@ -9,7 +9,8 @@ typedef struct {
     Rat at;
     Generation next; // its performance is NULL if the nets go on as they are
     bool needs_past;
-    VEC(bool) audible; // for each voice
+    Performance *audition; // if not NULL, a spare of `next`, whose first sounds it must wait for
+    VEC(bool) audible;     // for each voice
     Rat cps;
     Rat seek_to; // invalid unless it jumps
     bool paused, hushes;

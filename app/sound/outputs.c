@@ -21,6 +21,7 @@ struct Outputs {
     OscOutbox outbox;
     int64_t handed_until; // the frame after the latest origin so far
     int64_t sent_when_retracted, handed_when_retracted;
+    int64_t unready;
     Handshake handshake;
     MidiOutput *midi;
     KeySet said;
@@ -268,7 +269,7 @@ OnsetSink outputs_sink(Outputs *outputs) {
 
 static void load(Outputs *outputs, const Onset *onset, bool wait) {
     if (outputs->device)
-        sampler_prepare(&outputs->sampler.sampler, onset, wait);
+        outputs->unready += !sampler_prepare(&outputs->sampler.sampler, onset, wait);
 }
 
 static void load_now(void *context, const Onset *onset) {
@@ -281,6 +282,10 @@ static void load_soon(void *context, const Onset *onset) {
 
 OnsetSink outputs_loader(Outputs *outputs, bool wait) {
     return (OnsetSink){.context = outputs, .onset = wait ? load_now : load_soon};
+}
+
+int64_t outputs_unready(const Outputs *outputs) {
+    return outputs->unready;
 }
 
 Device *outputs_device(const Outputs *outputs) {

@@ -49,6 +49,8 @@ void outputs_retract(Outputs *outputs, int64_t frame);
 void outputs_commit(Outputs *outputs);
 // Only loads the sounds of what it is given: in the background, or with `wait` before returning.
 OnsetSink outputs_loader(Outputs *outputs, bool wait);
+// How often a loader has been given a note whose sound was not there yet.
+int64_t outputs_unready(const Outputs *outputs);
 
 // For status, the tap and MIDI clock. Each is NULL if it is not in use.
 Device *outputs_device(const Outputs *outputs);

@@ -115,9 +115,9 @@ static CueResult find_sample(Sampler *sampler, const Onset *onset, bool wait,
     return CUE_MISSING;
 }
 
-void sampler_prepare(Sampler *sampler, const Onset *onset, bool wait) {
+bool sampler_prepare(Sampler *sampler, const Onset *onset, bool wait) {
     const Sample *sample;
-    find_sample(sampler, onset, wait, &sample);
+    return find_sample(sampler, onset, wait, &sample) != CUE_LOADING;
 }
 
 CueResult sampler_cue(Sampler *sampler, const Onset *onset, bool wait, Cue *cue) {

@@ -35,8 +35,8 @@ typedef enum {
 
 CueResult sampler_cue(Sampler *sampler, const Onset *onset, bool wait, Cue *cue);
 Cue sampler_glide(const Sampler *sampler, const Onset *onset);
-// Fetches the onset's sound, so that it is there when the onset is due.
-void sampler_prepare(Sampler *sampler, const Onset *onset, bool wait);
+// Fetches the onset's sound, so that it is there when the onset is due. False while it loads.
+bool sampler_prepare(Sampler *sampler, const Onset *onset, bool wait);
 // Prints what loading has had to say.
 void sampler_report(Sampler *sampler);
 

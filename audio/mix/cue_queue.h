@@ -22,6 +22,6 @@ void cue_queue_free(CueQueue *queue);
 bool cue_queue_add(CueQueue *queue, const Cue *cue);
 // Removes the first cue if it is before `frame`, else returns NULL. It lasts until the next add.
 Cue *cue_queue_take(CueQueue *queue, int64_t frame);
-// Forgets the notes and glides that a hush or a retraction does away with. Returns the frame after
-// the last note that is left, or 0.
+// Forgets the notes and glides that a hush, retraction or fade does away with. Returns the frame
+// after the last note that is left, or 0.
 int64_t cue_queue_cancel(CueQueue *queue, const Cue *by);

@@ -77,7 +77,7 @@ void mixer_free(Mixer *mixer) {
 }
 
 bool mixer_add(Mixer *mixer, const Cue *cue) {
-    if (cue->kind == CUE_HUSH || cue->kind == CUE_RETRACT)
+    if (cue->kind == CUE_HUSH || cue->kind == CUE_RETRACT || cue->kind == CUE_FADE_OUT)
         mixer->onsets_end = cue_queue_cancel(&mixer->queue, cue);
     if (cue->kind == CUE_RETRACT)
         return true;

@@ -21,7 +21,7 @@ Mixer *mixer_new(MixerSettings settings);
 void mixer_free(Mixer *mixer);
 
 // False if too many are waiting. A note that has missed its frame is counted and not played; other
-// late cues act at once. A hush also cancels the notes that are waiting for after it.
+// late cues act at once. A hush or fade also cancels the notes that are waiting for after it.
 bool mixer_add(Mixer *mixer, const Cue *cue);
 
 // The next `count` frames, left and right interleaved. The first ever is the cues' frame 0: the

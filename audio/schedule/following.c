@@ -8,6 +8,7 @@ enum { REWIND_SECONDS_MAX = 2 };
 
 struct Follower {
     Onset onset;
+    Performance *pinned; // or NULL
     ControlSet controls; // just the numbers, as they were last handed over
     struct {
         ControlId id;
@@ -51,6 +52,7 @@ void following_add(Following *following, const Event *event, Onset *onset, int64
         return;
     onset->id = ++following->last_id;
     note.onset = *onset;
+    note.pinned = NULL;
     note.controls = *onset->controls;
     note.controls.custom_count = 0;
     for (ControlId id = 0; id < CONTROL_COUNT; id++)
@@ -100,7 +102,7 @@ void following_advance(Following *following, Performance *performance, const Tem
     VEC_EACH (note, following->notes) {
         if (!note->over) {
             Budget budget = {.steps_left = steps_max};
-            Query query = performance_query(performance, &budget);
+            Query query = performance_query(note->pinned ? note->pinned : performance, &budget);
             follow(note, &query, tempo, frame, sink);
         }
         if (note->over && note->onset.origin + note->age < frame - REWIND_SECONDS_MAX * tempo->rate)
@@ -125,6 +127,27 @@ void following_rewind(Following *following, int64_t frame) {
         }
         following->notes.items[kept++] = *note;
     }
+    following->notes.count = kept;
+}
+
+void following_pin(Following *following, Performance *performance) {
+    VEC_EACH (note, following->notes)
+        if (!note->pinned)
+            note->pinned = performance;
+}
+
+bool following_has_pinned(const Following *following) {
+    VEC_EACH (note, following->notes)
+        if (note->pinned)
+            return true;
+    return false;
+}
+
+void following_unpin(Following *following, const Performance *performance) {
+    size_t kept = 0;
+    VEC_EACH (note, following->notes)
+        if (note->pinned != performance)
+            following->notes.items[kept++] = *note;
     following->notes.count = kept;
 }
 

@@ -9,7 +9,7 @@ enum { FOLLOWERS_MAX = 256 };
 
 typedef struct Follower Follower;
 
-// All zeros is an empty one. It points into the piece whose notes it holds.
+// All zeros is an empty one. It points into the pieces whose notes it holds.
 typedef struct {
     VEC(Follower) notes;
     uint64_t last_id;
@@ -22,5 +22,10 @@ void following_advance(Following *following, Performance *performance, const Tem
                        Rat until, int64_t steps_max, const OnsetSink *sink);
 // Goes back to a frame, by up to two seconds, and forgets the notes that started from there on.
 void following_rewind(Following *following, int64_t frame);
+// Has the notes so far go on reading this performance, whichever later ones are given.
+void following_pin(Following *following, Performance *performance);
+bool following_has_pinned(const Following *following);
+// Forgets the notes that are pinned to it.
+void following_unpin(Following *following, const Performance *performance);
 // Forgets every note. Ids go on counting, so that notes still sounding are not mistaken for new.
 void following_clear(Following *following);

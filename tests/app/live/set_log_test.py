@@ -1,6 +1,7 @@
 """A stored log keeps giving the set that it recorded."""
 import json
 import unittest
+from fractions import Fraction
 
 from program import ROOT, run
 from sound import PLAIN, SoundCase, onsets, read
@@ -12,6 +13,29 @@ class SetLogTest(SoundCase):
     def render_log(self, text, **options):
         return run("render", self.write("set.log", text), "-o", self.folder / "set.wav",
                    "--samples", self.samples, **options).stderr
+
+    def render_acts(self, text, acts, *options):
+        """Two and a half cycles, at one a second from frame 480."""
+        lines = [{"petrichor_set": 1, "rate": 48000, "start": 480, "options": [],
+                  "path": str(self.folder / "piece.petri"), "text": text},
+                 *({"at": str(at), "frame": int(480 + 48000 * at), "do": words, "text": edited}
+                   for at, words, edited in acts),
+                 {"frames": 120000, "fade_from": 0, "fade_frames": 0}]
+        run("render", self.write("set.log", "\n".join(map(json.dumps, lines))),
+            "-o", self.folder / "set.wav", *options)
+        return read(self.folder / "set.wav")
+
+    def test_a_held_note_goes_on_following_its_net_through_edits(self):
+        text = ("!cps 1\n!grid 1/8\nq : 24 ^24\nq -[ t ]->\n"
+                'play pad = s("saw/4").gain(net.level(\'q\'))\n')
+        untouched = self.render_acts(text, [])
+        self.assertGreater(abs(untouched[:24000]).max(), 2 * abs(untouched[96000:]).max())
+        other_net = "#petri z\nr : 1\n#petri net\n"
+        # A note is followed through only so many.
+        for edits, same in ((3, True), (40, False)):
+            acts = [(Fraction(n + 1, 32), ["eval"], other_net * (n % 2) + text)
+                    for n in range(edits)]
+            self.assertEqual((self.render_acts(text, acts) == untouched).all(), same)
 
     def test_version_1_plays_even_past_a_misspelt_sound(self):
         for text in (VERSION_1, "\ufeff" + VERSION_1.replace("\n", "\r\n\r\n")):
@@ -25,13 +49,8 @@ class SetLogTest(SoundCase):
         self.add_sample("one/click", [1] + [0] * 63)
         text = ("!cps 1\n!samples 'samples/%s'\nlet n = 0\n"
                 'play a = s("click")\nfor i in 1..n { play b = s("click") }\n')
-        lines = [{"petrichor_set": 1, "rate": 48000, "start": 480, "options": [],
-                  "path": str(self.folder / "piece.petri"), "text": text % "one"},
-                 {"at": "1", "frame": 48480, "do": ["eval"], "text": text % "two"},
-                 {"at": "2", "frame": 96480, "do": ["set", "n", "1"]},
-                 {"frames": 120000, "fade_from": 0, "fade_frames": 0}]
-        run("render", self.write("set.log", "\n".join(map(json.dumps, lines))),
-            "-o", self.folder / "set.wav", "--stems")
+        self.render_acts(text % "one", [(1, ["eval"], text % "two"), (2, ["set", "n", "1"], "")],
+                         "--stems")
         for stem, levels in (("a", [1, 0.5, 0.5]), ("b", [0, 0, 0.5])):
             heard = read(self.folder / f"set.{stem}.wav")[480::48000, 0] / PLAIN
             self.assertEqual(list(heard.round(2)), levels)

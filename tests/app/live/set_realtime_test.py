@@ -126,6 +126,19 @@ class SetTest(SoundCase):
         self.assertLess(np.abs(recorded - again).max(), 1e-4)
         self.assertTrue((self.folder / "again.wild.wav").exists())
 
+    @again_after_a_stall
+    def test_a_poke_waits_for_a_sound_that_has_never_been_played(self):
+        self.add_sample("long", np.eye(1, 20 * RATE)[0])
+        jack = Jack(self)
+        player = Player(self, "!timing timed\n!input cue\ncue -[ t : long ]->\n", "--latency",
+                        "1/1000", "--samples", self.samples, "--record", self.folder / "set.wav",
+                        jack=jack)
+        self.assertTrue(player.request("inject", "cue")[0])
+        cycle = player.wait_for_sound("long")
+        player.wait_until(lambda: player.status()["cycle"] > cycle + 0.05)
+        player.finish()
+        self.assertEqual(len(onsets(read(self.folder / "set.wav")[:, 0])), 1)
+
 
 if __name__ == "__main__":
     unittest.main()
