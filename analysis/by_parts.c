@@ -1,15 +1,9 @@
 // A net is dead when each of its independent parts is, so each part is asked on its own.
 #include "analysis/methods.h"
-#include "analysis/space/effects.h"
 
 Parts parts_in_view(const Search *search) {
-    const Net *net = search->net;
-    if (search->view == VIEW_ORDERS)
-        return parts_connected(net);
-    // Outside tokens may come at any instant of a timed net, so every part affects when.
-    if (net->rules.timing == TIMING_TIMED && net_has_open_place(net))
-        return parts_whole(net);
-    return parts_performed(net);
+    return search->view == VIEW_ORDERS ? parts_connected(search->net)
+                                       : parts_performed(search->net);
 }
 
 static Verdict ask_part(const Question *question, const Part *part, const Formula *formula,

@@ -175,6 +175,14 @@ static bool take_steps(Replay *replay, size_t first, size_t end) {
     return true;
 }
 
+// Where tokens come from outside, a loop need only come back to the same region.
+static void centre_encoded(Replay *replay, Bytes *key) {
+    state_decode(&replay->after, key->items);
+    position_centre(&replay->position, &replay->after);
+    key->count = 0;
+    state_encode(&replay->after, key);
+}
+
 static bool take_loop(Replay *replay) {
     Trace *trace = replay->trace;
     const State *state = &replay->position.state;
@@ -184,6 +192,10 @@ static bool take_loop(Replay *replay) {
     view_encode(trace->view, state, &before);
     bool taken = take_steps(replay, trace->steps.count - trace->loop_length, trace->steps.count);
     view_encode(trace->view, state, &after);
+    if (replay->position.met_region) {
+        centre_encoded(replay, &before);
+        centre_encoded(replay, &after);
+    }
     bool same = before.count == after.count && memcmp(before.items, after.items, after.count) == 0;
     trace->loop_grows &= !same;
     trace->loop_recolours &= !same;

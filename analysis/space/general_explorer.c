@@ -138,6 +138,13 @@ static bool list_saturated(General *general, const Move *move, uint32_t label) {
 static bool list_move(void *context, const Move *move) {
     General *general = context;
     Space *space = general->explorer.space;
+    if (move->by_region) {
+        State *centre = &general->position.next;
+        state_assign(centre, move->after);
+        return position_centre(&general->position, centre) &&
+               list_move(general,
+                         &(Move){.after = centre, .fired = move->fired, .choice = move->choice});
+    }
     uint32_t label = move->binding ? move->binding->transition
                                    : key_set_add(&general->labels, move->fired.items,
                                                  move->fired.count * sizeof(uint32_t));

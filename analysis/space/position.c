@@ -1,6 +1,8 @@
 #include "analysis/space/position.h"
 
+#include "analysis/space/effects.h"
 #include "engine/net/outcomes.h"
+#include "engine/net/regions.h"
 
 Position position_new(const Search *search) {
     const Net *net = search->net;
@@ -10,6 +12,8 @@ Position position_new(const Search *search) {
         .next = state_initial(net),
         .stepper.binder = {.net = net, .store = search->store, .exploring = true},
     };
+    if (search->view == VIEW_PLAYED && net->rules.timing == TIMING_TIMED && net_has_open_place(net))
+        position.unit = region_unit(net);
     if (search->start)
         view_assign(search->view, &position.state, search->start);
     for (uint32_t p = 0; search->view == VIEW_ORDERS && p < net->place_count; p++)
@@ -41,18 +45,44 @@ static bool relay_binding(void *context, const Binding *binding) {
     marking_assign(&next->present, &relay->position->state.present);
     binding_apply(binding, &next->present);
     return relay->visit(relay->context,
-                        &(Move){next, {&binding->transition, 1}, relay->choice++, binding});
+                        &(Move){next, {&binding->transition, 1}, relay->choice++, binding, false});
+}
+
+bool position_centre(Position *position, State *state) {
+    return region_centre(state, position->unit) ||
+           failure_set(&position->stepper.binder.budget.failure, state->net->at,
+                       "a time in this net is too large or too fine to keep exactly");
+}
+
+static bool regions_stay_exact(Position *position, const Outcome *outcome) {
+    bool odd = position->met_odd_duration, region = position->met_region || outcome->by_region;
+    for (size_t i = 0; i < outcome->fired_count; i++) {
+        Span span = outcome->fired[i].span;
+        odd |= rat_div(rat_sub(span.end, span.begin), position->unit).den != 1;
+    }
+    if (odd && region)
+        return failure_set(&position->stepper.binder.budget.failure, outcome->after->net->at,
+                           "tokens may come from outside at any time, which can be searched only "
+                           "if each computed duration is a multiple of %s",
+                           rat_text(position->unit).text);
+    position->met_odd_duration = odd;
+    position->met_region = region;
+    return true;
 }
 
 static bool relay_outcome(void *context, const Outcome *outcome) {
     Relay *relay = context;
+    if (relay->position->unit.num > 0 && !regions_stay_exact(relay->position, outcome))
+        return false;
     Indices *fired = &relay->position->fired;
     fired->count = 0;
     for (size_t i = 0; i < outcome->fired_count; i++)
         VEC_PUSH(*fired, outcome->fired[i].transition);
-    return relay->visit(
-        relay->context,
-        &(Move){outcome->after, {fired->items, fired->count}, relay->choice++, NULL});
+    return relay->visit(relay->context, &(Move){outcome->after,
+                                                {fired->items, fired->count},
+                                                relay->choice++,
+                                                NULL,
+                                                outcome->by_region});
 }
 
 bool position_each_move(Position *position, MoveVisitor visit, void *context) {

@@ -11,6 +11,8 @@ typedef struct {
     Indices fired;
     Binding chosen;
     VEC(Value) chosen_slots;
+    Rat unit; // of its regions, in a timed net with open places under `played`; else zero
+    bool met_region, met_odd_duration; // regions are exact only if the unit divides all durations
 } Position;
 
 typedef struct {
@@ -18,6 +20,7 @@ typedef struct {
     IndexSlice fired;
     uint32_t choice;        // among its transition's bindings, or under `played` among all moves
     const Binding *binding; // under `orders`
+    bool by_region;         // as for an outcome
 } Move;
 
 // At the search's start. Freed with position_free.
@@ -27,6 +30,9 @@ void position_free(Position *position);
 // Returns false if the visitor did, or on a failure, which is the stepper's.
 typedef bool (*MoveVisitor)(void *context, const Move *move);
 bool position_each_move(Position *position, MoveVisitor visit, void *context);
+
+// Makes the state the one that stands for its region. False on a failure, which is the stepper's.
+bool position_centre(Position *position, State *state);
 
 // Under `orders`: that binding of the transition, or NULL. It lasts until the next call, and its
 // cost does not depend on the size of the net.

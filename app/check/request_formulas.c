@@ -115,9 +115,11 @@ static void read_lines(Reading *reading) {
     if (strncmp(next, "\xEF\xBB\xBF", 3) == 0)
         next += 3;
     while (next < end) {
-        const char *newline = memchr(next, '\n', (size_t)(end - next));
-        Line line = trimmed((Line){next, newline ? newline : end});
-        next = newline ? newline + 1 : end;
+        const char *stop = next;
+        while (stop < end && *stop != '\n' && *stop != '\r')
+            stop++;
+        Line line = trimmed((Line){next, stop});
+        next = stop + 1;
         if (line.start < line.end && *line.start != '#' && strncmp(line.start, "//", 2) != 0)
             read_formula(reading, line, true);
     }

@@ -3,6 +3,7 @@
 #include "engine/net/outcomes.h"
 
 #include "engine/base/encoding.h"
+#include "engine/net/regions.h"
 #include "engine/net/rivals.h"
 
 // A race with more partial orders than this, or more choices in a row, is too large to list.
@@ -90,6 +91,10 @@ static bool is_new_outcome(Race *race, const State *after, const uint8_t *progre
     return key_is_new(race);
 }
 
+static bool waits_by_region(const Race *race, const State *state, bool fired) {
+    return !fired && race->outside_could_fire && state->dues.count > 0;
+}
+
 // Lets time pass after a round. Returns false if nothing would come of that.
 static bool move_on(const Race *race, State *state, bool fired) {
     bool timed = state->net->rules.timing == TIMING_TIMED;
@@ -99,8 +104,8 @@ static bool move_on(const Race *race, State *state, bool fired) {
         return false;
     Rat grid = state->net->rules.grid;
     Rat next = state->dues.count > 0 ? state_next_instant(state) : rat_add(state->now, grid);
-    if (state->dues.count > 0 && race->outside_could_fire)
-        next = rat_min(next, rat_add(state->now, rat_mul(grid, (Rat){1, 2})));
+    if (waits_by_region(race, state, fired))
+        next = region_next_instant(state, region_unit(state->net));
     state_advance(state, race->stepper, next);
     return true;
 }
@@ -113,6 +118,7 @@ static bool finish(Race *race, State *state, const uint8_t *progress) {
     if (race->branched)
         VEC_ASSIGN(deferred, stepper->deferred);
     state_end_round(state, stepper);
+    bool by_region = waits_by_region(race, state, fired > 0);
     bool happened = move_on(race, state, fired > 0);
     VEC_ASSIGN(stepper->deferred, deferred);
     VEC_FREE(deferred);
@@ -121,9 +127,10 @@ static bool finish(Race *race, State *state, const uint8_t *progress) {
         return false;
     if (!happened || (race->branched && !is_new_outcome(race, state, progress)))
         return true;
-    return race->visit(
-        race->context,
-        &(Outcome){state, fired > 0 ? stepper->fired.items + race->fired_before : NULL, fired});
+    return race->visit(race->context,
+                       &(Outcome){state,
+                                  fired > 0 ? stepper->fired.items + race->fired_before : NULL,
+                                  fired, by_region});
 }
 
 static const Binding *binding_for(const Race *race, const State *state, const Entrant *entrant) {

@@ -7,14 +7,15 @@ typedef struct {
     const State *after;  // its `now` has moved on by the time that the step took
     const Firing *fired; // in order
     size_t fired_count;
+    bool by_region; // time passed only as far as the next region, since tokens may come meanwhile
 } Outcome;
 
 typedef bool (*OutcomeVisitor)(void *context, const Outcome *outcome);
 
 // Visits each distinct outcome until the visitor returns false: one under a fixed policy, every
 // result of the race under `random`, and when exploring, with and without each transition that
-// needs an open place. Tokens from outside may come at any instant of the net, or any number of
-// half grids after one. A state with no outcome is stuck, ended or waiting; one that only waits for
+// needs an open place. In a timed net, tokens from outside may come in any region of time; see
+// regions.h. A state with no outcome is stuck, ended or waiting; one that only waits for
 // outside tokens also has the outcome in which nothing fires, so the wait may last for ever.
 // Returns false if the visitor did or on a failure, which includes a race too large to list.
 bool outcomes_each(const State *state, Stepper *stepper, OutcomeVisitor visit, void *context);

@@ -156,6 +156,22 @@ class Questions(Case):
                 "hi -[ down @1/4 ]-> lo -[ up @1/4 ]-> hi\nf + v + &hi -[ t @1/4 ]-> v\n")
         net(text, "--ctl", "AG !(firing(t) & marked(lo))", status=1)
 
+    def test_tokens_from_outside_may_come_at_any_time(self):
+        # Three firings of one grid start one after another, all within a grid.
+        text = ("!timing timed\n!grid 1/4\n!input go\na : 1\nb : 1\nc : 1\n"
+                "go + a -[ first @1/4 ]-> a2\ngo + b -[ second @1/4 ]-> b2\n"
+                "go + c -[ third @1/4 ]-> c2\n")
+        staggered = ("EF (firing(first) & firing(second) & firing(third) & "
+                     "EF (marked(a2) & marked(b) & EF (marked(b2) & marked(c))))")
+        self.assertEqual(net(text, "--ctl", "!" + staggered, status=1)["properties"][0]["holds"],
+                         False)
+
+    def test_a_duration_that_regions_cannot_hold_is_unknown(self):
+        text = ("!timing timed\n!grid 1/4\n!input go\nc : #{}\n"
+                "c(x) -[ t @(1 / x) ]-> c(x)\ngo + &c -[ u ]->\n")
+        net(text.format(2), "--ctl", "AG marked(c)")
+        net(text.format(3), "--ctl", "AG marked(c)", status=3)
+
     def test_the_outside_cannot_pass_a_capacity(self):
         text = "!input go\ngo : 0 ^2\na : 1\na + 3*go -[ t : bd ]-> a\n"
         self.has(net(text, "--deadlock", "--under", "orders", status=1)["orders"],

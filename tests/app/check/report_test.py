@@ -74,7 +74,7 @@ class Formulas(FolderCase):
 
     def test_a_file_of_properties(self):
         path = self.folder / "props"
-        path.write_bytes("\ufeff// both views\r\nalive: AG !dead\r\n\r\nEF dead\r\np3 true\r\n"
+        path.write_bytes("\ufeff// both views\ralive: AG !dead\r\n\r\nEF dead\r\np3 true\r\n"
                          "x: orders: EX firing(hit)".encode())
         found = json.loads(report(TWO_STEP, "--props", path, "--json",
                                   status=1))["nets"][0]["properties"]
