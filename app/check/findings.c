@@ -12,6 +12,7 @@ enum {
     PACKED_FACT_MARKINGS = 50000,
     VERDICT_MARKINGS = 300000,
     GLANCE_MARKINGS = 10000,
+    LARGE_NODES = 10000,
     BRIEF_RUN_STEPS = 2 * RUN_GLANCE_STEPS,
     RANDOM_RUN_STEPS = RUN_GLANCE_STEPS / 2, // it seldom loops, and is followed on if it may stop
     BRIEF_INVARIANT_STEPS = 2000000,
@@ -36,18 +37,25 @@ static bool is_brief(const Request *request) {
     return is_default_report(request) && makes_sound(request->piece);
 }
 
+// A state costs in proportion to its net, so past LARGE_NODES the same time buys fewer.
+static size_t affordable_states(const Net *net, size_t states) {
+    size_t nodes = (size_t)net->place_count + net->transition_count;
+    return states * LARGE_NODES / MAX_OF(nodes, LARGE_NODES);
+}
+
 Search findings_search(const Findings *findings, View view, bool for_fact) {
     Search search = {findings->net, findings->store, view, .effort = findings->request->effort};
     if (for_fact && is_default_report(findings->request)) {
         search.effort.bytes = MIN_OF(search.effort.bytes, (size_t)FACT_MEGABYTES << 20);
         if (view == VIEW_PLAYED)
-            search.effort = effort_at_most(search.effort, SILENT_FACT_STATES);
+            search.effort =
+                effort_at_most(search.effort, affordable_states(search.net, SILENT_FACT_STATES));
     }
     if (!is_brief(findings->request))
         return search;
     bool packed = view == VIEW_ORDERS && net_is_plain(findings->net);
     size_t markings = !for_fact ? VERDICT_MARKINGS : packed ? PACKED_FACT_MARKINGS : FACT_MARKINGS;
-    search.effort = effort_at_most(search.effort, markings);
+    search.effort = effort_at_most(search.effort, affordable_states(search.net, markings));
     return search;
 }
 

@@ -6,12 +6,14 @@
 
 // Unless places are named, a few are plotted, from among the first so many of each net.
 enum { PLOTS_DEFAULT = 12, PLOTS_MAX = 200, PLACES_TRIED_MAX = 2000, PLOT_HEIGHT = 30 };
+// Fewer are tried in a net so busy that one cycle of them all would take more steps than this.
+enum { TRIAL_STEPS_MAX = 1000000 };
 
 typedef struct {
     const Net *net;
     uint32_t place;
     size_t order;
-    int64_t most;
+    int64_t most, latest; // `latest` is -1 until the first count
     bool changes, is_signal;
     Text outline; // the steps of an SVG path
 } Plot;
@@ -29,36 +31,44 @@ static bool is_named(const char *globs, const char *name) {
     return named;
 }
 
-// Visits the first count and each change.
-static void follow(const Roll *roll, Run *run, Plot *plot,
-                   void (*visit)(const Roll *, Plot *, const CountStep *, int64_t before)) {
+typedef void (*Visit)(const Roll *, Plot *, const CountStep *);
+
+// Visits the first count and each change. Returns the steps that it took.
+static int64_t follow_cycle(const Roll *roll, Run *run, Plot *plot, Span cycle, Visit visit) {
     Arena arena = {0};
-    int64_t before = -1;
-    for (Span rest = roll->span; !roll->figure->failure.failed && rat_less(rest.begin, rest.end);) {
-        Budget budget = {.steps_left = QUERY_STEPS_MAX};
-        Span cycle = first_cycle_of(rest);
-        performance_query(roll->performance, &budget);
-        CountSteps steps = run_counts(run, plot->place, cycle, &arena, &budget);
-        roll->figure->failure = budget.failure;
-        VEC_EACH (step, steps) {
-            if (step->count != before)
-                visit(roll, plot, step, before);
-            before = step->count;
-        }
-        arena_reset(&arena);
-        rest.begin = cycle.end;
+    Budget budget = {.steps_left = QUERY_STEPS_MAX};
+    performance_query(roll->performance, &budget);
+    CountSteps steps = run_counts(run, plot->place, cycle, &arena, &budget);
+    roll->figure->failure = budget.failure;
+    VEC_EACH (step, steps) {
+        if (step->count != plot->latest)
+            visit(roll, plot, step);
+        plot->latest = step->count;
     }
     arena_free(&arena);
+    return QUERY_STEPS_MAX - budget.steps_left;
 }
 
-static void measure(const Roll *roll, Plot *plot, const CountStep *step, int64_t before) {
+// Cycle by cycle, since a run remembers only its last few and would be replayed for each place.
+static void follow(const Roll *roll, Run *run, Plot *plots, size_t count, Visit visit) {
+    const Failure *failure = &roll->figure->failure;
+    for (size_t i = 0; i < count; i++)
+        plots[i].latest = -1;
+    for (Span rest = roll->span; !failure->failed && rat_less(rest.begin, rest.end);) {
+        Span cycle = first_cycle_of(rest);
+        for (size_t i = 0; i < count && !failure->failed; i++)
+            follow_cycle(roll, run, &plots[i], cycle, visit);
+        rest.begin = cycle.end;
+    }
+}
+
+static void measure(const Roll *roll, Plot *plot, const CountStep *step) {
     (void)roll;
     plot->most = MAX_OF(plot->most, step->count);
-    plot->changes |= before >= 0;
+    plot->changes |= plot->latest >= 0;
 }
 
-static void trace(const Roll *roll, Plot *plot, const CountStep *step, int64_t before) {
-    (void)before;
+static void trace(const Roll *roll, Plot *plot, const CountStep *step) {
     text_format(&plot->outline, "H%.1fV%.1f", roll_x(roll, step->from),
                 (double)-step->count * PLOT_HEIGHT / (double)MAX_OF(plot->most, 1));
 }
@@ -83,20 +93,29 @@ static int by_order(const void *left, const void *right) {
 
 static void find_plots(Plots *plots, const Roll *roll, Run *run, const char *globs) {
     const Net *net = run_net(run);
-    for (uint32_t p = 0, tried = 0; p < net->place_count && tried < PLACES_TRIED_MAX; p++) {
+    Plots tried = {0};
+    int64_t steps = 0;
+    for (uint32_t p = 0; p < net->place_count && tried.count < PLACES_TRIED_MAX; p++) {
+        if (roll->figure->failure.failed ||
+            (steps > TRIAL_STEPS_MAX && tried.count >= (globs ? PLOTS_MAX : PLOTS_DEFAULT)))
+            break;
         if (globs && !is_named(globs, net->places[p].name))
             continue;
-        tried++;
-        Plot plot = {.net = net, .place = p, .order = plots->count};
-        follow(roll, run, &plot, measure);
-        if (globs || plot.changes)
-            VEC_PUSH(*plots, plot);
+        VEC_PUSH(tried, (Plot){.net = net, .place = p, .latest = -1});
+        steps += follow_cycle(roll, run, &VEC_LAST(tried), first_cycle_of(roll->span), measure);
     }
+    follow(roll, run, tried.items, tried.count, measure);
+    VEC_EACH (plot, tried) {
+        plot->order = plots->count;
+        if (globs || plot->changes)
+            VEC_PUSH(*plots, *plot);
+    }
+    VEC_FREE(tried);
 }
 
 static void add_plot(const Roll *roll, Run *run, Plot *plot) {
     Panel *panel = &roll->figure->panel;
-    follow(roll, run, plot, trace);
+    follow(roll, run, plot, 1, trace);
     Box strip = roll_add_strip(roll, 6, PLOT_HEIGHT);
     text_format(&panel->body,
                 "<path class=\"area\" transform=\"translate(0 %.1f)\" d=\"M0 0%sH%.1fV0Z\"/>\n",

@@ -180,6 +180,7 @@ LARGE_PIECES = {
     "a long string": f'{LOOP}\nplay v = note("<{each("[% 60]", 2560, " ")}>").s("saw")',
     "parts": "part h {\nleft a\nright b\ne : 1\ne -[ s on a : hh ]-> o -[ p on a, b ]-> e\n}\n"
              "join h * 160",
+    "a huge ring": "ring r(7, 100000) : hh",
     "overlaps": "!timing timed\n!grid 1/256\n-[ t @160 overlap ]-> p -[ u : hh ]->",
     "checks": "ring r(5, 64) : bd\n" + each("!check AG EF marked(r.%)", 64),
 }

@@ -85,6 +85,8 @@ class Sets(SoundCase):
                              (("cps", "1/10001"), "1/10000"), (("seek", 10**9 + 1), "1000000000"),
                              (("eval", self.write("long", " " * (16 << 20))), "16 MB")]:
             self.assertIn(cause, player.send(*words, status=2).stderr)
+        self.assertIn("2 at most", run("play", player.path, "--dirt", player.receiver.address,
+                                       "--latency", 2.001, status=2).stderr)
         player.finish()
 
 
