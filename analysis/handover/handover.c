@@ -3,10 +3,13 @@
 #include "analysis/run_report.h"
 #include "engine/net/track.h"
 
+// A part that fails later than this after a poke may well have failed anyway.
+enum { HARM_CYCLES = 16 };
+
 Handover *handover_new(const Piece *piece) {
     Handover *handover = NEW(Handover, 1);
     *handover = (Handover){piece, RAT_ZERO, store_new(piece->store),
-                           NEW(NetPlan, piece->nets.count), false};
+                           .nets = NEW(NetPlan, piece->nets.count)};
     for (size_t n = 0; n < piece->nets.count; n++) {
         NetPlan *net = &handover->nets[n];
         net->parts = parts_performed(piece->nets.items[n]);
@@ -179,6 +182,9 @@ Handover *handover_edit(Playing playing, const Piece *piece, Rat at) {
         NetPlan *net = &handover->nets[n];
         for (size_t i = 0; i < net->parts.count; i++)
             plan_part(&edit, net->parts.items[i].net, i, &net->plans[i]);
+        net->has_ended =
+            n == piece->end_net && old != NO_INDEX &&
+            rat_valid(run_ended_by(performance_run(playing.performance, old), at, &CATCH_UP));
         standstill_free(&edit.standstill);
     }
     performance_free(from_top);
@@ -191,6 +197,9 @@ void handover_settle(Handover *handover, const Performance *past) {
     for (uint32_t n = 0; n < handover->piece->nets.count; n++) {
         for (uint32_t i = 0; i < handover->nets[n].parts.count; i++) {
             PartPlan *plan = &handover->nets[n].plans[i];
+            // Were it to halt again only at its next instant, the piece would play until then.
+            if (handover->nets[n].has_ended && plan->fate == PART_LEFT_ALONE)
+                plan->opening.cursor.next = handover->at;
             if (plan->resumed && plan->earlier == EARLIER_LOOP) {
                 VEC_PUSH(hopeful, (PartIndex){n, i});
                 plan->earlier = EARLIER_PAST;
@@ -202,8 +211,12 @@ void handover_settle(Handover *handover, const Performance *past) {
     VEC_EACH (where, hopeful) {
         Track *track = run_track(performance_run(trial, where->part), where->index);
         track_search(track, RAT_INVALID, &(Budget){.steps_left = RUN_GLANCE_STEPS});
+        PartPlan *plan = &handover->nets[where->part].plans[where->index];
         if (track_lasso(track)->kind == LASSO_LOOPS && !track_lap(track)->silent)
-            handover->nets[where->part].plans[where->index].earlier = EARLIER_LOOP;
+            plan->earlier = EARLIER_LOOP;
+        if (plan->fate == PART_POKED &&
+            rat_less(track_frontier(track)->state.now, rat_add(handover->at, rat_int(HARM_CYCLES))))
+            handover->harm = *track_fault(track);
     }
     performance_free(trial);
     VEC_FREE(hopeful);

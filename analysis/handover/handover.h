@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     Parts parts;
     PartPlan *plans;
+    bool has_ended; // it is the `!end` net, and had ended before
 } NetPlan;
 
 typedef struct {
@@ -36,6 +37,7 @@ typedef struct {
     Store *store;
     NetPlan *nets;
     bool needs_past;
+    Failure harm; // how a poked part would soon fail, once it is settled
 } Handover;
 
 // Everything from cycle 0. The piece must outlive the handover.

@@ -23,6 +23,8 @@ static Forecast after_poke(Playing playing, const Pending *poke) {
     if (!poke_as_asked(next.handover, &poke->act))
         return next;
     handover_settle(next.handover, playing.performance);
+    if (next.handover->harm.failed)
+        return next;
     next.performance = handover_perform(next.handover);
     performance_set_past(next.performance, playing.performance);
     return next;

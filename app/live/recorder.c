@@ -36,6 +36,12 @@ static void *record(void *context) {
             stage_tell_error(recorder->stage, text_string(&complaint));
         }
     }
+    // Here, because a terminal that has stopped reading could hold up whatever comes later.
+    if (!recorder->failed) {
+        recorder->failed =
+            !audio_file_finish(&recorder->audio) || !audio_file_commit(&recorder->audio);
+        stage_tell(recorder->stage, text_string(&complaint));
+    }
     terminal_capture(NULL);
     VEC_FREE(complaint);
     return NULL;
@@ -57,9 +63,7 @@ void recorder_stop(Recorder *recorder) {
 
 bool recorder_finish(Recorder *recorder, int64_t frames, int64_t fade_from, int64_t fade_frames) {
     int64_t missed = recorder->stream ? stream_status(recorder->stream).frames_not_tapped : 0;
-    bool sound_kept =
-        !recorder->stream || (!recorder->failed && audio_file_finish(&recorder->audio) &&
-                              audio_file_commit(&recorder->audio));
+    bool sound_kept = !recorder->failed;
     bool log_kept =
         set_log_finish(&recorder->log, recorder->stream ? recorder->frames + missed : frames,
                        fade_from, fade_frames);

@@ -23,9 +23,9 @@ typedef struct {
 // OUT.wav also writes OUT.log. With a NULL stream `path` is the log's own.
 bool recorder_open(Recorder *recorder, const char *path, Stream *stream, int64_t rate);
 void recorder_start(Recorder *recorder, LiveStage *stage);
-// Writes the last of the sound.
+// Writes the last of the sound, and keeps its file.
 void recorder_stop(Recorder *recorder);
-// Keeps the files, once nothing else can add to the log. Without a stream the set lasted `frames`.
+// Keeps the log, once nothing else can add to it. Without a stream the set lasted `frames`.
 bool recorder_finish(Recorder *recorder, int64_t frames, int64_t fade_from, int64_t fade_frames);
 // Does nothing to files that were kept.
 void recorder_free(Recorder *recorder);

@@ -216,6 +216,8 @@ bool scene_prepare(Scene *scene, Act *act, Rat at, Move *move) {
     if (!move->handover)
         return true;
     handover_settle(move->handover, scene_playing(scene).performance);
+    if (move->handover->harm.failed)
+        return refuse("that would stop its part of the net: %s", move->handover->harm.message);
     move->twin = handover_perform(move->handover);
     change->next = (Generation){move->edition, handover_perform(move->handover)};
     change->needs_past = move->handover->needs_past;

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
+#include <signal.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/un.h>
@@ -54,15 +55,21 @@ static int open_at(const char *path, bool listening) {
     return -1;
 }
 
-// A player that was killed leaves its socket behind; that is cleared away here.
-static bool is_answered(const char *path) {
+// A player that was killed leaves its socket behind; with `clears`, that is removed.
+static bool is_answered(const char *path, bool clears) {
     struct stat found;
     int descriptor = open_at(path, false);
     if (descriptor >= 0)
         close(descriptor);
-    else if (errno == ECONNREFUSED && lstat(path, &found) == 0 && S_ISSOCK(found.st_mode))
+    else if (clears && errno == ECONNREFUSED && lstat(path, &found) == 0 && S_ISSOCK(found.st_mode))
         unlink(path);
     return descriptor >= 0;
+}
+
+// A player that is starting refuses calls too, between binding its socket and listening on it.
+static bool is_named_for_the_dead(const char *path) {
+    long process = strtol(strrchr(path, '/') + 1, NULL, 10);
+    return process > 0 && process <= INT32_MAX && kill((pid_t)process, 0) != 0 && errno == ESRCH;
 }
 
 int socket_listen(const char *wanted, Text *path) {
@@ -72,7 +79,7 @@ int socket_listen(const char *wanted, Text *path) {
         text_format(path, "/%ld.sock", (long)getpid());
     else
         return -1;
-    if (is_answered(path->items)) {
+    if (is_answered(path->items, true)) {
         complain("another player is using %s: give this one another --socket", path->items);
         return -1;
     }
@@ -92,7 +99,7 @@ static bool find_only_player(Text *path) {
     if (looked)
         glob(pattern.items, 0, NULL, &sockets);
     for (size_t i = 0; i < sockets.gl_pathc; i++)
-        if (is_answered(sockets.gl_pathv[i]))
+        if (is_answered(sockets.gl_pathv[i], is_named_for_the_dead(sockets.gl_pathv[i])))
             text_format(path, "%s%s", players++ > 0 ? " or " : "", sockets.gl_pathv[i]);
     if (looked && players == 0)
         complain("nothing is playing: start `petrichor play FILE` first");

@@ -14,6 +14,7 @@ enum {
     GLANCE_STEPS = 20000,
     THOROUGH_BYTES = 256 << 20,
     THOROUGH_SLICES = 20,
+    END_WARNING_CYCLES = 4,
     TRIAL_SLICES = 8 // of a cycle, each on the budget that a voice has when it plays
 };
 
@@ -112,6 +113,11 @@ Vetting edit_vet(const Edition *edition, Performance *trial, Rat at, Rat cps,
     }
     for (size_t n = 0; n < piece->nets.count; n++)
         vet_run(&vetting, performance_run(trial, n), cps, thorough_until);
+    Rat end = performance_ended_by(trial, rat_add(at, rat_int(END_WARNING_CYCLES)),
+                                   &(Budget){.steps_left = GLANCE_STEPS});
+    if (rat_valid(end))
+        text_format(&vetting.warnings, "petrichor: warning: the piece ends at cycle %.6g\n",
+                    rat_to_double(end));
     return vetting;
 }
 

@@ -14,7 +14,7 @@ typedef struct {
     Answer sound;  // no `!check` fails
     bool finished; // more effort would add nothing
     Text verdict;  // a line for each net
-    Text warnings; // for the nets that will get stuck or fail
+    Text warnings; // for the nets that will get stuck or fail, and an `!end` that is near
 } Vetting;
 
 // A failed check is reported, with its witness. A glance takes a few milliseconds.

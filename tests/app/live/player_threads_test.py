@@ -207,6 +207,17 @@ class FaultTest(FolderCase):
             answer = run("send", "status", env=environment, status=status)
         self.assertIn("2 players are running", answer.stderr)
 
+    def test_send_clears_away_a_dead_players_socket_but_not_a_starting_ones(self):
+        folder = self.folder / "petrichor"
+        folder.mkdir(mode=0o700)
+        starting, dead = f"{os.getpid()}.sock", f"{2**31 - 1}.sock"
+        for name in (starting, dead):
+            with socket.socket(socket.AF_UNIX) as unanswered:
+                unanswered.bind(str(folder / name))
+        environment = {**os.environ, "XDG_RUNTIME_DIR": str(self.folder), "PETRICHOR_SOCKET": ""}
+        run("send", "hush", env=environment, status=2)
+        self.assertEqual(os.listdir(folder), [starting])
+
     def test_a_terminal_gets_a_status_and_a_file_gets_plain_lines(self):
         screen, terminal = pty.openpty()
         self.addCleanup(os.close, screen)

@@ -87,6 +87,22 @@ TEST(a_knob_is_heard_from_its_cycle) {
     offline_close(set);
 }
 
+TEST(a_token_that_would_stop_its_part_is_refused) {
+    OfflineSet *set = offline_open("!grid 1\np : (60)\np(x) -[ t : (x) ]-> p(x + 1)\n");
+    REFUSED("1", "inject p", "would stop its part");
+    HEARD("net", 0, 4, "0:60 1:61 2:62 3:63");
+    offline_close(set);
+}
+
+TEST(nothing_starts_after_the_end_unless_a_poke_revives_the_net) {
+    const char *piece = "!end net\n!grid 1\nq : 2\nq -[ t ]->\nplay v = s(\"bd*2\")\n";
+    OfflineSet *set = offline_open(piece);
+    assert_true(offline_edit(set, "13/4", piece));
+    assert_true(offline_act(set, "5", "inject q"));
+    HEARD("v", 0, 9, "0:bd 0.5:bd 1:bd 1.5:bd 5:bd 5.5:bd");
+    offline_close(set);
+}
+
 TEST(a_mute_does_not_outlive_its_voice) {
     const char *both = "play a = s(\"bd\")\nplay b = s(\"sd\")\n";
     OfflineSet *set = offline_open(both);
@@ -130,6 +146,8 @@ int main(void) {
         cmocka_unit_test(mute_solo_and_hush_choose_who_is_heard),
         cmocka_unit_test(tempo_changes_and_seeks_keep_the_beat),
         cmocka_unit_test(a_knob_is_heard_from_its_cycle),
+        cmocka_unit_test(a_token_that_would_stop_its_part_is_refused),
+        cmocka_unit_test(nothing_starts_after_the_end_unless_a_poke_revives_the_net),
         cmocka_unit_test(a_mute_does_not_outlive_its_voice),
         cmocka_unit_test(acts_on_one_frame_keep_the_event_just_before_them),
         cmocka_unit_test(a_heavy_voice_plays_however_much_is_asked_for_at_once),

@@ -88,6 +88,12 @@ class WaitingTest(FolderCase):
         player.wait_until(lambda: not self.waiting())
         self.assertEqual(player.status()["cycle"], 7)
 
+    def test_an_edit_that_will_soon_end_the_piece_says_so(self):
+        self.start()
+        self.assertNotIn("ends", self.ask("eval", text="!end net\n" + RING))
+        self.assertIn("the piece ends at cycle 1003",
+                      self.ask("eval", text="!end net\n" + RING.replace(" -[ y : two ]-> a", "")))
+
     def test_only_so_many_can_wait(self):
         self.start("let n = 1\n" + RING)
         for _ in range(1024):
