@@ -23,17 +23,17 @@ PetrichorVerdict petrichor_check(const PetrichorPiece *piece, const char *const 
     Arguments arguments = {.command = &check_command};
     Source copy = {.name = piece->source.name, .path = piece->source.path};
     Strings words = {0};
-    Text said;
+    Call call;
     if (json)
         *json = NULL;
-    messages_begin(&said);
+    call_begin(&call);
     VEC_ASSIGN(arguments.options, piece->arguments.options);
     text_append(&copy.text, text_string(&piece->source.text), piece->source.text.count);
     ExitStatus status =
         options_read(&arguments, &words, options) && source_load(&copy, &arguments, NULL, 0)
             ? check(&copy, &arguments, json)
             : EXIT_BAD_INPUT;
-    messages_end(&said, messages);
+    call_end(&call, messages);
     source_close(&copy);
     arguments_free(&arguments);
     strings_free(&words);

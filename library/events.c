@@ -1,11 +1,11 @@
 #include "app/event_walk.h"
-#include "app/terminal.h"
 #include "engine/pattern/controls.h"
 #include "library/loaded.h"
 
 typedef struct {
     PetrichorVisitor visit;
     void *context;
+    Call *call;
     VEC(PetrichorControl) controls;
     Strings written; // values that are neither texts nor numbers, as the notation has them
 } Relay;
@@ -36,31 +36,31 @@ static bool relay_event(void *context, const Event *event, const char *voice) {
     for (size_t i = 0; i < controls.custom_count; i++)
         add_control(relay, controls.custom[i].name, controls.custom[i].value);
     Span whole = event->whole;
+    call_pause(relay->call);
     bool more = relay->visit(relay->context, &(PetrichorEvent){{whole.begin.num, whole.begin.den},
                                                                {whole.end.num, whole.end.den},
                                                                voice,
                                                                relay->controls.items,
                                                                relay->controls.count});
+    call_resume(relay->call);
     strings_free(&relay->written);
     return more;
 }
 
 bool petrichor_events(PetrichorPiece *piece, PetrichorTime begin, PetrichorTime end,
                       PetrichorVisitor visit, void *context, char **messages) {
-    Relay relay = {.visit = visit, .context = context};
+    Call call;
+    Relay relay = {.visit = visit, .context = context, .call = &call};
     Failure failure = {0};
     Span span;
-    Text said;
-    messages_begin(&said);
+    call_begin(&call);
     if (!piece->performance)
         piece->performance = performance_new(piece->source.piece);
     bool fine = span_read(begin, end, &span) &&
                 walk_events(piece->performance, span, relay_event, &relay, &failure);
-    // The visitor may have called the library, and so ended the catching.
-    terminal_capture(&said);
     if (failure.failed)
         source_report_failure(&piece->source, &failure);
-    messages_end(&said, messages);
+    call_end(&call, messages);
     VEC_FREE(relay.controls);
     return fine;
 }

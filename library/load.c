@@ -3,17 +3,29 @@
 #include "app/arguments.h"
 #include "app/terminal.h"
 
-void messages_begin(Text *said) {
-    *said = (Text){0};
-    terminal_capture(said);
+void call_begin(Call *call) {
+    *call = (Call){.own = newlocale(LC_ALL_MASK, "C", (locale_t)0)};
+    call_resume(call);
 }
 
-void messages_end(Text *said, char **messages) {
+void call_pause(Call *call) {
     terminal_capture(NULL);
-    if (!messages || said->count == 0)
-        VEC_FREE(*said);
+    uselocale(call->host);
+}
+
+void call_resume(Call *call) {
+    call->host = uselocale(call->own);
+    terminal_capture(&call->said);
+}
+
+void call_end(Call *call, char **messages) {
+    call_pause(call);
+    if (call->own)
+        freelocale(call->own);
+    if (!messages || call->said.count == 0)
+        VEC_FREE(call->said);
     if (messages)
-        *messages = said->items;
+        *messages = call->said.items;
 }
 
 bool options_read(Arguments *arguments, Strings *kept, const char *const *options) {
@@ -60,11 +72,11 @@ static bool load(PetrichorPiece *piece, const char *path, const char *text,
 
 PetrichorPiece *petrichor_load(const char *path, const char *text, const char *const *options,
                                char **messages) {
-    Text said;
-    messages_begin(&said);
+    Call call;
+    call_begin(&call);
     PetrichorPiece *piece = NEW(PetrichorPiece, 1);
     bool loaded = load(piece, path, text, options);
-    messages_end(&said, messages);
+    call_end(&call, messages);
     if (loaded)
         return piece;
     petrichor_free(piece);

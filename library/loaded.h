@@ -4,6 +4,8 @@
 #include "engine/piece/performance.h"
 #include "library/petrichor.h"
 
+#include <locale.h>
+
 struct PetrichorPiece {
     Source source;
     Strings words; // what the source and the arguments point into
@@ -11,10 +13,19 @@ struct PetrichorPiece {
     Performance *performance; // for events, once some have been asked for
 };
 
-// From here on, this thread's complaints go into `said`, which starts empty.
-void messages_begin(Text *said);
-// Ends that, and hands them to the caller or frees them.
-void messages_end(Text *said, char **messages);
+// One call into the library. While it runs, this thread's complaints go into `said`, and the host's
+// locale is set aside, so that a half is 0.5 and never 0,5.
+typedef struct {
+    Text said;
+    locale_t own, host;
+} Call;
+
+void call_begin(Call *call);
+// These go round a call back to the host, which may use the library too.
+void call_pause(Call *call);
+void call_resume(Call *call);
+// Hands the complaints to the caller, or frees them.
+void call_end(Call *call, char **messages);
 
 // These complain when they return false.
 bool options_read(Arguments *arguments, Strings *kept, const char *const *options);

@@ -34,10 +34,10 @@ PetrichorRenderer *petrichor_renderer(const PetrichorPiece *piece, PetrichorTime
                                       PetrichorTime end, int rate, char **messages) {
     PetrichorRenderer *renderer = NEW(PetrichorRenderer, 1);
     Span span;
-    Text said;
-    messages_begin(&said);
+    Call call;
+    call_begin(&call);
     bool started = span_read(begin, end, &span) && start(renderer, &piece->source, span, rate);
-    messages_end(&said, messages);
+    call_end(&call, messages);
     if (started)
         return renderer;
     petrichor_renderer_free(renderer);
@@ -63,15 +63,15 @@ int64_t petrichor_render(PetrichorRenderer *renderer, float *frames, size_t coun
     enum { STRETCH_FRAMES = 1 << 14 };
     Mixer *mixer = renderer->feed.mixers.items[0];
     int64_t first = renderer->frame;
-    Text said;
-    messages_begin(&said);
+    Call call;
+    call_begin(&call);
     for (size_t done = 0, stretch; done < count && !renderer->feed.failed; done += stretch) {
         stretch = MIN_OF(count - done, STRETCH_FRAMES);
         renderer->frame += (int64_t)stretch;
         cue_feed_until(&renderer->feed, renderer->frame);
         mixer_pull(mixer, frames + 2 * done, stretch);
     }
-    messages_end(&said, messages);
+    call_end(&call, messages);
     int64_t end = MAX_OF(renderer->score.frames, mixer_status(mixer).silent_from);
     return renderer->feed.failed ? -1 : MAX_OF(MIN_OF(end, renderer->frame) - first, 0);
 }

@@ -2,6 +2,7 @@
 #include "library/petrichor.h"
 #include "support/unit.h"
 
+#include <locale.h>
 #include <sndfile.h>
 #include <unistd.h>
 
@@ -122,12 +123,44 @@ TEST(a_check_gives_the_programs_verdict_and_document) {
     petrichor_free(piece);
 }
 
+// Makes a locale with a decimal comma in the folder, and takes it up. False where that cannot be.
+static bool use_decimal_comma(const char *folder) {
+    Text command = {0};
+    text_format(&command,
+                "cd %s && printf 'CHARMAP\\n<U0000>..<U007F> \\\\x00\\nEND CHARMAP\\n' >map && "
+                "printf 'LC_NUMERIC\\ndecimal_point \",\"\\ngrouping -1\\nEND LC_NUMERIC\\n' | "
+                "localedef -c -f ./map ./comma 2>/dev/null",
+                folder);
+    bool ran = system(command.items) != -1;
+    VEC_FREE(command);
+    setenv("LOCPATH", folder, true);
+    return ran && setlocale(LC_NUMERIC, "comma");
+}
+
+TEST(the_hosts_decimal_comma_is_its_own) {
+    char folder[] = "/tmp/petrichor-library-XXXXXX", removal[sizeof folder + sizeof "rm -r "];
+    bool has_comma = use_decimal_comma(mkdtemp(folder));
+    snprintf(removal, sizeof removal, "rm -r %s", folder);
+    assert_int_equal(system(removal), 0);
+    if (!has_comma)
+        skip();
+    PetrichorPiece *piece = petrichor_load(NULL, "play v = s(0.5).gain(0.5)", NULL, NULL);
+    Text heard = {0};
+    assert_true(petrichor_events(piece, CYCLE(0), CYCLE(1), note_event, &heard, NULL));
+    text_format(&heard, "%g", 0.5);
+    setlocale(LC_NUMERIC, "C");
+    assert_string_equal(heard.items, "0 v s=0.5 gain=0,5; 0,5");
+    VEC_FREE(heard);
+    petrichor_free(piece);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(events_come_in_order_until_the_visitor_stops),
         cmocka_unit_test(errors_come_back_as_messages),
         cmocka_unit_test(blocks_of_any_size_are_what_render_writes),
         cmocka_unit_test(a_check_gives_the_programs_verdict_and_document),
+        cmocka_unit_test(the_hosts_decimal_comma_is_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
