@@ -1,4 +1,4 @@
-// For O_TMPFILE.
+// For O_TMPFILE and posix_spawn_file_actions_addclosefrom_np.
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include "app/platform.h"
 
@@ -6,6 +6,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -37,6 +39,19 @@ static struct timespec time_after(struct timespec start, double seconds) {
 
 #ifdef __APPLE__
 
+#include <crt_externs.h>
+#include <limits.h>
+#include <mach-o/dyld.h>
+
+static int spawn_alone(pid_t *process, posix_spawn_file_actions_t *actions,
+                       posix_spawnattr_t *attributes, char *const *words) {
+    char path[PATH_MAX];
+    if (_NSGetExecutablePath(path, &(uint32_t){sizeof path}) != 0)
+        return ENAMETOOLONG;
+    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_CLOEXEC_DEFAULT);
+    return posix_spawn(process, path, actions, attributes, words, *_NSGetEnviron());
+}
+
 struct timespec file_changed_at(const struct stat *file) {
     return file->st_ctimespec;
 }
@@ -63,6 +78,14 @@ void bell_wait(pthread_cond_t *bell, pthread_mutex_t *lock, double seconds) {
 }
 
 #else
+
+// That path leads to the running program even after an upgrade has replaced its file.
+static int spawn_alone(pid_t *process, posix_spawn_file_actions_t *actions,
+                       posix_spawnattr_t *attributes, char *const *words) {
+    posix_spawn_file_actions_addclosefrom_np(actions, STDERR_FILENO + 1);
+    posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK);
+    return posix_spawn(process, "/proc/self/exe", actions, attributes, words, environ);
+}
 
 struct timespec file_changed_at(const struct stat *file) {
     return file->st_ctim;
@@ -96,3 +119,20 @@ void bell_wait(pthread_cond_t *bell, pthread_mutex_t *lock, double seconds) {
 }
 
 #endif
+
+int spawn_self(const char *const *words, int channel, pid_t *process) {
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, channel, STDOUT_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    int error = spawn_alone(process, &actions, &attributes, (char *const *)words);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    return error;
+}

@@ -19,6 +19,10 @@ int nameless_open(const char *folder);
 // Leaves errno set when it returns false.
 bool nameless_link(int descriptor, const char *path);
 
+// Starts this program again with `channel` as its input and output, and none of our other files.
+// `words` ends with NULL. Returns 0 or an errno.
+int spawn_self(const char *const *words, int channel, pid_t *process);
+
 // A condition variable whose waits a step of the wall clock cannot stretch.
 void bell_init(pthread_cond_t *bell);
 void bell_wait(pthread_cond_t *bell, pthread_mutex_t *lock, double seconds);

@@ -69,26 +69,19 @@ void source_find_samples(Source *source) {
         add_sample_folder(source, *folder, source->path);
 }
 
-static Piece *load(const Source *source, const Arguments *arguments, const char *const *more,
-                   size_t more_count, Diagnostics *diagnostics) {
+static Piece *load(const Source *source, Diagnostics *diagnostics) {
     const char *text = text_string(&source->text);
-    VEC(const char *) definitions = {0};
-    VEC_EACH (given, arguments->options)
-        if (strcmp(given->option->name, "-D") == 0)
-            VEC_PUSH(definitions, given->value);
-    VEC_APPEND(definitions, more, more_count);
-    Piece *piece = NULL;
+    const Strings *definitions = &source->definitions;
     if (!is_model_text(source->path, text, source->text.count))
-        piece = load_piece(text, source->text.count,
-                           (LoadOptions){definitions.items, definitions.count, !source->path},
-                           diagnostics);
-    else if (definitions.count > 0)
-        diagnose(diagnostics, SEVERITY_ERROR, NOWHERE,
-                 "-D overrides a `let`, and only a .petri piece has those");
-    else
-        piece = load_model(text, source->text.count, diagnostics);
-    VEC_FREE(definitions);
-    return piece;
+        return load_piece(text, source->text.count,
+                          (LoadOptions){(const char *const *)definitions->items, definitions->count,
+                                        !source->path},
+                          diagnostics);
+    if (definitions->count == 0)
+        return load_model(text, source->text.count, diagnostics);
+    diagnose(diagnostics, SEVERITY_ERROR, NOWHERE,
+             "-D overrides a `let`, and only a .petri piece has those");
+    return NULL;
 }
 
 bool source_load(Source *source, const Arguments *arguments, const char *const *definitions,
@@ -96,8 +89,13 @@ bool source_load(Source *source, const Arguments *arguments, const char *const *
     Rat cps = RAT_INVALID;
     if (!argument_positive(arguments, "--cps", &cps))
         return false;
+    VEC_EACH (given, arguments->options)
+        if (strcmp(given->option->name, "-D") == 0)
+            strings_add(&source->definitions, given->value);
+    for (size_t i = 0; i < definition_count; i++)
+        strings_add(&source->definitions, definitions[i]);
     Diagnostics diagnostics = {0};
-    source->piece = load(source, arguments, definitions, definition_count, &diagnostics);
+    source->piece = load(source, &diagnostics);
     VEC_EACH (diagnostic, diagnostics.list)
         source_report(source, diagnostic->severity, diagnostic->at, diagnostic->message);
     if (diagnostics.error_count > DIAGNOSTICS_MAX)
@@ -126,6 +124,7 @@ bool source_open(Source *source, const Arguments *arguments) {
 }
 
 void source_close(Source *source) {
+    strings_free(&source->definitions);
     strings_free(&source->sample_folders);
     VEC_FREE(source->text);
     piece_free(source->piece);

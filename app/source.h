@@ -11,6 +11,7 @@ typedef struct {
     const char *path; // NULL unless it is a file
     Text text;
     Piece *piece;
+    Strings definitions;    // the "NAME=EXPR" that it was loaded with
     Strings sample_folders; // --samples, then `!samples` resolved against the file's folder
 } Source;
 

@@ -73,6 +73,21 @@ void diagram_find_islands(Diagram *diagram) {
     free(visits);
 }
 
+bool island_is_braided(const Diagram *diagram, const Island *island) {
+    // Moving a token in each of two neighbours takes four.
+    enum { LOCAL_LINKS_MAX = 4 };
+    uint32_t *joining = NEW(uint32_t, diagram->nodes.count), most = 0, total = 0;
+    VEC_EACH (index, island->links) {
+        const Link *link = &diagram->links.items[*index];
+        uint32_t transition = diagram->nodes.items[link->from].round ? link->to : link->from;
+        total += link->joins_parts;
+        joining[transition] += link->joins_parts;
+        most = MAX_OF(most, joining[transition]);
+    }
+    free(joining);
+    return total > island->nodes.count && most > LOCAL_LINKS_MAX;
+}
+
 Point island_centre(const Diagram *diagram, const Island *island) {
     Point sum = {0, 0};
     VEC_EACH (node, island->nodes)

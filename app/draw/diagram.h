@@ -12,6 +12,7 @@ typedef struct {
     const char *name;  // in full
     const char *style; // its classes in figure.css
     bool round;
+    uint32_t part; // the same for the nodes of one use of a part; else 0
     Point at, half;
     Label inside, outside;
     uint8_t dot_count, dot_hues[DOTS_MAX];
@@ -23,7 +24,8 @@ typedef struct {
     uint32_t from, to;
     const char *style;
     Head head;
-    bool faint; // a label may lie across it
+    bool faint;       // a label may lie across it
+    bool joins_parts; // it is drawn lighter than those within a part
     Label label;
     Point *points; // cubic curves end to end, 3n + 1 points; NULL until it has a route
     size_t point_count;
@@ -44,12 +46,15 @@ static inline bool island_is_crown(const Island *island) {
 }
 
 // All zeros is an empty diagram.
-typedef struct {
+typedef struct Diagram {
     VEC(Node) nodes;
     VEC(Link) links;
     VEC(Island) islands;
     bool is_dense; // its links are so many that they are drawn finer
     Arena arena;   // texts and routes
+    // If it is set, this places the islands that need springs, and Graphviz is not called.
+    void (*settle)(struct Diagram *diagram, const Island *island, void *context);
+    void *settle_context;
 } Diagram;
 
 void diagram_free(Diagram *diagram);
@@ -63,6 +68,8 @@ void node_fit_label(Node *node);
 Point link_point(const Link *link, double fraction);
 
 void diagram_find_islands(Diagram *diagram);
+// Whether it is made of parts, and has transitions that reach across many of them.
+bool island_is_braided(const Diagram *diagram, const Island *island);
 // The mean of its nodes' positions.
 Point island_centre(const Diagram *diagram, const Island *island);
 

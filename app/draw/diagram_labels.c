@@ -147,6 +147,9 @@ void diagram_place_labels(Diagram *diagram) {
             preferred[island->nodes.items[i]] = point_scale(
                 direction_between(centre, diagram->nodes.items[island->nodes.items[i]].at),
                 island_is_crown(island) ? -1 : 1);
+        if (island_is_braided(diagram, island))
+            VEC_EACH (node, island->nodes)
+                preferred[*node].y = diagram->nodes.items[*node].at.y > centre.y ? 1 : -1;
     }
     VEC_EACH (link, diagram->links)
         if (link->label.count > 0)

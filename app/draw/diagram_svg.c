@@ -33,8 +33,8 @@ static void write_link(Text *out, const Link *link) {
         end -= 1 / (point_distance(curve[0], tip) + ARROW_LENGTH);
     curve_trim(curve, 0, end);
     text_format(out,
-                "<g class=\"link %s\" data-from=\"%u\" data-to=\"%u\"><path class=\"wire\" d=\"",
-                link->style, link->from, link->to);
+                "<g class=\"link %s%s\" data-from=\"%u\" data-to=\"%u\"><path class=\"wire\" d=\"",
+                link->style, link->joins_parts ? " joining" : "", link->from, link->to);
     for (size_t i = 0; i <= last; i++) {
         Point point = i + 3 >= last ? curve[i + 3 - last] : link->points[i];
         text_format(out, "%c%.1f %.1f", i == 0 ? 'M' : i == 1 ? 'C' : ' ', point.x, point.y);

@@ -100,6 +100,11 @@ bool island_lay_out(Diagram *diagram, const Island *island, Layout layout, Failu
     if (layout == LAYOUT_LAYERED || layout == LAYOUT_ORTHOGONAL)
         return island->links.count == 0 ||
                graphviz_layers(diagram, island, layout == LAYOUT_ORTHOGONAL, failure);
+    if (layout == LAYOUT_AUTO && island_is_braided(diagram, island)) {
+        island_lay_out_parts(diagram, island);
+        nodes_separate(diagram, &island->nodes, 1);
+        return true;
+    }
     bool has_own_shape = island->is_cycle || island->is_chain;
     if (layout != LAYOUT_RING && island->nodes.count > 2 &&
         (layout == LAYOUT_FORCE || !has_own_shape))

@@ -15,6 +15,7 @@ bool diagram_lay_out_again(Diagram *diagram, const Diagram *before, Failure *fai
 // The steps that those two share.
 bool island_lay_out(Diagram *diagram, const Island *island, Layout layout, Failure *failure);
 bool island_settle_springs(Diagram *diagram, const Island *island, Failure *failure);
+void island_lay_out_parts(Diagram *diagram, const Island *island);
 // Pushes apart those of the nodes that are closer than `gap`.
 void nodes_separate(Diagram *diagram, const Indices *nodes, double gap);
 // With room for its labels.

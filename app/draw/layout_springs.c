@@ -52,6 +52,10 @@ static double tangle_of(const Diagram *diagram, const Island *island) {
 }
 
 bool island_settle_springs(Diagram *diagram, const Island *island, Failure *failure) {
+    if (diagram->settle) {
+        diagram->settle(diagram, island, diagram->settle_context);
+        return true;
+    }
     size_t count = island->nodes.count;
     // All the islands share the allowance.
     size_t tries = TRIES_TIMES_NODES_SQUARED / (MAX_OF(count, 16) * diagram->nodes.count);

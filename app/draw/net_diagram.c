@@ -120,6 +120,32 @@ static void describe_transition(Maker *maker, Node *node, const Family *family,
                      look->ready ? " ready" : "", look->running ? " running" : "");
 }
 
+static size_t shared_length(const char *a, const char *b) {
+    size_t length = 0;
+    while (a[length] && a[length] == b[length])
+        length++;
+    return length;
+}
+
+// A joined transition is named after one of its members, and belongs with that one's places.
+static uint32_t part_of(const Net *net, const Family *family) {
+    if (family->count > 1 || family->is_place)
+        return family->count > 1 ? 0 : net->places[family->first].instance;
+    const Transition *transition = &net->transitions[family->first];
+    uint32_t part = 0;
+    size_t longest = 0;
+    for (uint32_t i = 0; i < transition->first_arc[ARC_KINDS]; i++) {
+        const Place *place = &net->places[transition->arcs[i].place];
+        size_t length = shared_length(place->name, transition->name);
+        if (place->instance > 0 &&
+            (length > longest || (length == longest && place->instance > part))) {
+            longest = length;
+            part = place->instance;
+        }
+    }
+    return part;
+}
+
 static void add_nodes(Maker *maker) {
     const NetView *view = maker->view;
     const Selection *selection = view->selection;
@@ -141,7 +167,8 @@ static void add_nodes(Maker *maker) {
     }
     for (size_t i = 0; i < selection->families.count; i++) {
         const Family *family = &selection->families.items[i];
-        Node node = {.name = arena_format(&maker->diagram.arena, "%s", family->name)};
+        Node node = {.name = arena_format(&maker->diagram.arena, "%s", family->name),
+                     .part = part_of(view->net, family)};
         if (family->is_place)
             describe_place(maker, &node, family, &places[i]);
         else
@@ -216,6 +243,10 @@ Diagram net_diagram(const NetView *view) {
             add_link(&maker, &known, t, &view->net->transitions[t].arcs[i]);
     maker.diagram.is_dense =
         maker.diagram.links.count > 2 * maker.diagram.nodes.count + DENSE_SURPLUS;
+    const Node *nodes = maker.diagram.nodes.items;
+    VEC_EACH (link, maker.diagram.links)
+        link->joins_parts = nodes[link->from].part && nodes[link->to].part &&
+                            nodes[link->from].part != nodes[link->to].part;
     diagram_find_islands(&maker.diagram);
     for (size_t i = 0; view->short_names && i < maker.diagram.islands.count; i++)
         shorten_ring(&maker.diagram, &maker.diagram.islands.items[i]);

@@ -48,17 +48,34 @@ void write_json_colours(Text *out, const Marking *marking) {
     arena_free(&arena);
 }
 
+static bool is_ready(const State *state, Binder *binder, uint32_t transition) {
+    Supply supply = {&state->free, &state->present, state->claimed};
+    bool ready = !state->busy[transition] && binding_oldest(binder, transition, supply);
+    binder->budget.failure.failed = false;
+    return ready;
+}
+
+void write_json_ready(Text *out, const State *state, Store *store) {
+    enum { TRANSITIONS_MAX = 2000 };
+    Binder binder = {.net = state->net, .store = store};
+    text_add(out, "[");
+    for (uint32_t t = 0; t < MIN_OF(state->net->transition_count, TRANSITIONS_MAX); t++) {
+        if (!is_ready(state, &binder, t))
+            continue;
+        text_add(out, VEC_LAST(*out) == '[' ? "" : ",");
+        write_json_string(out, state->net->transitions[t].name);
+    }
+    text_add(out, "]");
+    binder_free(&binder);
+}
+
 // `part` says where the state's nodes are in the whole net; NULL if it is the whole.
 static void record(Snapshot *snapshot, const State *state, Binder *binder, const Part *part) {
     for (uint32_t p = 0; p < state->net->place_count; p++)
         snapshot->places[part ? part->places[p] : p] =
             look_of_place(&state->present, p, &snapshot->arena);
-    Supply supply = {&state->free, &state->present, state->claimed};
-    for (uint32_t t = 0; t < state->net->transition_count; t++) {
-        TransitionLook *look = &snapshot->transitions[part ? part->transitions[t] : t];
-        look->ready = !state->busy[t] && binding_oldest(binder, t, supply);
-        binder->budget.failure.failed = false;
-    }
+    for (uint32_t t = 0; t < state->net->transition_count; t++)
+        snapshot->transitions[part ? part->transitions[t] : t].ready = is_ready(state, binder, t);
     VEC_EACH (due, state->dues)
         if (due->kind == DUE_FINISH)
             snapshot->transitions[part ? part->transitions[due->index] : due->index].running = true;

@@ -1,6 +1,7 @@
 // What a net looks like at one moment: its tokens, and which transitions are ready or running.
 #pragma once
 #include "app/draw/diagram.h"
+#include "engine/net/state.h"
 #include "engine/piece/performance.h"
 
 typedef struct {
@@ -21,6 +22,9 @@ typedef struct {
 
 // Appends {PLACE: {"text": "60, 64", "hues": [3, 1]}} for each place that holds a colour.
 void write_json_colours(Text *out, const Marking *marking);
+
+// Appends a list of the names of the transitions that could fire. Guards may add to `store`.
+void write_json_ready(Text *out, const State *state, Store *store);
 
 // Before anything has fired.
 Snapshot snapshot_initial(const Piece *piece, const Net *net);

@@ -108,4 +108,6 @@ void *vetter_run(void *stage);
 bool edit_submit(LiveStage *stage, Act *act, Text *reply);
 
 void status_write_json(LiveStage *stage, Text *out);
+// The transitions of a net that could fire at that cycle, as a JSON list.
+void status_write_ready(LiveStage *stage, Rat cycle, size_t net, Text *out);
 void status_write_text(LiveStage *stage, Text *out);

@@ -101,6 +101,23 @@ static void report_net(const Report *report, Run *run, Span span, Query *query) 
     }
 }
 
+// A large net is slow to look at, so this rests after it, and then the next status must serve.
+static void report_ready(const Report *report, size_t net, Rat cycle) {
+    enum { REST_TIMES_WORK = 10 };
+    Reporter *reporter = &report->stage->reporter;
+    double started = monotonic_seconds();
+    if (started < reporter->rest_until - AHEAD_SECONDS || report->out->count > BATCH_BYTES_MAX)
+        return;
+    open_line(report, "ready", position_time_of(&report->position, cycle), rat_to_double(cycle));
+    add_name(report, "net",
+             scene_edition(&report->stage->scene)->source.piece->nets.items[net]->name);
+    text_add(report->out, ",\"ready\":");
+    status_write_ready(report->stage, cycle, net, report->out);
+    text_add(report->out, "}\n");
+    reporter->rest_until =
+        MAX_OF(reporter->rest_until, started) + REST_TIMES_WORK * (monotonic_seconds() - started);
+}
+
 static bool is_wanted(LiveStage *stage) {
     pthread_mutex_lock(&stage->door);
     bool wanted =
@@ -122,8 +139,16 @@ static void report_until(LiveStage *stage, const Position *position, Rat cycle) 
                       &(OnsetSink){.context = &report, .onset = report_onset});
     Budget budget = {.steps_left = LIVE_STEPS_MAX};
     Query query = performance_query(sequencer->performance, &budget);
-    for (size_t n = 0; n < query.run_count; n++)
+    Indices changed = {0};
+    for (uint32_t n = 0; n < query.run_count; n++) {
+        size_t before = report.out->count;
         report_net(&report, query.runs[n], span, &query);
+        if (report.out->count > before)
+            VEC_PUSH(changed, n);
+    }
+    VEC_EACH (net, changed)
+        report_ready(&report, *net, cycle);
+    VEC_FREE(changed);
     publish(stage);
 }
 

@@ -16,7 +16,7 @@ void news_free(NewsRing *ring);
 // All zeros is one that has reported nothing.
 typedef struct {
     Sequencer sequencer; // its `next` is how far it has reported
-    double status_at;
+    double status_at, rest_until;
     Text batch;
 } Reporter;
 

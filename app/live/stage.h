@@ -17,7 +17,7 @@ Edition *stage_edition(LiveStage *stage);
 
 // Appends one JSON object: {"type":"status", "time", "cycle", "cps", "paused", "hushed", "version",
 // "load", "notes", "late", "verdict", "error", "voices":[{"name","muted","soloed","audible"}],
-// "nets":[{"name","marking":{PLACE:COUNT},"colours","running":[{"transition","until"}]}],
+// "nets":[{"name","marking":{PLACE:COUNT},"colours","running":[{"transition","until"}],"ready"}],
 // "pending":[{"at","what"}]}.
 void stage_status(LiveStage *stage, Text *json);
 
@@ -27,6 +27,7 @@ void stage_status(LiveStage *stage, Text *json);
 //   event   "cycle", "cycles", "seconds", "voice", "value":{…}, "offset", "length"
 //   firing  "cycle", "seconds", "net", "transition", "offset", "length"
 //   count   "cycle", "net", "place", "count": a change in a place's tokens
+//   ready   "cycle", "net", "ready":[TRANSITION]: those that could fire after a firing
 // Lines are made only while somebody keeps asking. A reader that falls behind misses some.
 void stage_news(LiveStage *stage, uint64_t *position, Text *lines);
 

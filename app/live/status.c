@@ -17,9 +17,9 @@ typedef struct {
 } Glimpse;
 
 // The scene may be a little ahead of the sound, and knows nothing of before its last change.
-static Glimpse glimpse(LiveStage *stage, const Position *position, size_t net) {
+static Glimpse glimpse(LiveStage *stage, Rat cycle, size_t net) {
     Playing playing = scene_playing(&stage->scene);
-    Rat time = rat_max(position_cycle(position), playing.handover->at);
+    Rat time = rat_max(cycle, playing.handover->at);
     Store *store = store_new(playing.handover->piece->store);
     Standstill standstill = standstill_of(playing.performance, net, time, store);
     Glimpse seen = {store, standstill_state(&standstill, time, store)};
@@ -63,7 +63,7 @@ static void write_json_lists(LiveStage *stage, const Position *position, Text *o
     }
     text_add(out, "],\"nets\":[");
     for (size_t n = 0; n < piece->nets.count; n++) {
-        Glimpse seen = glimpse(stage, position, n);
+        Glimpse seen = glimpse(stage, position_cycle(position), n);
         text_add(out, n == 0 ? "{\"name\":" : ",{\"name\":");
         write_json_string(out, piece->nets.items[n]->name);
         text_add(out, ",\"marking\":");
@@ -71,6 +71,8 @@ static void write_json_lists(LiveStage *stage, const Position *position, Text *o
         text_add(out, ",\"colours\":");
         write_json_colours(out, &seen.state.present);
         write_json_running(out, &seen.state);
+        text_add(out, ",\"ready\":");
+        write_json_ready(out, &seen.state, seen.store);
         text_add(out, "}");
         glimpse_free(&seen);
     }
@@ -85,6 +87,12 @@ static void write_json_lists(LiveStage *stage, const Position *position, Text *o
         VEC_FREE(what);
     }
     text_add(out, "]");
+}
+
+void status_write_ready(LiveStage *stage, Rat cycle, size_t net, Text *out) {
+    Glimpse seen = glimpse(stage, cycle, net);
+    write_json_ready(out, &seen.state, seen.store);
+    glimpse_free(&seen);
 }
 
 void status_write_json(LiveStage *stage, Text *out) {
@@ -125,7 +133,7 @@ void status_write_text(LiveStage *stage, Text *out) {
                                                                 : "");
     text_add(out, "\n");
     for (size_t n = 0; n < piece->nets.count; n++) {
-        Glimpse seen = glimpse(stage, &position, n);
+        Glimpse seen = glimpse(stage, position_cycle(&position), n);
         text_format(out, "%s: ", piece->nets.items[n]->name);
         write_marking(out, &seen.state.present, PLACES_IN_TEXT);
         text_add(out, "\n");

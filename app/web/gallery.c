@@ -4,11 +4,14 @@
 #include "app/draw/net_diagram.h"
 #include "app/draw/signal_places.h"
 #include "app/json_text.h"
+#include "app/web/springs.h"
 
 #include <inttypes.h>
 
 // More would not be legible on one screen. A crowd of large nets shares the nodes out.
 enum { NETS_MAX = 24, NODES_MAX = 600, NODES_IN_A_NET_MAX = 300, NODES_IN_A_NET_LEAST = 60 };
+// That many nodes take under a second.
+enum { SPRINGS_SECONDS_MAX = 12 };
 
 static void write_text(Text *out, const char *key, const char *text) {
     text_format(out, "\"%s\":", key);
@@ -59,10 +62,9 @@ static void write_members(Text *out, const char *key, const KeySet *names, const
     close_with(out, "],");
 }
 
-static void write_net(Text *out, const NetView *view, const Diagram *diagram, const char *trouble) {
+static void write_net(Text *out, const NetView *view, const Diagram *diagram) {
     Text note = {0}, svg = {0};
     write_selection_note(&note, view);
-    text_add(&note, trouble);
     diagram_write_svg(&svg, diagram);
     text_add(out, "{");
     write_text(out, "name", view->net->name);
@@ -98,16 +100,15 @@ static size_t nodes_allowed(const Piece *piece, size_t shown, const Net *net) {
 }
 
 static Exhibit draw_net(Text *out, const Gallery *before, const Piece *piece, const Net *net,
-                        size_t nodes_max) {
+                        size_t nodes_max, Errand *springs) {
     Selection selection = selection_of(net, nodes_max);
     NetView view = {piece, net, &selection, NULL, true};
     Exhibit exhibit = {.diagram = net_diagram(&view)};
-    Failure failure = {0};
-    // Rings need no Graphviz, so they cannot fail.
-    if (!diagram_lay_out_again(&exhibit.diagram, diagram_before(before, net), &failure))
-        diagram_lay_out(&exhibit.diagram, LAYOUT_RING, &failure);
+    exhibit.diagram.settle = springs_ask;
+    exhibit.diagram.settle_context = springs;
+    diagram_lay_out_again(&exhibit.diagram, diagram_before(before, net), &springs->failure);
     exhibit.net = arena_format(&exhibit.diagram.arena, "%s", net->name);
-    write_net(out, &view, &exhibit.diagram, failure.message);
+    write_net(out, &view, &exhibit.diagram);
     selection_free(&selection);
     return exhibit;
 }
@@ -126,13 +127,14 @@ static void write_signals(Text *out, const Piece *piece) {
     VEC_FREE(signals);
 }
 
-void gallery_update(Gallery *gallery, const Edition *edition) {
+void gallery_update(Gallery *gallery, const Edition *edition, const atomic_bool *cancel) {
     if (gallery->version >= edition->version)
         return;
     const Piece *piece = edition->source.piece;
     const char *slash = strrchr(edition->source.name, '/');
     size_t shown = MIN_OF(piece->nets.count, NETS_MAX);
     Gallery next = {.version = edition->version};
+    Errand springs = {.name = SPRINGS_ERRAND, .seconds = SPRINGS_SECONDS_MAX, .cancel = cancel};
     Text *out = &next.json;
     text_format(out, "{\"version\":%" PRIu64 ",\"netsLeftOut\":%zu,", next.version,
                 piece->nets.count - shown);
@@ -142,9 +144,12 @@ void gallery_update(Gallery *gallery, const Edition *edition) {
     for (size_t n = 0; n < shown; n++) {
         const Net *net = piece->nets.items[n];
         VEC_PUSH(next.exhibits,
-                 draw_net(out, gallery, piece, net, nodes_allowed(piece, shown, net)));
+                 draw_net(out, gallery, piece, net, nodes_allowed(piece, shown, net), &springs));
     }
-    close_with(out, "],\"checks\":[");
+    errand_end(&springs);
+    close_with(out, "],");
+    write_text(out, "trouble", springs.failure.message);
+    text_add(out, "\"checks\":[");
     VEC_EACH (check, piece->checks) {
         text_add(out, "{");
         write_text(out, "net", piece->nets.items[check->net]->name);

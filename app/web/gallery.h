@@ -15,6 +15,6 @@ typedef struct {
     Text json; // the `Gallery` of page/protocol.js
 } Gallery;
 
-// Brings it up to this edition. As it uses Graphviz, only one thread at a time may call it.
-void gallery_update(Gallery *gallery, const Edition *edition);
+// Brings it up to this edition, unless `cancel` cuts that short.
+void gallery_update(Gallery *gallery, const Edition *edition, const atomic_bool *cancel);
 void gallery_free(Gallery *gallery);

@@ -6,6 +6,8 @@
 
 // The search shares the machine with the music. Nobody steps through more than this by hand.
 enum { SEARCH_BYTES = 256 << 20, STEPS_MAX = 400, MARKED_PLACES_MAX = 2000 };
+// A search is sized for about a second. The server drops a page that it keeps waiting much longer.
+enum { SEARCH_SECONDS_MAX = 18 };
 
 static void write_firings(Text *out, const Net *net, const TraceStep *step) {
     VEC_EACH (firing, *step) {
@@ -23,7 +25,7 @@ static void write_steps(Text *out, Trace *trace, const Search *search) {
     trace->loop_length = 0;
     for (size_t taken = 0; trace->exists && taken <= MIN_OF(count, STEPS_MAX); taken++) {
         trace->steps.count = taken;
-        if (effort_cancelled(&search->effort) || !trace_replay(trace, search))
+        if (!trace_replay(trace, search))
             break;
         text_add(out, taken == 0 ? "{\"fired\":[" : ",{\"fired\":[");
         if (taken > 0)
@@ -57,11 +59,9 @@ static bool pose(Request *request, uint32_t net, const char *question) {
     return false;
 }
 
-bool write_walk(Text *out, Piece *piece, const char *net, const char *question,
-                const atomic_bool *cancel) {
-    Request request = {.piece = piece,
-                       .only_net = piece_find_net(piece, net),
-                       .effort = {.bytes = SEARCH_BYTES, .cancel = cancel}};
+static bool write_walk(Text *out, Piece *piece, const char *net, const char *question) {
+    Request request = {
+        .piece = piece, .only_net = piece_find_net(piece, net), .effort = {.bytes = SEARCH_BYTES}};
     if (request.only_net == NO_INDEX || !pose(&request, request.only_net, question))
         return false;
     Exploration exploration = explore_net(&request, request.only_net);
@@ -75,4 +75,42 @@ bool write_walk(Text *out, Piece *piece, const char *net, const char *question,
     exploration_free(&exploration);
     VEC_FREE(request.properties);
     return true;
+}
+
+json_t *walk_answer(json_t *question) {
+    Source source = {.name = "the piece"};
+    const char *text, *net, *asked, *definition;
+    size_t length;
+    json_t *given;
+    Text walk = {0};
+    if (json_unpack(question, "[s%oss]", &text, &length, &given, &net, &asked) != 0)
+        return json_array();
+    text_append(&source.text, text, length);
+    for (size_t i = 0; (definition = json_string_value(json_array_get(given, i))); i++)
+        strings_add(&source.definitions, definition);
+    bool found = source_load(&source, &(Arguments){0}, NULL, 0) &&
+                 write_walk(&walk, source.piece, net, asked);
+    json_t *answer = json_pack("[s*]", found ? walk.items : NULL);
+    source_close(&source);
+    VEC_FREE(walk);
+    return answer;
+}
+
+bool walk_ask(Text *out, const Source *source, const char *net, const char *question,
+              const atomic_bool *cancel) {
+    Errand errand = {.name = WALK_ERRAND, .seconds = SEARCH_SECONDS_MAX, .cancel = cancel};
+    json_t *definitions = json_array();
+    VEC_EACH (definition, source->definitions)
+        json_array_append_new(definitions, json_string(*definition));
+    json_t *answer = errand_ask(&errand, json_pack("[s%oss]", text_string(&source->text),
+                                                   source->text.count, definitions, net, question));
+    errand_end(&errand);
+    const char *walk = json_string_value(json_array_get(answer, 0));
+    bool found = walk;
+    if (answer)
+        text_add(out, found ? walk : "the piece has no such net or check\n");
+    else
+        text_format(out, "the search failed: %s\n", errand.failure.message);
+    json_decref(answer);
+    return found;
 }

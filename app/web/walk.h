@@ -1,10 +1,14 @@
-// A witness with the marking after each step, for the page to step through.
+// A witness with the marking after each step, for the page to step through. The search is an
+// errand.
 #pragma once
-#include "analysis/effort.h"
-#include "engine/base/text.h"
-#include "engine/piece/piece.h"
+#include "app/errand.h"
+#include "app/source.h"
 
-// Appends the `Walk` of page/protocol.js. `question` is "played" or "orders" for a way in which the
-// net gets stuck, or the text of one of its checks. False if the piece has no such net or check.
-bool write_walk(Text *out, Piece *piece, const char *net, const char *question,
-                const atomic_bool *cancel);
+#define WALK_ERRAND "walk"
+
+// Appends the `Walk` of page/protocol.js, or when it returns false the reason why there is none.
+// `question` is "played" or "orders" for a way in which the net gets stuck, or the text of one of
+// its checks.
+bool walk_ask(Text *out, const Source *source, const char *net, const char *question,
+              const atomic_bool *cancel);
+json_t *walk_answer(json_t *question);

@@ -6,6 +6,7 @@
 #include "app/terminal.h"
 #include "app/web/gallery.h"
 #include "app/web/http.h"
+#include "app/web/springs.h"
 #include "app/web/walk.h"
 #include "audio/schedule/frame_clock.h"
 
@@ -19,6 +20,7 @@ struct Web {
     HttpServer *server;
     LiveStage *stage;
     atomic_bool closing;
+    bool plays_witness;
     // One layout and one search at a time, however many pages ask.
     pthread_mutex_t drawing, searching;
     Gallery gallery;
@@ -62,7 +64,7 @@ static HttpAnswer answer_gallery(Web *web, const HttpRequest *request) {
     HttpAnswer answer = {.status = HTTP_OK, .type = "application/json"};
     pthread_mutex_lock(&web->drawing);
     Edition *edition = stage_edition(web->stage);
-    gallery_update(&web->gallery, edition);
+    gallery_update(&web->gallery, edition, &web->closing);
     edition_release(edition);
     text_add(&answer.body, text_string(&web->gallery.json));
     pthread_mutex_unlock(&web->drawing);
@@ -78,14 +80,18 @@ static HttpAnswer refusal(HttpStatus status, const char *reason) {
 static HttpAnswer answer_walk(Web *web, const HttpRequest *request) {
     const char *net = http_parameter(request, "net"),
                *question = http_parameter(request, "question");
+    if (!net || !question)
+        return refusal(HTTP_REFUSED, "name a net and a question\n");
+    if (web->plays_witness)
+        return refusal(HTTP_REFUSED, "--trace is playing a witness already\n");
     HttpAnswer answer = {.status = HTTP_OK, .type = "application/json"};
     pthread_mutex_lock(&web->searching);
     Edition *edition = stage_edition(web->stage);
-    bool known = net && question &&
-                 write_walk(&answer.body, edition->source.piece, net, question, &web->closing);
+    if (!walk_ask(&answer.body, &edition->source, net, question, &web->closing))
+        answer = (HttpAnswer){HTTP_NONE, .body = answer.body};
     edition_release(edition);
     pthread_mutex_unlock(&web->searching);
-    return known ? answer : refusal(HTTP_NONE, "the piece has no such net or check\n");
+    return answer;
 }
 
 // Nothing here evaluates text, reads a file or ends the set.
@@ -158,6 +164,7 @@ bool web_open(Web **web, const Arguments *arguments) {
         return refuse("%s", failure.message);
     *web = NEW(Web, 1);
     (*web)->server = server;
+    (*web)->plays_witness = argument(arguments, "--trace");
     pthread_mutex_init(&(*web)->drawing, NULL);
     pthread_mutex_init(&(*web)->searching, NULL);
     return true;
@@ -187,4 +194,12 @@ void web_close(Web **web) {
     pthread_mutex_destroy(&(*web)->searching);
     free(*web);
     *web = NULL;
+}
+
+bool web_run_errand(const char *name) {
+    bool is_walk = strcmp(name, WALK_ERRAND) == 0;
+    if (!is_walk && strcmp(name, SPRINGS_ERRAND) != 0)
+        return false;
+    errand_serve(is_walk ? walk_answer : springs_answer);
+    return true;
 }

@@ -13,3 +13,6 @@ bool web_open(Web **web, const Arguments *arguments);
 void web_start(Web *web, LiveStage *stage);
 // It must come before the stage is closed.
 void web_close(Web **web);
+
+// Does one of the errands (app/errand.h) that the live view sends. False if it has no such errand.
+bool web_run_errand(const char *name);

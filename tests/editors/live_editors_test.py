@@ -15,7 +15,7 @@ BROKEN_LINE = 'play 𝒙é = s("~ rim").fsat(1)'
 
 class LiveEditors(FolderCase):
     def perform(self, keyword, *command):
-        player = Player(self, PIECE)
+        player = Player(self, PIECE, "--latency", 0.5)
         environment = {name: value for name, value in os.environ.items() if "XDG_" not in name}
         environment.update(HOME=str(self.folder), LC_ALL="C.UTF-8", PETRICHOR=PROGRAM,
                            PETRICHOR_SOCKET=player.socket, PIECE=str(player.path),

@@ -34,6 +34,7 @@ local function perform()
   vim.notify = function(message)
     said = message
   end
+  require("petrichor").setup()
   require("petrichor").setup({ program = vim.env.PETRICHOR, socket = vim.env.PETRICHOR_SOCKET })
   vim.cmd("edit " .. vim.fn.fnameescape(vim.env.PIECE))
   seen.keyword = vim.fn.synIDattr(vim.fn.synID(vim.fn.line("$"), 1, 1), "name")

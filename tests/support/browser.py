@@ -52,10 +52,13 @@ class Browser:
         message, self.unread = self.unread.split(b"\0", 1)
         return json.loads(message)
 
-    def call(self, method, **parameters):
+    def send(self, method, **parameters):
         self.calls += 1
         request = {"id": self.calls, "method": method, "params": parameters, **self.session}
         self.process.stdin.write(json.dumps(request).encode() + b"\0")
+
+    def call(self, method, **parameters):
+        self.send(method, **parameters)
         while (message := self.receive()).get("id") != self.calls:
             event, details = message.get("method"), message.get("params", {})
             if (event == "Runtime.exceptionThrown"
@@ -75,7 +78,8 @@ class Browser:
 
     def value(self, script):
         """None if the script throws."""
-        answer = self.call("Runtime.evaluate", expression=script, returnByValue=True)
+        answer = self.call("Runtime.evaluate", expression=script, returnByValue=True,
+                           awaitPromise=True)
         return None if "exceptionDetails" in answer else answer["result"].get("value")
 
     def wait_for(self, script):
@@ -90,6 +94,7 @@ class Browser:
         """`element` is a script that gives one. It waits until that has stopped moving."""
         before, box = None, {}
         while box != before:
+            self.value("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
             before, box = box, self.wait_for(f"{element}.getBoundingClientRect().toJSON()")
         return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
 
@@ -101,7 +106,8 @@ class Browser:
 
     def tap(self, element, seconds=0.05):
         at, now = self.centre_of(element), time.time()
-        self.call("Input.dispatchTouchEvent", type="touchStart", touchPoints=[at],
+        # Waiting for a busy page between the two would make a long press of any tap.
+        self.send("Input.dispatchTouchEvent", type="touchStart", touchPoints=[at],
                   timestamp=now - seconds)
         self.call("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[], timestamp=now)
 

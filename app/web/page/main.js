@@ -33,6 +33,7 @@ async function redraw() {
   write(byId("name"), gallery.name.replace(/\.petri$/i, ""));
   notes = gallery.nets.filter((net) => net.note).map((net) => `${net.name}: ${net.note}`);
   if (gallery.netsLeftOut > 0) notes.push(`${gallery.netsLeftOut} more nets are not drawn.`);
+  if (gallery.trouble) notes.push(`The layout failed, so rings stand in: ${gallery.trouble}.`);
   const isFirst = floor.nets.size === 0;
   floor.hang(gallery.nets);
   roll.plot(gallery.signals);
@@ -71,7 +72,7 @@ function show(news) {
 function hear(news) {
   if (news.type === "event") roll.hearSound(news);
   if (news.type === "count") roll.hearCount(news);
-  if (status && (news.type === "count" || news.type === "firing")) {
+  if (status && "net" in news) {
     floor.nets.get(news.net)?.hear(news, status.cps);
   }
   if (news.type !== "status") return;

@@ -4,7 +4,7 @@ import { NodeView } from "./node.js";
 import { Runs } from "./runs.js";
 import { Sparks, TRAVEL_SECONDS } from "./sparks.js";
 
-/** @import {Clock, Count, Firing, Status} from "./protocol.js" */
+/** @import {Clock, Count, Firing, Ready, Status} from "./protocol.js" */
 
 const LONG_PRESS_MILLISECONDS = 500;
 /** @type {Record<string, [number, number] | undefined>} */
@@ -103,6 +103,7 @@ export class NetView {
     this.#counts.clear();
     for (const node of this.nodes) {
       node.count = 0;
+      node.isReady = false;
       node.colours = node.plan.coloured ? coloured.get(node.plan.name) : undefined;
     }
     for (const [place, count] of Object.entries(marking)) this.#count(place, count);
@@ -121,6 +122,12 @@ export class NetView {
     return change;
   }
 
+  /** @param {string[]} names */
+  #markReady(names) {
+    const ready = new Set(names.map((name) => this.transitions.get(name)));
+    for (const node of this.nodes) node.isReady = ready.has(node);
+  }
+
   /**
    * @param {Status["nets"][number]} state
    * @param {Status} status
@@ -128,6 +135,7 @@ export class NetView {
   follow(state, status) {
     if (!this.isLive) return;
     this.show(state);
+    this.#markReady(state.ready);
     const running = state.running.map(
       ({ transition, until }) => /** @type {const} */ ([this.transitions.get(transition), until]),
     );
@@ -135,7 +143,7 @@ export class NetView {
   }
 
   /**
-   * @param {Count | Firing} news
+   * @param {Count | Firing | Ready} news
    * @param {number} cps
    */
   hear(news, cps) {
@@ -148,6 +156,8 @@ export class NetView {
       } else if (node) {
         this.sparks.fire(node, news.time, news.seconds);
       }
+    } else if (news.type === "ready") {
+      this.#markReady(news.ready);
     } else {
       const [node, change] = [this.places.get(news.place), this.#count(news.place, news.count)];
       if (node && change > 0) this.sparks.carry(node, change);

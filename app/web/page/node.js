@@ -20,6 +20,7 @@ export class NodeView {
   outputs = [];
   litUntil = 0;
   isRunning = false;
+  isReady = false;
   #drawn = "";
   #tokens = shape("g", { class: "tokens" });
 
@@ -59,11 +60,12 @@ export class NodeView {
   draw(now) {
     const count = Math.max(this.count - this.arriving, 0);
     const lit = this.isRunning || now < this.litUntil;
-    const look = this.isPlace ? `${count} ${this.colours?.text}` : `${lit}`;
+    const look = this.isPlace ? `${count} ${this.colours?.text}` : `${lit} ${this.isReady}`;
     if (look === this.#drawn) return;
     this.#drawn = look;
     if (!this.isPlace) {
-      this.element.classList.toggle("ready", lit);
+      this.element.classList.toggle("lit", lit);
+      this.element.classList.toggle("can-fire", this.isReady);
       return;
     }
     this.element.classList.toggle("marked", count > 0);

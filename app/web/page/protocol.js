@@ -18,6 +18,7 @@
  * @property {string} name
  * @property {NetPlan[]} nets
  * @property {number} netsLeftOut
+ * @property {string} trouble why springs gave way to rings, if they did
  * @property {{net: string, place: string}[]} signals the places that voices read
  * @property {{net: string, text: string}[]} checks
  *
@@ -37,7 +38,7 @@
  * @property {string} verdict
  * @property {string} error
  * @property {Voice[]} voices
- * @property {(Tokens & {name: string, running: Running[]})[]} nets
+ * @property {(Tokens & {name: string, running: Running[], ready: string[]})[]} nets
  * @property {{at: string, what: string}[]} pending
  *
  * @typedef {{now: number, cycle: number, cps: number}} Clock
@@ -46,7 +47,8 @@
  * @typedef {Moment & {type: "event", voice: string, cycles: number, value: Controls}} Sound
  * @typedef {Moment & {type: "firing", net: string, transition: string, seconds: number}} Firing
  * @typedef {Moment & {type: "count", net: string, place: string, count: number}} Count
- * @typedef {Status | Sound | Firing | Count} News
+ * @typedef {Moment & {type: "ready", net: string, ready: string[]}} Ready
+ * @typedef {Status | Sound | Firing | Count | Ready} News
  *
  * @typedef {object} Walk
  * @property {string} finding

@@ -19,9 +19,9 @@ local namespace = vim.api.nvim_create_namespace("petrichor")
 ---@type integer|nil
 local client_id
 
----@param given table any of the fields of PetrichorOptions
+---@param given table|nil any of the fields of PetrichorOptions
 function M.setup(given)
-  options = vim.tbl_extend("force", options, given)
+  options = vim.tbl_extend("force", options, given or {})
 end
 
 ---@param buffer integer

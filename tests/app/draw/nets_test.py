@@ -92,6 +92,17 @@ class Layouts(unittest.TestCase):
         self.assertLess(max(point.real for point in rings[0]),
                         min(point.real for point in rings[1]))
 
+    def test_parts_that_fire_together_stand_in_columns(self):
+        picture = Picture(ROOT / "examples" / "counter.petri")
+        bits = [[picture.node(f"bit.{i}.{name}").centre for name in ["zero", "set", "one"]]
+                for i in range(7)]
+        for bit, following in zip(bits, bits[1:]):
+            self.assertEqual(len({round(at.real) for at in bit}), 1)
+            self.assertEqual([at.imag for at in bit], [at.imag for at in following])
+            self.assertLess(bit[0].real, following[0].real)
+        # Each of the nine transitions has two arcs within its own bit.
+        self.assertEqual(len(picture.links()) - len(picture.links("joining")), 18)
+
     def test_orthogonal_arcs_are_square_and_miss_other_nodes(self):
         picture = Picture(PHILOSOPHERS, "--layout", "orthogonal")
         first = picture.nodes[0]

@@ -1,5 +1,6 @@
 """The live view in Chromium, with its effects heard at an OSC receiver."""
 import json
+import os
 import sys
 import tempfile
 import unittest
@@ -47,7 +48,7 @@ class PageTest(FolderCase):
         cls.browser.resize(800, 500)
 
     def start(self, text):
-        self.player = Player(self, text, "--web")
+        self.player = Player(self, text, "--web", "--latency", 0.5)
         self.browser.requested.clear()
         self.browser.visit(self.player.page())
         self.browser.wait_for("document.title.startsWith('piece.petri')")
@@ -120,11 +121,19 @@ class PageTest(FolderCase):
 
     def test_a_long_firing_is_lit_for_as_long_as_it_runs(self):
         browser = self.start("!timing timed\na : 1\na -[ x @9000 ]-> b -[ y @9000 ]-> a\n")
-        lit = "[...document.querySelectorAll('.ready title')].map(title => title.textContent)"
+        lit = "[...document.querySelectorAll('.lit title')].map(title => title.textContent)"
         browser.wait_for(f"{lit}.join() === 'x'")
         self.player.request("goto", "b")
         browser.wait_for(f"{lit}.join() === 'y'")
 
+    def test_ready_transitions_are_marked(self):
+        browser = self.start(PADS)
+        ready = "[...document.querySelectorAll('.can-fire title')].map(title => title.textContent)"
+        browser.wait_for(f"{ready}.join() === 'greedy,shy'")
+        self.player.request("clear", "turn")
+        browser.wait_for(f"{ready}.length === 0")
+
+    @unittest.skipIf(os.environ.get("PETRICHOR_EMULATED"), "an emulated program cannot spawn")
     def test_a_witness_is_stepped_through_and_left(self):
         browser = self.start((PIECES / "philosophers.petri").read_text())
         self.wait_for_words("table: gets stuck")

@@ -1,22 +1,28 @@
 """What `play --web` serves, and to whom, without a browser."""
 import http.client
 import json
+import os
 import socket
+import subprocess
 import unittest
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from unittest import mock
 from urllib.parse import urlencode, urlsplit
 from xml.etree import ElementTree
 
 from osc import Receiver
-from player import Player
-from program import PIECES, FolderCase, run
+from picture import Picture
+from player import Player, again_after_a_stall
+from program import NATIVE_LINUX, PIECES, FolderCase, run
 
 LOOP = "!cps 4\n!grid 1/2\n!input pad\na : 1\na -[ x : bd ]-> b -[ y ]-> a\npad -[ hit : cp ]-> b\n"
+SPAWNS = unittest.skipIf(os.environ.get("PETRICHOR_EMULATED"), "an emulated program cannot spawn")
 
 
 class WebCase(FolderCase):
-    def start(self, text):
-        self.player = Player(self, text, "--web", "--latency", 0.5)
+    def start(self, text, *options):
+        self.player = Player(self, text, "--web", "--latency", 0.5, *options)
         self.address = urlsplit(self.player.page())
 
     def open(self, path, method="GET", headers=None):
@@ -70,6 +76,7 @@ class GateTest(WebCase):
 
 
 class PageTest(WebCase):
+    @again_after_a_stall
     def test_readers_that_stall_or_leave_cost_no_note_and_do_not_delay_the_end(self):
         self.start(LOOP + 'play v = net.emits()\nplay busy = s("hh*16").gain(0.5).room(0.1)\n')
         for request in (f"GET {self.address.path}news HTTP/1.1\r\nHost: {self.address.netloc}"
@@ -81,7 +88,7 @@ class PageTest(WebCase):
             stalled.sendall(request.encode())
         self.ask("news").close()
         news, kinds = self.ask("news"), set()
-        while kinds != {"status", "event", "firing", "count"}:
+        while kinds != {"status", "event", "firing", "count", "ready"}:
             if (line := news.readline()).startswith(b"data:{"):
                 kinds.add(json.loads(line[5:])["type"])
             self.assertTrue(line)
@@ -104,6 +111,7 @@ class PageTest(WebCase):
         self.assertEqual(gallery["signals"], [{"net": "net", "place": "c"}])
         self.player.finish()
 
+    @SPAWNS
     def test_a_witness_comes_with_each_marking_on_the_way(self):
         self.start((PIECES / "philosophers.petri").read_text())
         walk = json.load(self.ask("walk", net="table", question="orders"))
@@ -118,6 +126,7 @@ class PageTest(WebCase):
         self.assertEqual(self.ask("walk", net="table", question="AG true").status, 404)
         self.player.finish()
 
+    @SPAWNS
     def test_a_check_that_holds_has_no_witness_and_one_that_fails_may_loop(self):
         holds, fails = "AG tokens(a) <= 1", "AF tokens(a) > 1"
         self.start(f"!check {holds}\n!check {fails}\na : 1\na -[ x ]-> b -[ y ]-> a\n")
@@ -129,6 +138,29 @@ class PageTest(WebCase):
         self.assertEqual(walk["steps"][-1]["marking"], walk["steps"][-3]["marking"])
         self.player.finish()
 
+    @SPAWNS
+    def test_a_witness_is_of_the_piece_as_it_was_overridden(self):
+        self.start("let n = 1\nlet w = 1\na : {n}\n{w}*a -[ x ]-> b\n", "-D", "n=6")
+        self.assertTrue(self.player.request("set", "w", "2")[0])
+        self.player.wait_until(
+            lambda: json.load(self.ask("walk", net="net", question="orders"))["length"] == 3)
+        self.player.finish()
+
+    def test_readiness_follows_each_firing_and_heeds_guards(self):
+        self.start("!cps 1\n!grid 1/8\na : #1\na(v) -[ x ]-> b(v)\nb(v) -[ y ]-> a(v)\n"
+                   "b(v) -[ never if v > 1 ]->\n")
+        news, marked, seen = self.ask("news"), None, set()
+        while len(seen) < 2:
+            line = news.readline()
+            self.assertTrue(line)
+            item = json.loads(line[5:]) if line.startswith(b"data:{") else {"type": None}
+            if item["type"] == "count" and item["count"] == 1:
+                marked = item["place"]
+            if item["type"] == "ready" and marked:
+                self.assertEqual(item["ready"], {"a": ["x"], "b": ["y"]}[marked])
+                seen.add(marked)
+        self.player.finish()
+
     def test_a_large_net_is_folded(self):
         self.start("ring kick(4, 1000) : bd\n")
         [net] = self.gallery()["nets"]
@@ -136,6 +168,47 @@ class PageTest(WebCase):
         self.assertEqual((len(net["nodes"]), len(net["places"])), (2, 1000))
         self.assertIn("×1000", "".join(ElementTree.fromstring(f"<g>{net['svg']}</g>").itertext()))
         self.player.finish()
+
+
+@unittest.skipUnless(NATIVE_LINUX, "it puts a library of its own in Graphviz's place")
+class LayoutTest(WebCase):
+    KNOT = LOOP + "a -[ z pri=-1 ]-> b\n"
+
+    def start_with_graphviz_that(self, does):
+        source = self.write("fake.c", "#include <signal.h>\n#include <unistd.h>\n"
+                            f"__attribute__((constructor)) void load(void) {{ {does}; }}")
+        for version in (6, 7):
+            subprocess.run(["cc", "-shared", "-fPIC", source, "-o",
+                            self.folder / f"libgvc.so.{version}"], check=True)
+        with mock.patch.dict(os.environ, LD_LIBRARY_PATH=str(self.folder)):
+            self.start(self.KNOT)
+
+    def assert_rings_and_music(self, trouble):
+        gallery = self.gallery()
+        self.assertIn(trouble, gallery["trouble"])
+        boxes = [node["box"] for node in gallery["nets"][0]["nodes"]]
+        self.assertEqual(len({(box["x"], box["y"]) for box in boxes}), 7)
+        self.player.wait_for_sound("bd", times=len(self.player.sounds()) + 2)
+        self.player.finish()
+
+    def test_the_page_has_the_drawing_that_draw_makes_and_the_player_no_graphviz(self):
+        self.start((PIECES / "philosophers.petri").read_text())
+        gallery = self.gallery()
+        self.assertEqual(gallery["trouble"], "")
+        drawn = Picture(self.player.path)
+        shifts = [drawn.node(node["name"]).box[0] - node["box"]["x"]
+                  for node in gallery["nets"][0]["nodes"]]
+        self.assertLess(max(shifts) - min(shifts), 0.5)
+        self.assertNotIn("libgvc", Path(f"/proc/{self.player.process.pid}/maps").read_text())
+        self.player.finish()
+
+    def test_a_layout_that_crashes(self):
+        self.start_with_graphviz_that("raise(SIGKILL)")
+        self.assert_rings_and_music("ended without an answer")
+
+    def test_a_layout_that_never_ends(self):
+        self.start_with_graphviz_that("for (;;) pause()")
+        self.assert_rings_and_music("took more than")
 
 
 if __name__ == "__main__":
