@@ -122,6 +122,38 @@ PIPE = sized("""for i in 0..size-1 {
 }
 free.0 -[ fill : hh ]-> full.0
 full.{size - 1} -[ drain ]-> free.{size - 1}""")
+LISTENERS = sized("""for i in 0..size-1 {
+  ring r.{i}(1, 13 + i % 20, i) : hh
+  play v{i} = net.only('r.{i}.*').emits().pan(net.gate('r.{i}.0'))
+}""")
+GATES = sized("""p.0 : 1
+for i in 0..size-1 {
+  p.{i} -[ t.{i} ]-> p.{(i + 1) % size}
+  play v{i} = s("hh*16").mask(net.gate('p.{i}'))
+}""")
+SUSTAINED = sized("!timing timed\n-[ hold @{size / 16} overlap : #60 ]-> done")
+CLOCKS = sized("""!timing timed
+on : 1
+for i in 0..size-1 {
+  p.{i} : 1
+  p.{i} + &on -[ t.{i} @{2 + i / size} : hh ]-> p.{i}
+}""")
+FEEDS = sized("""for i in 0..size-1 {
+  feed p.{i} = s("<hh ~ ~ ~>").late(i / size)
+  p.{i} -[ t.{i} ]-> all
+}
+4*all -[ sound : hh ]->""")
+ECHOES = sized("""#petri walk
+!conflict random
+p : 1
+p -[ a : hh ]-> p
+p -[ b w=30 ]-> p
+for i in 0..size-1 { play v{i} = walk.emits().early(i * 16) }""")
+CLAIMS = sized("""p.0 : 1
+for i in 0..size-1 {
+  p.{i} -[ t.{i} : hh ]-> p.{(i + 1) % size}
+  !check AG EF marked(p.{i})
+}""")
 
 EVENTS = "events in.petri --cycles 16"
 TIMELINE = "timeline in.petri --cycles 4"
@@ -152,9 +184,17 @@ WORKLOADS = [
     Workload("{} nets", 1000, many_nets, [EVENTS, TIMELINE, WAV, CHECK]),
     Workload("{} random nets", 200, random_nets, [f"{EVENTS} --from 100", WAV, CHECK]),
     Workload("a chain of {} feeds", 100, chain_of_feeds, [EVENTS, TIMELINE, WAV, CHECK]),
-    Workload("a queue of {} colours", 10_000, QUEUE, ["events in.petri --cycles 500", WAV, CHECK]),
+    Workload("a queue of {} colours", 10_000, QUEUE, [EVENTS, WAV]),
+    Workload("a queue of {} colours", 1000, QUEUE, [CHECK]),
     Workload("a queue growing for {} cycles", 4000, GROWING,
              ["events in.petri --cycles SIZE", WAV]),
+    Workload("{} voices, each of a ring", 500, LISTENERS, [EVENTS, WAV, ROLL]),
+    Workload("{} voices, each gated", 500, GATES, [EVENTS, WAV, "render in.petri -o out.mid"]),
+    Workload("{} overlapping firings", 4000, SUSTAINED, ["events in.petri --cycles 1000", CHECK]),
+    Workload("{} unequal clocks", 2000, CLOCKS, [EVENTS, WAV, CHECK]),
+    Workload("{} feeds into one net", 200, FEEDS, [EVENTS, WAV, CHECK]),
+    Workload("{} voices far apart in a run", 100, ECHOES, [EVENTS, WAV]),
+    Workload("{} claims", 500, CLAIMS, [CHECK]),
     Workload("a pattern {} calls deep", 24, deep_pattern, [EVENTS, WAV]),
     Workload("a line of {} bars", 10_000, long_line,
              ["events in.petri --cycles SIZE", "render in.petri -o out.mid --cycles SIZE"]),

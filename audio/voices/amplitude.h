@@ -15,7 +15,8 @@ typedef struct {
     bool curved; // that, or a fade or tremolo is
 } Amplitude;
 
-Amplitude amplitude_find(const Note *note, Stop stop, double age);
+// Not returned, since packing its fields into registers stalls the processor.
+void amplitude_find(const Note *note, Stop stop, double age, Amplitude *amplitude);
 // Only for a block that is curved.
 void amplitude_draw(Row *curve, Amplitude amplitude, const Kernels *kernels, const Note *note,
                     Stop stop, double age);

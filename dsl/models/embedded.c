@@ -3,6 +3,8 @@
 #include "dsl/load.h"
 #include "dsl/models/pnml.h"
 
+#include <stdio.h>
+
 void origin_free(Origin *origin) {
     VEC_FREE(origin->text);
     if (origin->edited)
@@ -100,8 +102,10 @@ static Piece *load_embedded(ModelLoader *loader, const Xml *annex, Text *text) {
                     one_line(child->text, ' ', &loader->scratch));
     }
     text_format(text, "%s\n", source->text);
-    const char *padded =
-        arena_format(&loader->scratch, "%*s%s\n", (int)source->text_offset, "", source->text);
+    size_t length = strlen(source->text);
+    char *padded = arena_take(&loader->scratch, source->text_offset + length + sizeof "\n");
+    memset(padded, ' ', source->text_offset);
+    snprintf(padded + source->text_offset, length + sizeof "\n", "%s\n", source->text);
     LoadOptions options = {.definitions = definitions.items, .definition_count = definitions.count};
     Diagnostics diagnostics = {0};
     Piece *piece = load_piece(padded, strlen(padded), options, &diagnostics);

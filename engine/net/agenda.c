@@ -6,6 +6,7 @@
 #include <math.h>
 
 struct Agenda {
+    Agenda *dormant; // how it stands when no place has tokens; made at the first restart
     uint32_t place_count, transition_count, awake_count;
     // The awake transitions; then each transition's next fellow sleeper; then each place's first.
     uint32_t cells[];
@@ -23,34 +24,64 @@ static uint32_t *first_sleeper(Agenda *agenda, uint32_t place) {
     return &agenda->cells[2 * agenda->transition_count + place];
 }
 
+static void sleep_on(Agenda *agenda, uint32_t transition, uint32_t place) {
+    *next_sleeper(agenda, transition) = *first_sleeper(agenda, place);
+    *first_sleeper(agenda, place) = transition;
+}
+
 Agenda *agenda_new(const Net *net) {
     Agenda *agenda = memory_zeroed(1, agenda_bytes(net->place_count, net->transition_count));
     agenda->place_count = net->place_count;
-    agenda->transition_count = net->transition_count;
-    agenda_wake_all(agenda);
-    return agenda;
-}
-
-void agenda_free(Agenda *agenda) {
-    free(agenda);
-}
-
-void agenda_assign(Agenda *agenda, const Agenda *source) {
-    memcpy(agenda, source, agenda_bytes(source->place_count, source->transition_count));
-}
-
-void agenda_wake_all(Agenda *agenda) {
-    agenda->awake_count = agenda->transition_count;
+    agenda->awake_count = agenda->transition_count = net->transition_count;
     for (uint32_t t = 0; t < agenda->transition_count; t++)
         agenda->cells[t] = t;
     for (uint32_t p = 0; p < agenda->place_count; p++)
         *first_sleeper(agenda, p) = NO_INDEX;
+    return agenda;
+}
+
+void agenda_free(Agenda *agenda) {
+    if (agenda)
+        free(agenda->dormant);
+    free(agenda);
+}
+
+void agenda_assign(Agenda *agenda, const Agenda *source) {
+    Agenda *dormant = agenda->dormant;
+    memcpy(agenda, source, agenda_bytes(source->place_count, source->transition_count));
+    agenda->dormant = dormant;
 }
 
 void agenda_wake(Agenda *agenda, uint32_t place) {
     for (uint32_t t = *first_sleeper(agenda, place); t != NO_INDEX; t = *next_sleeper(agenda, t))
         agenda->cells[agenda->awake_count++] = t;
     *first_sleeper(agenda, place) = NO_INDEX;
+}
+
+static Agenda *dormant_agenda(const Net *net) {
+    Agenda *agenda = agenda_new(net);
+    Marking empty = marking_empty(net);
+    agenda->awake_count = 0;
+    for (uint32_t t = 0; t < net->transition_count; t++) {
+        const Arc *lacking =
+            arc_lacking_tokens(&(Binder){.net = net, .exploring = true}, &net->transitions[t],
+                               (Supply){&empty, &empty, NULL});
+        if (lacking)
+            sleep_on(agenda, t, lacking->place);
+        else
+            agenda->cells[agenda->awake_count++] = t;
+    }
+    marking_free(&empty);
+    return agenda;
+}
+
+void agenda_restart(Agenda *agenda, const Marking *present) {
+    if (!agenda->dormant)
+        agenda->dormant = dormant_agenda(present->net);
+    agenda_assign(agenda, agenda->dormant);
+    for (uint32_t p = 0; p < agenda->place_count; p++)
+        if (present->counts[p] > 0)
+            agenda_wake(agenda, p);
 }
 
 // -log2 of a uniform number in (0, 1), with 24 bits after the point: an exponential waiting time.
@@ -125,8 +156,7 @@ void agenda_list_turns(State *state, Stepper *stepper) {
         uint32_t t = agenda->cells[i];
         const Arc *lacking = arc_lacking_tokens(&stepper->binder, &net->transitions[t], supply);
         if (lacking) {
-            *next_sleeper(agenda, t) = *first_sleeper(agenda, lacking->place);
-            *first_sleeper(agenda, lacking->place) = t;
+            sleep_on(agenda, t, lacking->place);
             continue;
         }
         agenda->cells[kept++] = t;

@@ -15,7 +15,8 @@ typedef struct Turn {
 Agenda *agenda_new(const Net *net);
 void agenda_free(Agenda *agenda);
 void agenda_assign(Agenda *agenda, const Agenda *source);
-void agenda_wake_all(Agenda *agenda);
+// For a state whose tokens have all been replaced.
+void agenda_restart(Agenda *agenda, const Marking *present);
 void agenda_wake(Agenda *agenda, uint32_t place);
 
 // Fills `stepper->turns` for a round that starts now.

@@ -264,10 +264,18 @@ static Match inhibitors_allow(Search *search, Value *slots) {
     return MATCH_YES;
 }
 
+static bool has_unbound(const Search *search, const Value *slots) {
+    for (uint32_t i = 0; i < search->transition->settings.slot_count; i++)
+        if (value_is(slots[i], VALUE_UNBOUND))
+            return true;
+    return false;
+}
+
 // A condition on what an open place holds is one more thing that the transition may find there.
 static Match guard_allows(Search *search, const Expr *guard, const Value *slots) {
     Binding *binding = &search->binder->binding;
-    if (search->binder->exploring && expr_needs_unbound(guard, slots)) {
+    if (search->binder->exploring && has_unbound(search, slots) &&
+        expr_needs_unbound(guard, slots)) {
         if (guard->kind == EXPR_AND) {
             Match first = guard_allows(search, &guard->operands[0], slots);
             return first == MATCH_YES ? guard_allows(search, &guard->operands[1], slots) : first;

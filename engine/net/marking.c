@@ -232,8 +232,9 @@ void marking_encode(const Marking *marking, Bytes *out) {
 }
 
 const uint8_t *marking_decode(Marking *marking, const uint8_t *bytes) {
-    for (uint32_t p = 0; p < marking->net->place_count; p++)
-        marking_clear(marking, p);
+    memset(marking->counts, 0, marking->net->place_count * sizeof *marking->counts);
+    for (uint32_t p = 0; marking->queues && p < marking->net->place_count; p++)
+        queue_empty(&marking->queues[p]);
     for (uint32_t passed = 0, distance; (distance = (uint32_t)decode_unsigned(&bytes)) > 0;) {
         uint32_t place = (passed += distance) - 1;
         bool queued = is_queued(marking, place);

@@ -122,19 +122,39 @@ static bool add_earlier_firings(Run *run, size_t part, Span span, Arena *arena, 
     return true;
 }
 
+static bool part_is_audible(const Part *part, Audible audible) {
+    for (uint32_t t = 0; t < part->net->transition_count; t++)
+        if (is_audible_in(audible, part->transitions[t]))
+            return true;
+    return !audible.bits;
+}
+
 FiringList run_firings(Run *run, Span span, Arena *arena, Budget *budget) {
+    return run_audible_firings(run, (Audible){0}, span, arena, budget);
+}
+
+FiringList run_audible_firings(Run *run, Audible audible, Span span, Arena *arena, Budget *budget) {
     Firings *all = &run->firings;
     all->count = 0;
     run->has_lent = true;
     for (size_t part = 0; part < run->parts.count && budget->steps_left >= 0; part++) {
-        size_t first = all->count;
+        if (!part_is_audible(&run->parts.items[part], audible))
+            continue;
+        size_t kept = all->count;
         Rat since = run->strands[part].since;
         if (!rat_less(span.begin, since))
             track_firings(run_track(run, part), span, false, budget, all);
         else if (add_earlier_firings(run, part, span, arena, budget))
             track_firings(run_track(run, part), (Span){since, span.end}, false, budget, all);
-        for (size_t i = first; i < all->count; i++)
-            all->items[i].transition = run->parts.items[part].transitions[all->items[i].transition];
+        for (size_t i = kept; i < all->count; i++) {
+            uint32_t transition = run->parts.items[part].transitions[all->items[i].transition];
+            if (!is_audible_in(audible, transition))
+                continue;
+            if (kept < i)
+                all->items[kept] = all->items[i];
+            all->items[kept++].transition = transition;
+        }
+        all->count = kept;
     }
     return (FiringList){ARENA_COPY_VEC(arena, *all), all->count};
 }

@@ -24,6 +24,20 @@ typedef struct {
 // within a part by instant. A part that has failed gives what came before, and sets the failure.
 FiringList run_firings(Run *run, Span span, Arena *arena, Budget *budget);
 
+// Some of a net's transitions, by a bit for each; all of them if `bits` is NULL.
+typedef struct {
+    const uint8_t *bits;
+    size_t size;
+} Audible;
+
+static inline bool is_audible_in(Audible audible, uint32_t transition) {
+    return !audible.bits ||
+           (transition / 8 < audible.size && (audible.bits[transition / 8] >> transition % 8) & 1);
+}
+
+// As run_firings, of those transitions alone. A part that has none of them is not run.
+FiringList run_audible_firings(Run *run, Audible audible, Span span, Arena *arena, Budget *budget);
+
 typedef struct {
     CountStep *items;
     size_t count;

@@ -171,8 +171,8 @@ const uint8_t *state_decode(State *state, const uint8_t *bytes) {
     memset(state->claimed, 0, net->place_count * sizeof *state->claimed);
     memset(state->busy, 0, net->transition_count * sizeof *state->busy);
     memset(state->last_fired, 0, net->transition_count * sizeof *state->last_fired);
-    agenda_wake_all(state->agenda);
     bytes = marking_decode(&state->present, bytes);
+    agenda_restart(state->agenda, &state->present);
     if (net->rules.timing == TIMING_TIMED) {
         bytes = marking_decode(&state->free, bytes);
         decode_dues(state, &bytes);

@@ -26,10 +26,14 @@ static inline uint32_t net_value_index(Value net) {
     return (uint32_t)net.object->items[1].num;
 }
 
-static inline bool net_value_hears(Value net, uint32_t transition) {
+static inline Audible net_value_audible(Value net) {
     Value heard = net_fact(net, NET_HEARD);
-    return value_is_black(heard) || (transition / 8 < heard.object->count &&
-                                     (value_string(heard)[transition / 8] >> transition % 8) & 1);
+    return value_is_black(heard)
+               ? (Audible){0}
+               : (Audible){(const uint8_t *)value_string(heard), heard.object->count};
+}
+static inline bool net_value_hears(Value net, uint32_t transition) {
+    return is_audible_in(net_value_audible(net), transition);
 }
 
 // The place's index, or NO_INDEX after failing at `at`.

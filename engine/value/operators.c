@@ -84,8 +84,29 @@ static bool item_at(Failure *failure, Value tuple, Value index, SourceSpan at, V
     return true;
 }
 
-bool operator_apply(Evaluator *evaluator, Operator op, const Value *operands, SourceSpan at,
-                    Value *result) {
+// Most of what guards ask. False where the general way must answer, as on overflow.
+static bool apply_to_wholes(Operator op, int64_t a, int64_t b, Value *result) {
+    int64_t whole = INT64_MIN;
+    if (op >= OP_EQUAL && op <= OP_AT_LEAST) {
+        *result = value_bool(op <= OP_UNEQUAL ? (a == b) == (op == OP_EQUAL)
+                                              : order_satisfies(op, COMPARE(a, b)));
+        return true;
+    }
+    if (op == OP_MOD && a >= 0 && b > 0)
+        whole = a % b;
+    bool overflows = op == OP_ADD   ? __builtin_add_overflow(a, b, &whole)
+                     : op == OP_SUB ? __builtin_sub_overflow(a, b, &whole)
+                                    : op == OP_MUL && __builtin_mul_overflow(a, b, &whole);
+    if (overflows || whole == INT64_MIN)
+        return false;
+    *result = value_int(whole);
+    return true;
+}
+
+// Apart, so that the quick way does not pay for its frame.
+__attribute__((noinline)) static bool apply_to_any(Evaluator *evaluator, Operator op,
+                                                   const Value *operands, SourceSpan at,
+                                                   Value *result) {
     Failure *failure = &evaluator->budget->failure;
     Value a = operands[0], b = op == OP_NEGATE ? value_int(-1) : op == OP_NOT ? a : operands[1];
     if (op == OP_INDEX)
@@ -124,4 +145,11 @@ bool operator_apply(Evaluator *evaluator, Operator op, const Value *operands, So
                            op == OP_NOT ? "true or false" : "a number", value_kind_name(a));
     return failure_set(failure, at, "`%s` needs two numbers, not %s and %s", operators[op].symbol,
                        value_kind_name(a), value_kind_name(b));
+}
+
+bool operator_apply(Evaluator *evaluator, Operator op, const Value *operands, SourceSpan at,
+                    Value *result) {
+    return (op != OP_NEGATE && op != OP_NOT && operands[0].tag == 1 && operands[1].tag == 1 &&
+            apply_to_wholes(op, operands[0].num, operands[1].num, result)) ||
+           apply_to_any(evaluator, op, operands, at, result);
 }

@@ -119,13 +119,12 @@ static size_t running_spans(Scan *scan, Visit visit, Run *run, Span own, Span **
     }
     if (!rat_valid(own.begin) || !rat_valid(own.end))
         return scan_overflow(scan, visit.node);
-    FiringList firings = run_firings(run, own, scan->query->arena, scan->budget);
+    FiringList firings = run_audible_firings(run, net_value_audible(visit.items[0]), own,
+                                             scan->query->arena, scan->budget);
     *spans = scan_take(scan, firings.count * sizeof **spans);
     size_t count = 0;
     for (size_t i = 0; i < firings.count; i++) {
         const Firing *firing = &firings.items[i];
-        if (!net_value_hears(visit.items[0], firing->transition))
-            continue;
         Rat end = rat_add(firing->at, rat_sub(firing->span.end, firing->span.begin));
         if (rat_valid(end) || scan_overflow(scan, visit.node))
             (*spans)[count++] = (Span){firing->at, end};

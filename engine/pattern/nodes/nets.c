@@ -65,7 +65,8 @@ static void scan_firings(Scan *scan, Visit visit) {
         return;
     const Net *net = run_net(run);
     bool plays_patterns = visit.node->op == NODE_EMITS || visit.node->op == NODE_UNFOLD;
-    FiringList firings = run_firings(run, own, scan->query->arena, scan->budget);
+    FiringList firings = run_audible_firings(run, net_value_audible(visit.items[0]), own,
+                                             scan->query->arena, scan->budget);
     for (size_t i = 0; i < firings.count && budget_spend(scan->budget, 1); i++) {
         const Firing *firing = &firings.items[i];
         Value value = net_firing_value(visit.node, net, firing);

@@ -161,6 +161,36 @@ TEST(every_step_of_a_run_is_one_of_its_outcomes) {
     assert_true(steps > 10000);
 }
 
+TEST(reading_some_transitions_leaves_out_just_the_others) {
+    size_t compared = 0;
+    for (uint64_t seed = 1; seed <= 300; seed++) {
+        Text text = {0};
+        Piece *piece = random_piece(seed, (RandomPieceOptions){0}, &text);
+        Performance *performance = performance_new(piece);
+        uint64_t dice = seed;
+        uint8_t bits = (uint8_t)random_below(&dice, 256);
+        Budget budget = {.steps_left = QUERY_STEPS_MAX};
+        Query query = performance_query(performance, &budget);
+        Span span = {RAT_ZERO, rat_int(3)};
+        FiringList some =
+            run_audible_firings(query.runs[0], (Audible){&bits, 1}, span, query.arena, &budget);
+        FiringList all = run_firings(query.runs[0], span, query.arena, &budget);
+        size_t count = 0;
+        VEC_EACH (firing, all) {
+            if (firing->transition >= 8 || !(bits >> firing->transition & 1))
+                continue;
+            assert_true(count < some.count);
+            assert_int_equal(digest(firing), digest(&some.items[count++]));
+        }
+        assert_int_equal(count, some.count);
+        compared += count;
+        performance_free(performance);
+        piece_free(piece);
+        VEC_FREE(text);
+    }
+    assert_true(compared > 500);
+}
+
 TEST(a_race_is_won_in_proportion_to_weight) {
     Piece *piece = piece_from("!conflict random\np : 1\np -[ often w=2.5 ]-> p\np -[ seldom w=0.5 "
                               "]-> p\np -[ never w=0 ]-> p\n");
@@ -198,6 +228,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_span_in_any_order_matches_a_plain_walk),
         cmocka_unit_test(every_step_of_a_run_is_one_of_its_outcomes),
+        cmocka_unit_test(reading_some_transitions_leaves_out_just_the_others),
         cmocka_unit_test(a_race_is_won_in_proportion_to_weight),
         cmocka_unit_test(colours_that_nothing_holds_are_freed),
     };
