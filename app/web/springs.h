@@ -6,5 +6,5 @@
 #define SPRINGS_ERRAND "springs"
 
 // A diagram's `settle`, whose context is that errand. If it fails, the island becomes a ring.
-void springs_ask(Diagram *diagram, const Island *island, void *errand);
+void springs_ask(Diagram *diagram, const Island *island, void *context);
 json_t *springs_answer(json_t *question);

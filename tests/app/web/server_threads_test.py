@@ -149,16 +149,16 @@ class PageTest(WebCase):
     def test_readiness_follows_each_firing_and_heeds_guards(self):
         self.start("!cps 1\n!grid 1/8\na : #1\na(v) -[ x ]-> b(v)\nb(v) -[ y ]-> a(v)\n"
                    "b(v) -[ never if v > 1 ]->\n")
-        news, marked, seen = self.ask("news"), None, set()
+        news, marked, seen = self.ask("news"), (), set()
         while len(seen) < 2:
             line = news.readline()
             self.assertTrue(line)
             item = json.loads(line[5:]) if line.startswith(b"data:{") else {"type": None}
             if item["type"] == "count" and item["count"] == 1:
-                marked = item["place"]
+                marked = max(marked, (item["cycle"], item["place"]))
             if item["type"] == "ready" and marked:
-                self.assertEqual(item["ready"], {"a": ["x"], "b": ["y"]}[marked])
-                seen.add(marked)
+                self.assertEqual(item["ready"], {"a": ["x"], "b": ["y"]}[marked[1]])
+                seen.add(marked[1])
         self.player.finish()
 
     def test_a_large_net_is_folded(self):
