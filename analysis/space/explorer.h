@@ -37,6 +37,8 @@ struct Explorer {
 
 // Markings as bit fields. NULL unless counts alone decide the search.
 Explorer *packed_explorer_new(Space *space);
+// Adds watched atoms to a fast search under `orders`. NULL if there is none.
+Explorer *watching_explorer_new(Space *space);
 // Any net, in either view.
 Explorer *general_explorer_new(Space *space);
 
@@ -48,6 +50,11 @@ bool space_keeps_edges(const Space *space);
 size_t space_state_limit(const Space *space);
 // Whether the explorer may hold that many bytes beside the space's own. Stops the search if not.
 bool space_affords(Space *space, size_t bytes);
+
+// What it held when that was last asked.
+size_t space_bytes(const Space *space);
+
+int64_t space_tokens(Space *space, uint32_t state, uint32_t place);
 
 // Finds each place's fewest and most tokens in the states so far, and returns the largest total.
 // If the search is cancelled meanwhile, it may have seen only some.

@@ -4,12 +4,11 @@
 #include "analysis/space/position.h"
 #include "analysis/space/saturation.h"
 #include "analysis/space/state_table.h"
+#include "analysis/space/watch.h"
 #include "engine/base/hash.h"
 
 // Few enough that a search notices a cancellation at once.
 enum { BATCH_EDGES = 128 };
-
-typedef VEC(const Formula *) Atoms;
 
 typedef struct {
     Explorer explorer;
@@ -19,9 +18,7 @@ typedef struct {
     Slab keys, key_ends;
     StateTable table;
     KeySet labels; // under `played`, each list of transitions that fire together
-    Atoms atoms;
-    size_t watch_size;
-    uint8_t *watch_bits; // what each transition sets
+    Watch watch;
     Bits *enabled;
     uint32_t enabled_in;
     // While the edges of `loaded` are listed:
@@ -107,13 +104,13 @@ static bool list_edge(General *general, uint32_t label, uint32_t choice) {
 }
 
 static void set_key(General *general, const State *state, IndexSlice fired) {
-    size_t size = general->watch_size;
+    size_t size = general->watch.size;
     VEC_RESERVE(general->key, size + 1);
     general->key.count = size;
     for (size_t i = 0; i < size; i++) {
         general->key.items[i] = 0;
         for (size_t j = 0; j < fired.count; j++)
-            general->key.items[i] |= general->watch_bits[fired.items[j] * size + i];
+            general->key.items[i] |= watch_bits(&general->watch, fired.items[j])[i];
     }
     view_encode(general->position.view, state, &general->key);
 }
@@ -160,7 +157,7 @@ static bool list_move(void *context, const Move *move) {
 static void load(General *general, uint32_t state) {
     if (general->loaded != state)
         view_decode(general->position.view, &general->position.state,
-                    key_at(general, state) + general->watch_size);
+                    key_at(general, state) + general->watch.size);
     general->loaded = state;
 }
 
@@ -180,7 +177,7 @@ static bool list_edges(General *general, uint32_t state, Degree *degree) {
     if (!position_each_move(&general->position, list_move, general))
         return note_failure(general);
     degree->counted = (uint32_t)(general->edges.count - first);
-    if (degree->counted > 0 ? general->only_outside : general->watch_size > 0) {
+    if (degree->counted > 0 ? general->only_outside : general->watch.size > 0) {
         set_key(general, &general->position.state, (IndexSlice){0});
         if (!list_edge(general, SILENT, 0))
             return false;
@@ -250,10 +247,8 @@ static bool is_enabled(Explorer *explorer, uint32_t state, uint32_t transition) 
 
 static bool is_firing(Explorer *explorer, uint32_t state, const Formula *atom) {
     General *general = (General *)explorer;
-    for (size_t i = 0; i < general->atoms.count; i++)
-        if (general->atoms.items[i]->terms == atom->terms &&
-            key_at(general, state)[i / 8] >> i % 8 & 1)
-            return true;
+    if (watch_holds(&general->watch, key_at(general, state), atom))
+        return true;
     if (general->position.view == VIEW_ORDERS)
         return false;
     load(general, state);
@@ -277,31 +272,13 @@ static void free_general(Explorer *explorer) {
     slab_free(&general->key_ends);
     slab_free(&general->table.slab);
     key_set_free(&general->labels);
-    free(general->watch_bits);
+    watch_free(&general->watch);
     free(general->enabled);
-    VEC_FREE(general->atoms);
     VEC_FREE(general->key);
     VEC_FREE(general->edges);
     VEC_FREE(general->choices);
     VEC_FREE(general->degrees);
     free(general);
-}
-
-static void collect_atoms(const Formula *formula, Atoms *atoms) {
-    if (formula->kind == FORMULA_FIRING)
-        VEC_PUSH(*atoms, formula);
-    for (uint32_t i = 0; i < formula->operand_count; i++)
-        collect_atoms(&formula->operands[i], atoms);
-}
-
-static void watch(General *general, const Search *search) {
-    collect_atoms(search->watched, &general->atoms);
-    size_t size = general->watch_size = (general->atoms.count + 7) / 8;
-    general->watch_bits = NEW(uint8_t, size * search->net->transition_count);
-    for (size_t i = 0; i < general->atoms.count; i++)
-        for (uint32_t j = 0; j < general->atoms.items[i]->term_count; j++)
-            general->watch_bits[general->atoms.items[i]->terms[j].index * size + i / 8] |=
-                (uint8_t)(1U << i % 8);
 }
 
 Explorer *general_explorer_new(Space *space) {
@@ -315,7 +292,7 @@ Explorer *general_explorer_new(Space *space) {
     if (search->ceilings)
         general->saturator = (Saturator){.search = search, .state = state_initial(search->net)};
     if (search->watched)
-        watch(general, search);
+        general->watch = watch_new(search->watched, search->net);
     set_key(general, &general->position.state, (IndexSlice){0});
     if (!append_key(general, 0, MAX_OF(space_memory_limit(space), 2 * general->key.capacity)))
         abort();

@@ -12,7 +12,7 @@ struct SpaceInside {
     Explorer *explorer;
     bool edges_kept;
     Slab edges, edge_ends;
-    size_t kept_count;
+    size_t kept_count, bytes;
 };
 
 size_t space_memory_limit(const Space *space) {
@@ -41,6 +41,7 @@ bool space_affords(Space *space, size_t bytes) {
     bytes += (space->parents.count + space->dead.count) * sizeof(uint32_t) +
              space->overflows.count * sizeof(Overflow) +
              (space->search.keep_edges ? space->count * WALK_BYTES : 0);
+    inside->bytes = bytes;
     // Edges can be worked out again, so they give way, and early.
     if (inside->edges_kept &&
         bytes + inside->kept_count * sizeof(Edge) + space->expanded * sizeof(size_t) > limit / 2)
@@ -48,6 +49,10 @@ bool space_affords(Space *space, size_t bytes) {
     if (bytes > limit)
         space->stop = STOP_MEMORY;
     return bytes <= limit;
+}
+
+size_t space_bytes(const Space *space) {
+    return space->inside->bytes;
 }
 
 Space *space_new(const Search *search) {
@@ -63,6 +68,7 @@ Space *space_new(const Search *search) {
     space->inside->edges_kept = search->keep_edges;
     Explorer *explorer = (search->explorer_new ? search->explorer_new : packed_explorer_new)(space);
     explorer = explorer ? explorer : typed_explorer_new(space);
+    explorer = explorer ? explorer : watching_explorer_new(space);
     space->inside->explorer = explorer ? explorer : general_explorer_new(space);
     return space;
 }
@@ -156,6 +162,10 @@ Edges space_edges(Space *space, uint32_t state) {
 
 const Marking *space_marking(Space *space, uint32_t state) {
     return space->inside->explorer->marking(space->inside->explorer, state);
+}
+
+int64_t space_tokens(Space *space, uint32_t state, uint32_t place) {
+    return space->inside->explorer->tokens(space->inside->explorer, state, place);
 }
 
 __int128 space_extremes(Space *space, int64_t *least, int64_t *most) {

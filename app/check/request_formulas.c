@@ -112,14 +112,16 @@ static void read_formula(Reading *reading, Line line, bool from_file) {
 static void read_lines(Reading *reading) {
     const char *next = text_string(&reading->source.text), *end = next + reading->source.text.count;
     size_t before = reading->count;
+    // A lone CR ends a line too, and messages count lines by LF.
+    VEC_EACH (byte, reading->source.text)
+        if (*byte == '\r' && byte + 1 < end && byte[1] != '\n')
+            *byte = '\n';
     if (strncmp(next, "\xEF\xBB\xBF", 3) == 0)
         next += 3;
     while (next < end) {
-        const char *stop = next;
-        while (stop < end && *stop != '\n' && *stop != '\r')
-            stop++;
-        Line line = trimmed((Line){next, stop});
-        next = stop + 1;
+        const char *newline = memchr(next, '\n', (size_t)(end - next));
+        Line line = trimmed((Line){next, newline ? newline : end});
+        next = newline ? newline + 1 : end;
         if (line.start < line.end && *line.start != '#' && strncmp(line.start, "//", 2) != 0)
             read_formula(reading, line, true);
     }

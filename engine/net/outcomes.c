@@ -105,7 +105,7 @@ static bool move_on(const Race *race, State *state, bool fired) {
     Rat grid = state->net->rules.grid;
     Rat next = state->dues.count > 0 ? state_next_instant(state) : rat_add(state->now, grid);
     if (waits_by_region(race, state, fired))
-        next = region_next_instant(state, region_unit(state->net));
+        next = rat_min(next, region_next_instant(state, region_unit(state->net)));
     state_advance(state, race->stepper, next);
     return true;
 }

@@ -8,7 +8,7 @@
 // The longest time that divides the grid and each constant duration. Invalid if it is too fine.
 Rat region_unit(const Net *net);
 
-// An instant in the next region, for a state with dues. It is no later than the first of them.
+// An instant in the next region, for a state with dues.
 Rat region_next_instant(const State *state, Rat unit);
 
 // Moves the dues to those of the one state that stands for the region. False if that is too fine.

@@ -44,10 +44,14 @@ static Piece *random_model(uint64_t seed) {
 }
 
 static void assert_same(Space *fast, Space *plain) {
-    assert_int_equal(fast->count, plain->count);
-    assert_int_equal(fast->expanded, plain->expanded);
-    assert_int_equal(fast->edge_count, plain->edge_count);
-    assert_int_equal(fast->dead.count, plain->dead.count);
+    // The markings under a watched search run ahead of it, and may meet the budget first.
+    assert_true(fast->expanded <= plain->expanded);
+    if (!fast->search.watched || !fast->stop) {
+        assert_int_equal(fast->count, plain->count);
+        assert_int_equal(fast->expanded, plain->expanded);
+        assert_int_equal(fast->edge_count, plain->edge_count);
+        assert_int_equal(fast->dead.count, plain->dead.count);
+    }
     for (uint32_t state = 0; state < fast->expanded; state++) {
         assert_true(marking_equal(space_marking(fast, state), space_marking(plain, state)));
         assert_int_equal(space_is_enabled(fast, state, state % 4),
@@ -67,6 +71,9 @@ TEST(random_models_have_the_same_states_in_the_same_order) {
                          .store = store_new(piece->store),
                          .view = VIEW_ORDERS,
                          .effort = {.markings = 800}};
+        FormulaTerm term = {(uint32_t)seed % 4, 1};
+        Formula firing = {FORMULA_FIRING, .term_count = 1, .terms = &term};
+        search.watched = seed % 3 == 0 ? &firing : NULL;
         Space *fast = space_explore(&search);
         search.never_pack = true;
         Space *plain = space_explore(&search);

@@ -44,10 +44,18 @@ static void write_arc(Text *text, int t, int place, const char *kind, const char
                 kind, t, place, inscription);
 }
 
-static void write_model_transition(uint64_t *seed, int t, Text *text) {
+enum { WITH_PRIORITIES = 1, WITH_TIME = 2 };
+
+static void write_model_transition(uint64_t *seed, int t, int features, Text *text) {
     int from = t % PLACES, other = (from + 1 + random_below(seed, PLACES - 1)) % PLACES;
-    text_format(text, "<trans id=\"t%d\"><text>t%d</text><cond><text>%s</text></cond></trans>\n", t,
-                t, PICK(seed, "", "", "", "", "", "x &lt;&gt; y", "x &lt;&gt; y", "x &lt;&gt; 1"));
+    text_format(text, "<trans id=\"t%d\"><text>t%d</text><cond><text>%s</text></cond>", t, t,
+                PICK(seed, "", "", "", "", "", "x &lt;&gt; y", "x &lt;&gt; y", "x &lt;&gt; 1"));
+    if (features & WITH_PRIORITIES)
+        text_format(text, "<priority><text>%s</text></priority>",
+                    PICK(seed, "", "P_HIGH", "P_LOW"));
+    if (features & WITH_TIME)
+        text_format(text, "<time><text>%s</text></time>", PICK(seed, "", "@+1", "@+2"));
+    text_add(text, "</trans>\n");
     write_arc(text, t, from, "PtoT", PICK(seed, "x", "x", "x", "x", "1`x ++ 1`y"));
     write_arc(text, t, (from + 1) % PLACES, "TtoP",
               PICK(seed, "x", "x", "x", "x", "y", "(x + 1) mod 3", "if x = y then 1`x else empty"));
@@ -71,8 +79,10 @@ static void write_model_transition(uint64_t *seed, int t, Text *text) {
     }
 }
 
-Piece *random_coloured_model(uint64_t *seed, Text *text) {
-    text_add(text, "<workspaceElements><cpnet><globbox><ml>colset C = int with 0..2;</ml>"
+static Piece *random_model(uint64_t *seed, int features, Text *text) {
+    text_format(text, "<workspaceElements><cpnet><globbox><ml>colset C = int with 0..2%s;</ml>",
+                features & WITH_TIME ? " timed" : "");
+    text_add(text, "<ml>val P_HIGH = 100;</ml><ml>val P_LOW = 10000;</ml>"
                    "<ml>colset D = product C * C;</ml><ml>var x, y : C;</ml></globbox>\n"
                    "<page id=\"top\"><pageattr name=\"Top\"/>\n");
     for (int p = 0; p <= PLACES; p++)
@@ -84,7 +94,7 @@ Piece *random_coloured_model(uint64_t *seed, Text *text) {
                     : p == 0    ? "C.all()"
                                 : PICK(seed, "", "", "C.all()", "1`1"));
     for (int t = 0, count = PLACES + random_below(seed, 3); t < count; t++)
-        write_model_transition(seed, t, text);
+        write_model_transition(seed, t, features, text);
     if (random_below(seed, 3) == 0) {
         text_add(text, "<place id=\"p9\"><text>apart</text><type><text>C</text></type><initmark>"
                        "<text>1</text></initmark></place><trans id=\"t9\"><text>t9</text></trans>");
@@ -97,4 +107,12 @@ Piece *random_coloured_model(uint64_t *seed, Text *text) {
         fail_msg("%s\nin\n%s", diagnostics.list.items->message, text->items);
     diagnostics_free(&diagnostics);
     return piece;
+}
+
+Piece *random_coloured_model(uint64_t *seed, Text *text) {
+    return random_model(seed, 0, text);
+}
+
+Piece *random_model_with_precedence(uint64_t *seed, Text *text) {
+    return random_model(seed, 1 + random_below(seed, WITH_PRIORITIES | WITH_TIME), text);
 }

@@ -7,3 +7,5 @@
 Piece *random_coloured_piece(uint64_t *seed, Text *text);
 // As CPN Tools would save it.
 Piece *random_coloured_model(uint64_t *seed, Text *text);
+// The same with priorities, time or both.
+Piece *random_model_with_precedence(uint64_t *seed, Text *text);

@@ -81,7 +81,7 @@ class Formulas(FolderCase):
         self.assertEqual([(each["id"], each["under"], each["holds"]) for each in found],
                          [("alive", "played", True), ("2", "played", False), ("p3", "played", True),
                           ("x", "orders", True)])
-        errors = run("check", TWO_STEP, "--props", self.write("bad", "AGG dead\ntrue\nEF\n"),
+        errors = run("check", TWO_STEP, "--props", self.write("bad", "AGG dead\ntrue\rEF\n"),
                      status=2).stderr
         self.assertRegex(errors, r"(?s)bad:1:1: .*bad:3:")
 
