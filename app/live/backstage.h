@@ -91,7 +91,7 @@ Rat director_time_for(LiveStage *stage, Rat every);
 bool director_perform(LiveStage *stage, Pending *pending);
 // Takes an act that is to wait for its cycle, and zeroes it. Complains when it returns false.
 bool director_defer(LiveStage *stage, Pending *pending);
-void *director_run(void *stage);
+void *director_run(void *context);
 void director_withdraw_edit(LiveStage *stage, const Edition *only);
 
 // The edit as it would be taken, after the pokes that wait to come before it. `capture` is where
@@ -103,7 +103,7 @@ Rehearsal edit_rehearsal(const LiveStage *stage, const Pending *edit, const Hand
 void vetter_wake(LiveStage *stage);
 // Says that every verdict is out of date.
 void vetter_outdate(LiveStage *stage);
-void *vetter_run(void *stage);
+void *vetter_run(void *context);
 // Loads and vets an edit, and then does it or leaves it pending. It takes the lock by itself.
 bool edit_submit(LiveStage *stage, Act *act, Text *reply);
 
