@@ -232,13 +232,13 @@ void track_counts(Track *track, uint32_t place, Span span, bool extended, Budget
         note_count(out, span.begin, MAX_OF(page->counts[place] + growth, 0));
     while (page) {
         VEC_EACH (change, page->changes) {
-            if (change->place != place)
+            int64_t count = MAX_OF(change->count + growth, 0);
+            if (change->place != place || count == VEC_LAST(*out).count)
                 continue;
             bool at_start = !rat_less(read.begin, change->at);
             if (!at_start && !rat_less(change->at, read.end))
                 break;
-            note_count(out, at_start ? span.begin : rat_add(change->at, shift),
-                       MAX_OF(change->count + growth, 0));
+            note_count(out, at_start ? span.begin : rat_add(change->at, shift), count);
         }
         budget_spend(budget, (int64_t)page->changes.count / 16);
         page = is_last_page(page, read.end)
