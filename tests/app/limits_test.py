@@ -9,9 +9,8 @@ import unittest
 from collections import namedtuple
 
 from model_files import cpn, page, place, substitution, transition
-from program import NATIVE_LINUX, ROOT, SANITIZED, FolderCase, run
+from program import HEAVY, NATIVE_LINUX, ROOT, SANITIZED, FolderCase, run
 
-HEAVY = bool(os.environ.get("PETRICHOR_HEAVY"))
 BYTES_MOST, CPU_SECONDS_MOST = 2 << 30, 60
 
 # `make` turns a size into the text of a file and the words of a command, which gets the file after

@@ -12,6 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PIECES = ROOT / "tests" / "pieces"
 PROGRAM = os.environ.get("PETRICHOR", str(ROOT / "build" / "petrichor"))
 SANITIZED = bool(os.environ.get("PETRICHOR_SANITIZE"))
+HEAVY = bool(os.environ.get("PETRICHOR_HEAVY"))
 NATIVE_LINUX = sys.platform == "linux" and not os.environ.get("PETRICHOR_EMULATED")
 SKIPPED = 77
 

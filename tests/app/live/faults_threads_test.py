@@ -6,7 +6,7 @@ import unittest
 
 from osc import Receiver
 from player import Player
-from program import NATIVE_LINUX, run
+from program import HEAVY, NATIVE_LINUX, run
 from sound import SoundCase, onsets, read
 
 
@@ -68,9 +68,17 @@ class Sets(SoundCase):
         player.finish()
         run("render", self.log, "-o", self.folder / "set.wav")
 
-    def test_requests_past_their_limits_are_refused_and_the_player_still_answers(self):
+    @unittest.skipUnless(HEAVY, "PETRICHOR_HEAVY is not set")
+    def test_only_so_many_pokes_wait(self):
         player = Player(self, "!cps 1/10000")
         player.wait_until(lambda: player.status()["cycle"] > 0)
+        for _ in range(1024):
+            self.assertTrue(player.request("hush", "--at", "8")[0])
+        self.assertIn("1024", player.send("hush", "--at", 8, status=2).stderr)
+        player.finish()
+
+    def test_requests_past_their_limits_are_refused_and_the_player_still_answers(self):
+        player = Player(self, "!cps 1/10000")
         for number in range(33):
             watcher = socket.socket(socket.AF_UNIX)
             self.addCleanup(watcher.close)
@@ -78,10 +86,7 @@ class Sets(SoundCase):
             watcher.sendall(b"watch\0\0")
             watcher.shutdown(socket.SHUT_WR)
             self.assertEqual(watcher.recv(1), b"0" if number < 32 else b"2")
-        for _ in range(1024):
-            self.assertTrue(player.request("hush", "--at", "8")[0])
         for words, cause in [(("watch",), "32 others"), (("cps", 1001), "1000"),
-                             (("hush", "--at", 8), "1024"),
                              (("cps", "1/10001"), "1/10000"), (("seek", 10**9 + 1), "1000000000"),
                              (("eval", self.write("long", " " * (16 << 20))), "16 MB")]:
             self.assertIn(cause, player.send(*words, status=2).stderr)
