@@ -16,6 +16,12 @@ static bool needs_following(const Lasso *lasso, bool past_halts) {
     return lasso->kind == LASSO_SEARCHING && (past_halts || !rat_valid(lasso->halted_at));
 }
 
+// An instant also moves all that is due, which its steps do not count.
+static int64_t step_weight(const Track *track) {
+    enum { DUES_A_STEP = 256 };
+    return 1 + (int64_t)(track_frontier(track)->state.dues.count / DUES_A_STEP);
+}
+
 // In slices, so that a part that never repeats leaves effort for the rest, and so that the fed
 // tokens that pile up in a part that has halted are not followed for nothing.
 static void follow(Run *run, int64_t steps, bool past_halts) {
@@ -30,9 +36,10 @@ static void follow(Run *run, int64_t steps, bool past_halts) {
             const Lasso *lasso = track_lasso(track);
             if (!needs_following(lasso, past_halts))
                 continue;
-            Budget budget = {.steps_left = slice};
+            int64_t weight = step_weight(track), allowed = MAX_OF(slice / weight, FIRST_SLICE);
+            Budget budget = {.steps_left = allowed};
             track_search(track, RAT_INVALID, &budget);
-            steps -= slice - budget.steps_left;
+            steps -= weight * (allowed - budget.steps_left);
             unsettled |= needs_following(lasso, past_halts);
         }
     }

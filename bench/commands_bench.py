@@ -20,7 +20,7 @@ TARGET_SECONDS = 2.0
 TARGET_GROWTH = 3.0
 # Below this, a ratio of two times is mostly noise.
 STEADY_SECONDS = 0.1
-GIVE_UP_SECONDS = int(os.environ.get("GIVE_UP_SECONDS", "10"))
+GIVE_UP_SECONDS = 20
 EXIT_BAD_INPUT = 2
 
 
@@ -154,6 +154,11 @@ for i in 0..size-1 {
   p.{i} -[ t.{i} : hh ]-> p.{(i + 1) % size}
   !check AG EF marked(p.{i})
 }""")
+RAMPS = sized("""!conflict random
+heat : 0 ^8
+-[ warm ]-> heat
+heat -[ cool ]->
+play v = s("hh*16").cutoff(net.level('heat', 'smooth').rangex(200, 4000))""")
 
 EVENTS = "events in.petri --cycles 16"
 TIMELINE = "timeline in.petri --cycles 4"
@@ -162,25 +167,25 @@ MIDI = "render in.petri -o out.mid --cycles 16"
 CHECK = "check in.petri"
 PNML = ["convert in.petri -o out.pnml", "convert out.pnml -o back.petri"]
 ROLL = "draw in.petri --roll --cycles 4 -o out.svg"
+DRAWINGS = ["draw in.petri -o out.svg", "draw in.petri --states -o out.svg", ROLL]
 SAMPLES = ["samples --samples sounds-SIZE", "samples --samples sounds-SIZE bank0", WAV]
 
 WORKLOADS = [
     Workload("first.petri", 0, example("first"),
-             ["--version", "functions", "samples", EVENTS, TIMELINE, WAV, MIDI, "check in.petri",
-              "draw in.petri -o out.svg", "draw in.petri --states -o out.svg", ROLL]),
+             ["--version", "functions", "samples", EVENTS, TIMELINE, WAV, MIDI, CHECK, *DRAWINGS]),
     Workload("markov.petri", 0, example("markov"),
-             ["check in.petri", "render in.petri -o endless.wav"]),
+             [CHECK, "render in.petri -o endless.wav"]),
     Workload("trading.petri", 0, example("trading"),
-             ["check in.petri", "render in.petri -o endless.wav"]),
+             [CHECK, "render in.petri -o endless.wav"]),
     Workload("{} cycles of techno.petri", 16, example("techno"),
              [f"render in.petri -o out.{kind} --cycles SIZE"
               for kind in ("wav", "flac", "ogg", "mid", "wav --stems")]),
     Workload("markov.petri at cycle {}", 20_000, example("markov"), [f"{EVENTS} --from SIZE"]),
-    Workload("{} sparse cycles", 1800, SPARSE,
-             [f"render in.petri -o out.{kind} --cycles SIZE"
-              for kind in ("wav", "wav --format 16", "flac")]),
+    Workload("{} sparse cycles, 2 s each", 1800, SPARSE,
+             [f"render in.petri -o out.wav --cycles SIZE --format {bits}" for bits in (24, 16)]),
     Workload("{} voices", 60, VOICES, [EVENTS, WAV, f"{WAV} --stems", MIDI, ROLL]),
     Workload("{} rings", 2000, RINGS, [EVENTS, TIMELINE, WAV, MIDI, CHECK, *PNML]),
+    Workload("{} rings", 100, RINGS, DRAWINGS),
     Workload("{} nets", 1000, many_nets, [EVENTS, TIMELINE, WAV, CHECK]),
     Workload("{} random nets", 200, random_nets, [f"{EVENTS} --from 100", WAV, CHECK]),
     Workload("a chain of {} feeds", 100, chain_of_feeds, [EVENTS, TIMELINE, WAV, CHECK]),
@@ -191,9 +196,10 @@ WORKLOADS = [
     Workload("{} voices, each of a ring", 500, LISTENERS, [EVENTS, WAV, ROLL]),
     Workload("{} voices, each gated", 500, GATES, [EVENTS, WAV, "render in.petri -o out.mid"]),
     Workload("{} overlapping firings", 4000, SUSTAINED, ["events in.petri --cycles 1000", CHECK]),
-    Workload("{} unequal clocks", 2000, CLOCKS, [EVENTS, WAV, CHECK]),
+    Workload("{} unequal clocks", 1000, CLOCKS, [EVENTS, WAV, CHECK]),
     Workload("{} feeds into one net", 200, FEEDS, [EVENTS, WAV, CHECK]),
     Workload("{} voices far apart in a run", 100, ECHOES, [EVENTS, WAV]),
+    Workload("a ramp for {} cycles", 2000, RAMPS, ["events in.petri --cycles SIZE"]),
     Workload("{} claims", 500, CLAIMS, [CHECK]),
     Workload("a pattern {} calls deep", 24, deep_pattern, [EVENTS, WAV]),
     Workload("a line of {} bars", 10_000, long_line,

@@ -7,6 +7,7 @@
 // facts get a few seconds.
 enum {
     FACT_MEGABYTES = 400,
+    BRIEF_PLAYED_MEGABYTES = 200, // a state holds all that is under way, so it can be large
     SILENT_FACT_STATES = 50000,
     FACT_MARKINGS = 2000,
     PACKED_FACT_MARKINGS = 50000,
@@ -53,6 +54,8 @@ Search findings_search(const Findings *findings, View view, bool for_fact) {
     }
     if (!is_brief(findings->request))
         return search;
+    if (view == VIEW_PLAYED)
+        search.effort.bytes = MIN_OF(search.effort.bytes, (size_t)BRIEF_PLAYED_MEGABYTES << 20);
     bool packed = view == VIEW_ORDERS && net_is_plain(findings->net);
     size_t markings = !for_fact ? VERDICT_MARKINGS : packed ? PACKED_FACT_MARKINGS : FACT_MARKINGS;
     search.effort = effort_at_most(search.effort, affordable_states(search.net, markings));

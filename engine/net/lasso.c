@@ -54,9 +54,12 @@ static bool place_recurs(const State *earlier, const State *later, uint32_t plac
            only_extends(&earlier->free, &later->free, place);
 }
 
-// Tells most timings apart at their first few dues, however many are waiting.
+// Tells most timings apart at their last due or their first few, however many are waiting.
 static bool waits_equal(const State *a, const State *b) {
     size_t i = 0, j = 0;
+    if (a->dues.count > 0 && b->dues.count > 0 &&
+        !rat_equal(rat_sub(VEC_LAST(a->dues).at, a->now), rat_sub(VEC_LAST(b->dues).at, b->now)))
+        return false;
     while (i < a->dues.count && j < b->dues.count) {
         Rat left = a->dues.items[i].at, right = b->dues.items[j].at;
         if (!rat_equal(rat_sub(left, a->now), rat_sub(right, b->now)))

@@ -100,11 +100,14 @@ static bool dues_alike(const Due *a, const Due *b) {
 
 static void encode_dues(const State *state, Bytes *out) {
     int64_t count = 0;
+    Rat at = state->now, wait = RAT_ZERO;
     VEC_EACH (due, state->dues) {
         count += due->count;
         if (due < &VEC_LAST(state->dues) && dues_alike(due, due + 1))
             continue;
-        Rat wait = rat_sub(due->at, state->now);
+        if (!rat_equal(due->at, at))
+            wait = rat_sub(due->at, state->now);
+        at = due->at;
         encode_unsigned(out, (uint64_t)count);
         encode_unsigned(out, (uint64_t)wait.num);
         encode_unsigned(out, (uint64_t)wait.den);
@@ -117,18 +120,20 @@ static void encode_dues(const State *state, Bytes *out) {
 
 static void decode_dues(State *state, const uint8_t **bytes) {
     for (int64_t count; (count = (int64_t)decode_unsigned(bytes)) > 0;) {
-        Due due = {.count = count};
-        due.at.num = (int64_t)decode_unsigned(bytes);
-        due.at.den = (int64_t)decode_unsigned(bytes);
+        // In place, since copying a due that was just written field by field stalls the processor.
+        VEC_RESERVE(state->dues, state->dues.count + 1);
+        Due *due = &state->dues.items[state->dues.count++];
+        due->count = count;
+        due->at.num = (int64_t)decode_unsigned(bytes);
+        due->at.den = (int64_t)decode_unsigned(bytes);
         uint64_t what = decode_unsigned(bytes);
-        due.index = (uint32_t)(what / (DUE_READY + 1));
-        due.kind = (DueKind)(what % (DUE_READY + 1));
-        due.colour = colour_decode(bytes);
-        if (due.kind == DUE_UNCLAIM)
-            state->claimed[due.index] += count;
-        if (due.kind == DUE_READY)
-            state->busy[due.index] = true;
-        VEC_PUSH(state->dues, due);
+        due->index = (uint32_t)(what / (DUE_READY + 1));
+        due->kind = (DueKind)(what % (DUE_READY + 1));
+        due->colour = colour_decode(bytes);
+        if (due->kind == DUE_UNCLAIM)
+            state->claimed[due->index] += count;
+        if (due->kind == DUE_READY)
+            state->busy[due->index] = true;
     }
 }
 
