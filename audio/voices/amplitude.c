@@ -77,19 +77,17 @@ static void fade(Row *curve, const Kernels *kernels, double offset, double frame
     memcpy(curve->at + first, faded.at + first, (end - first) * sizeof(float));
 }
 
-void amplitude_find(const Note *note, Stop stop, double age, Amplitude *amplitude) {
+Amplitude amplitude_find(const Note *note, Stop stop, double age) {
     Segment segment = segment_at(&note->envelope, MAX_OF(age, 0));
     if (segment.end < age + BLOCK_FRAMES ||
-        (note->envelope.curve != 0 && segment.to != segment.from)) {
-        *amplitude = (Amplitude){1, 1, .bent = true, .curved = true};
-        return;
-    }
+        (note->envelope.curve != 0 && segment.to != segment.from))
+        return (Amplitude){1, 1, .bent = true, .curved = true};
     double slope = segment_slope(segment), level = segment.from + slope * (age - segment.begin);
-    *amplitude =
-        (Amplitude){(float)level, (float)(level + slope * BLOCK_FRAMES),
-                    .curved = note->tremolo.depth > 0 || fade_touches(-age, note->fade_in) ||
-                              fade_touches(note->length - note->fade_out - age, note->fade_out) ||
-                              fade_touches(stop.age - age, stop.frames)};
+    return (Amplitude){(float)level, (float)(level + slope * BLOCK_FRAMES),
+                       .curved =
+                           note->tremolo.depth > 0 || fade_touches(-age, note->fade_in) ||
+                           fade_touches(note->length - note->fade_out - age, note->fade_out) ||
+                           fade_touches(stop.age - age, stop.frames)};
 }
 
 void amplitude_draw(Row *curve, Amplitude amplitude, const Kernels *kernels, const Note *note,

@@ -15,8 +15,7 @@ typedef struct {
     bool curved; // that, or a fade or tremolo is
 } Amplitude;
 
-// Not returned, since packing its fields into registers stalls the processor.
-void amplitude_find(const Note *note, Stop stop, double age, Amplitude *amplitude);
+Amplitude amplitude_find(const Note *note, Stop stop, double age);
 // Only for a block that is curved.
 void amplitude_draw(Row *curve, Amplitude amplitude, const Kernels *kernels, const Note *note,
                     Stop stop, double age);

@@ -234,7 +234,7 @@ static void plan_part(Part *part, Player *player, Row *rows, int64_t frame) {
                               (double)(frame - player->start)};
     part->stages_left = player->note.stages;
     part->formants = NULL;
-    amplitude_find(&player->note, player->stop, part->stretch.age, &part->amplitude);
+    part->amplitude = amplitude_find(&player->note, player->stop, part->stretch.age);
     playhead_plan(&player->note, &part->stretch, &part->leg);
 }
 
