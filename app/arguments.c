@@ -34,7 +34,7 @@ static void print_help_entry(const Option *entry) {
 }
 
 void command_print_help(const Command *command) {
-    say(stdout, "usage: petrichor %s %s\n\n%s\n\n", command->name,
+    say(stdout, "usage: petrichor %s%s%s\n\n%s\n\n", command->name, command->operands ? " " : "",
         command->operands ? command->operands : "", command->summary);
     const Option *option = command->subcommands;
     for (; option && option->name; option++)

@@ -24,14 +24,16 @@ void write_json_string(Text *out, const char *string) {
     text_add(out, "\"");
 }
 
-void write_decimal(Text *out, Value numeric) {
+// The shortest decimal that reads back as the same number, to 15 digits.
+static void write_decimal(Text *out, Value numeric) {
     if (numeric.tag == 1)
         text_add(out, rat_text(value_rat(numeric)).text);
     else
         text_format(out, "%.15g", value_double(numeric) + 0.0);
 }
 
-void write_json_value(Text *out, Value value) {
+// A number, string or boolean; any other value as the string that the notation would write.
+static void write_json_value(Text *out, Value value) {
     if (value_is(value, VALUE_TEXT)) {
         write_json_string(out, value_string(value));
     } else if (value_is(value, VALUE_BOOL)) {

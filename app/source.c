@@ -1,7 +1,7 @@
 #include "app/source.h"
 
 #include "app/terminal.h"
-#include "audio/banks/banks.h"
+#include "audio/banks/folder.h"
 #include "dsl/load.h"
 #include "dsl/models/model.h"
 

@@ -17,8 +17,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree import ElementTree
 
-ROOT = Path(__file__).resolve().parents[1]
-PROGRAM = os.environ.get("PETRICHOR", str(ROOT / "build" / "petrichor"))
+from harness import PROGRAM, ROOT, cpu_seconds_of, peak_bytes_of
+
 CORPUS_NETS = ["Kanban-PT-00005", "FMS-PT-00005", "Peterson-PT-3", "SharedMemory-PT-000010",
                "GPPP-PT-C0001N0000000010", "TCPcondis-PT-05", "HouseConstruction-PT-00005"]
 
@@ -70,7 +70,7 @@ def measure(command: list[str], folder: Path) -> tuple[str, float, int]:
         output = process.stdout.read()
         _, status, usage = os.wait4(process.pid, 0)
     assert status == 0, output
-    return output, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024
+    return output, cpu_seconds_of(usage), peak_bytes_of(usage)
 
 
 def run_spin(model: Path, markings: int, folder: Path) -> tuple[float, int]:

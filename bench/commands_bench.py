@@ -14,8 +14,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
-PROGRAM = os.environ.get("PETRICHOR", str(ROOT / "build" / "petrichor"))
+from harness import PROGRAM, ROOT, cpu_seconds_of, peak_bytes_of
+
 TARGET_SECONDS = 2.0
 TARGET_GROWTH = 3.0
 # Below this, a ratio of two times is mostly noise.
@@ -229,8 +229,7 @@ def measure(command: str, size: int) -> tuple[float, float, str]:
         errors = [line.strip() for line in said if "error" in line]
     refused = code == EXIT_BAD_INPUT and "endless" not in command
     trouble = f"signal {-code}" if code < 0 else "".join(errors[:1]) or "refused" if refused else ""
-    unit = 1 << (20 if sys.platform == "darwin" else 10)
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit, trouble
+    return cpu_seconds_of(usage), peak_bytes_of(usage) / 2**20, trouble
 
 
 def sweep(workload: Workload, commands: list[str]) -> bool:

@@ -8,13 +8,13 @@ import sys
 import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+from harness import PROGRAM, ROOT
+
 sys.path.insert(0, str(ROOT / "tests" / "support"))
 known_answers = importlib.import_module("known_answers")
 
 
 def main() -> int:
-    program = os.environ.get("PETRICHOR", str(ROOT / "build" / "petrichor"))
     least = int(sys.argv[1]) if len(sys.argv) > 1 else 0
     most = int(sys.argv[2]) if len(sys.argv) > 2 else sys.maxsize
     cells = wrong = 0
@@ -24,7 +24,7 @@ def main() -> int:
             if not row["markings"] or not least <= known_answers.size(row) <= most:
                 continue
             started = time.monotonic()
-            known, mismatches = known_answers.compare(program, folder, row)
+            known, mismatches = known_answers.compare(PROGRAM, folder, row)
             cells += known
             wrong += len(mismatches)
             print(f"{row['file']:40} {row['markings']:>10} {time.monotonic() - started:6.1f} s",

@@ -6,7 +6,6 @@ command with them loaded first, as linking them would have it.
 import ctypes.util
 import os
 import random
-import resource
 import statistics
 import subprocess
 import sys
@@ -14,8 +13,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
-PROGRAM = os.environ.get("PETRICHOR", str(ROOT / "build" / "petrichor"))
+from harness import PROGRAM, ROOT, children_cpu_seconds
+
 LAYOUTS = ["auto", "ring", "force", "layered", "orthogonal"]
 LIBRARIES = ["gvc", "microhttpd"]
 TARGET_SECONDS = 1.0
@@ -53,16 +52,13 @@ SHAPES = {
 
 
 def cpu_seconds(arguments: list[str], environment: dict[str, str] | None = None) -> float:
-    def spent() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-    before = spent()
+    before = children_cpu_seconds()
     try:
         subprocess.run([PROGRAM, *arguments], capture_output=True, check=True, env=environment,
                        timeout=PATIENCE_SECONDS)
     except subprocess.TimeoutExpired:
         return float("inf")
-    return spent() - before
+    return children_cpu_seconds() - before
 
 
 def time_drawing(folder: Path) -> None:

@@ -15,8 +15,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
-PROGRAM = ROOT / "build" / "petrichor"
+from harness import PROGRAM, ROOT
+
 RATE, PERIOD = 48000, 256
 TRIES = 15
 AUDIBLE = 1e-4

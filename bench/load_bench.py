@@ -3,10 +3,9 @@ import os
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
-PROGRAM = ROOT / "build" / "petrichor"
+from harness import PROGRAM, cpu_seconds_of, peak_bytes_of
+
 TRANSITIONS = 100_000
 TARGET_SECONDS = 1.0
 FIRINGS = 200_000
@@ -59,8 +58,7 @@ def measure(piece: str, cycles: str) -> tuple[float, float, int]:
             _, status, usage = os.wait4(child.pid, 0)
             if status != 0:
                 sys.exit(f"this piece failed:\n{piece[:400]}")
-            unit = 1 << (20 if sys.platform == "darwin" else 10)
-            results.append((usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit, events))
+            results.append((cpu_seconds_of(usage), peak_bytes_of(usage) / 2**20, events))
     return min(results)
 
 

@@ -2,18 +2,16 @@
 
 Every request follows a fresh edit, so nothing is answered from the last one's work.
 """
-import os
 import statistics
 import sys
 import time
-from pathlib import Path
 from typing import Any, Callable
 
-ROOT = Path(__file__).resolve().parents[1]
+from harness import PROGRAM, ROOT
+
 sys.path.insert(0, str(ROOT))
 from tests.support.lsp_client import Client, position  # noqa: E402
 
-PROGRAM = os.environ.get("PETRICHOR", str(ROOT / "build" / "petrichor"))
 ROUNDS = 7
 SECTION = """// Section {n}.
 #petri part{n}

@@ -9,11 +9,10 @@ import sys
 import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+from harness import PROGRAM, ROOT
+
 sys.path.insert(0, str(ROOT / "tests" / "support"))
 known_answers = importlib.import_module("known_answers")
-
-PROGRAM = os.environ.get("PETRICHOR", str(ROOT / "build" / "petrichor"))
 
 
 # The contest calls this net quasi-live but not live. Yet every marking can return to the start, so

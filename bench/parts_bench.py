@@ -1,14 +1,12 @@
 """Shows how checking part by part, by symmetry and by sweeping scale with the size of the net."""
 import json
-import os
-import resource
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
-PROGRAM = os.environ.get("PETRICHOR", str(ROOT / "build" / "petrichor"))
+from harness import PROGRAM, ROOT, children_cpu_seconds
+
 PROGRESS = "tokens(*.ready) + 2 * tokens(*.busy) + 3 * tokens(*.used) + 4 * tokens(*.done)"
 
 
@@ -44,19 +42,14 @@ FAMILIES = [
 ]
 
 
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def measure(family: Family, size: int) -> bool:
     """Prints one line, and returns whether the verdict is right."""
-    before = cpu_seconds()
+    before = children_cpu_seconds()
     done = subprocess.run(
         [PROGRAM, "check", ROOT / family.path, "-D", f"{family.parameter}={size}", "--json",
          "--under", "orders", "--ctl", family.formula.format(n=size), *family.options],
         capture_output=True, text=True, check=False, timeout=60)
-    seconds = cpu_seconds() - before
+    seconds = children_cpu_seconds() - before
     found = json.loads(done.stdout)["nets"][0]["properties"][0]
     right = found["holds"] is family.holds
     notes = [",".join(found["reductions"]) or "none"]

@@ -4,7 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+from harness import ROOT
+
 DRIVER = ROOT / "build" / "bench" / "bench_patterns"
 STRUDEL = ROOT / "build" / "strudel"
 STRUDEL_VERSION = "1.2.5"

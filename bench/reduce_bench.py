@@ -4,24 +4,22 @@ Times are CPU seconds of the whole command. It fails if any verdict is wrong or 
 """
 import importlib
 import os
-import resource
 import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-ROOT = Path(__file__).resolve().parents[1]
-PROGRAM = os.environ.get("PETRICHOR", str(ROOT / "build" / "petrichor"))
+from harness import PROGRAM, ROOT, children_cpu_seconds
+
 sys.path.insert(0, str(ROOT / "tests" / "support"))
 known_answers = importlib.import_module("known_answers")
 
 
 def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    before = children_cpu_seconds()
     result = work()
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, result
+    return children_cpu_seconds() - before, result
 
 
 def ask_philosophers(count: int, polite: bool, *options: str) -> Any:

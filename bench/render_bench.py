@@ -5,9 +5,7 @@ for each voice one synth holding only the units that it needs. Both write 24-bit
 """
 import json
 import math
-import os
 import random
-import resource
 import subprocess
 import sys
 import tempfile
@@ -18,11 +16,10 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from harness import PROGRAM, children_cpu_seconds
 from scsynth import (ABSOLUTE, ADD, CONTROL, DIVIDE, MULTIPLY, ROUND, Argument, Signal, SynthDef,
                      message, score)
 
-ROOT = Path(__file__).resolve().parents[1]
-PROGRAM = os.environ.get("PETRICHOR", str(ROOT / "build" / "petrichor"))
 RATE, SAMPLE_RATE, SAMPLE_SECONDS = 48000, 44100, 0.5
 CHANNELS = {"mono": 1, "stereo": 2}
 DELAY_BUS, ROOM_BUS = 4, 6
@@ -187,11 +184,9 @@ def best_times(*command: object) -> tuple[float, float]:
     """The least CPU time and the least wall time of a few runs."""
     times = []
     for _ in range(RUNS):
-        before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
+        before, started = children_cpu_seconds(), time.monotonic()
         subprocess.run([str(word) for word in command], check=True, capture_output=True)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        times.append((after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime,
-                      time.monotonic() - started))
+        times.append((children_cpu_seconds() - before, time.monotonic() - started))
     return min(cpu for cpu, _ in times), min(wall for _, wall in times)
 
 

@@ -2,9 +2,9 @@
 
 #include "app/platform.h"
 #include "app/terminal.h"
+#include "audio/schedule/frame_clock.h"
 
 #include <signal.h>
-#include <time.h>
 #include <unistd.h>
 
 // A search takes a quarter of the machine's memory, and never more than this unless told to.
@@ -31,15 +31,9 @@ bool limits_read(const Arguments *arguments, Effort *effort) {
     return true;
 }
 
-static double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static void show_progress(void *context, size_t markings, uint64_t edges) {
     (void)context;
-    double now = seconds_now();
+    double now = monotonic_seconds();
     if (now < progress.next_at)
         return;
     progress.next_at = now + 0.25;
@@ -58,7 +52,7 @@ void limits_watch(Effort *effort) {
     sigaction(SIGINT, &(struct sigaction){.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND},
               NULL);
     effort->cancel = &interrupted;
-    progress.next_at = seconds_now() + 1;
+    progress.next_at = monotonic_seconds() + 1;
     if (isatty(STDERR_FILENO))
         effort->progress = show_progress;
 }

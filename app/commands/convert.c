@@ -112,7 +112,7 @@ static ExitStatus run(const Arguments *arguments) {
 const Command convert_command = {
     .name = "convert",
     .operands = "IN -o OUT",
-    .summary = "turn a piece into PNML, or a PNML net into a piece",
+    .summary = "Turn a piece into PNML, or a PNML net into a piece",
     .example = "petrichor convert drawn.pnml -o drawn.petri",
     .options = options,
     .reads_piece = true,

@@ -77,8 +77,6 @@ Position stage_position(LiveStage *stage);
 // As stage_tell, and keeps a line of it as the last error.
 void stage_tell_error(LiveStage *stage, const char *lines);
 void stage_set_verdict(LiveStage *stage, const Text *verdict);
-// With a stack as large as a main thread's, which deep patterns need, and no signals.
-pthread_t thread_start(void *(*run)(void *), void *context);
 
 void rehearsal_free(Rehearsal *rehearsal);
 

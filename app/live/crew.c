@@ -1,12 +1,12 @@
 #include "app/live/crew.h"
 
-#include "app/live/backstage.h"
 #include "app/live/display.h"
 #include "app/live/file_watch.h"
 #include "app/live/remote.h"
 #include "app/live/socket.h"
 #include "app/live/socket_server.h"
 #include "app/terminal.h"
+#include "app/thread.h"
 
 #include <unistd.h>
 

@@ -2,6 +2,7 @@
 
 #include "app/live/backstage.h"
 #include "app/terminal.h"
+#include "app/thread.h"
 #include "audio/schedule/frame_clock.h"
 
 #define PAUSE_SECONDS 0.02

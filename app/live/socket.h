@@ -9,7 +9,7 @@
 enum { REQUEST_BYTES_MAX = 16 << 20 };
 
 #define SOCKET_OPTION                                                                              \
-    { "--socket", "PATH", "the player's socket ($PETRICHOR_SOCKET, else one of its own)" }
+    { "--socket", "PATH", "the player's socket ($PETRICHOR_SOCKET, else the usual one)" }
 
 // After `watch`, it adds a line {"type":"source", "path", "text"} whenever the playing text
 // changes.

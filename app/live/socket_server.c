@@ -3,6 +3,7 @@
 #include "app/json_text.h"
 #include "app/live/backstage.h"
 #include "app/live/socket.h"
+#include "app/thread.h"
 #include "audio/schedule/frame_clock.h"
 
 #include <jansson.h>

@@ -2,9 +2,8 @@
 
 #include "app/live/poking.h"
 #include "app/terminal.h"
+#include "app/thread.h"
 #include "audio/schedule/frame_clock.h"
-
-#include <signal.h>
 
 // What a terminal that has stopped reading may be owed.
 enum { MESSAGE_BYTES_MAX = 1 << 20 };
@@ -31,24 +30,6 @@ double position_time_of(const Position *position, Rat cycle) {
     return position->seen_at +
            (double)(tempo_time_of(&position->tempo, cycle).frame - position->now) /
                (double)position->tempo.rate;
-}
-
-pthread_t thread_start(void *(*run)(void *), void *context) {
-    enum { STACK_BYTES = 8 << 20 };
-    pthread_attr_t attributes;
-    sigset_t stopping, before;
-    pthread_t thread;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    sigemptyset(&stopping);
-    sigaddset(&stopping, SIGINT);
-    sigaddset(&stopping, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &stopping, &before);
-    if (pthread_create(&thread, &attributes, run, context) != 0)
-        abort(); // as for memory: there are only ever a few dozen
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    pthread_attr_destroy(&attributes);
-    return thread;
 }
 
 void rehearsal_free(Rehearsal *rehearsal) {

@@ -1,7 +1,7 @@
 #include "app/lsp/server.h"
 
-#include "app/live/backstage.h"
 #include "app/platform.h"
+#include "app/thread.h"
 
 typedef enum { PHASE_NEW, PHASE_SERVING, PHASE_SHUT_DOWN } Phase;
 

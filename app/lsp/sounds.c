@@ -1,6 +1,6 @@
 #include "app/lsp/sounds.h"
 
-#include "audio/banks/banks.h"
+#include "engine/base/text.h"
 #include "samples/kit.h"
 
 // A pattern can make up names without end.
@@ -8,24 +8,14 @@ enum { ASKED_MAX = 256 };
 
 Sounds sounds_open(const Source *source) {
     Sounds sounds = {0};
-    Folder folder;
-    bool wants_installed = true;
-    for (size_t i = 0; source && i < source->sample_folders.count; i++) {
-        const char *path = source->sample_folders.items[i];
-        if (strcmp(path, BUILT_IN_FOLDER) == 0)
-            wants_installed = false;
-        else if (folder_open(&folder, path, &sounds.failure))
-            VEC_PUSH(sounds.folders, folder);
-    }
-    if (wants_installed && folder_open_installed(&folder))
-        VEC_PUSH(sounds.folders, folder);
+    size_t named;
+    folders_open(&sounds.folders, source ? (const char *const *)source->sample_folders.items : NULL,
+                 source ? source->sample_folders.count : 0, &named, &sounds.failure);
     return sounds;
 }
 
 void sounds_close(Sounds *sounds) {
-    VEC_EACH (folder, sounds->folders)
-        folder_close(folder);
-    VEC_FREE(sounds->folders);
+    folders_close(&sounds->folders);
     key_set_free(&sounds->asked);
 }
 

@@ -5,7 +5,7 @@
 #include "engine/base/key_set.h"
 
 typedef struct {
-    VEC(Folder) folders;
+    Folders folders;
     Failure failure; // of the first folder that cannot be read
     KeySet asked;
 } Sounds;

@@ -39,7 +39,7 @@ typedef struct {
 } Wish;
 
 struct Banks {
-    VEC(Folder) folders;
+    Folders folders;
     size_t named_count; // any folder after these is an installed Dirt-Samples
     Names all_names;    // once an unknown name or a listing has needed them
     pthread_mutex_t fetch_lock;
@@ -60,23 +60,10 @@ Banks *banks_open(const char *const *folders, size_t folder_count, Failure *fail
     pthread_mutex_init(&banks->fetch_lock, NULL);
     pthread_mutex_init(&banks->lock, NULL);
     pthread_cond_init(&banks->wished, NULL);
-    Folder folder;
-    bool wants_installed = true;
-    for (size_t i = 0; i < folder_count; i++) {
-        if (strcmp(folders[i], BUILT_IN_FOLDER) == 0) {
-            wants_installed = false;
-            continue;
-        }
-        if (!folder_open(&folder, folders[i], failure)) {
-            banks_close(banks);
-            return NULL;
-        }
-        VEC_PUSH(banks->folders, folder);
-    }
-    banks->named_count = banks->folders.count;
-    if (wants_installed && folder_open_installed(&folder))
-        VEC_PUSH(banks->folders, folder);
-    return banks;
+    if (folders_open(&banks->folders, folders, folder_count, &banks->named_count, failure))
+        return banks;
+    banks_close(banks);
+    return NULL;
 }
 
 static void bank_free(Bank *bank) {
@@ -100,14 +87,11 @@ void banks_close(Banks *banks) {
     VEC_EACH (bank, banks->banks) {
         bank_free(*bank);
     }
-    VEC_EACH (folder, banks->folders) {
-        folder_close(folder);
-    }
     VEC_EACH (warning, banks->warnings) {
         free(*warning);
     }
     VEC_FREE(banks->banks);
-    VEC_FREE(banks->folders);
+    folders_close(&banks->folders);
     VEC_FREE(banks->all_names);
     VEC_FREE(banks->warnings);
     VEC_FREE(banks->wishes);

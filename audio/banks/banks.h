@@ -8,9 +8,6 @@
 // What a bare number plays on.
 #define DEFAULT_PITCHED_SOUND "keys"
 
-// Among the folders, this leaves an installed Dirt-Samples out.
-#define BUILT_IN_FOLDER "built-in"
-
 typedef struct Banks Banks;
 
 // Of two banks with one name, the earlier folder's is used; after the folders come an installed

@@ -39,7 +39,7 @@ static Names list_entries(const char *path, Arena *arena) {
     return names;
 }
 
-bool folder_open(Folder *folder, const char *path, Failure *failure) {
+static bool folder_open(Folder *folder, const char *path, Failure *failure) {
     DIR *directory = opendir(path);
     if (!directory)
         return failure_set(failure, NOWHERE, "cannot read the sample folder '%s': %s", path,
@@ -56,7 +56,7 @@ bool folder_open(Folder *folder, const char *path, Failure *failure) {
     return true;
 }
 
-bool folder_open_installed(Folder *folder) {
+static bool folder_open_installed(Folder *folder) {
     static const struct {
         const char *variable, *rest;
     } places[] = {
@@ -82,9 +82,30 @@ bool folder_open_installed(Folder *folder) {
     return found;
 }
 
-void folder_close(Folder *folder) {
-    VEC_FREE(folder->entries);
-    arena_free(&folder->arena);
+bool folders_open(Folders *folders, const char *const *paths, size_t count, size_t *named,
+                  Failure *failure) {
+    Folder folder;
+    bool wants_installed = true, all_read = true;
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(paths[i], BUILT_IN_FOLDER) == 0)
+            wants_installed = false;
+        else if (folder_open(&folder, paths[i], failure))
+            VEC_PUSH(*folders, folder);
+        else
+            all_read = false;
+    }
+    *named = folders->count;
+    if (wants_installed && folder_open_installed(&folder))
+        VEC_PUSH(*folders, folder);
+    return all_read;
+}
+
+void folders_close(Folders *folders) {
+    VEC_EACH (folder, *folders) {
+        VEC_FREE(folder->entries);
+        arena_free(&folder->arena);
+    }
+    VEC_FREE(*folders);
 }
 
 static time_t changed_at(const Folder *folder) {

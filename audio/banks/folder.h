@@ -17,10 +17,18 @@ typedef struct {
     Arena arena;
 } Folder;
 
-bool folder_open(Folder *folder, const char *path, Failure *failure);
-// Opens the Dirt-Samples that SuperCollider installed, or that PETRICHOR_DIRT_SAMPLES names.
-bool folder_open_installed(Folder *folder);
-void folder_close(Folder *folder);
+typedef VEC(Folder) Folders;
+
+// Among the paths, this leaves an installed Dirt-Samples out.
+#define BUILT_IN_FOLDER "built-in"
+
+// Appends those that can be read, and counts them in `named`. After them comes the Dirt-Samples
+// that SuperCollider installed, or that PETRICHOR_DIRT_SAMPLES names. False if a path cannot be
+// read.
+bool folders_open(Folders *folders, const char *const *paths, size_t count, size_t *named,
+                  Failure *failure);
+void folders_close(Folders *folders);
+
 // If it has changed since it was read, it will be read again.
 void folder_refresh(Folder *folder);
 

@@ -2,6 +2,7 @@
 
 #include "audio/midi/keyboard.h"
 #include "audio/midi/port.h"
+#include "audio/schedule/frame_clock.h"
 
 #include <math.h>
 #include <pthread.h>
@@ -46,23 +47,13 @@ struct MidiOutput {
     int64_t last_pulse;
 };
 
-static double seconds_of(clockid_t clock) {
+// As pthread_cond_timedwait wants it.
+static struct timespec wall_time_in(double seconds) {
     struct timespec now;
-    clock_gettime(clock, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-double midi_now(void) {
-    return seconds_of(CLOCK_MONOTONIC);
-}
-
-static struct timespec timespec_of(double seconds) {
-    return (struct timespec){(time_t)seconds, (long)((seconds - floor(seconds)) * 1e9)};
-}
-
-static void pause_for(double seconds) {
-    struct timespec length = timespec_of(seconds);
-    nanosleep(&length, NULL);
+    clock_gettime(CLOCK_REALTIME, &now);
+    seconds += 1e-9 * (double)now.tv_nsec;
+    return (struct timespec){now.tv_sec + (time_t)seconds,
+                             (long)((seconds - floor(seconds)) * 1e9)};
 }
 
 static bool comes_before(const Cue *a, const Cue *b) {
@@ -146,14 +137,14 @@ static void perform(MidiOutput *output, const Cue *cue) {
 
 // Holding the lock, which it lets go of while it sends or waits.
 static void step(MidiOutput *output) {
-    double wait = output->cues.count > 0 ? output->cues.items[0].due - midi_now() : 1;
+    double wait = output->cues.count > 0 ? output->cues.items[0].due - monotonic_seconds() : 1;
     if (output->hushed) {
         output->hushed = false;
         pthread_mutex_unlock(&output->lock);
         keyboard_release_all(&output->keyboard);
         pthread_mutex_lock(&output->lock);
     } else if (wait > 0) {
-        struct timespec until = timespec_of(seconds_of(CLOCK_REALTIME) + fmin(wait, 1));
+        struct timespec until = wall_time_in(fmin(wait, 1));
         pthread_cond_timedwait(&output->changed, &output->lock, &until);
     } else {
         Cue cue = heap_take(output);
@@ -178,7 +169,7 @@ static void *run(void *context) {
     keyboard_release_all(&output->keyboard);
     if (output->clock_running)
         send_byte(output, CLOCK_STOP);
-    pause_for(DRAIN_SECONDS);
+    sleep_seconds(DRAIN_SECONDS);
     output->finished = true;
     return NULL;
 }
@@ -218,8 +209,9 @@ void midi_output_close(MidiOutput *output) {
     pthread_mutex_lock(&output->lock);
     output->closing = true;
     unlock_and_wake(output);
-    for (double limit = midi_now() + CLOSE_SECONDS_MAX; !output->finished && midi_now() < limit;)
-        pause_for(DRAIN_SECONDS / 10);
+    for (double limit = monotonic_seconds() + CLOSE_SECONDS_MAX;
+         !output->finished && monotonic_seconds() < limit;)
+        sleep_seconds(DRAIN_SECONDS / 10);
     if (!output->finished) {
         pthread_detach(output->thread); // it still uses the output, which must be left to it
         return;

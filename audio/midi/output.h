@@ -14,8 +14,6 @@ MidiOutput *midi_output_open(const char *port, Failure *failure);
 // Ends every note and stops the clock first.
 void midi_output_close(MidiOutput *output);
 
-double midi_now(void);
-
 // It sounds at `time` plus its own shift; `origin` is that time as a frame, which is exact.
 // False, and dropped, if too many are waiting.
 bool midi_output_play(MidiOutput *output, const MidiEvent *event, int64_t origin, double time);

@@ -3,6 +3,9 @@
 #include "dsl/models/primitives.h"
 #include "dsl/models/symmetric_terms.h"
 
+// Appends a term that stands for a multiset, or for one colour.
+static bool read_multiset(TermReader *reader, const Xml *term, const ColourSet *sort, Terms *terms);
+
 static bool read_sum(TermReader *reader, const Xml *const *subterms, size_t count,
                      const ColourSet *sort, Terms *terms) {
     for (size_t i = 0; i < count; i++)
@@ -112,7 +115,8 @@ static bool read_constant(TermReader *reader, const Xml *term, const ColourSet *
     return true;
 }
 
-bool read_multiset(TermReader *reader, const Xml *term, const ColourSet *sort, Terms *terms) {
+static bool read_multiset(TermReader *reader, const Xml *term, const ColourSet *sort,
+                          Terms *terms) {
     if (xml_is(term, "empty"))
         return true;
     if (xml_is(term, "all"))

@@ -11,9 +11,6 @@ typedef struct {
 // is.
 bool read_colour(TermReader *reader, const Xml *term, const ColourSet **sort, Expr *colour);
 
-// Appends a term that stands for a multiset, or for one colour.
-bool read_multiset(TermReader *reader, const Xml *term, const ColourSet *sort, Terms *terms);
-
 // The operands of a term, in the loader's scratch arena. Refuses a count outside the range.
 typedef struct {
     const Xml **items;

@@ -1,7 +1,7 @@
 // Where a random coloured net has a skeleton, the two give the same answers.
 #include "analysis/decide.h"
 #include "analysis/skeleton.h"
-#include "analysis/survey_space.h"
+#include "analysis/survey/steps.h"
 #include "support/naive_checker.h"
 #include "support/random_piece.h"
 #include "support/unit.h"

@@ -32,7 +32,8 @@ static Type **unknowns(Ml *ml, size_t count) {
     return types;
 }
 
-Type *ml_record_type(Ml *ml, const Node *record, Type *const *fields) {
+// The type of a record expression or pattern whose fields have these types.
+static Type *record_type(Ml *ml, const Node *record, Type *const *fields) {
     const char **labels = ARENA_NEW(ml->types.arena, const char *, record->count);
     for (size_t i = 0; i < record->count; i++)
         labels[i] = record->items[i]->name;
@@ -65,7 +66,7 @@ Type *ml_written_type(Ml *ml, const Node *node) {
     case NODE_FIELD:
         return items[0];
     case NODE_RECORD:
-        return ml_record_type(ml, node, items);
+        return record_type(ml, node, items);
     case NODE_NAME:
         return named_type(ml, node, items);
     default:
@@ -96,6 +97,9 @@ static void check_name_pattern(Ml *ml, Node *pattern, Type *wanted) {
     }
 }
 
+// Declares the pattern's names as SYMBOL_LOCAL.
+static void check_pattern(Ml *ml, Node *pattern, Type *wanted);
+
 static void check_constructor_pattern(Ml *ml, Node *pattern, Type *wanted) {
     Node *head = pattern->items[0];
     Type *content = unknown(ml);
@@ -105,10 +109,10 @@ static void check_constructor_pattern(Ml *ml, Node *pattern, Type *wanted) {
          (head->symbol->kind != SYMBOL_CONSTRUCTOR &&
           (head->symbol->operation.kind != EXPR_CONS || pattern->items[1]->kind != NODE_TUPLE))))
         failure_set(&ml->failure, head->at, "only a constructor can be applied in a pattern");
-    ml_check_pattern(ml, pattern->items[1], content);
+    check_pattern(ml, pattern->items[1], content);
 }
 
-void ml_check_pattern(Ml *ml, Node *pattern, Type *wanted) {
+static void check_pattern(Ml *ml, Node *pattern, Type *wanted) {
     Type **items = unknowns(ml, MAX_OF(pattern->count, 1));
     pattern->type = wanted;
     switch (pattern->kind) {
@@ -120,7 +124,7 @@ void ml_check_pattern(Ml *ml, Node *pattern, Type *wanted) {
         return;
     case NODE_TYPED:
         ml_require(ml, pattern->at, ml_written_type(ml, pattern->items[1]), wanted);
-        ml_check_pattern(ml, pattern->items[0], wanted);
+        check_pattern(ml, pattern->items[0], wanted);
         return;
     case NODE_INTEGER:
     case NODE_STRING:
@@ -132,7 +136,7 @@ void ml_check_pattern(Ml *ml, Node *pattern, Type *wanted) {
                    wanted);
         break;
     case NODE_RECORD:
-        ml_require(ml, pattern->at, ml_record_type(ml, pattern, items), wanted);
+        ml_require(ml, pattern->at, record_type(ml, pattern, items), wanted);
         break;
     case NODE_LIST:
         ml_require(ml, pattern->at, type_new(&ml->types, TYPE_LIST, items, 1), wanted);
@@ -148,14 +152,14 @@ void ml_check_pattern(Ml *ml, Node *pattern, Type *wanted) {
     }
     bool has_parts = pattern->kind == NODE_TUPLE || pattern->kind == NODE_RECORD;
     for (size_t i = 0; i < pattern->count; i++)
-        ml_check_pattern(ml, pattern->items[i], items[has_parts ? i : 0]);
+        check_pattern(ml, pattern->items[i], items[has_parts ? i : 0]);
 }
 
 static Type *type_of_cases(Ml *ml, Node **cases, size_t count, Type *subject) {
     Type *result = unknown(ml);
     for (size_t i = 0; i < count; i += 2) {
         Symbol *outer = ml->symbols;
-        ml_check_pattern(ml, cases[i], subject);
+        check_pattern(ml, cases[i], subject);
         ml_check(ml, cases[i + 1], result);
         ml->symbols = outer;
     }
@@ -166,7 +170,7 @@ void ml_check_declaration(Ml *ml, Node *declaration) {
     const Symbol *outer = ml->symbols;
     ml->types.level++;
     if (declaration->kind == NODE_VAL)
-        ml_check_pattern(ml, declaration->items[0], ml_type_of(ml, declaration->items[1]));
+        check_pattern(ml, declaration->items[0], ml_type_of(ml, declaration->items[1]));
     for (size_t i = 0; declaration->kind == NODE_FUNS && i < declaration->count; i++)
         declaration->items[i]->symbol =
             ml_declare(ml, SYMBOL_LOCAL, declaration->items[i]->name, unknown(ml));
@@ -205,7 +209,7 @@ static Type *type_of_parts(Ml *ml, Node *node) {
     if (node->is_open)
         failure_set(&ml->failure, node->at, "only a pattern can leave fields out");
     return node->kind == NODE_TUPLE ? type_new(&ml->types, TYPE_TUPLE, items, node->count)
-                                    : ml_record_type(ml, node, items);
+                                    : record_type(ml, node, items);
 }
 
 // Checks the items from `first` on against one type, and returns it.

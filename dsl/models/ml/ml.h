@@ -78,12 +78,8 @@ void ml_declare_set_functions(Ml *ml, const Symbol *set);
 Type *ml_type_of(Ml *ml, Node *expression);
 void ml_check(Ml *ml, Node *expression, Type *wanted);
 void ml_require(Ml *ml, SourceSpan at, Type *found, Type *wanted);
-// Declares the pattern's names as SYMBOL_LOCAL.
-void ml_check_pattern(Ml *ml, Node *pattern, Type *wanted);
 void ml_check_declaration(Ml *ml, Node *declaration);
 Type *ml_written_type(Ml *ml, const Node *node);
-// The type of a record expression or pattern whose fields have these types.
-Type *ml_record_type(Ml *ml, const Node *record, Type *const *fields);
 
 // Lowering what has been checked without a failure.
 Expr ml_lower(Ml *ml, const Node *expression);

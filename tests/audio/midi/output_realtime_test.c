@@ -2,6 +2,7 @@
 #include "audio/midi/output.h"
 #include "audio/midi/port.h"
 #include "audio/quiet.h"
+#include "audio/schedule/frame_clock.h"
 #include "support/unit.h"
 
 #include <signal.h>
@@ -98,7 +99,7 @@ TEST(no_note_hangs_on_an_overlap_an_edit_a_hush_or_quitting) {
     assert_non_null(input);
     MidiOutput *output = open_when_there("JACK:Petrichor-In");
 
-    double now = midi_now() + 0.5;
+    double now = monotonic_seconds() + 0.5;
     play(output, 60, now + 0.02, 0.01);
     play(output, 60, now, 0.06);
     play(output, 60, now, 0.03);
@@ -106,17 +107,17 @@ TEST(no_note_hangs_on_an_overlap_an_edit_a_hush_or_quitting) {
     midi_output_play(output, &knob, frame_at(now), now);
     assert_heard(input, "+60 -60 +60 74=9 -60 ");
 
-    now = midi_now() + 0.5;
+    now = monotonic_seconds() + 0.5;
     play(output, 61, now - 0.0001, 0.01);
     play(output, 62, now, 0.01);
     midi_output_cancel(output, frame_at(now));
     assert_heard(input, "+61 -61 ");
 
-    play(output, 63, midi_now(), 100);
+    play(output, 63, monotonic_seconds(), 100);
     assert_heard(input, "+63 ");
-    play(output, 64, midi_now() + 0.4, 100);
+    play(output, 64, monotonic_seconds() + 0.4, 100);
     midi_output_hush(output);
-    play(output, 65, midi_now() + 0.5, 100);
+    play(output, 65, monotonic_seconds() + 0.5, 100);
     assert_heard(input, "-63 +65 ");
 
     midi_output_close(output);
@@ -130,7 +131,7 @@ TEST(the_clock_starts_on_a_downbeat_and_notes_fall_on_its_pulses) {
     assert_true(monitor > 0);
     MidiOutput *output = open_when_there("jack:");
     connect_to_monitor();
-    double zero = midi_now() + 0.5, cps = 1;
+    double zero = monotonic_seconds() + 0.5, cps = 1;
     midi_output_clock(output, (Span){rat_make(-1, 8), rat_make(1, 7)}, zero - 0.125 / cps, cps);
     // These spans double a pulse and lose another.
     midi_output_clock(output, (Span){rat_make(13, 96), rat_make(30, 96)}, zero + 13.0 / 96 / cps,

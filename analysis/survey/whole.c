@@ -1,7 +1,7 @@
 #include "analysis/coverability.h"
 #include "analysis/methods.h"
 #include "analysis/space/saturation.h"
-#include "analysis/survey_space.h"
+#include "analysis/survey/steps.h"
 
 static void note_firings(Survey *survey, const Net *net, const Bits *fired, bool real, bool all) {
     for (uint32_t t = 0; t < net->transition_count; t++) {

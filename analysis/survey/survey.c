@@ -1,6 +1,6 @@
 // Puts the surveys of a net's independent parts together.
 #include "analysis/methods.h"
-#include "analysis/survey_space.h"
+#include "analysis/survey/steps.h"
 
 Survey survey_blank(const Net *net) {
     Survey survey = {.most_in_marking = -1,

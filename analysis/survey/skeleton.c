@@ -1,7 +1,7 @@
-#include "analysis/methods.h"
 #include "analysis/skeleton.h"
+#include "analysis/methods.h"
 #include "analysis/space/effects.h"
-#include "analysis/survey_space.h"
+#include "analysis/survey/steps.h"
 
 // The skeleton lacks the endless waits for the outside, and the tokens in open places.
 static void forget_outside(Survey *outline, const Net *net) {

@@ -1,7 +1,7 @@
 #include "analysis/coverability.h"
 #include "analysis/space/components.h"
 #include "analysis/space/fixpoints.h"
-#include "analysis/survey_space.h"
+#include "analysis/survey/steps.h"
 
 // Fairness takes a walk or two over the graph for each transition. This many edges followed are
 // about a second.

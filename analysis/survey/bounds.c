@@ -1,6 +1,6 @@
 #include "analysis/space/effects.h"
 #include "analysis/space/explorer.h"
-#include "analysis/survey_space.h"
+#include "analysis/survey/steps.h"
 #include "engine/value/shapes.h"
 
 typedef struct {
