@@ -63,12 +63,18 @@ static void offer_function(Menu *menu, const Function *function) {
     VEC_FREE(signature);
 }
 
+// A half-typed name is a node too, once the text has loaded with it.
+static void offer_node(Menu *menu, const char *name, int kind, const Net *net) {
+    if (strlen(name) != menu->typed_length || strncmp(name, menu->typed, menu->typed_length) != 0)
+        offer(menu, name, kind, net->name);
+}
+
 // Computed names are known only from the last text that loaded.
 static void offer_loaded_nodes(Menu *menu, const WritingContext *context, const Net *net) {
     for (uint32_t p = 0; context_takes(context, NAME_PLACE) && p < net->place_count; p++)
-        offer(menu, net->places[p].name, ITEM_KINDS[NAME_PLACE], net->name);
+        offer_node(menu, net->places[p].name, ITEM_KINDS[NAME_PLACE], net);
     for (uint32_t t = 0; context_takes(context, NAME_TRANSITION) && t < net->transition_count; t++)
-        offer(menu, net->transitions[t].name, ITEM_KINDS[NAME_TRANSITION], net->name);
+        offer_node(menu, net->transitions[t].name, ITEM_KINDS[NAME_TRANSITION], net);
 }
 
 static void offer_entities(Menu *menu, const WritingContext *context, Document *document) {

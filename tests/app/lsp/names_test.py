@@ -75,6 +75,12 @@ class Help(ServedCase):
         self.labels("verse -[ t ]-> seat.")
         self.assertEqual(self.client.covered(self.items[0]["textEdit"]["range"]), "seat.")
 
+    def test_a_half_typed_name_is_not_offered_back_once_it_has_loaded(self):
+        self.client.open(PIECE + "verse -[ t ]-> cho")
+        self.client.diagnostics()
+        items = self.client.ask("completion", len(self.client.text))["items"]
+        self.assertEqual([item["label"] for item in items], ["chorus"])
+
     def test_definitions(self):
         for line, wanted in [
             ("play a = ‸kit.emits()", "kit\n"),
