@@ -15,9 +15,9 @@ typedef enum {
     REDUCE_EQUATION = 1 << 8,   // rule a marking out by counting firings, in any order
     REDUCE_ORDERS = 1 << 9,     // what no order reaches, no performance does
     REDUCE_BOUNDARIES = 1 << 10, // sum up a net's parts one by one, as automata over their ports
-    REDUCE_UNFOLDING = 1 << 11, // give each colour a place of its own, so that the others apply
-    REDUCE_SYMMETRY = 1 << 12,  // visit one of the markings that only differ in who is who
-    REDUCE_SWEEP = 1 << 13,     // forget the markings that a progress measure has left behind
+    REDUCE_UNFOLDING = 1 << 11,  // give each colour a place of its own, so that the others apply
+    REDUCE_SYMMETRY = 1 << 12,   // visit one of the markings that only differ in who is who
+    REDUCE_SWEEP = 1 << 13,      // forget the markings that a progress measure has left behind
     // Pass over a reduction where it would not pay. It has no name, so any list forbids it.
     REDUCE_AT_WILL = 1 << 30,
 } Reduction;
@@ -29,9 +29,9 @@ extern const char *const REDUCTION_NAMES[];
 typedef struct {
     Search search; // its `keep_`, `watched` and `ceilings` are the methods' own business
     const Formula *formula;
-    bool dead_states_end; // a dead state has no next state, instead of looping on itself
-    unsigned forbidden;   // reductions not to use
-    unsigned passes;      // of structural reduction that have led to this question
+    bool dead_states_end;          // a dead state has no next state, instead of looping on itself
+    unsigned forbidden;            // reductions not to use
+    unsigned passes;               // of structural reduction that have led to this question
     const struct Measure *measure; // of progress, for a sweep
 } Question;
 

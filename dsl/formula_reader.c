@@ -5,7 +5,7 @@
 #include <ctype.h>
 
 static char byte_at(const FormulaReader *reader, size_t at) {
-    return at < reader->length ? reader->text[at] : '\0';
+    return (char)(at < reader->length ? reader->text[at] : '\0');
 }
 
 static bool is_word_byte(char byte) {

@@ -193,8 +193,8 @@ static void release_sweep(Explorer *explorer) {
 
 static Explorer *start_sweep(Space *space) {
     Sweep *sweep = space->search.explorer_context;
-    sweep->explorer = (Explorer){space,      expand,       NULL, marking, tokens,
-                                 is_enabled, .free = release_sweep};
+    sweep->explorer =
+        (Explorer){space, expand, NULL, marking, tokens, is_enabled, .free = release_sweep};
     sweep->position = position_new(&space->search);
     sweep->enabled = bits_new(space->search.net->transition_count);
     sweep->lineage = NO_INDEX;
@@ -205,13 +205,14 @@ static Explorer *start_sweep(Space *space) {
 
 static void sweep_for(const Question *question, Reach goal, Quotient *quotient, Verdict *verdict) {
     Sweep sweep = {.measure = question->measure, .quotient = quotient};
-    Search search = {question->search.net,        question->search.store,
-                     VIEW_ORDERS,                 question->search.effort,
-                     .explorer_new = start_sweep, .explorer_context = &sweep};
+    Search search = {
+        question->search.net,    question->search.store,      VIEW_ORDERS,
+        question->search.effort, .explorer_new = start_sweep, .explorer_context = &sweep};
     Space *space = space_new(&search);
     bool found = false;
     while (!found && space_grow(space) && space->stop != STOP_FAILED)
-        found = space_holds(space, (uint32_t)space->expanded - 1, goal.test) == answer_of(goal.truth);
+        found =
+            space_holds(space, (uint32_t)space->expanded - 1, goal.test) == answer_of(goal.truth);
     verdict->markings += space->count;
     verdict->most_held = sweep.most_held;
     verdict->used |= REDUCE_SWEEP | (quotient ? quotient->used : 0);

@@ -61,7 +61,7 @@ const Marking *quotient_next(Quotient *quotient, const Marking *marking, uint32_
 
 typedef struct {
     Quotient *quotient;
-    int64_t *standing; // the marking that stands for the real one
+    int64_t *standing;    // the marking that stands for the real one
     int64_t *real_places; // for each of its places
     int64_t *real, *wanted;
     Route route;
@@ -105,10 +105,7 @@ void quotient_lift(Quotient *quotient, Route *route) {
     const Problem *problem = quotient->problem;
     if (route->too_long || route->steps.count == 0 || !(quotient->used & REDUCE_SYMMETRY))
         return;
-    Lift lift = {quotient,
-                 problem_start(problem),
-                 problem_start(problem),
-                 problem_start(problem),
+    Lift lift = {quotient, problem_start(problem), problem_start(problem), problem_start(problem),
                  .wanted = problem_start(problem)};
     for (uint32_t p = 0; p < problem->place_count; p++)
         lift.real_places[p] = p;

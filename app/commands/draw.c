@@ -33,10 +33,11 @@ static const struct {
     const char *option;
     unsigned subjects;
 } OPTION_USES[] = {
-    {"--states", OF_STATES}, {"--at", OF_NETS},    {"--layout", OF_NETS},
-    {"--under", OF_STATES},  {"--ctl", OF_STATES}, {"--budget", OF_STATES},
-    {"--cycles", OF_ROLL},   {"--from", OF_ROLL},  {"--places", OF_ROLL},
-    {"--limit", OF_NETS | OF_STATES},
+    {"--states", OF_STATES}, {"--at", OF_NETS},
+    {"--layout", OF_NETS},   {"--under", OF_STATES},
+    {"--ctl", OF_STATES},    {"--budget", OF_STATES},
+    {"--cycles", OF_ROLL},   {"--from", OF_ROLL},
+    {"--places", OF_ROLL},   {"--limit", OF_NETS | OF_STATES},
 };
 
 typedef struct {
@@ -54,7 +55,8 @@ static bool options_suit(const Arguments *arguments, Subject subject) {
         if (!argument(arguments, OPTION_USES[i].option) || (subjects & subject))
             continue;
         if (subject == OF_NETS)
-            complain("%s needs %s", OPTION_USES[i].option, subjects == OF_ROLL ? "--roll" : "--states");
+            complain("%s needs %s", OPTION_USES[i].option,
+                     subjects == OF_ROLL ? "--roll" : "--states");
         else
             complain("%s does not go with %s", OPTION_USES[i].option,
                      subject == OF_ROLL ? "--roll" : "--states");
@@ -90,7 +92,8 @@ static bool read_order(Order *order, const Arguments *arguments) {
     int layout = LAYOUT_AUTO;
     if (!order->path)
         complain("say where to write, as in `-o net.svg`");
-    if (!order->path || !options_suit(arguments, order->subject) || !read_format(order, arguments) ||
+    if (!order->path || !options_suit(arguments, order->subject) ||
+        !read_format(order, arguments) ||
         !argument_choice(arguments, "--theme", THEME_NAMES, &order->theme) ||
         !argument_choice(arguments, "--layout", LAYOUT_NAMES, &layout) ||
         !argument_integer(arguments, "--limit", 1, LIMIT_MAX, &order->limit) ||
@@ -108,8 +111,9 @@ static bool read_order(Order *order, const Arguments *arguments) {
 
 static void make_figure(Figure *figure, const Request *request, const Order *order) {
     if (request->piece->is_model && (order->subject == OF_ROLL || rat_valid(order->nets.at)))
-        failure_set(&figure->failure, NOWHERE,
-                    "a model has no run, so it has no --roll or --at; `convert` makes a piece of it");
+        failure_set(
+            &figure->failure, NOWHERE,
+            "a model has no run, so it has no --roll or --at; `convert` makes a piece of it");
     else if (order->subject == OF_ROLL)
         figure_of_roll(figure, request, order->roll);
     else if (request->piece->nets.count == 0)

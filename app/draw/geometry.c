@@ -64,7 +64,7 @@ void boxes_pack(const Box *boxes, size_t count, double gap, bool flush, Point *s
     double width = 0, best_width = 0, least_screen = INFINITY;
     for (size_t i = 0; i < count; i++)
         width += box_size(boxes[i]).x + gap;
-    for (int i = 0; i < WIDTHS_TRIED; i++, width *= 0.9) {
+    for (int i = 0; i < WIDTHS_TRIED; i++) {
         Point whole = pack_to_width(boxes, count, gap, flush, width, shifts);
         // The area counts a little, so that four rings make a square and not three and one.
         double screen = fmax(whole.x, whole.y * screen_shape) * pow(whole.x * whole.y, 0.3);
@@ -72,6 +72,7 @@ void boxes_pack(const Box *boxes, size_t count, double gap, bool flush, Point *s
             least_screen = screen;
             best_width = width;
         }
+        width *= 0.9;
     }
     pack_to_width(boxes, count, gap, flush, best_width, shifts);
 }

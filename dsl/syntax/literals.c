@@ -41,7 +41,7 @@ static bool take_quotation(Parser *parser, SourceSpan *at) {
 static char unescaped(char c) {
     static const char letters[] = "nrt'\\{", meanings[] = "\n\r\t'\\{";
     const char *found = strchr(letters, c);
-    return found ? meanings[found - letters] : '\0';
+    return meanings[found ? (size_t)(found - letters) : sizeof meanings - 1];
 }
 
 // A backslash before anything else stands for itself, as it does in a Windows path.

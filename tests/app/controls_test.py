@@ -80,7 +80,8 @@ class ControlsTest(SoundCase):
                 (".speed(1.3)", FRAMES / 1.3, 1.3 * n), (".speed(-2)", 4800, FRAMES - 2 * n),
                 (".note(7)", FRAMES / fifth, fifth * n), (".midinote(48)", 19200, n / 2),
                 (".octave(6)", 4800, 2 * n), (".n(3)", FRAMES, n),
-                (".begin(0.25).end(0.5)", 2400, 2400 + n), (".begin(0.5).end(0.25)", 2400, 4800 - n),
+                (".begin(0.25).end(0.5)", 2400, 2400 + n),
+                (".begin(0.5).end(0.25)", 2400, 4800 - n),
                 (".accelerate(1)", 6400, n + n * n / 12800),
                 (".accelerate(-0.5)", 12800, n - n * n / 51200),
                 (".unit('c').speed(2).note(5)", 24000, 0.4 * n),
@@ -151,8 +152,9 @@ class ControlsTest(SoundCase):
         self.assert_bodies("hiss", [
             (".vowel('a')", vowel([660, 1120, 2750, 3000, 3350], [0, -6, -23, -24, -38],
                                   [80, 90, 120, 130, 140], 0)),
-            (".vowel('u').resonance(0.3)", vowel([370, 630, 2750, 3000, 3400], [0, -20, -23, -30, -34],
-                                                 [40, 60, 100, 120, 120], 0.3)),
+            (".vowel('u').resonance(0.3)",
+             vowel([370, 630, 2750, 3000, 3400], [0, -20, -23, -30, -34],
+                   [40, 60, 100, 120, 120], 0.3)),
             (".vowel('x')", NOISE)], 2e-4)
 
     def test_distortion_hears_the_panned_sound_in_order(self):
@@ -196,7 +198,8 @@ class ControlsTest(SoundCase):
 
     def test_room_is_a_send_that_size_lengthens(self):
         small, double, large, muted = (self.render('s("click")' + chain, cps=10) for chain in (
-            ".room(0.2).size(0.1)", ".room(0.4).size(0.1)", ".room(0.2).size(0.6)", ".room(1).dry(1)"))
+            ".room(0.2).size(0.1)", ".room(0.4).size(0.1)", ".room(0.2).size(0.6)",
+            ".room(1).dry(1)"))
         self.assertTrue(small[1:9000].any())
         self.assert_close(double[1:9000], 2 * small[1:9000], 1e-7)
         self.assertGreater(len(large), 2 * len(small))

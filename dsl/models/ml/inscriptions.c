@@ -8,16 +8,18 @@ static void check_tokens(Ml *ml, Node *node, Type *colour) {
     Type *type = ml_type_of(ml, node), *multiset = type_multiset(&ml->types, colour);
     if (ml->failure.failed)
         return;
-    if (colour == ml->unit && type_resolved(type) == ml->integer)
+    bool written_as_many = type_resolved(type)->is_multiset;
+    if (colour == ml->unit && type_resolved(type) == ml->integer) {
         node->form = TOKENS_COUNTED;
-    else if (type_resolved(type)->is_multiset && types_unify(&ml->types, type, multiset))
-        node->form = TOKENS_MANY;
-    else if (types_unify(&ml->types, type, colour))
+        return;
+    }
+    bool many = written_as_many && types_unify(&ml->types, type, multiset);
+    if (!many && types_unify(&ml->types, type, colour))
         node->form = TOKENS_ONE;
-    else if (types_unify(&ml->types, type, multiset))
+    else if (many || types_unify(&ml->types, type, multiset))
         node->form = TOKENS_MANY;
     else
-        ml_require(ml, node->at, type, type_resolved(type)->is_multiset ? multiset : colour);
+        ml_require(ml, node->at, type, written_as_many ? multiset : colour);
 }
 
 static void check_inscription(Ml *ml, Node *node, const Symbol *set, InscriptionUse use) {

@@ -82,7 +82,7 @@ void ml_check_declaration(Ml *ml, Node *declaration);
 Type *ml_written_type(Ml *ml, const Node *node);
 
 // Lowering what has been checked without a failure.
-Expr ml_lower(Ml *ml, const Node *expression);
+Expr ml_lower(Ml *ml, const Node *node);
 // `slot_count` slots are in scope, and the pattern's names take the next ones.
 Expr ml_lower_pattern(Ml *ml, const Node *pattern);
 // One of the NODE_FUNS as a value.

@@ -97,7 +97,7 @@ static bool allow_only_exit(void) {
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_TRAP),
     };
-    signal(SIGSYS, trapped);
+    sigaction(SIGSYS, &(struct sigaction){.sa_handler = trapped}, NULL);
     return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
            prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
                  &(struct sock_fprog){COUNT_OF(steps), steps}) == 0;
