@@ -23,6 +23,8 @@ if(CMAKE_CROSSCOMPILING_EMULATOR)
   file(GENERATE OUTPUT emulated/petrichor CONTENT "#!/bin/sh\nexec ${emulator} ${program} \"$@\"\n"
        FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
   set(program ${CMAKE_CURRENT_BINARY_DIR}/emulated/petrichor)
+  # JACK lays out its shared memory differently on each architecture, so a foreign client crashes.
+  list(FILTER test_files EXCLUDE REGEX "_realtime_")
 endif()
 
 foreach(file ${test_files})

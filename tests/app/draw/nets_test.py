@@ -1,11 +1,10 @@
 """`draw`: what a net's picture shows, how it is laid out, and what it refuses."""
 import re
-import shutil
 import subprocess
 import unittest
 
 from picture import Picture, classes
-from program import PIECES, PROGRAM, ROOT, FolderCase, json_lines, run
+from program import NATIVE_LINUX, PIECES, PROGRAM, ROOT, FolderCase, json_lines, run
 
 PHILOSOPHERS = PIECES / "philosophers.petri"
 LAYOUTS = ["auto", "ring", "force", "layered", "orthogonal"]
@@ -191,7 +190,7 @@ class Files(FolderCase):
                 self.assertIn(message, run("draw", *arguments, status=2).stderr)
                 self.assertEqual(list(self.folder.iterdir()), [])
 
-    @unittest.skipUnless(shutil.which("ldd"), "needs ldd")
+    @unittest.skipUnless(NATIVE_LINUX, "needs ldd")
     def test_the_program_is_not_linked_with_what_only_drawing_needs(self):
         needed = subprocess.run(["ldd", PROGRAM], capture_output=True, text=True).stdout
         self.assertIn("libjansson", needed)
