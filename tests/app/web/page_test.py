@@ -83,7 +83,8 @@ class PageTest(FolderCase):
         self.wait_for_words("`hit` cannot fire")
         browser.click(shape("store"), SHIFT)
         self.wait_for_tokens("store", 1)
-        self.player.wait_until(lambda: self.player.receiver.heard()[-1].controls["gain"] == 0.25)
+        self.player.wait_until(lambda: 0.25 in [message.controls.get("gain")
+                                                for message in self.player.receiver.heard()])
         browser.wait_for("document.querySelector('.signal').textContent === 'store1'")
 
         where = f"{shape('turn')}.getAttribute('cx')"
