@@ -37,7 +37,7 @@ def main() -> int:
     corpus = Path(os.environ["PETRICHOR_CORPUS"])
     most = int(sys.argv[1]) if len(sys.argv) > 1 else 1000000
     time_queues(corpus / "cpn" / "book-3-7Queues.cpn")
-    cells = wrong = 0
+    cells = wrong = corrected = 0
     for folder in (corpus / "cpn", corpus / "coloured"):
         for row in sorted(known_answers.rows(folder), key=known_answers.size):
             if not 0 < known_answers.size(row) <= most:
@@ -49,9 +49,10 @@ def main() -> int:
             wrong += len(mismatches)
             if row["file"] in ERRATA:
                 print("the published row is corrected:", ERRATA[row["file"]])
+                corrected += len(ERRATA[row["file"]])
             print(f"{row['file']:40} {row['markings']:>10} {time.monotonic() - started:6.1f} s",
                   *mismatches, sep="\n    ", flush=True)
-    print(f"{cells - wrong} of {cells} known cells match")
+    print(f"{cells - wrong} of {cells} known cells match, {corrected} of them only as corrected")
     return int(wrong > 0)
 
 
