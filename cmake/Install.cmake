@@ -2,6 +2,7 @@
 include(GNUInstallDirs)
 
 install(TARGETS petrichor shared_library)
+install(FILES library/petrichor.h TYPE INCLUDE)
 
 # The program writes its own manual page and completions, so they cannot fall behind its options.
 function(install_description kind name destination)

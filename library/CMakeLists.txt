@@ -3,7 +3,7 @@ add_layer(library USES app)
 add_library(shared_library SHARED $<TARGET_OBJECTS:library>)
 target_link_libraries(shared_library PRIVATE app)
 set_target_properties(shared_library PROPERTIES OUTPUT_NAME petrichor VERSION ${PROJECT_VERSION}
-                                                SOVERSION 0 PUBLIC_HEADER petrichor.h)
+                                                SOVERSION 0)
 
 # Built here so that the linters see it; the installation's check builds it as a user would.
 add_executable(library_tour EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/library/tour.c)
