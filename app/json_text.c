@@ -51,7 +51,8 @@ static void write_json_value(Text *out, Value value) {
     }
 }
 
-static void write_member(Text *out, const char *name, Value value) {
+static void write_member(void *context, const char *name, Value value) {
+    Text *out = context;
     text_add(out, VEC_LAST(*out) == '{' ? "" : ",");
     write_json_string(out, name);
     text_add(out, ":");
@@ -60,12 +61,7 @@ static void write_member(Text *out, const char *name, Value value) {
 
 void write_json_controls(Text *out, const ControlSet *controls) {
     text_add(out, "{");
-    for (uint64_t left = controls->present; left != 0; left &= left - 1) {
-        ControlId id = (ControlId)__builtin_ctzll(left);
-        write_member(out, control_name(id), controls->values[id]);
-    }
-    for (size_t i = 0; i < controls->custom_count; i++)
-        write_member(out, controls->custom[i].name, controls->custom[i].value);
+    controls_visit(controls, write_member, out);
     text_add(out, "}");
 }
 

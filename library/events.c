@@ -10,7 +10,8 @@ typedef struct {
     Strings written; // values that are neither texts nor numbers, as the notation has them
 } Relay;
 
-static void add_control(Relay *relay, const char *name, Value value) {
+static void add_control(void *context, const char *name, Value value) {
+    Relay *relay = context;
     PetrichorControl control = {.name = name};
     if (value_is_numeric(value)) {
         control.number = value_double(value);
@@ -30,11 +31,7 @@ static bool relay_event(void *context, const Event *event, const char *voice) {
     ControlSet controls;
     controls_read(event->value, &controls);
     relay->controls.count = 0;
-    for (ControlId id = 0; id < CONTROL_COUNT; id++)
-        if (controls_have(&controls, id))
-            add_control(relay, control_name(id), controls.values[id]);
-    for (size_t i = 0; i < controls.custom_count; i++)
-        add_control(relay, controls.custom[i].name, controls.custom[i].value);
+    controls_visit(&controls, add_control, relay);
     Span whole = event->whole;
     call_pause(relay->call);
     bool more = relay->visit(relay->context, &(PetrichorEvent){{whole.begin.num, whole.begin.den},

@@ -20,8 +20,9 @@ static void write_column(Text *out, const char *words, size_t width) {
     while (out->count <= end);
 }
 
-static void write_control(Text *out, const char *name, Value value) {
+static void write_control(void *context, const char *name, Value value) {
     enum { SHORT_WHOLE_MAX = 999999 }; // which %g writes in full
+    Text *out = context;
     text_add(out, " ");
     text_add(out, name);
     text_add(out, "=");
@@ -54,11 +55,7 @@ static void write_event(Listing *listing, const Event *event, const char *voice)
     write_column(out, rat_text(event->whole.begin).text, TIME_WIDTH);
     write_column(out, rat_text(event->whole.end).text, TIME_WIDTH);
     write_column(out, voice, listing->voice_width);
-    for (ControlId id = 0; id < CONTROL_COUNT; id++)
-        if (controls_have(&controls, id))
-            write_control(out, control_name(id), controls.values[id]);
-    for (size_t i = 0; i < controls.custom_count; i++)
-        write_control(out, controls.custom[i].name, controls.custom[i].value);
+    controls_visit(&controls, write_control, out);
     text_add(out, "\n");
 }
 

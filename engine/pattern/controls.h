@@ -61,6 +61,18 @@ void controls_read(Value event_value, ControlSet *set);
 static inline bool controls_have(const ControlSet *set, ControlId id) {
     return (set->present >> id) & 1;
 }
+
+// Each control that the set has: the named ones in the table's order, then the user's own.
+static inline void controls_visit(const ControlSet *set,
+                                  void (*visit)(void *context, const char *name, Value value),
+                                  void *context) {
+    for (uint64_t left = set->present; left != 0; left &= left - 1) {
+        ControlId id = (ControlId)__builtin_ctzll(left);
+        visit(context, control_name(id), set->values[id]);
+    }
+    for (size_t i = 0; i < set->custom_count; i++)
+        visit(context, set->custom[i].name, set->custom[i].value);
+}
 static inline double controls_number(const ControlSet *set, ControlId id, double otherwise) {
     return controls_have(set, id) ? value_double(set->values[id]) : otherwise;
 }
