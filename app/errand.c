@@ -1,8 +1,8 @@
 #include "app/errand.h"
 
-#include "app/platform.h"
 #include "audio/schedule/frame_clock.h"
 #include "engine/base/text.h"
+#include "system/platform.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "app/output_file.h"
 
-#include "app/platform.h"
 #include "app/terminal.h"
+#include "system/platform.h"
 
 #include <errno.h>
 #include <fcntl.h>

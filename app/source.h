@@ -1,8 +1,8 @@
 // Reads the piece or model that a command was given, and reports faults in it with their place.
 #pragma once
 #include "app/command.h"
-#include "app/string_list.h"
 #include "engine/base/diagnostics.h"
+#include "engine/base/string_list.h"
 #include "engine/base/text.h"
 #include "engine/piece/piece.h"
 

@@ -1,4 +1,4 @@
-add_layer(audio USES engine samples Threads::Threads
+add_layer(audio USES engine system samples Threads::Threads
           PACKAGES portaudio-2.0 liblo sndfile ogg rtmidi)
 
 # The kernels say where they fuse a multiply with an add. Left to the compiler, two copies of one

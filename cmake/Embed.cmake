@@ -1,7 +1,7 @@
 include_guard()
 
 # embed_text_files(TARGET NAME FILE...)
-# Compiles the files into `const EmbeddedFile NAME[]`, which app/embedded_file.h describes.
+# Compiles the files into `const EmbeddedFile NAME[]`, which system/embedded_file.h describes.
 function(embed_text_files target name)
   set(entries "")
   foreach(file ${ARGN})
@@ -12,6 +12,6 @@ function(embed_text_files target name)
     string(APPEND entries "    {\"${file_name}\", \"${bytes}\"},\n")
   endforeach()
   file(CONFIGURE OUTPUT ${name}.c CONTENT
-       "#include \"app/embedded_file.h\"\nconst EmbeddedFile ${name}[] = {\n${entries}    {0}};\n")
+       "#include \"system/embedded_file.h\"\nconst EmbeddedFile ${name}[] = {\n${entries}    {0}};\n")
   target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}.c)
 endfunction()

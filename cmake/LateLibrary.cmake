@@ -2,7 +2,7 @@ include_guard()
 
 # use_late_library(TARGET PACKAGE LIBRARY MACRO)
 # Compiles against a pkg-config package without linking it, and defines MACRO as the name by which
-# app/late_library.c opens LIBRARY: its soname, or its whole path outside the system's folders.
+# system/late_library.c opens LIBRARY: its soname, or its whole path outside the system's folders.
 function(use_late_library target package library macro)
   pkg_check_modules(${package} REQUIRED ${package})
   find_library(${library}_link ${library} HINTS ${${package}_LIBRARY_DIRS} REQUIRED)

@@ -1,8 +1,8 @@
 #include "app/check/limits.h"
 
-#include "app/platform.h"
 #include "app/terminal.h"
 #include "audio/schedule/frame_clock.h"
+#include "system/platform.h"
 
 #include <signal.h>
 #include <unistd.h>

@@ -1,13 +1,13 @@
 #include "app/check/witness.h"
 #include "app/live/set_render.h"
 #include "app/midi/render_midi.h"
-#include "app/platform.h"
 #include "app/preflight.h"
 #include "app/sound/audio_file.h"
 #include "app/sound/render_span.h"
 #include "app/sound/rendering.h"
 #include "app/terminal.h"
 #include "audio/mix/parallel.h"
+#include "system/platform.h"
 
 #include <strings.h>
 

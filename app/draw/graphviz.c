@@ -1,6 +1,6 @@
 #include "app/draw/graphviz.h"
 
-#include "app/late_library.h"
+#include "system/late_library.h"
 
 #include <gvc.h>
 

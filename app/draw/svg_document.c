@@ -1,5 +1,5 @@
 #include "app/draw/svg.h"
-#include "app/embedded_file.h"
+#include "system/embedded_file.h"
 
 extern const EmbeddedFile figure_styles[];
 

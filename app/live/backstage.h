@@ -7,7 +7,7 @@
 #include "app/live/scene.h"
 #include "app/live/set_log.h"
 #include "app/live/stage.h"
-#include "app/platform.h"
+#include "system/platform.h"
 
 // What the scheduler last said of itself.
 typedef struct {

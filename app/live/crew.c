@@ -6,7 +6,7 @@
 #include "app/live/socket.h"
 #include "app/live/socket_server.h"
 #include "app/terminal.h"
-#include "app/thread.h"
+#include "system/thread.h"
 
 #include <unistd.h>
 

@@ -42,7 +42,7 @@ static OfferState offer(LiveStage *stage, Change *change, int64_t *frame) {
     pthread_cond_signal(&stage->scheduler_bell);
     // The scheduler clears `offer` while it is at work on it, and only then must it be waited for.
     while (stage->offer_state == OFFER_MADE && !(stage->closing && stage->offer))
-        bell_wait(&stage->answer_bell, &stage->door, TICK_SECONDS);
+        condition_wait(&stage->answer_bell, &stage->door, TICK_SECONDS);
     OfferState answer = stage->offer_state;
     *frame = stage->offer_frame;
     stage->offer = NULL;
@@ -250,7 +250,7 @@ void *director_run(void *context) {
         reporter_tick(stage);
         if (stage->log)
             keep_log(stage, stage->log);
-        bell_wait(&stage->director_bell, &stage->scene_lock, TICK_SECONDS);
+        condition_wait(&stage->director_bell, &stage->scene_lock, TICK_SECONDS);
     }
     pthread_mutex_unlock(&stage->scene_lock);
     return NULL;

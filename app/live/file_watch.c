@@ -2,9 +2,9 @@
 // renames with no special cases, and costs a few microseconds a time.
 #include "app/live/file_watch.h"
 
-#include "app/platform.h"
 #include "app/terminal.h"
 #include "audio/schedule/frame_clock.h"
+#include "system/platform.h"
 
 #define LOOK_SECONDS 0.003
 // A new version must stand this long, in case more of it is still being written.

@@ -2,8 +2,8 @@
 
 #include "app/live/backstage.h"
 #include "app/terminal.h"
-#include "app/thread.h"
 #include "audio/schedule/frame_clock.h"
+#include "system/thread.h"
 
 #define PAUSE_SECONDS 0.02
 enum { WRITTEN_AT_ONCE = 4096 };

@@ -206,7 +206,7 @@ static void attend_stage(Scheduler *scheduler) {
     pthread_mutex_lock(&stage->door);
     stage->position = position;
     if (!stage->offer && !stage->preview.trial.performance)
-        bell_wait(&stage->scheduler_bell, &stage->door, TICK_SECONDS);
+        condition_wait(&stage->scheduler_bell, &stage->door, TICK_SECONDS);
     Change *change = stage->offer;
     Rehearsal rehearsal = stage->preview;
     stage->offer = NULL;

@@ -3,8 +3,8 @@
 #include "app/json_text.h"
 #include "app/live/backstage.h"
 #include "app/live/socket.h"
-#include "app/thread.h"
 #include "audio/schedule/frame_clock.h"
+#include "system/thread.h"
 
 #include <jansson.h>
 #include <poll.h>

@@ -2,8 +2,8 @@
 
 #include "app/live/poking.h"
 #include "app/terminal.h"
-#include "app/thread.h"
 #include "audio/schedule/frame_clock.h"
+#include "system/thread.h"
 
 // What a terminal that has stopped reading may be owed.
 enum { MESSAGE_BYTES_MAX = 1 << 20 };
@@ -46,7 +46,7 @@ LiveStage *stage_open(Edition *edition, const Arguments *arguments, SetLog *log,
     pthread_cond_t *bells[] = {&stage->scheduler_bell, &stage->answer_bell, &stage->director_bell,
                                &stage->vetter_bell};
     for (size_t i = 0; i < COUNT_OF(bells); i++)
-        bell_init(bells[i]);
+        condition_init(bells[i]);
     stage->position = position;
     stage->edition = edition_hold(edition);
     stage->log = log;

@@ -87,7 +87,7 @@ void *vetter_run(void *context) {
             break;
         Rehearsal job = next_job(stage);
         if (!job.trial.performance) {
-            bell_wait(&stage->vetter_bell, &stage->scene_lock, 1);
+            condition_wait(&stage->vetter_bell, &stage->scene_lock, 1);
             continue;
         }
         pthread_mutex_unlock(&stage->scene_lock);

@@ -3,8 +3,8 @@
 #include "app/live/socket.h"
 #include "app/lsp/drift.h"
 #include "app/lsp/server.h"
-#include "app/platform.h"
 #include "audio/schedule/frame_clock.h"
+#include "system/platform.h"
 
 #include <poll.h>
 #include <unistd.h>
@@ -186,7 +186,7 @@ void *lights_run(void *context) {
         free(show.lit_uri);
         pthread_mutex_lock(&server->lock);
         if (!server->closing)
-            bell_wait(&server->bell, &server->lock, RETRY_SECONDS);
+            condition_wait(&server->bell, &server->lock, RETRY_SECONDS);
         pthread_mutex_unlock(&server->lock);
     }
     return NULL;

@@ -2,8 +2,8 @@
 // the typing pauses. A review of a text that has been changed is dropped.
 #include "app/lsp/review.h"
 #include "app/lsp/server.h"
-#include "app/platform.h"
 #include "audio/schedule/frame_clock.h"
+#include "system/platform.h"
 
 #define PAUSE_SECONDS 0.3
 
@@ -110,7 +110,7 @@ void *reviewer_run(void *context) {
                           ? 0
                           : next->changed_at + PAUSE_SECONDS - monotonic_seconds();
         if (wait > 0)
-            bell_wait(&server->bell, &server->lock, wait);
+            condition_wait(&server->bell, &server->lock, wait);
         else
             review_document(server, next);
     }

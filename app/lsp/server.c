@@ -1,7 +1,7 @@
 #include "app/lsp/server.h"
 
-#include "app/platform.h"
-#include "app/thread.h"
+#include "system/platform.h"
+#include "system/thread.h"
 
 typedef enum { PHASE_NEW, PHASE_SERVING, PHASE_SHUT_DOWN } Phase;
 
@@ -221,7 +221,7 @@ bool server_run(const char *socket) {
     Text body = {0};
     json_object_seed(0);
     pthread_mutex_init(&session.server.lock, NULL);
-    bell_init(&session.server.bell);
+    condition_init(&session.server.bell);
     for (WireStatus status; !session.exits && (status = wire_read(&body)) != WIRE_CLOSED;) {
         json_error_t error = {0};
         json_t *message = status == WIRE_MESSAGE

@@ -1,6 +1,6 @@
 #include "app/web/http.h"
 
-#include "app/late_library.h"
+#include "system/late_library.h"
 
 #include <errno.h>
 #include <fcntl.h>

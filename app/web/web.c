@@ -1,7 +1,6 @@
 #include "app/web/web.h"
 
 #include "app/draw/svg.h"
-#include "app/embedded_file.h"
 #include "app/live/act.h"
 #include "app/terminal.h"
 #include "app/web/gallery.h"
@@ -9,6 +8,7 @@
 #include "app/web/springs.h"
 #include "app/web/walk.h"
 #include "audio/schedule/frame_clock.h"
+#include "system/embedded_file.h"
 
 #include <pthread.h>
 

@@ -1,6 +1,7 @@
 // Heap allocation and growable arrays. Input is bounded by named limits long before memory is, so
 // running out here aborts; code that takes memory by the gigabyte calls malloc and checks it.
 #pragma once
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

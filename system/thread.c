@@ -1,4 +1,4 @@
-#include "app/thread.h"
+#include "system/thread.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "app/string_list.h"
+#include "engine/base/string_list.h"
 
 void strings_add(Strings *strings, const char *string) {
     VEC_PUSH(*strings, memory_copied(string, strlen(string) + 1, 1));

@@ -1,6 +1,6 @@
 // For O_TMPFILE and posix_spawn_file_actions_addclosefrom_np.
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
-#include "app/platform.h"
+#include "system/platform.h"
 
 #include "engine/base/memory.h"
 
@@ -68,13 +68,13 @@ bool nameless_link(int descriptor, const char *path) {
     return false;
 }
 
-void bell_init(pthread_cond_t *bell) {
-    pthread_cond_init(bell, NULL);
+void condition_init(pthread_cond_t *condition) {
+    pthread_cond_init(condition, NULL);
 }
 
-void bell_wait(pthread_cond_t *bell, pthread_mutex_t *lock, double seconds) {
+void condition_wait(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds) {
     struct timespec wait = time_after((struct timespec){0}, seconds);
-    pthread_cond_timedwait_relative_np(bell, lock, &wait);
+    pthread_cond_timedwait_relative_np(condition, lock, &wait);
 }
 
 #else
@@ -103,19 +103,19 @@ bool nameless_link(int descriptor, const char *path) {
     return linkat(AT_FDCWD, own, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
-void bell_init(pthread_cond_t *bell) {
+void condition_init(pthread_cond_t *condition) {
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(bell, &attributes);
+    pthread_cond_init(condition, &attributes);
     pthread_condattr_destroy(&attributes);
 }
 
-void bell_wait(pthread_cond_t *bell, pthread_mutex_t *lock, double seconds) {
+void condition_wait(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     struct timespec until = time_after(now, seconds);
-    pthread_cond_timedwait(bell, lock, &until);
+    pthread_cond_timedwait(condition, lock, &until);
 }
 
 #endif

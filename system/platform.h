@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/stat.h>
+#include <sys/types.h>
 
 // The machine's memory, or its container's or `ulimit -v` if that is less.
 int64_t megabytes_available(void);
@@ -24,5 +25,5 @@ bool nameless_link(int descriptor, const char *path);
 int spawn_self(const char *const *words, int channel, pid_t *process);
 
 // A condition variable whose waits a step of the wall clock cannot stretch.
-void bell_init(pthread_cond_t *bell);
-void bell_wait(pthread_cond_t *bell, pthread_mutex_t *lock, double seconds);
+void condition_init(pthread_cond_t *condition);
+void condition_wait(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds);

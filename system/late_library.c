@@ -1,4 +1,4 @@
-#include "app/late_library.h"
+#include "system/late_library.h"
 
 #include <dlfcn.h>
 #include <string.h>

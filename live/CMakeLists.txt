@@ -1,0 +1,1 @@
+add_layer(live USES dsl analysis audio PACKAGES jansson)

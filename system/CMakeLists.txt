@@ -1,0 +1,1 @@
+add_layer(system USES engine Threads::Threads)
