@@ -1,7 +1,7 @@
 #include "app/errand.h"
 
-#include "audio/schedule/frame_clock.h"
 #include "engine/base/text.h"
+#include "system/clock.h"
 #include "system/platform.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 #include "app/check/limits.h"
 
 #include "app/terminal.h"
-#include "audio/schedule/frame_clock.h"
+#include "system/clock.h"
 #include "system/platform.h"
 
 #include <signal.h>

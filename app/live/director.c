@@ -4,7 +4,7 @@
 
 #include "app/live/vetting.h"
 #include "app/terminal.h"
-#include "audio/schedule/frame_clock.h"
+#include "system/clock.h"
 
 #include <math.h>
 

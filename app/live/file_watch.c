@@ -3,7 +3,7 @@
 #include "app/live/file_watch.h"
 
 #include "app/terminal.h"
-#include "audio/schedule/frame_clock.h"
+#include "system/clock.h"
 #include "system/platform.h"
 
 #define LOOK_SECONDS 0.003

@@ -1,7 +1,7 @@
 #include "app/live/backstage.h"
 
 #include "app/json_text.h"
-#include "audio/schedule/frame_clock.h"
+#include "system/clock.h"
 
 #include <inttypes.h>
 

@@ -2,7 +2,7 @@
 
 #include "app/live/backstage.h"
 #include "app/terminal.h"
-#include "audio/schedule/frame_clock.h"
+#include "system/clock.h"
 #include "system/thread.h"
 
 #define PAUSE_SECONDS 0.02

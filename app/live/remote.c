@@ -2,8 +2,8 @@
 
 #include "app/live/act.h"
 #include "app/terminal.h"
-#include "audio/schedule/frame_clock.h"
 #include "engine/pattern/pattern.h"
+#include "system/clock.h"
 
 #include <arpa/inet.h>
 #include <errno.h>

@@ -3,7 +3,7 @@
 #include "app/sound/interrupt.h"
 #include "app/terminal.h"
 #include "audio/midi/output.h"
-#include "audio/schedule/frame_clock.h"
+#include "system/clock.h"
 
 #include <inttypes.h>
 

@@ -3,7 +3,7 @@
 #include "app/json_text.h"
 #include "app/live/backstage.h"
 #include "app/live/socket.h"
-#include "audio/schedule/frame_clock.h"
+#include "system/clock.h"
 #include "system/thread.h"
 
 #include <jansson.h>

@@ -2,7 +2,7 @@
 
 #include "app/live/poking.h"
 #include "app/terminal.h"
-#include "audio/schedule/frame_clock.h"
+#include "system/clock.h"
 #include "system/thread.h"
 
 // What a terminal that has stopped reading may be owed.

@@ -2,6 +2,7 @@
 // view and the terminal. Any thread may call these; none of them can hold up the music.
 #pragma once
 #include "app/live/edition.h"
+#include "system/clock.h"
 
 typedef struct LiveStage LiveStage;
 

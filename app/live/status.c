@@ -4,7 +4,7 @@
 #include "app/draw/snapshot.h"
 #include "app/json_text.h"
 #include "app/marking_text.h"
-#include "audio/schedule/frame_clock.h"
+#include "system/clock.h"
 
 #include <inttypes.h>
 

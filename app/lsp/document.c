@@ -1,6 +1,6 @@
 #include "app/lsp/document.h"
 
-#include "audio/schedule/frame_clock.h"
+#include "system/clock.h"
 
 #include <ctype.h>
 

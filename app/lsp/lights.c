@@ -3,7 +3,7 @@
 #include "app/live/socket.h"
 #include "app/lsp/drift.h"
 #include "app/lsp/server.h"
-#include "audio/schedule/frame_clock.h"
+#include "system/clock.h"
 #include "system/platform.h"
 
 #include <poll.h>

@@ -2,7 +2,7 @@
 // the typing pauses. A review of a text that has been changed is dropped.
 #include "app/lsp/review.h"
 #include "app/lsp/server.h"
-#include "audio/schedule/frame_clock.h"
+#include "system/clock.h"
 #include "system/platform.h"
 
 #define PAUSE_SECONDS 0.3

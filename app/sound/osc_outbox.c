@@ -1,4 +1,5 @@
 #include "app/sound/osc_outbox.h"
+#include "system/clock.h"
 
 // After a stall, what was waiting would otherwise sound all at once.
 #define LATE_SECONDS_MAX 0.2

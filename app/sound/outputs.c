@@ -6,6 +6,7 @@
 #include "audio/midi/output.h"
 #include "audio/outputs/dirt.h"
 #include "audio/schedule/frame_clock.h"
+#include "system/clock.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 #include "app/sound/progress.h"
 
 #include "app/terminal.h"
-#include "audio/schedule/frame_clock.h"
+#include "system/clock.h"
 
 #include <unistd.h>
 

@@ -7,7 +7,7 @@
 #include "app/web/http.h"
 #include "app/web/springs.h"
 #include "app/web/walk.h"
-#include "audio/schedule/frame_clock.h"
+#include "system/clock.h"
 #include "system/embedded_file.h"
 
 #include <pthread.h>

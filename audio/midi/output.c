@@ -2,7 +2,7 @@
 
 #include "audio/midi/keyboard.h"
 #include "audio/midi/port.h"
-#include "audio/schedule/frame_clock.h"
+#include "system/clock.h"
 
 #include <math.h>
 #include <pthread.h>

@@ -1,7 +1,7 @@
 #include "audio/outputs/device.h"
 
 #include "audio/quiet.h"
-#include "audio/schedule/frame_clock.h"
+#include "system/clock.h"
 
 #include <math.h>
 #include <portaudio.h>

@@ -1,7 +1,7 @@
 #include "audio/outputs/osc_link.h"
 
-#include "audio/schedule/frame_clock.h"
 #include "engine/base/text.h"
+#include "system/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,24 +1,12 @@
 #include "audio/schedule/frame_clock.h"
 
 #include <math.h>
-#include <time.h>
 
 // A sound card's crystal is within this share of the computer's.
 #define DRIFT_MAX 300e-6
 // If for a whole window every sighting is later than this, the device has lost time.
 #define WINDOW_SECONDS 0.5
 #define LOST_SECONDS 0.002
-
-double monotonic_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-void sleep_seconds(double seconds) {
-    struct timespec length = {(time_t)seconds, (long)((seconds - floor(seconds)) * 1e9)};
-    nanosleep(&length, NULL);
-}
 
 FrameClock frame_clock(double rate, double origin) {
     return (FrameClock){rate, origin, origin, origin, INFINITY};

@@ -5,9 +5,6 @@
 #pragma once
 #include <stdint.h>
 
-double monotonic_seconds(void);
-void sleep_seconds(double seconds);
-
 typedef struct {
     double rate;
     double origin; // the time of frame 0

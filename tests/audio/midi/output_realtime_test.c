@@ -2,8 +2,8 @@
 #include "audio/midi/output.h"
 #include "audio/midi/port.h"
 #include "audio/quiet.h"
-#include "audio/schedule/frame_clock.h"
 #include "support/unit.h"
+#include "system/clock.h"
 
 #include <signal.h>
 #include <spawn.h>

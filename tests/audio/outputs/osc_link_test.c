@@ -1,8 +1,8 @@
 // Sends to a socket of its own, under a wall clock that it can step.
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for RTLD_NEXT
 #include "audio/outputs/osc_link.h"
-#include "audio/schedule/frame_clock.h"
 #include "support/near.h"
+#include "system/clock.h"
 
 #include <arpa/inet.h>
 #include <dlfcn.h>

@@ -1,0 +1,5 @@
+// The system's monotonic clock.
+#pragma once
+
+double monotonic_seconds(void);
+void sleep_seconds(double seconds);
