@@ -20,8 +20,8 @@ static const struct {
 } METHODS[] = {
     {REDUCE_SWEEP, .decide = decide_by_sweep},
     {REDUCE_TRAPS, .decide = decide_by_traps},
-    {REDUCE_PARTS, .decide = decide_deadlock_by_parts},
-    {REDUCE_PARTS, .decide = decide_by_projection},
+    {REDUCE_SUBNETS, .decide = decide_deadlock_by_subnets},
+    {REDUCE_SUBNETS, .decide = decide_by_projection},
     {REDUCE_AT_WILL, decide_by_probe, .may_search_plainly = true},
     {REDUCE_COLOURS, .decide = decide_by_skeleton},
     {REDUCE_ORDERS, .decide = decide_by_orders},

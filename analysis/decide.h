@@ -4,16 +4,16 @@
 
 // What `--reduce` chooses among. Each keeps the answer, and only saves work.
 typedef enum {
-    REDUCE_PARTS = 1 << 0,      // take independent parts apart, and leave out those not asked about
-    REDUCE_TRAPS = 1 << 1,      // see from the arcs alone that something can always fire
-    REDUCE_SATURATION = 1 << 2, // stop counting a growing place once its count no longer matters
-    REDUCE_STRUCTURE = 1 << 3,  // make the net smaller before searching it
-    REDUCE_WALKS = 1 << 4,      // look for a witness along a few random walks
-    REDUCE_STUBBORN = 1 << 5,   // follow only one order of firings that do not affect each other
-    REDUCE_SPLIT = 1 << 6,      // ask about each side of `&` or `|` on its own
-    REDUCE_COLOURS = 1 << 7,    // erase colours that have no say in what fires
-    REDUCE_EQUATION = 1 << 8,   // rule a marking out by counting firings, in any order
-    REDUCE_ORDERS = 1 << 9,     // what no order reaches, no performance does
+    REDUCE_SUBNETS = 1 << 0,   // take independent parts apart, and leave out those not asked about
+    REDUCE_TRAPS = 1 << 1,     // see from the arcs alone that something can always fire
+    REDUCE_COUNTERS = 1 << 2,  // stop counting a growing place once its count no longer matters
+    REDUCE_STRUCTURE = 1 << 3, // make the net smaller before searching it
+    REDUCE_WALKS = 1 << 4,     // look for a witness along a few random walks
+    REDUCE_STUBBORN = 1 << 5,  // follow only one order of firings that do not affect each other
+    REDUCE_SPLIT = 1 << 6,     // ask about each side of `&` or `|` on its own
+    REDUCE_COLOURS = 1 << 7,   // erase colours that have no say in what fires
+    REDUCE_EQUATION = 1 << 8,  // rule a marking out by counting firings, in any order
+    REDUCE_ORDERS = 1 << 9,    // what no order reaches, no performance does
     REDUCE_BOUNDARIES = 1 << 10, // sum up a net's parts one by one, as automata over their ports
     REDUCE_UNFOLDING = 1 << 11,  // give each colour a place of its own, so that the others apply
     REDUCE_SYMMETRY = 1 << 12,   // visit one of the markings that only differ in who is who

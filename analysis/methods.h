@@ -2,7 +2,7 @@
 // count of markings, if it does not apply or cannot settle the question.
 #pragma once
 #include "analysis/decide.h"
-#include "engine/net/parts.h"
+#include "engine/net/subnets.h"
 
 // A search this long costs about a millisecond, and shows whether something cleverer is needed.
 enum { PROBE_MARKINGS = 1000 };
@@ -19,8 +19,8 @@ Reach reach_of(const Formula *formula);
 // Whether the states looked for are all the dead ones, or the stuck ones.
 bool reach_is_deadlock(Reach reach);
 
-// The parts that run independently in the search's view. Freed with parts_free.
-Parts parts_in_view(const Search *search);
+// The subnets that run independently in the search's view. Freed with subnets_free.
+Subnets subnets_in_view(const Search *search);
 
 // Shrinks a set of places to the largest inside it to which whatever takes from it also gives.
 void shrink_to_trap(const Net *net, bool *in_trap);
@@ -32,7 +32,7 @@ void decide_instead(const Question *question, Verdict *verdict);
 bool is_small_enough_as_it_is(const Question *question);
 
 bool decide_by_traps(const Question *question, Verdict *verdict);
-bool decide_deadlock_by_parts(const Question *question, Verdict *verdict);
+bool decide_deadlock_by_subnets(const Question *question, Verdict *verdict);
 bool decide_by_projection(const Question *question, Verdict *verdict);
 bool decide_by_probe(const Question *question, Verdict *verdict);
 bool decide_by_skeleton(const Question *question, Verdict *verdict);

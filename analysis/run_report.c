@@ -6,7 +6,7 @@ typedef struct {
     RunReport *report;
     size_t searching, looping, waiting, not_final;
     Rat followed_to;
-} Tally;
+} RunTally;
 
 static bool is_settled(const Lasso *lasso) {
     return lasso->kind != LASSO_SEARCHING || (rat_valid(lasso->halted_at) && !lasso->halted_final);
@@ -22,17 +22,17 @@ static int64_t step_weight(const Track *track) {
     return 1 + (int64_t)(track_frontier(track)->state.dues.count / DUES_A_STEP);
 }
 
-// In slices, so that a part that never repeats leaves effort for the rest, and so that the fed
-// tokens that pile up in a part that has halted are not followed for nothing.
+// In slices, so that a subnet that never repeats leaves effort for the rest, and so that the fed
+// tokens that pile up in a subnet that has halted are not followed for nothing.
 static void follow(Run *run, int64_t steps, bool past_halts) {
     enum { FIRST_SLICE = 1024, LARGEST_SLICE = 1 << 22 };
-    size_t count = run_parts(run)->count;
+    size_t count = run_subnets(run)->count;
     bool unsettled = true;
     for (int64_t slice = FIRST_SLICE; unsettled && steps > 0;
          slice = MIN_OF(2 * slice, LARGEST_SLICE)) {
         unsettled = false;
-        for (size_t part = 0; part < count && (steps > 0 || slice == FIRST_SLICE); part++) {
-            Track *track = run_track(run, part);
+        for (size_t subnet = 0; subnet < count && (steps > 0 || slice == FIRST_SLICE); subnet++) {
+            Track *track = run_track(run, subnet);
             const Lasso *lasso = track_lasso(track);
             if (!needs_following(lasso, past_halts))
                 continue;
@@ -45,11 +45,12 @@ static void follow(Run *run, int64_t steps, bool past_halts) {
     }
 }
 
-static bool some_part_loops(Run *run) {
-    for (size_t part = 0; part < run_parts(run)->count; part++) {
-        Track *track = run_track(run, part);
+static bool some_subnet_loops(Run *run) {
+    for (size_t subnet = 0; subnet < run_subnets(run)->count; subnet++) {
+        Track *track = run_track(run, subnet);
         const Lasso *lasso = track_lasso(track);
-        if (lasso->kind == LASSO_LOOPS && !rat_valid(lasso->halted_at) && !track_lap(track)->silent)
+        if (lasso->kind == LASSO_LOOPS && !rat_valid(lasso->halted_at) &&
+            !track_loop(track)->silent)
             return true;
     }
     return false;
@@ -65,38 +66,39 @@ static void add_period(RunReport *report, Rat period, bool first) {
     mpz_gcd_ui(den, den, (unsigned long)period.den);
 }
 
-static void tally_stop(Tally *tally, const Part *part, Rat at, const Marking *marking) {
+static void tally_stop(RunTally *tally, const Subnet *subnet, Rat at, const Marking *marking) {
     tally->report->at = rat_max(tally->report->at, at);
     tally->report->lead_in = rat_max(tally->report->lead_in, at);
     tally->not_final += !marking_is_final(marking);
-    marking_add_part(&tally->report->marking, marking, part->places);
+    marking_add_subnet(&tally->report->marking, marking, subnet->places);
 }
 
-static void tally_loop(Tally *tally, const Part *part, const Lasso *lasso, const Lap *lap) {
+static void tally_loop(RunTally *tally, const Subnet *subnet, const Lasso *lasso,
+                       const Loop *loop) {
     RunReport *report = tally->report;
-    if (!lap->silent)
-        add_period(report, rat_div(lasso->period, rat_int(lap->rounds)), tally->looping++ == 0);
-    report->lead_in = rat_max(report->lead_in, lap->lead_in);
-    for (uint32_t t = 0; t < part->net->transition_count; t++)
-        report->loop_firings[part->transitions[t]] = lap->firings[t] / lap->rounds;
-    for (uint32_t p = 0; p < part->net->place_count; p++)
-        report->grows[part->places[p]] = lasso->growth[p] > 0;
+    if (!loop->silent)
+        add_period(report, rat_div(lasso->period, rat_int(loop->rounds)), tally->looping++ == 0);
+    report->lead_in = rat_max(report->lead_in, loop->lead_in);
+    for (uint32_t t = 0; t < subnet->net->transition_count; t++)
+        report->loop_firings[subnet->transitions[t]] = loop->firings[t] / loop->rounds;
+    for (uint32_t p = 0; p < subnet->net->place_count; p++)
+        report->grows[subnet->places[p]] = lasso->growth[p] > 0;
 }
 
-static void tally_part(Tally *tally, const Part *part, Track *track) {
+static void tally_subnet(RunTally *tally, const Subnet *subnet, Track *track) {
     RunReport *report = tally->report;
     const Lasso *lasso = track_lasso(track);
     bool halted = rat_valid(lasso->halted_at),
          known = is_settled(lasso) && lasso->kind != LASSO_FAILED;
     if (lasso->kind == LASSO_LOOPS && tally->report->runs_forever) {
-        tally_loop(tally, part, lasso, track_lap(track));
+        tally_loop(tally, subnet, lasso, track_loop(track));
     } else if (halted) {
-        tally_stop(tally, part, lasso->halted_at, &lasso->halted_marking);
-        known |= !binding_awaits_outside(&(Binder){.net = part->net, .store = track_store(track)},
+        tally_stop(tally, subnet, lasso->halted_at, &lasso->halted_marking);
+        known |= !binding_awaits_outside(&(Binder){.net = subnet->net, .store = track_store(track)},
                                          &lasso->halted_marking);
     } else if (lasso->kind == LASSO_LOOPS || lasso->kind == LASSO_STOPS) {
         tally->waiting++;
-        tally_stop(tally, part, lasso->idle_since, &track_frontier(track)->state.present);
+        tally_stop(tally, subnet, lasso->idle_since, &track_frontier(track)->state.present);
     } else if (lasso->kind == LASSO_SEARCHING) {
         Rat now = track_frontier(track)->state.now;
         tally->followed_to = tally->searching++ == 0 ? now : rat_min(tally->followed_to, now);
@@ -104,18 +106,18 @@ static void tally_part(Tally *tally, const Part *part, Track *track) {
         report->fault = *track_fault(track);
         tally->followed_to = track_frontier(track)->state.now;
     }
-    for (uint32_t t = 0; t < part->net->transition_count; t++) {
-        TransitionFate *fate = &report->transitions[part->transitions[t]];
+    for (uint32_t t = 0; t < subnet->net->transition_count; t++) {
+        TransitionFate *fate = &report->transitions[subnet->transitions[t]];
         if (!lasso->has_fired[t])
             *fate = known ? TRANSITION_NEVER_FIRES : TRANSITION_UNDECIDED;
-        else if (report->loop_firings[part->transitions[t]] > 0)
+        else if (report->loop_firings[subnet->transitions[t]] > 0)
             *fate = TRANSITION_RECURS;
         else
             *fate = known ? TRANSITION_STARVES : TRANSITION_FIRES;
     }
 }
 
-static RunFate decide_fate(const Tally *tally) {
+static RunFate decide_fate(const RunTally *tally) {
     if (tally->report->fault.failed)
         return RUN_FAILED;
     if (tally->searching > 0)
@@ -137,13 +139,13 @@ RunReport run_report(Run *run, int64_t steps) {
                         .grows = NEW(bool, net->place_count)};
     mpq_init(report.period);
     follow(run, steps, false);
-    report.runs_forever = some_part_loops(run);
-    // While one part goes on, what is fed to another that has halted is part of the loop.
+    report.runs_forever = some_subnet_loops(run);
+    // While one subnet goes on, what is fed to another that has halted is subnet of the loop.
     if (report.runs_forever)
         follow(run, steps / HALTED_SHARE, true);
-    Tally tally = {.report = &report};
-    for (size_t part = 0; part < run_parts(run)->count; part++)
-        tally_part(&tally, &run_parts(run)->items[part], run_track(run, part));
+    RunTally tally = {.report = &report};
+    for (size_t subnet = 0; subnet < run_subnets(run)->count; subnet++)
+        tally_subnet(&tally, &run_subnets(run)->items[subnet], run_track(run, subnet));
     report.fate = decide_fate(&tally);
     if (report.fate == RUN_UNKNOWN || report.fate == RUN_FAILED)
         report.at = tally.followed_to;

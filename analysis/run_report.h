@@ -27,11 +27,11 @@ typedef struct {
     Rat at;          // when it stopped or failed; if unknown, how far it was followed
     Marking marking; // where it stopped; its colours last as long as the run
     Failure fault;
-    bool runs_forever; // some part is sure to, even if the whole has no known period
+    bool runs_forever; // some subnet is sure to, even if the whole has no known period
     Rat lead_in;       // these two for RUN_LOOPS
     mpq_t period;
     TransitionFate *transitions;
-    // Firings in one period of the transition's own part, which may be shorter than the net's.
+    // Firings in one period of the transition's own subnet, which may be shorter than the net's.
     int64_t *loop_firings;
     bool *grows; // for each place: it gains tokens for ever
 } RunReport;

@@ -46,7 +46,7 @@ Trace trace_along(Space *space, const Indices *states, size_t loop_from) {
             trace.loop_length += trace.steps.count - before;
     }
     // Without a fall from many, a loop that closes in the space can only gain tokens.
-    trace.loop_grows = space->saturated && !space->inexact;
+    trace.loop_grows = space->abstracted && !space->inexact;
     if (!sound || !trace_replay(&trace, &space->search))
         trace_free(&trace);
     return trace;
@@ -62,13 +62,13 @@ Trace trace_to(Space *space, uint32_t state) {
 typedef struct {
     Trace *trace;
     TraceStep *step;
-    Position position;
+    NetPosition position;
     State after;
     Stepper by_hand;
     Bytes key;
     uint32_t round;
     bool taken;
-} Replay;
+} Replayer;
 
 static Value evaluated(Store *store, const Expr *expr, const Binding *binding) {
     Budget budget = {.steps_left = EVAL_STEPS_MAX};
@@ -80,7 +80,7 @@ static Value evaluated(Store *store, const Expr *expr, const Binding *binding) {
 }
 
 // Exploring works out nothing that only the sound depends on, so that is done here.
-static void describe_firing(Replay *replay, TraceFiring *firing, const Binding *binding) {
+static void describe_firing(Replayer *replay, TraceFiring *firing, const Binding *binding) {
     const Binder *binder = &replay->position.stepper.binder;
     const Transition *transition = &binder->net->transitions[firing->transition];
     Text text = {0};
@@ -99,7 +99,7 @@ static void describe_firing(Replay *replay, TraceFiring *firing, const Binding *
 }
 
 // An outcome does not say how its firings were bound, so the round is made again by hand.
-static bool describe_round(Replay *replay) {
+static bool describe_round(Replayer *replay) {
     TraceStep *step = replay->step;
     State *state = &replay->after;
     state_assign(state, &replay->position.state);
@@ -114,19 +114,19 @@ static bool describe_round(Replay *replay) {
 }
 
 // A state's outcomes are numbered as they come at time 0, which is where decoding puts it.
-static void move_to(Replay *replay, const State *state) {
+static void move_to(Replayer *replay, const State *state) {
     replay->key.count = 0;
     view_encode(replay->position.view, state, &replay->key);
     view_decode(replay->position.view, &replay->position.state, replay->key.items);
 }
 
-static void let_pass(Replay *replay, Rat time) {
+static void let_pass(Replayer *replay, Rat time) {
     replay->trace->end = rat_add(replay->trace->end, time);
     replay->round = time.num == 0 ? replay->round + 1 : 0;
 }
 
-static bool take_if_wanted(void *context, const Move *move) {
-    Replay *replay = context;
+static bool take_if_wanted(void *context, const NetMove *move) {
+    Replayer *replay = context;
     TraceStep *step = replay->step;
     if ((move->choice != step->choice && step->choice != ANY_OUTCOME) ||
         move->fired.count != step->count)
@@ -141,7 +141,7 @@ static bool take_if_wanted(void *context, const Move *move) {
     return false;
 }
 
-static bool take_round(Replay *replay) {
+static bool take_round(Replayer *replay) {
     replay->taken = false;
     position_each_move(&replay->position, take_if_wanted, replay);
     if (replay->taken)
@@ -149,7 +149,7 @@ static bool take_round(Replay *replay) {
     return replay->taken;
 }
 
-static bool take_firing(Replay *replay) {
+static bool take_firing(Replayer *replay) {
     const Net *net = replay->position.state.net;
     TraceStep *step = replay->step;
     if (step->count != 1 || step->items->transition >= net->transition_count)
@@ -164,7 +164,7 @@ static bool take_firing(Replay *replay) {
     return true;
 }
 
-static bool take_steps(Replay *replay, size_t first, size_t end) {
+static bool take_steps(Replayer *replay, size_t first, size_t end) {
     for (size_t i = first; i < end; i++) {
         replay->step = &replay->trace->steps.items[i];
         replay->step->at = replay->trace->end;
@@ -176,14 +176,14 @@ static bool take_steps(Replay *replay, size_t first, size_t end) {
 }
 
 // Where tokens come from outside, a loop need only come back to the same region.
-static void centre_encoded(Replay *replay, Bytes *key) {
+static void centre_encoded(Replayer *replay, Bytes *key) {
     state_decode(&replay->after, key->items);
     position_centre(&replay->position, &replay->after);
     key->count = 0;
     state_encode(&replay->after, key);
 }
 
-static bool take_loop(Replay *replay) {
+static bool take_loop(Replayer *replay) {
     Trace *trace = replay->trace;
     const State *state = &replay->position.state;
     size_t places = state->net->place_count;
@@ -210,7 +210,7 @@ static bool take_loop(Replay *replay) {
 }
 
 bool trace_replay(Trace *trace, const Search *search) {
-    Replay replay = {
+    Replayer replay = {
         .trace = trace,
         .position = position_new(search),
         .after = state_initial(search->net),

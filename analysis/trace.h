@@ -4,14 +4,15 @@
 
 typedef struct {
     uint32_t transition;
-    // Replay fills in the rest.
+    // Replayer fills in the rest.
     const char *binding; // "x = 60", or ""
     Value emit;          // BLACK if silent
     Value pattern;       // the first that it consumed, or BLACK
     Span span;           // of its event; under `orders`, each firing takes one grid
 } TraceFiring;
 
-// As a choice under `played`: the first outcome with the step's firings. Replay says which it was.
+// As a choice under `played`: the first outcome with the step's firings. Replayer says which it
+// was.
 #define ANY_OUTCOME NO_INDEX
 
 // One firing under `orders`. Under `played`, a round, or no firing while time passes.

@@ -26,7 +26,7 @@ void write_json_string(Text *out, const char *string) {
 
 // The shortest decimal that reads back as the same number, to 15 digits.
 static void write_decimal(Text *out, Value numeric) {
-    if (numeric.tag == 1)
+    if (value_is_int(numeric))
         text_add(out, rat_text(value_rat(numeric)).text);
     else
         text_format(out, "%.15g", value_double(numeric) + 0.0);

@@ -20,7 +20,7 @@ typedef struct {
     Text text;
     VEC(FormulaTerm) terms; // of the atom that is being read
     __int128 constant;      // and its sum of constants
-} Reader;
+} PropertyReader;
 
 static void enter(Directory *directory, const char *key, uint32_t node) {
     if (key && key_set_add(&directory->keys, key, strlen(key)) == directory->nodes.count)
@@ -28,7 +28,7 @@ static void enter(Directory *directory, const char *key, uint32_t node) {
 }
 
 // One node's id may be another's name, and then it is the id that is meant.
-static void list_nodes(Reader *reader) {
+static void list_nodes(PropertyReader *reader) {
     const Net *net = reader->net;
     for (int by_name = 0; by_name < 2; by_name++) {
         for (uint32_t p = 0; p < net->place_count; p++)
@@ -39,7 +39,7 @@ static void list_nodes(Reader *reader) {
     }
 }
 
-static bool refuse(Reader *reader, const Xml *element, const char *expected) {
+static bool refuse(PropertyReader *reader, const Xml *element, const char *expected) {
     return failure_set(reader->failure, element->at, "expected %s, not <%s>", expected,
                        element->name);
 }
@@ -51,7 +51,7 @@ static size_t child_count(const Xml *element) {
     return count;
 }
 
-static bool has_children(Reader *reader, const Xml *element, size_t least, size_t most) {
+static bool has_children(PropertyReader *reader, const Xml *element, size_t least, size_t most) {
     size_t count = child_count(element);
     return (count >= least && count <= most) ||
            failure_set(reader->failure, element->at, "<%s> takes %s%zu element%s, not %zu",
@@ -67,7 +67,8 @@ static void write_name(Text *text, const char *name) {
     text_format(text, "%s%s%s", quote, name, quote);
 }
 
-static bool read_nodes(Reader *reader, const Xml *list, const Directory *directory, int sign) {
+static bool read_nodes(PropertyReader *reader, const Xml *list, const Directory *directory,
+                       int sign) {
     const Net *net = reader->net;
     bool places = directory == &reader->places;
     text_add(&reader->text, places ? "tokens(" : "enabled(");
@@ -87,7 +88,7 @@ static bool read_nodes(Reader *reader, const Xml *list, const Directory *directo
 }
 
 // `side` is 1 on the left of a comparison and -1 on the right; `sign` is the sum's own.
-static bool read_sum(Reader *reader, const Xml *element, int side, int sign) {
+static bool read_sum(PropertyReader *reader, const Xml *element, int side, int sign) {
     if (xml_is(element, "tokens-count"))
         return read_nodes(reader, element, &reader->places, side * sign);
     if (xml_is(element, "integer-constant")) {
@@ -111,14 +112,14 @@ static bool read_sum(Reader *reader, const Xml *element, int side, int sign) {
     return has_children(reader, element, 1, SIZE_MAX);
 }
 
-static Formula atom(Reader *reader, FormulaKind kind) {
+static Formula atom(PropertyReader *reader, FormulaKind kind) {
     return (Formula){.kind = kind,
                      .term_count = (uint32_t)reader->terms.count,
                      .terms = ARENA_COPY_VEC(reader->arena, reader->terms),
                      .bound = (int64_t)-reader->constant};
 }
 
-static bool read_comparison(Reader *reader, const Xml *element, Formula *result) {
+static bool read_comparison(PropertyReader *reader, const Xml *element, Formula *result) {
     if (!has_children(reader, element, 2, 2) || !read_sum(reader, element->first, 1, 1))
         return false;
     text_add(&reader->text, " <= ");
@@ -128,15 +129,16 @@ static bool read_comparison(Reader *reader, const Xml *element, Formula *result)
     return true;
 }
 
-static bool read_formula(Reader *reader, const Xml *element, unsigned depth, Formula *result);
+static bool read_formula(PropertyReader *reader, const Xml *element, unsigned depth,
+                         Formula *result);
 
 typedef struct {
     FormulaKind kind;
     const char *before, *between, *after; // its operands; with nothing between, it has just one
 } Spelling;
 
-static bool read_operands(Reader *reader, const Xml *parent, Spelling spelling, unsigned depth,
-                          Formula *result) {
+static bool read_operands(PropertyReader *reader, const Xml *parent, Spelling spelling,
+                          unsigned depth, Formula *result) {
     bool until = spelling.kind >= FORMULA_EU;
     if (!has_children(reader, parent, until ? 2 : 1, until ? 2 : spelling.between ? SIZE_MAX : 1))
         return false;
@@ -156,7 +158,8 @@ static bool read_operands(Reader *reader, const Xml *parent, Spelling spelling, 
     return true;
 }
 
-static bool read_quantified(Reader *reader, const Xml *element, unsigned depth, Formula *result) {
+static bool read_quantified(PropertyReader *reader, const Xml *element, unsigned depth,
+                            Formula *result) {
     static const struct {
         const char *name;
         Spelling some, all;
@@ -176,7 +179,8 @@ static bool read_quantified(Reader *reader, const Xml *element, unsigned depth, 
     return refuse(reader, element->first, "<next>, <finally>, <globally> or <until>, as in CTL");
 }
 
-static bool read_formula(Reader *reader, const Xml *element, unsigned depth, Formula *result) {
+static bool read_formula(PropertyReader *reader, const Xml *element, unsigned depth,
+                         Formula *result) {
     static const struct {
         const char *name;
         Spelling spelling;
@@ -213,7 +217,7 @@ static bool read_formula(Reader *reader, const Xml *element, unsigned depth, For
     return read;
 }
 
-static bool read_property(Reader *reader, const Xml *property, size_t number,
+static bool read_property(PropertyReader *reader, const Xml *property, size_t number,
                           ContestFormula *result) {
     const Xml *body = xml_child(property, "formula");
     if (!xml_is(property, "property") || !body)
@@ -229,7 +233,7 @@ static bool read_property(Reader *reader, const Xml *property, size_t number,
     return true;
 }
 
-static ContestFormulas read_set(Reader *reader, const Xml *root) {
+static ContestFormulas read_set(PropertyReader *reader, const Xml *root) {
     if (!(xml_is(root, "property-set") || refuse(reader, root, "the contest's <property-set>")) ||
         !has_children(reader, root, 1, SIZE_MAX))
         return (ContestFormulas){0};
@@ -251,8 +255,8 @@ static void directory_free(Directory *directory) {
 
 ContestFormulas contest_formulas_read(const Net *net, const char *text, size_t length, Arena *arena,
                                       Failure *failure) {
-    Reader reader = {net, arena, failure, .places.element = "place",
-                     .transitions.element = "transition"};
+    PropertyReader reader = {net, arena, failure, .places.element = "place",
+                             .transitions.element = "transition"};
     Arena document = {0};
     const Xml *root = xml_parse(text, length, &document, failure);
     ContestFormulas formulas = root ? read_set(&reader, root) : (ContestFormulas){0};

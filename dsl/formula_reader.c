@@ -192,7 +192,7 @@ bool formula_read_integer(FormulaReader *reader, int64_t *result) {
     if (!read_number(reader, &number))
         return false;
     *result = number.num;
-    return (number.tag == 1 && number.num <= WEIGHT_MAX && number.num >= -WEIGHT_MAX) ||
+    return (value_is_int(number) && number.num <= WEIGHT_MAX && number.num >= -WEIGHT_MAX) ||
            failure_set(reader->failure, span_since(reader, start),
                        "tokens are compared with whole numbers, of at most 2^40");
 }

@@ -179,7 +179,7 @@ static void load_statements(Loader *loader, LoadOptions options) {
         run_postponed(loader, section);
     finish_lets(loader);
     if (!loader->exhausted)
-        check_hearing(loader);
+        check_dependencies(loader);
     if (loader->reporter.diagnostics->error_count > errors)
         return;
     if (!holds_any(&all, is_play_line))

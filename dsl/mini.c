@@ -19,10 +19,10 @@ typedef struct {
 typedef struct {
     Value pattern;
     Rat length;
-} Layer;
+} MiniLayer;
 
 static Value parse_term(MiniParser *parser);
-static Layer parse_sequence(MiniParser *parser);
+static MiniLayer parse_sequence(MiniParser *parser);
 
 static Value chord_from(MiniParser *parser, const char *start) {
     Maker *maker = mini_maker_from(parser, start);
@@ -127,7 +127,7 @@ static void steps_free(Steps *steps) {
 static char parse_layers(MiniParser *parser, Steps *layers) {
     char separator = '\0';
     for (;;) {
-        Layer layer = parse_sequence(parser);
+        MiniLayer layer = parse_sequence(parser);
         steps_add(layers, layer.pattern, layer.length);
         char next = mini_peek_past_spaces(parser);
         if (!mini_is_among(next, ",|"))
@@ -286,22 +286,22 @@ static void parse_step(MiniParser *parser, Steps *steps) {
 }
 
 // Empties `steps`.
-static Layer layer_of(MiniParser *parser, const char *start, Steps *steps) {
+static MiniLayer layer_of(MiniParser *parser, const char *start, Steps *steps) {
     Maker *maker = mini_maker_from(parser, start);
-    Layer layer = {
+    MiniLayer layer = {
         node_sequence(maker, steps->patterns.items, steps->weights.items, steps->patterns.count),
         RAT_ZERO};
     VEC_EACH (weight, steps->weights)
         layer.length = rat_add(layer.length, *weight);
     if (!rat_valid(layer.length))
-        layer = (Layer){maker_fail(maker, NOWHERE, "these weights pass the limit of exact time"),
-                        RAT_ONE};
+        layer = (MiniLayer){
+            maker_fail(maker, NOWHERE, "these weights pass the limit of exact time"), RAT_ONE};
     steps->patterns.count = steps->weights.count = 0;
     return layer;
 }
 
 // Dots divide a sequence into feet of equal length.
-static Layer parse_sequence(MiniParser *parser) {
+static MiniLayer parse_sequence(MiniParser *parser) {
     mini_peek_past_spaces(parser);
     const char *start = parser->at, *foot_start = start;
     if (parser->depth++ > BRACKETS_MAX)
@@ -318,7 +318,7 @@ static Layer parse_sequence(MiniParser *parser) {
     }
     if (feet.patterns.count > 0 && steps.patterns.count > 0)
         steps_add(&feet, layer_of(parser, foot_start, &steps).pattern, RAT_ONE);
-    Layer layer = layer_of(parser, start, feet.patterns.count > 0 ? &feet : &steps);
+    MiniLayer layer = layer_of(parser, start, feet.patterns.count > 0 ? &feet : &steps);
     steps_free(&steps);
     steps_free(&feet);
     parser->depth--;

@@ -3,11 +3,11 @@
 
 typedef struct {
     uint32_t first, marked, end; // in `states`; the marked ones come first
-} Block;
+} StateBlock;
 
 typedef struct {
     uint32_t *states, *position, *block_of;
-    VEC(Block) blocks;
+    VEC(StateBlock) blocks;
     Indices touched;
 } Partition;
 
@@ -18,7 +18,7 @@ void automaton_begin(Indices *rows, uint32_t label_count) {
 }
 
 static void mark(Partition *partition, uint32_t state) {
-    Block *block = &partition->blocks.items[partition->block_of[state]];
+    StateBlock *block = &partition->blocks.items[partition->block_of[state]];
     if (block->marked == block->first)
         VEC_PUSH(partition->touched, partition->block_of[state]);
     uint32_t other = partition->states[block->marked];
@@ -29,11 +29,11 @@ static void mark(Partition *partition, uint32_t state) {
 // The smaller half of each block that is partly marked becomes a new block.
 static void split(Partition *partition) {
     VEC_EACH (number, partition->touched) {
-        Block *block = &partition->blocks.items[*number];
-        Block low = {block->first, block->first, block->marked},
-              high = {block->marked, block->marked, block->end};
+        StateBlock *block = &partition->blocks.items[*number];
+        StateBlock low = {block->first, block->first, block->marked},
+                   high = {block->marked, block->marked, block->end};
         bool low_is_smaller = low.end - low.first < high.end - high.first;
-        Block added = low_is_smaller ? low : high;
+        StateBlock added = low_is_smaller ? low : high;
         *block = low_is_smaller ? high : low;
         for (uint32_t i = added.first; i < added.end; i++)
             partition->block_of[partition->states[i]] = (uint32_t)partition->blocks.count;
@@ -58,7 +58,7 @@ static Partition partition_by_output(const Automaton *automaton) {
     for (uint32_t i = 0; i < count; i++) {
         uint32_t state = partition.states[i] = (uint32_t)sorted[i];
         if (i == 0 || sorted[i] >> 32 != sorted[i - 1] >> 32)
-            VEC_PUSH(partition.blocks, (Block){i, i, i});
+            VEC_PUSH(partition.blocks, (StateBlock){i, i, i});
         VEC_LAST(partition.blocks).end++;
         partition.position[state] = i;
         partition.block_of[state] = (uint32_t)partition.blocks.count - 1;
@@ -80,7 +80,7 @@ static void refine(Partition *partition, const Automaton *automaton) {
         }
     Indices targets = {0};
     for (size_t number = 0; number < partition->blocks.count; number++) {
-        Block block = partition->blocks.items[number];
+        StateBlock block = partition->blocks.items[number];
         targets.count = 0;
         VEC_APPEND(targets, partition->states + block.first, block.end - block.first);
         for (uint32_t label = 0; label < labels; label++) {

@@ -1,8 +1,8 @@
-// Explores one part, with every rule free to fire whenever the part itself allows it.
+// Explores one segment, with every rule free to fire whenever the segment itself allows it.
 #include "analysis/boundaries/fold.h"
 #include "engine/base/encoding.h"
 
-static void describe(const Fold *fold, const Link *link, Bytes *key) {
+static void describe(const Fold *fold, const ChainLink *link, Bytes *key) {
     const Goal *goal = fold->goal;
     encode_unsigned(key, link->place_count);
     for (uint32_t p = link->first_place; p < link->first_place + link->place_count; p++) {
@@ -14,17 +14,17 @@ static void describe(const Fold *fold, const Link *link, Bytes *key) {
             encode_signed(key, goal->shares.items[i].factor);
         }
     }
-    VEC_APPEND(*key, link->rules, link->rule_count * sizeof(Rule));
+    VEC_APPEND(*key, link->rules, link->rule_count * sizeof(LinkRule));
 }
 
 typedef struct {
     Fold *fold;
-    const Link *link;
+    const ChainLink *link;
     KeySet markings; // numbered from STATE_START
     int64_t *next;
-} Exploration;
+} SegmentSpace;
 
-static uint32_t state_after(Exploration *exploration, const int64_t *counts, uint32_t action) {
+static uint32_t state_after(SegmentSpace *exploration, const int64_t *counts, uint32_t action) {
     const Fold *fold = exploration->fold;
     EffectList effects = action == NO_INDEX ? (EffectList){0} : fold->cut->actions.items[action];
     if (!effects_allow(effects, counts))
@@ -43,7 +43,7 @@ static uint32_t state_after(Exploration *exploration, const int64_t *counts, uin
     return number == NO_INDEX ? STATE_LOST : number + STATE_START;
 }
 
-static void read_marking(const Goal *goal, const Link *link, const int64_t *counts,
+static void read_marking(const Goal *goal, const ChainLink *link, const int64_t *counts,
                          uint64_t *reading) {
     for (size_t i = goal->first_share[link->first_place];
          i < goal->first_share[link->first_place + link->place_count]; i++) {
@@ -53,8 +53,8 @@ static void read_marking(const Goal *goal, const Link *link, const int64_t *coun
     }
 }
 
-static Behaviour explore(Fold *fold, const Link *link) {
-    Exploration exploration = {fold, link, .next = NEW(int64_t, link->place_count)};
+static Behaviour explore(Fold *fold, const ChainLink *link) {
+    SegmentSpace exploration = {fold, link, .next = NEW(int64_t, link->place_count)};
     KeySet *markings = &exploration.markings;
     key_set_add(markings, fold->cut->problem->initial + link->first_place,
                 link->place_count * sizeof(int64_t));
@@ -83,7 +83,7 @@ static Behaviour explore(Fold *fold, const Link *link) {
     return behaviour;
 }
 
-uint32_t fold_behaviour(Fold *fold, const Link *link) {
+uint32_t fold_behaviour(Fold *fold, const ChainLink *link) {
     Bytes key = {0};
     describe(fold, link, &key);
     uint32_t number = key_set_add(&fold->behaviour_keys, key.items, key.count);

@@ -1,14 +1,15 @@
-// Decides reachability in a net made of parts without looking at any marking of the whole.
+// Decides reachability in a net made of segments without looking at any marking of the whole.
 //
 // Nothing is assumed: a firing that would overfill a place, like a state for which an automaton has
 // no room, leads to STATE_LOST, and there is an answer only if the whole net cannot get there.
 #include "analysis/boundaries/witness.h"
 
-// Small automata come first: the rest of the net often asks little of a part, as when a ring holds
-// one token. Which end is the better to start from cannot be seen beforehand, so both are tried.
+// Small automata come first: the rest of the net often asks little of a segment, as when a ring
+// holds one token. Which end is the better to start from cannot be seen beforehand, so both are
+// tried.
 enum { STATES_AT_FIRST = 16, STATES_GROWTH = 8, STATES_AT_LAST = 1 << 16 };
-// Each attempt may take about a tenth of a second and a little for each part; more if the user has
-// asked for this method.
+// Each attempt may take about a tenth of a second and a little for each segment; more if the user
+// has asked for this method.
 enum { WORK_AT_WILL = 10000000, WORK_ON_REQUEST = 200000000, WORK_FOR_A_PART = 20000 };
 
 static bool has_parts(const Net *net) {
@@ -18,8 +19,8 @@ static bool has_parts(const Net *net) {
     return false;
 }
 
-static void conclude(const Fold *fold, Chain chain, const Stage *stages, uint32_t summary,
-                     Verdict *verdict) {
+static void conclude(const Fold *fold, SegmentChain chain, const FoldStage *stages,
+                     uint32_t summary, Verdict *verdict) {
     const Problem *problem = fold->cut->problem;
     Readings outlook = fold_outlook(fold, summary, STATE_START);
     for (size_t i = 0; i < outlook.count; i += fold->goal->tallies.count)
@@ -32,11 +33,11 @@ static void conclude(const Fold *fold, Chain chain, const Stage *stages, uint32_
     verdict->answer = answer_not(problem->if_found);
 }
 
-static bool attempt(Fold *fold, Chain chain, Verdict *verdict) {
-    Stage *stages = NEW(Stage, chain.count);
+static bool attempt(Fold *fold, SegmentChain chain, Verdict *verdict) {
+    FoldStage *stages = NEW(FoldStage, chain.count);
     uint32_t summary = fold_nothing(fold);
     for (size_t i = 0; i < chain.count && summary != NO_INDEX; i++) {
-        stages[i] = (Stage){summary, fold_behaviour(fold, &chain.items[i])};
+        stages[i] = (FoldStage){summary, fold_behaviour(fold, &chain.items[i])};
         summary = stages[i].behaviour == NO_INDEX ? NO_INDEX : fold_join(fold, stages[i]);
     }
     if (summary != NO_INDEX)
@@ -52,7 +53,7 @@ static bool attempt_both_ways(Cut *cut, const Goal *goal, Verdict *verdict) {
     size_t most = budget > 0 ? MIN_OF(budget, STATES_AT_LAST) : STATES_AT_LAST;
     int64_t work = (question->forbidden & REDUCE_AT_WILL ? WORK_ON_REQUEST : WORK_AT_WILL) +
                    WORK_FOR_A_PART * (int64_t)cut->first_places.count;
-    Chain chains[2] = {{0}};
+    SegmentChain chains[2] = {{0}};
     bool decided = false;
     for (size_t states = STATES_AT_FIRST; !decided && states < most * STATES_GROWTH;
          states *= STATES_GROWTH)

@@ -28,11 +28,11 @@ static void add_touches(Cut *cut, Actions *actions, const uint32_t *part_of, uin
     if (effects.count == 0)
         VEC_PUSH(cut->touches, (Touch){0, action_number(cut, actions)});
     VEC_EACH (effect, effects) {
-        uint32_t part = part_of[effect->place];
+        uint32_t segment = part_of[effect->place];
         VEC_PUSH(actions->local, *effect);
-        VEC_LAST(actions->local).place -= cut->first_places.items[part];
-        if (effect == &VEC_LAST(effects) || part_of[effect[1].place] != part)
-            VEC_PUSH(cut->touches, (Touch){part, action_number(cut, actions)});
+        VEC_LAST(actions->local).place -= cut->first_places.items[segment];
+        if (effect == &VEC_LAST(effects) || part_of[effect[1].place] != segment)
+            VEC_PUSH(cut->touches, (Touch){segment, action_number(cut, actions)});
     }
     cut->first_touch[transition + 1] = cut->touches.count;
 }
@@ -72,7 +72,7 @@ uint64_t action_signature(uint32_t first_place, uint32_t action) {
 uint64_t transition_signature(const Cut *cut, uint32_t transition) {
     uint64_t sum = 0;
     for (size_t i = cut->first_touch[transition]; i < cut->first_touch[transition + 1]; i++)
-        sum += action_signature(cut->first_places.items[cut->touches.items[i].part],
+        sum += action_signature(cut->first_places.items[cut->touches.items[i].segment],
                                 cut->touches.items[i].action);
     return sum;
 }
@@ -84,21 +84,21 @@ typedef struct {
 } Traveller;
 
 typedef VEC(Traveller) Travellers;
-typedef VEC(Rule) Rules;
+typedef VEC(LinkRule) Rules;
 
-// Takes the travellers through a part. Those that have done the same so far get the same label,
+// Takes the travellers through a segment. Those that have done the same so far get the same label,
 // which is the number of their rule.
-static void cross_part(Travellers *travellers, uint32_t part, int direction, Rules *rules) {
+static void cross_part(Travellers *travellers, uint32_t segment, int direction, Rules *rules) {
     KeySet known = {0};
     size_t kept = 0;
     VEC_EACH (traveller, *travellers) {
-        bool acts = traveller->next->part == part,
+        bool acts = traveller->next->segment == segment,
              ends = acts && traveller->next == traveller->last;
-        Rule rule = {traveller->label, acts ? traveller->next->action : NO_INDEX,
-                     ends ? NO_INDEX : 0};
+        LinkRule rule = {traveller->label, acts ? traveller->next->action : NO_INDEX,
+                         ends ? NO_INDEX : 0};
         uint32_t number = key_set_add(&known, &rule, sizeof rule);
         if (number == rules->count)
-            VEC_PUSH(*rules, (Rule){rule.in, rule.action, ends ? NO_INDEX : number});
+            VEC_PUSH(*rules, (LinkRule){rule.in, rule.action, ends ? NO_INDEX : number});
         if (!ends)
             travellers->items[kept++] =
                 (Traveller){traveller->next + (acts ? direction : 0), traveller->last, number};
@@ -113,16 +113,16 @@ static bool find_rules(const Cut *cut, bool backwards, Rules *rules) {
     for (uint32_t t = 0; t < cut->problem->transition_count; t++) {
         const Touch *ends[] = {cut->touches.items + cut->first_touch[t],
                                cut->touches.items + cut->first_touch[t + 1] - 1};
-        VEC_PUSH(starting[ends[backwards]->part],
+        VEC_PUSH(starting[ends[backwards]->segment],
                  (Traveller){ends[backwards], ends[!backwards], NO_INDEX});
-        crossings += ends[1]->part - ends[0]->part;
+        crossings += ends[1]->segment - ends[0]->segment;
     }
     for (size_t i = 0; i < count; i++) {
-        uint32_t part = (uint32_t)(backwards ? count - 1 - i : i);
-        VEC_APPEND(travellers, starting[part].items, starting[part].count);
-        VEC_FREE(starting[part]);
+        uint32_t segment = (uint32_t)(backwards ? count - 1 - i : i);
+        VEC_APPEND(travellers, starting[segment].items, starting[segment].count);
+        VEC_FREE(starting[segment]);
         if (crossings <= CROSSINGS_MAX)
-            cross_part(&travellers, part, backwards ? -1 : 1, &rules[i]);
+            cross_part(&travellers, segment, backwards ? -1 : 1, &rules[i]);
     }
     free(starting);
     VEC_FREE(travellers);
@@ -130,7 +130,7 @@ static bool find_rules(const Cut *cut, bool backwards, Rules *rules) {
 }
 
 static int compare_rules(const void *left, const void *right) {
-    const Rule *a = left, *b = right;
+    const LinkRule *a = left, *b = right;
     return a->in != b->in           ? COMPARE(a->in, b->in)
            : a->action != b->action ? COMPARE(a->action, b->action)
                                     : COMPARE(a->out, b->out);
@@ -145,15 +145,15 @@ static uint32_t merge_labels(Rules *rules, Rules *before) {
     Rules future = {0}, kept = {0};
     VEC_EACH (rule, *rules) {
         if (rule == rules->items || compare_rules(rule - 1, rule) != 0)
-            VEC_PUSH(future, (Rule){0, rule->action, rule->out});
+            VEC_PUSH(future, (LinkRule){0, rule->action, rule->out});
         if (rule < &VEC_LAST(*rules) && rule[1].in == rule->in)
             continue;
         uint32_t label = NO_INDEX, known = (uint32_t)futures.keys.count;
         if (rule->in != NO_INDEX)
             merged[rule->in] = label =
-                key_set_add(&futures, future.items, future.count * sizeof(Rule));
+                key_set_add(&futures, future.items, future.count * sizeof(LinkRule));
         for (size_t i = 0; label >= known && i < future.count; i++)
-            VEC_PUSH(kept, (Rule){label, future.items[i].action, future.items[i].out});
+            VEC_PUSH(kept, (LinkRule){label, future.items[i].action, future.items[i].out});
         future.count = 0;
     }
     VEC_EACH (rule, *before)
@@ -167,16 +167,16 @@ static uint32_t merge_labels(Rules *rules, Rules *before) {
     return count;
 }
 
-Chain chain_new(Cut *cut, bool backwards) {
+SegmentChain chain_new(Cut *cut, bool backwards) {
     size_t count = cut->first_places.count - 1;
-    Link *links = ARENA_NEW(&cut->arena, Link, count);
+    ChainLink *links = ARENA_NEW(&cut->arena, ChainLink, count);
     Rules *rules = NEW(Rules, count), none = {0};
     bool narrow = find_rules(cut, backwards, rules);
     uint32_t labels = 0;
     for (size_t i = count; i-- > 0;) {
         const uint32_t *first = cut->first_places.items + (backwards ? count - 1 - i : i);
         if (narrow) {
-            links[i] = (Link){first[0], first[1] - first[0], .out_count = labels};
+            links[i] = (ChainLink){first[0], first[1] - first[0], .out_count = labels};
             labels = merge_labels(&rules[i], i > 0 ? &rules[i - 1] : &none);
             links[i].rules = ARENA_COPY_VEC(&cut->arena, rules[i]);
             links[i].rule_count = (uint32_t)rules[i].count;
@@ -185,5 +185,5 @@ Chain chain_new(Cut *cut, bool backwards) {
         VEC_FREE(rules[i]);
     }
     free(rules);
-    return narrow ? (Chain){links, count} : (Chain){0};
+    return narrow ? (SegmentChain){links, count} : (SegmentChain){0};
 }

@@ -1,4 +1,4 @@
-// Joins a summary and a part by the subset construction.
+// Joins a summary and a segment by the subset construction.
 #include "analysis/boundaries/fold.h"
 
 // Pairs of states that one join may have to tell apart.
@@ -25,7 +25,7 @@ static uint32_t output_for(Fold *fold, const uint64_t *readings, size_t words) {
     return STATE_START + key_set_add(&fold->outlooks, readings, words * sizeof *readings);
 }
 
-StagePoint stage_next(const Fold *fold, Stage stage, StagePoint point, uint32_t rule) {
+StagePoint stage_next(const Fold *fold, FoldStage stage, StagePoint point, uint32_t rule) {
     const Behaviour *behaviour = &fold->behaviours.items[stage.behaviour];
     uint32_t in = behaviour->link->rules[rule].in;
     point.own = automaton_next(&behaviour->moves, point.own, rule);
@@ -38,7 +38,7 @@ StagePoint stage_next(const Fold *fold, Stage stage, StagePoint point, uint32_t 
 static uint64_t labels_enabled(const Behaviour *behaviour, uint32_t own, uint64_t before) {
     uint64_t labels = before == ALIVE ? ALIVE : 0;
     for (uint32_t i = 0; i < behaviour->link->rule_count; i++) {
-        Rule rule = behaviour->link->rules[i];
+        LinkRule rule = behaviour->link->rules[i];
         if ((rule.in == NO_INDEX || before >> rule.in & 1) &&
             automaton_next(&behaviour->moves, own, i) != STATE_REFUSED)
             labels |= rule.out == NO_INDEX ? ALIVE : UINT64_C(1) << rule.out;
@@ -46,7 +46,7 @@ static uint64_t labels_enabled(const Behaviour *behaviour, uint32_t own, uint64_
     return labels;
 }
 
-void stage_read(const Fold *fold, Stage stage, uint32_t own, const uint64_t *before,
+void stage_read(const Fold *fold, FoldStage stage, uint32_t own, const uint64_t *before,
                 uint64_t *sum) {
     const Behaviour *behaviour = &fold->behaviours.items[stage.behaviour];
     size_t width = fold->goal->tallies.count;
@@ -83,7 +83,7 @@ uint32_t fold_nothing(Fold *fold) {
 
 typedef struct {
     Fold *fold;
-    Stage stage;
+    FoldStage stage;
     uint32_t own_count;
     Indices *rules; // by the label that they leave under, then those that do not leave
     const Indices *inner_rules;
@@ -182,7 +182,7 @@ static uint32_t determinise(Join *join, uint32_t labels) {
     return summary;
 }
 
-static uint32_t join_anew(Fold *fold, Stage stage) {
+static uint32_t join_anew(Fold *fold, FoldStage stage) {
     const Behaviour *behaviour = &fold->behaviours.items[stage.behaviour];
     uint32_t labels = behaviour->link->out_count, own_count = behaviour->moves.state_count;
     size_t points = (size_t)fold->summaries.items[stage.summary].state_count * own_count;
@@ -203,7 +203,7 @@ static uint32_t join_anew(Fold *fold, Stage stage) {
     return summary;
 }
 
-uint32_t fold_join(Fold *fold, Stage stage) {
+uint32_t fold_join(Fold *fold, FoldStage stage) {
     uint32_t pair = key_set_add(&fold->pairs, &stage, sizeof stage);
     if (pair == fold->joined.count)
         VEC_PUSH(fold->joined, join_anew(fold, stage));

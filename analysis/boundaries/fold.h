@@ -1,14 +1,14 @@
-// Folds a chain from its first part on. All that is kept of the parts so far is a *summary*: the
-// smallest automaton over the labels of their boundary, blind to firings that do not cross it,
-// whose output after a word is the outlook that those parts can offer the goal.
+// Folds a chain from its first segment on. All that is kept of the segments so far is a *summary*:
+// the smallest automaton over the labels of their boundary, blind to firings that do not cross it,
+// whose output after a word is the outlook that those segments can offer the goal.
 #pragma once
 #include "analysis/boundaries/automaton.h"
 #include "analysis/boundaries/chain.h"
 #include "analysis/boundaries/goal.h"
 
-// One part on its own, whatever is around it. Parts that are alike share one.
+// One segment on its own, whatever is around it. Subnets that are alike share one.
 typedef struct {
-    const Link *link;
+    const ChainLink *link;
     Automaton moves;          // its states are markings, and its labels are the link's rules
     const uint64_t *readings; // what each marking adds to the tallies
 } Behaviour;
@@ -26,10 +26,10 @@ typedef struct {
     Arena arena;
 } Fold;
 
-// A summary and the part that comes next.
+// A summary and the segment that comes next.
 typedef struct {
     uint32_t summary, behaviour;
-} Stage;
+} FoldStage;
 
 // A state of each.
 typedef struct {
@@ -45,9 +45,9 @@ static inline bool fold_spend(Fold *fold, size_t work) {
 }
 
 // Each gives NO_INDEX if the work ran out; fold_join also if the start itself is lost.
-uint32_t fold_behaviour(Fold *fold, const Link *link);
-uint32_t fold_join(Fold *fold, Stage stage);
-// The summary of no parts.
+uint32_t fold_behaviour(Fold *fold, const ChainLink *link);
+uint32_t fold_join(Fold *fold, FoldStage stage);
+// The summary of no segments.
 uint32_t fold_nothing(Fold *fold);
 
 typedef struct {
@@ -57,8 +57,9 @@ typedef struct {
 
 Readings fold_outlook(const Fold *fold, uint32_t summary, uint32_t state);
 
-// Where the part's rule of that number leads. If either side refuses, both states are
+// Where the segment's rule of that number leads. If either side refuses, both states are
 // STATE_REFUSED; else if either is lost, both are.
-StagePoint stage_next(const Fold *fold, Stage stage, StagePoint point, uint32_t rule);
-// Adds what the part contributes in one of its states to a reading of the parts before it.
-void stage_read(const Fold *fold, Stage stage, uint32_t own, const uint64_t *before, uint64_t *sum);
+StagePoint stage_next(const Fold *fold, FoldStage stage, StagePoint point, uint32_t rule);
+// Adds what the segment contributes in one of its states to a reading of the segments before it.
+void stage_read(const Fold *fold, FoldStage stage, uint32_t own, const uint64_t *before,
+                uint64_t *sum);

@@ -5,7 +5,7 @@
 enum { CAPACITY_MAX = 255, NUMBER_MAX = 1 << 16 };
 
 // Counts up from the least that the sum can be or down from the most, whichever stops sooner, so
-// that "all" and "at least two" alike need only a few values however many parts there are.
+// that "all" and "at least two" alike need only a few values however many segments there are.
 static bool add_comparison(Goal *goal, const Formula *atom, bool truth) {
     int64_t least = 0, most = 0;
     for (const FormulaTerm *term = atom->terms; term < atom->terms + atom->term_count; term++) {
@@ -70,10 +70,10 @@ typedef struct {
     const Tally *tally;
     const uint64_t *value;
     bool complete;
-} Reader;
+} GoalReader;
 
 // Visits every atom, in the order of add_tallies.
-static bool can_be(Reader *reader, const Formula *formula, bool truth) {
+static bool can_be(GoalReader *reader, const Formula *formula, bool truth) {
     if (formula->kind == FORMULA_AT_MOST || formula->kind == FORMULA_DEAD) {
         Tally tally = *reader->tally++;
         bool is_full = *reader->value++ == tally.full;
@@ -89,7 +89,7 @@ static bool can_be(Reader *reader, const Formula *formula, bool truth) {
 }
 
 bool goal_allows(const Goal *goal, const uint64_t *reading, bool complete) {
-    return can_be(&(Reader){goal->tallies.items, reading, complete}, goal->test, true);
+    return can_be(&(GoalReader){goal->tallies.items, reading, complete}, goal->test, true);
 }
 
 static bool is_as_good(const Goal *goal, const uint64_t *a, const uint64_t *b) {

@@ -1,12 +1,12 @@
-// The test of the marking that is looked for, in a form that adds up part by part. Each atom is a
-// tally, and a *reading* has a word for each: what the parts so far have contributed.
+// The test of the marking that is looked for, in a form that adds up segment by segment. Each atom
+// is a tally, and a *reading* has a word for each: what the segments so far have contributed.
 #pragma once
 #include "analysis/reduce/problem.h"
 
 enum { TALLIES_MAX = 64 };
 
-// The tally for `dead` holds the labels that the parts so far would let a transition leave under,
-// or else this, once one of their own is enabled.
+// The tally for `dead` holds the labels that the segments so far would let a transition leave
+// under, or else this, once one of their own is enabled.
 #define ALIVE UINT64_MAX
 
 typedef struct {
@@ -32,10 +32,10 @@ typedef struct {
 bool goal_init(Goal *goal, const Problem *problem);
 void goal_free(Goal *goal);
 
-// Whether the test holds of a reading of all parts, or if not `complete`, still could.
+// Whether the test holds of a reading of all segments, or if not `complete`, still could.
 bool goal_allows(const Goal *goal, const uint64_t *reading, bool complete);
 
-// Readings one after another: the best that some parts can offer.
+// Readings one after another: the best that some segments can offer.
 typedef VEC(uint64_t) Outlook;
 
 // Gathers a reading, unless it is hopeless. Only outlook_settle makes an outlook of what is

@@ -13,18 +13,18 @@ typedef struct {
 
 typedef struct {
     uint32_t firing, label;
-} Letter;
+} Labelled;
 
-typedef VEC(Letter) Word;
+typedef VEC(Labelled) Word;
 
 typedef struct {
     StagePoint point;
     uint32_t said; // letters
-} Visit;
+} StageVisit;
 
 typedef struct {
     uint32_t from, rule;
-} Arrival;
+} Predecessor;
 
 typedef struct {
     const Fold *fold;
@@ -33,15 +33,15 @@ typedef struct {
     uint64_t reading[TALLIES_MAX];
     size_t points;
     KeySet visits;
-    VEC(Arrival) arrivals;
+    VEC(Predecessor) arrivals;
 } Recovery;
 
-static Visit visit_at(const Recovery *recovery, uint32_t number) {
-    return *(const Visit *)(const void *)recovery->visits.keys.items[number].bytes;
+static StageVisit visit_at(const Recovery *recovery, uint32_t number) {
+    return *(const StageVisit *)(const void *)recovery->visits.keys.items[number].bytes;
 }
 
-// If the point gives the wanted reading, what the parts before must give becomes the wanted one.
-static bool gives_reading(Recovery *recovery, Stage stage, StagePoint point) {
+// If the point gives the wanted reading, what the segments before must give becomes the wanted one.
+static bool gives_reading(Recovery *recovery, FoldStage stage, StagePoint point) {
     size_t width = recovery->fold->goal->tallies.count;
     Readings before = fold_outlook(recovery->fold, stage.summary, point.before);
     uint64_t sum[TALLIES_MAX];
@@ -55,19 +55,19 @@ static bool gives_reading(Recovery *recovery, Stage stage, StagePoint point) {
     return false;
 }
 
-static void arrive(Recovery *recovery, Visit visit, Arrival arrival) {
+static void arrive(Recovery *recovery, StageVisit visit, Predecessor arrival) {
     if (key_set_add(&recovery->visits, &visit, sizeof visit) == recovery->arrivals.count)
         VEC_PUSH(recovery->arrivals, arrival);
 }
 
 // The visit that ends a shortest way, or NO_INDEX.
-static uint32_t say_word(Recovery *recovery, Stage stage, const Link *link) {
+static uint32_t say_word(Recovery *recovery, FoldStage stage, const ChainLink *link) {
     key_set_free(&recovery->visits);
     recovery->arrivals.count = 0;
-    arrive(recovery, (Visit){{STATE_START, STATE_START}, 0}, (Arrival){0});
+    arrive(recovery, (StageVisit){{STATE_START, STATE_START}, 0}, (Predecessor){0});
     for (uint32_t i = 0; i < recovery->arrivals.count && recovery->points < WITNESS_POINTS_MAX;
          i++, recovery->points++) {
-        Visit visit = visit_at(recovery, i);
+        StageVisit visit = visit_at(recovery, i);
         bool is_said = visit.said == recovery->word.count;
         if (is_said && gives_reading(recovery, stage, visit.point))
             return i;
@@ -77,7 +77,8 @@ static uint32_t say_word(Recovery *recovery, Stage stage, const Link *link) {
                 continue;
             StagePoint next = stage_next(recovery->fold, stage, visit.point, rule);
             if (next.own >= STATE_START)
-                arrive(recovery, (Visit){next, visit.said + (out != NO_INDEX)}, (Arrival){i, rule});
+                arrive(recovery, (StageVisit){next, visit.said + (out != NO_INDEX)},
+                       (Predecessor){i, rule});
         }
     }
     return NO_INDEX;
@@ -91,17 +92,17 @@ static uint32_t insert_before(Recovery *recovery, uint32_t next) {
 }
 
 // A firing that does not cross the boundary only has to keep its place among those that do.
-static void take_way(Recovery *recovery, const Link *link, uint32_t last) {
+static void take_way(Recovery *recovery, const ChainLink *link, uint32_t last) {
     Word backwards = {0};
     for (uint32_t at = last, firing = 0; at > 0; at = recovery->arrivals.items[at].from) {
-        Rule rule = link->rules[recovery->arrivals.items[at].rule];
+        LinkRule rule = link->rules[recovery->arrivals.items[at].rule];
         firing = rule.out == NO_INDEX
                      ? insert_before(recovery, firing)
                      : recovery->word.items[visit_at(recovery, at).said - 1].firing;
         recovery->firings.items[firing].signature +=
             action_signature(link->first_place, rule.action);
         if (rule.in != NO_INDEX)
-            VEC_PUSH(backwards, (Letter){firing, rule.in});
+            VEC_PUSH(backwards, (Labelled){firing, rule.in});
     }
     for (recovery->word.count = 0; backwards.count > 0; backwards.count--)
         VEC_PUSH(recovery->word, VEC_LAST(backwards));
@@ -125,7 +126,8 @@ static void name_firings(const Recovery *recovery, Route *route) {
     free(transitions);
 }
 
-Route fold_witness(const Fold *fold, Chain chain, const Stage *stages, const uint64_t *reading) {
+Route fold_witness(const Fold *fold, SegmentChain chain, const FoldStage *stages,
+                   const uint64_t *reading) {
     Recovery recovery = {.fold = fold};
     memcpy(recovery.reading, reading, fold->goal->tallies.count * sizeof *reading);
     VEC_PUSH(recovery.firings, (ListedFiring){0});

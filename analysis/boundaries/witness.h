@@ -1,7 +1,8 @@
-// Recovers firings from a fold, from its last part back to its first.
+// Recovers firings from a fold, from its last segment back to its first.
 #pragma once
 #include "analysis/boundaries/fold.h"
 #include "analysis/reduce/route.h"
 
 // A way to a reading that the summary of the whole chain offers. `stages` has one for each link.
-Route fold_witness(const Fold *fold, Chain chain, const Stage *stages, const uint64_t *reading);
+Route fold_witness(const Fold *fold, SegmentChain chain, const FoldStage *stages,
+                   const uint64_t *reading);

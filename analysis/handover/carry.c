@@ -24,21 +24,21 @@ static int64_t held_by_resets(const Opening *opening, uint32_t place) {
     return held;
 }
 
-static void gather_tokens(Carried *carried, const Standstill *old, Recolouring *recolouring) {
+static void gather_tokens(Carried *carried, const RunState *old, Recolouring *recolouring) {
     Cursor *cursor = &carried->opening.cursor;
     const Net *net = cursor->state.net;
     for (uint32_t p = 0; p < net->place_count; p++) {
-        uint32_t namesake = net_find_place(old->parts->whole, net->places[p].name);
+        uint32_t namesake = net_find_place(old->subnets->whole, net->places[p].name);
         if (namesake == NO_INDEX)
             continue;
-        PartIndex where = old->parts->of_place[namesake];
-        const Cursor *was = &old->openings[where.part].cursor;
+        SubnetIndex where = old->subnets->of_place[namesake];
+        const Cursor *was = &old->openings[where.subnet].cursor;
         if (!was->state.net)
             continue;
         carried->places_in_common++;
         marking_clear(&cursor->state.present, p);
         recolouring_copy(recolouring, &was->state.present, where.index, &cursor->state.present, p);
-        for (int64_t left = held_by_resets(&old->openings[where.part], where.index); left > 0;) {
+        for (int64_t left = held_by_resets(&old->openings[where.subnet], where.index); left > 0;) {
             TokenRun oldest = marking_run(&cursor->state.present, p, 0);
             marking_remove(&cursor->state.present, p, oldest.colour, MIN_OF(left, oldest.count));
             left -= oldest.count;
@@ -67,7 +67,7 @@ static void gather_firing(Carried *carried, Firing firing, bool is_running,
     VEC_PUSH(carried->opening.sounding, firing);
 }
 
-// `now_is` gives each of the old part's transitions its index in the new one, or NO_INDEX.
+// `now_is` gives each of the old subnet's transitions its index in the new one, or NO_INDEX.
 static void gather_firings(Carried *carried, const Opening *was, const uint32_t *now_is,
                            Recolouring *recolouring) {
     State *state = &carried->opening.cursor.state;
@@ -87,25 +87,25 @@ static void gather_firings(Carried *carried, const Opening *was, const uint32_t 
     state->stamps = MAX_OF(state->stamps, old->stamps);
 }
 
-Carried carried_gather(const Net *part, const Standstill *old, Rat time, Store *store) {
-    State state = state_initial(part);
+Carried carried_gather(const Net *subnet, const RunState *old, Rat time, Store *store) {
+    State state = state_initial(subnet);
     state.now = time;
     Carried carried = {.opening.cursor = cursor_start(state)};
-    carried.opening.cursor.next = net_first_instant(part, time);
-    Recolouring recolouring = recolouring_between(old->parts->whole, part, store);
+    carried.opening.cursor.next = net_first_instant(subnet, time);
+    Recolouring recolouring = recolouring_between(old->subnets->whole, subnet, store);
     gather_tokens(&carried, old, &recolouring);
-    uint32_t **now_is = NEW(uint32_t *, old->parts->count);
-    for (uint32_t t = 0; t < part->transition_count; t++) {
-        uint32_t namesake = net_find_transition(old->parts->whole, part->transitions[t].name);
+    uint32_t **now_is = NEW(uint32_t *, old->subnets->count);
+    for (uint32_t t = 0; t < subnet->transition_count; t++) {
+        uint32_t namesake = net_find_transition(old->subnets->whole, subnet->transitions[t].name);
         if (namesake == NO_INDEX)
             continue;
-        PartIndex where = old->parts->of_transition[namesake];
-        size_t count = old->parts->items[where.part].net->transition_count;
-        if (!now_is[where.part])
-            now_is[where.part] = memset(NEW(uint32_t, count), 0xFF, count * sizeof(uint32_t));
-        now_is[where.part][where.index] = t;
+        SubnetIndex where = old->subnets->of_transition[namesake];
+        size_t count = old->subnets->items[where.subnet].net->transition_count;
+        if (!now_is[where.subnet])
+            now_is[where.subnet] = memset(NEW(uint32_t, count), 0xFF, count * sizeof(uint32_t));
+        now_is[where.subnet][where.index] = t;
     }
-    for (size_t i = 0; i < old->parts->count; i++) {
+    for (size_t i = 0; i < old->subnets->count; i++) {
         if (now_is[i] && old->openings[i].cursor.state.net)
             gather_firings(&carried, &old->openings[i], now_is[i], &recolouring);
         free(now_is[i]);

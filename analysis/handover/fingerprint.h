@@ -1,4 +1,4 @@
-// Tells whether a part of an edited net is the one that was playing, and how far it is the same.
+// Tells whether a subnet of an edited net is the one that was playing, and how far it is the same.
 #pragma once
 #include "engine/net/net.h"
 

@@ -1,33 +1,33 @@
-// How a performance goes on after an edit or a poke: for each connected part, whether it runs from
-// cycle 0 or is taken up from a state. It is plain data, from which any thread can make the same
-// Performance.
+// How a performance goes on after an edit or a poke: for each connected subnet, whether it runs
+// from cycle 0 or is taken up from a state. It is plain data, from which any thread can make the
+// same Performance.
 #pragma once
 #include "analysis/handover/carry.h"
 #include "analysis/handover/fingerprint.h"
 #include "engine/piece/performance.h"
 
 typedef enum {
-    PART_LEFT_ALONE,
-    PART_KEEPS_PLACE, // only sounds or colours changed
-    PART_CARRIED_OVER,
-    PART_JOINS_IN_PHASE, // restarted as if it had played since cycle 0
-    PART_STARTS_FROM_TOP,
-    PART_POKED,
-} PartFate;
+    SUBNET_LEFT_ALONE,
+    SUBNET_KEEPS_PLACE, // only sounds or colours changed
+    SUBNET_CARRIED_OVER,
+    SUBNET_JOINS_IN_PHASE, // restarted as if it had played since cycle 0
+    SUBNET_STARTS_FROM_TOP,
+    SUBNET_POKED,
+} SubnetFate;
 
 typedef struct {
-    PartFate fate;
+    SubnetFate fate;
     Fingerprint fingerprint;
     bool is_new;   // none of its places was there before
     bool faithful; // it plays just what its net would have since cycle 0
     bool resumed;  // from `opening`, with `earlier` for the times before
     Opening opening;
     Earlier earlier;
-} PartPlan;
+} SubnetPlan;
 
 typedef struct {
-    Parts parts;
-    PartPlan *plans;
+    Subnets subnets;
+    SubnetPlan *plans;
     bool has_ended; // it is the `!end` net, and had ended before
 } NetPlan;
 
@@ -37,7 +37,7 @@ typedef struct {
     Store *store;
     NetPlan *nets;
     bool needs_past;
-    Failure harm; // how a poked part would soon fail, once it is settled
+    Failure harm; // how a poked subnet would soon fail, once it is settled
 } Handover;
 
 // Everything from cycle 0. The piece must outlive the handover.
@@ -52,9 +52,9 @@ typedef struct {
 
 // `at` is no earlier than the playing handover's. Call handover_settle once all changes are made.
 Handover *handover_edit(Playing playing, const Piece *piece, Rat at);
-// Makes a part start again from its declared tokens.
-void plan_from_top(const Handover *handover, PartPlan *plan, const Net *part);
-// Decides what earlier times give, which depends on whether each resumed part now has a loop.
+// Makes a subnet start again from its declared tokens.
+void plan_from_top(const Handover *handover, SubnetPlan *plan, const Net *subnet);
+// Decides what earlier times give, which depends on whether each resumed subnet now has a loop.
 void handover_settle(Handover *handover, const Performance *past);
 
 // The performance needs neither the handover nor its store; give it a past if that `needs_past`.

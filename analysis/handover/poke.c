@@ -7,7 +7,7 @@
 typedef struct {
     Handover *handover;
     const NetPlan *net;
-    PartIndex where;
+    SubnetIndex where;
     Opening *opening;
     Failure *failure;
 } Poking;
@@ -28,13 +28,13 @@ static bool inject(const Poking *poking, Value colour, int64_t count) {
                                          "`%s` has room for %" PRId64 " more", place->name, added);
 }
 
-// The part with its held tokens put back, so that running firings can be called off.
+// The subnet with its held tokens put back, so that running firings can be called off.
 static Carried unwind(const Poking *poking) {
-    Standstill standstill = {&poking->net->parts, NEW(Opening, poking->net->parts.count)};
-    standstill.openings[poking->where.part] = *poking->opening;
-    Carried carried = carried_gather(poking->opening->cursor.state.net, &standstill,
+    RunState frozen = {&poking->net->subnets, NEW(Opening, poking->net->subnets.count)};
+    frozen.openings[poking->where.subnet] = *poking->opening;
+    Carried carried = carried_gather(poking->opening->cursor.state.net, &frozen,
                                      poking->handover->at, poking->handover->store);
-    free(standstill.openings);
+    free(frozen.openings);
     return carried;
 }
 
@@ -155,19 +155,19 @@ bool handover_poke(Handover *handover, Poke poke, Failure *failure, const State 
                    uint32_t *transition) {
     NetPlan *net = &handover->nets[poke.net];
     if (poke.kind == POKE_RESET) {
-        for (size_t i = 0; i < net->parts.count; i++)
-            plan_from_top(handover, &net->plans[i], net->parts.items[i].net);
+        for (size_t i = 0; i < net->subnets.count; i++)
+            plan_from_top(handover, &net->plans[i], net->subnets.items[i].net);
         return true;
     }
-    PartIndex where =
-        (poke.kind == POKE_FIRE ? net->parts.of_transition : net->parts.of_place)[poke.node];
-    PartPlan *plan = &net->plans[where.part];
+    SubnetIndex where =
+        (poke.kind == POKE_FIRE ? net->subnets.of_transition : net->subnets.of_place)[poke.node];
+    SubnetPlan *plan = &net->plans[where.subnet];
     if (!plan->resumed)
         return failure_set(failure, NOWHERE, "this part of `%s` has failed; edit or reset it first",
-                           net->parts.whole->name);
+                           net->subnets.whole->name);
     Poking poking = {handover, net, where, &plan->opening, failure};
-    *plan = (PartPlan){PART_POKED, plan->fingerprint, .resumed = true, .opening = plan->opening,
-                       .earlier = EARLIER_LOOP};
+    *plan = (SubnetPlan){SUBNET_POKED, plan->fingerprint, .resumed = true, .opening = plan->opening,
+                         .earlier = EARLIER_LOOP};
     *refused_in = &plan->opening.cursor.state;
     *transition = where.index;
     switch (poke.kind) {

@@ -70,7 +70,7 @@ bool invariant_basis_agrees(const InvariantBasis *basis, const int64_t *counts,
     mpz_t sum, weight;
     mpz_inits(sum, weight, NULL);
     for (size_t r = 0; r < basis->tableau.rows.count; r++) {
-        const Row *row = &basis->tableau.rows.items[r];
+        const TableauRow *row = &basis->tableau.rows.items[r];
         for (uint32_t i = 0; i < row->vector.count; i++) {
             uint32_t place = row->vector.items[i].index - basis->tableau.column_count;
             sparse_get(&row->vector, i, weight);

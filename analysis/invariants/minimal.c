@@ -15,7 +15,7 @@ typedef struct {
     VEC(Sparse) sums;
 } Cone;
 
-static const Row *row_at(const Cone *cone, uint32_t row) {
+static const TableauRow *row_at(const Cone *cone, uint32_t row) {
     return &cone->tableau.rows.items[row];
 }
 
@@ -33,7 +33,7 @@ static void watch(Cone *cone, uint32_t row) {
     VEC_PUSH(*shortest, row);
 }
 
-static bool is_all_marked(Cone *cone, const Row *row) {
+static bool is_all_marked(Cone *cone, const TableauRow *row) {
     WEIGHTS_EACH(weight, row) {
         cone->tableau.steps_left--;
         if (cone->marks[node_of(cone, weight)] != cone->mark)
@@ -55,7 +55,7 @@ static bool watches_a_third(Cone *cone, Indices *list, uint32_t a, uint32_t b) {
 
 // The sum of two rays is extreme just when no third lies within their nodes.
 static bool are_adjacent(Cone *cone, uint32_t a, uint32_t b) {
-    const Row *pair[] = {row_at(cone, a), row_at(cone, b)};
+    const TableauRow *pair[] = {row_at(cone, a), row_at(cone, b)};
     cone->mark++;
     for (size_t i = 0; i < COUNT_OF(pair); i++) {
         cone->tableau.steps_left -= pair[i]->vector.count - pair[i]->effects;
@@ -97,7 +97,7 @@ static bool combine_sides(Cone *cone, uint32_t column) {
 // Gives up on the invariants that contain one node, so that a side has fewer rows. What remains is
 // a face of the cone, whose extreme rays are still extreme in the whole.
 static void narrow(Cone *cone, const Indices *side) {
-    const Row *kept = row_at(cone, side->items[0]);
+    const TableauRow *kept = row_at(cone, side->items[0]);
     uint32_t dropped = 0;
     WEIGHTS_EACH(weight, row_at(cone, VEC_LAST(*side))) {
         if (sparse_find(&kept->vector, weight->index) == kept->vector.count)

@@ -37,7 +37,7 @@ static Candidate heap_pop(Tableau *tableau) {
     return best;
 }
 
-static void tally(Tableau *tableau, const Row *row, int64_t change) {
+static void tally(Tableau *tableau, const TableauRow *row, int64_t change) {
     for (uint32_t i = 0; i < row->effects; i++) {
         Entry effect = row->vector.items[i];
         Column *column = &tableau->columns[effect.index];
@@ -51,7 +51,7 @@ static void tally(Tableau *tableau, const Row *row, int64_t change) {
 
 uint32_t tableau_add(Tableau *tableau, Sparse vector) {
     uint32_t number = (uint32_t)tableau->rows.count;
-    Row row = {.vector = vector};
+    TableauRow row = {.vector = vector};
     for (; vector.items[row.effects].index < tableau->column_count; row.effects++)
         VEC_PUSH(tableau->columns[vector.items[row.effects].index].rows, number);
     tally(tableau, &row, 1);
@@ -102,14 +102,14 @@ void tableau_sides(const Tableau *tableau, uint32_t column, Indices *gaining, In
 typedef struct {
     VEC(Entry) effects;
     bool excluded;
-} Node;
+} TableauNode;
 
 static int compare_entries(const void *a, const void *b) {
     return COMPARE(((const Entry *)a)->index, ((const Entry *)b)->index);
 }
 
 // Sums the arcs that join the same two nodes, and takes the node's list.
-static Sparse first_row(Node *node, uint32_t own_index) {
+static Sparse first_row(TableauNode *node, uint32_t own_index) {
     VEC_PUSH(node->effects, (Entry){own_index, 1});
     VEC_SORT(node->effects, compare_entries);
     Sparse vector = {.items = node->effects.items};
@@ -129,12 +129,12 @@ Tableau tableau_new(const Net *net, InvariantKind kind, int64_t steps) {
                        .steps_left =
                            MIN_OF(steps, INT64_MAX / 2) + net->place_count + net->transition_count};
     tableau.columns = NEW(Column, tableau.column_count);
-    Node *nodes = NEW(Node, tableau.node_count);
+    TableauNode *nodes = NEW(TableauNode, tableau.node_count);
     for (uint32_t t = 0; t < net->transition_count; t++) {
         const Transition *transition = &net->transitions[t];
         for (uint32_t i = 0; i < transition->first_arc[ARC_KINDS]; i++) {
             const Arc *arc = &transition->arcs[i];
-            Node *node = &nodes[of_places ? arc->place : t];
+            TableauNode *node = &nodes[of_places ? arc->place : t];
             if (place_is_open(&net->places[arc->place]))
                 continue;
             node->excluded |= arc_weight_varies(arc);

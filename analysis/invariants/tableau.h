@@ -8,7 +8,7 @@
 typedef struct {
     Sparse vector;    // its effects by column, then node n's weight at index `column_count + n`
     uint32_t effects; // how many entries are effects
-} Row;
+} TableauRow;
 
 typedef struct {
     Indices rows; // with an effect here; some may have been removed since
@@ -18,7 +18,7 @@ typedef struct {
 } Column;
 
 typedef struct {
-    VEC(Row) rows; // a removed row is empty
+    VEC(TableauRow) rows; // a removed row is empty
     Column *columns;
     uint32_t column_count, node_count;
     Indices changed;

@@ -1,4 +1,4 @@
-// Stills the independent parts that a formula does not mention, where it cannot tell the
+// Stills the independent subnets that a formula does not mention, where it cannot tell the
 // difference.
 #include "analysis/methods.h"
 
@@ -14,11 +14,11 @@ static bool is_about_recurrence(const Formula *formula) {
            formula->operands->kind == FORMULA_FIRING;
 }
 
-static bool ignores_other_parts(const Question *question) {
+static bool ignores_other_subnets(const Question *question) {
     const Formula *formula = question->formula;
     if (formula_contains(formula, FORMULA_DEAD, FORMULA_FINAL) || question->dead_states_end)
         return false;
-    // Under `step`, every part takes each step with the rest.
+    // Under `step`, every subnet takes each step with the rest.
     if (question->search.view == VIEW_PLAYED && question->search.net->rules.timing == TIMING_STEP)
         return true;
     // Otherwise they put steps of their own in between.
@@ -31,29 +31,30 @@ static bool ignores_other_parts(const Question *question) {
            !formula_contains(formula, FORMULA_AF, FORMULA_EG);
 }
 
-static bool *parts_mentioned(const Parts *parts, const Formula *formula) {
-    const Net *net = parts->whole;
+static bool *subnets_mentioned(const Subnets *subnets, const Formula *formula) {
+    const Net *net = subnets->whole;
     bool *places = NEW(bool, net->place_count), *transitions = NEW(bool, net->transition_count);
-    bool *mentioned = NEW(bool, parts->count);
+    bool *mentioned = NEW(bool, subnets->count);
     formula_flag_nodes(formula, places, transitions);
     for (uint32_t p = 0; p < net->place_count; p++)
-        mentioned[parts->of_place[p].part] |= places[p];
+        mentioned[subnets->of_place[p].subnet] |= places[p];
     for (uint32_t t = 0; t < net->transition_count; t++)
-        mentioned[parts->of_transition[t].part] |= transitions[t];
+        mentioned[subnets->of_transition[t].subnet] |= transitions[t];
     free(places);
     free(transitions);
     return mentioned;
 }
 
-// The same transitions, but that those of other parts have only the arc `never`; NULL if no part
-// can be left out. Indices stay as they are, so formulas, states and traces serve for both nets.
-static Transition *stilled_transitions(const Parts *parts, const Formula *formula,
+// The same transitions, but that those of other subnets have only the arc `never`; NULL if no
+// subnet can be left out. Indices stay as they are, so formulas, states and traces serve for both
+// nets.
+static Transition *stilled_transitions(const Subnets *subnets, const Formula *formula,
                                        const Arc *never) {
-    const Net *net = parts->whole;
-    bool *mentioned = parts_mentioned(parts, formula);
+    const Net *net = subnets->whole;
+    bool *mentioned = subnets_mentioned(subnets, formula);
     Transition *transitions = NULL;
     for (uint32_t t = 0; t < net->transition_count; t++) {
-        if (mentioned[parts->of_transition[t].part])
+        if (mentioned[subnets->of_transition[t].subnet])
             continue;
         if (!transitions)
             transitions =
@@ -83,21 +84,21 @@ static void prefer_whole_witness(const Question *question, Verdict *verdict) {
     }
 }
 
-static bool decide_in_parts_mentioned(const Question *question, const Parts *parts,
-                                      Verdict *verdict) {
+static bool decide_in_subnets_mentioned(const Question *question, const Subnets *subnets,
+                                        Verdict *verdict) {
     Net net = *question->search.net;
     Arc never = {.kind = ARC_INHIBITOR, .weight = 0};
     while (never.place < net.place_count && place_is_open(&net.places[never.place]))
         never.place++;
-    if (never.place == net.place_count || !ignores_other_parts(question))
+    if (never.place == net.place_count || !ignores_other_subnets(question))
         return false;
-    Transition *transitions = stilled_transitions(parts, question->formula, &never);
+    Transition *transitions = stilled_transitions(subnets, question->formula, &never);
     if (!transitions)
         return false;
     net.transitions = transitions;
     Question smaller = *question;
     smaller.search.net = &net;
-    smaller.forbidden |= REDUCE_PARTS;
+    smaller.forbidden |= REDUCE_SUBNETS;
     *verdict = decide(&smaller);
     free(transitions);
     if (verdict->trace.exists)
@@ -107,7 +108,7 @@ static bool decide_in_parts_mentioned(const Question *question, const Parts *par
     return true;
 }
 
-// Each operand of `&` or `|` may be about different parts.
+// Each operand of `&` or `|` may be about different subnets.
 static void decide_operands(const Question *question, Verdict *verdict) {
     Answer decisive = answer_of(question->formula->kind == FORMULA_OR);
     verdict->answer = answer_not(decisive);
@@ -128,12 +129,12 @@ static void decide_operands(const Question *question, Verdict *verdict) {
 
 bool decide_by_projection(const Question *question, Verdict *verdict) {
     FormulaKind kind = question->formula->kind;
-    Parts parts = parts_in_view(&question->search);
-    bool decided = parts.count > 1;
+    Subnets subnets = subnets_in_view(&question->search);
+    bool decided = subnets.count > 1;
     if (decided && (kind == FORMULA_AND || kind == FORMULA_OR))
         decide_operands(question, verdict);
     else if (decided)
-        decided = decide_in_parts_mentioned(question, &parts, verdict);
-    parts_free(&parts);
+        decided = decide_in_subnets_mentioned(question, &subnets, verdict);
+    subnets_free(&subnets);
     return decided;
 }

@@ -1,17 +1,17 @@
 // Decides a question by enumerating states, no further than it takes to know the answer.
-#include "analysis/inquiry.h"
+#include "analysis/resumable.h"
 #include "analysis/space/effects.h"
 
 bool decide_by_search(const Question *question, Verdict *verdict) {
-    Inquiry inquiry = inquiry_new(question, question->search);
+    ResumableSearch resumable = resumable_new(question, question->search);
     size_t goal = PROBE_MARKINGS;
-    bool open = inquiry_pursue(&inquiry, goal);
-    if (!open || !decide_by_saturation(question, inquiry.space, verdict)) {
+    bool open = resumable_continue(&resumable, goal);
+    if (!open || !decide_by_counter_abstraction(question, resumable.space, verdict)) {
         while (open)
-            open = inquiry_pursue(&inquiry, goal *= GROWTH_BETWEEN_JUDGEMENTS);
-        inquiry_finish(&inquiry, verdict);
+            open = resumable_continue(&resumable, goal *= GROWTH_BETWEEN_JUDGEMENTS);
+        resumable_finish(&resumable, verdict);
     }
-    inquiry_free(&inquiry);
+    resumable_free(&resumable);
     return true;
 }
 

@@ -1,5 +1,5 @@
 // The rules that remove a place by joining the transitions before it to those after it.
-#include "analysis/reduce/sketch.h"
+#include "analysis/reduce/reducer.h"
 
 // A place is emptied in one go only of this many tokens, since each is a step of the trace. A way
 // to die has to move them all anyway.
@@ -12,8 +12,8 @@ typedef struct {
 } Traffic;
 
 // False unless each of the place's transitions either only gives to it, or takes one token.
-static bool survey_traffic(const Sketch *sketch, Traffic *traffic) {
-    VEC_EACH (use, sketch->uses) {
+static bool report_traffic(const Reducer *reducer, Traffic *traffic) {
+    VEC_EACH (use, reducer->uses) {
         if (use->effect.least == 0 && use->effect.change > 0) {
             traffic->givers++;
             traffic->giver = use->transition;
@@ -29,16 +29,16 @@ static bool survey_traffic(const Sketch *sketch, Traffic *traffic) {
 }
 
 // Whether nobody can mind, or tell, if the place has some tokens sooner or for longer.
-static bool is_indifferent(const SketchPlace *place) {
+static bool is_indifferent(const ReducedPlace *place) {
     return !place->visible && place->hindered == 0;
 }
 
 // Whether a transition needs nothing but the place, and loses nothing by firing at once.
-static bool can_hasten(Sketch *sketch, uint32_t transition, uint32_t place) {
-    VEC_EACH (effect, sketch->transitions.items[transition].effects) {
-        sketch->work_left--;
+static bool can_hasten(Reducer *reducer, uint32_t transition, uint32_t place) {
+    VEC_EACH (effect, reducer->transitions.items[transition].effects) {
+        reducer->work_left--;
         if (effect->place != place && !effect_is_void(effect) &&
-            (effect_tests(effect) || !is_indifferent(&sketch->places[effect->place])))
+            (effect_tests(effect) || !is_indifferent(&reducer->places[effect->place])))
             return false;
     }
     return true;
@@ -46,15 +46,15 @@ static bool can_hasten(Sketch *sketch, uint32_t transition, uint32_t place) {
 
 // Whether a transition gives only to the place, and loses nothing by waiting. A rival for its
 // inputs could then have them, which is a new way to avoid dying but not to reach a goal.
-static bool can_delay(Sketch *sketch, uint32_t transition, uint32_t place) {
+static bool can_delay(Reducer *reducer, uint32_t transition, uint32_t place) {
     bool takes = false;
-    VEC_EACH (effect, sketch->transitions.items[transition].effects) {
-        const SketchPlace *input = &sketch->places[effect->place];
-        sketch->work_left--;
+    VEC_EACH (effect, reducer->transitions.items[transition].effects) {
+        const ReducedPlace *input = &reducer->places[effect->place];
+        reducer->work_left--;
         if (effect->place == place || effect_is_void(effect))
             continue;
         if (effect->change != -effect->least || !is_indifferent(input) ||
-            (sketch->keep != KEEP_GOAL && input->testers > 1))
+            (reducer->keep != KEEP_GOAL && input->testers > 1))
             return false;
         takes = true;
     }
@@ -62,63 +62,63 @@ static bool can_delay(Sketch *sketch, uint32_t transition, uint32_t place) {
 }
 
 // Whether the sums that joining makes stay within the limits on weights and tokens.
-static bool stays_small(const Sketch *sketch, int64_t times) {
-    VEC_EACH (use, sketch->uses)
-        VEC_EACH (effect, sketch->transitions.items[use->transition].effects)
+static bool stays_small(const Reducer *reducer, int64_t times) {
+    VEC_EACH (use, reducer->uses)
+        VEC_EACH (effect, reducer->transitions.items[use->transition].effects)
             if (MAX_OF(effect->least, effect->change) > REDUCIBLE_WEIGHT_MAX / 2 / times ||
-                sketch->places[effect->place].initial > WEIGHT_MAX / 2)
+                reducer->places[effect->place].initial > WEIGHT_MAX / 2)
                 return false;
     return true;
 }
 
-static void fire_in_prelude(Sketch *sketch, uint32_t transition, int64_t times) {
-    VEC_PUSH(sketch->prelude, (Repeat){transition, times});
-    VEC_EACH (effect, sketch->transitions.items[transition].effects)
-        sketch->places[effect->place].initial += effect->change * times;
+static void fire_in_prelude(Reducer *reducer, uint32_t transition, int64_t times) {
+    VEC_PUSH(reducer->prelude, (Repetition){transition, times});
+    VEC_EACH (effect, reducer->transitions.items[transition].effects)
+        reducer->places[effect->place].initial += effect->change * times;
 }
 
-static void join_across(Sketch *sketch, uint32_t place) {
-    VEC_EACH (giver, sketch->uses)
-        for (size_t i = 0; giver->effect.change > 0 && i < sketch->uses.count; i++)
-            if (sketch->uses.items[i].effect.change < 0)
-                sketch_add_sequence(sketch, giver->transition, sketch->uses.items[i].transition,
-                                    giver->effect.change);
-    VEC_EACH (use, sketch->uses)
-        sketch_remove_transition(sketch, use->transition);
-    sketch->places[place].gone = true;
+static void join_across(Reducer *reducer, uint32_t place) {
+    VEC_EACH (giver, reducer->uses)
+        for (size_t i = 0; giver->effect.change > 0 && i < reducer->uses.count; i++)
+            if (reducer->uses.items[i].effect.change < 0)
+                reducer_add_sequence(reducer, giver->transition, reducer->uses.items[i].transition,
+                                     giver->effect.change);
+    VEC_EACH (use, reducer->uses)
+        reducer_remove_transition(reducer, use->transition);
+    reducer->places[place].gone = true;
 }
 
-static bool takers_can_hasten(Sketch *sketch, uint32_t place, const Traffic *traffic) {
+static bool takers_can_hasten(Reducer *reducer, uint32_t place, const Traffic *traffic) {
     // With a choice of takers, it is made earlier than it was.
     if (traffic->takers > 1 &&
-        (sketch->keep < KEEP_DEATHS || traffic->largest_gift > 1 ||
-         sketch->places[place].initial > 0 ||
+        (reducer->keep < KEEP_DEATHS || traffic->largest_gift > 1 ||
+         reducer->places[place].initial > 0 ||
          traffic->givers * traffic->takers > traffic->givers + traffic->takers))
         return false;
-    VEC_EACH (use, sketch->uses)
-        if (use->effect.change < 0 && !can_hasten(sketch, use->transition, place))
+    VEC_EACH (use, reducer->uses)
+        if (use->effect.change < 0 && !can_hasten(reducer, use->transition, place))
             return false;
     return true;
 }
 
-void agglomerate_at(Sketch *sketch, uint32_t index) {
-    SketchPlace *place = &sketch->places[index];
+void agglomerate_at(Reducer *reducer, uint32_t index) {
+    ReducedPlace *place = &reducer->places[index];
     Traffic traffic = {.largest_gift = 1};
-    if (sketch->keep == KEEP_STEPS || !is_indifferent(place))
+    if (reducer->keep == KEEP_STEPS || !is_indifferent(place))
         return;
-    sketch_gather(sketch, index);
-    if (!survey_traffic(sketch, &traffic))
+    reducer_gather(reducer, index);
+    if (!report_traffic(reducer, &traffic))
         return;
     int64_t times = MAX_OF(traffic.largest_gift, place->initial);
-    bool hasten = (times <= TOKENS_PASSED_MAX || sketch->keep == KEEP_DEATHS) &&
-                  takers_can_hasten(sketch, index, &traffic);
-    bool delay = !hasten && sketch->keep >= KEEP_DEATHS && place->initial == 0 && times == 1 &&
-                 traffic.givers == 1 && can_delay(sketch, traffic.giver, index);
-    if ((!hasten && !delay) || !stays_small(sketch, times))
+    bool hasten = (times <= TOKENS_PASSED_MAX || reducer->keep == KEEP_DEATHS) &&
+                  takers_can_hasten(reducer, index, &traffic);
+    bool delay = !hasten && reducer->keep >= KEEP_DEATHS && place->initial == 0 && times == 1 &&
+                 traffic.givers == 1 && can_delay(reducer, traffic.giver, index);
+    if ((!hasten && !delay) || !stays_small(reducer, times))
         return;
     if (delay)
-        VEC_PUSH(sketch->delayed, traffic.giver);
+        VEC_PUSH(reducer->delayed, traffic.giver);
     if (place->initial > 0)
-        fire_in_prelude(sketch, traffic.taker, place->initial);
-    join_across(sketch, index);
+        fire_in_prelude(reducer, traffic.taker, place->initial);
+    join_across(reducer, index);
 }

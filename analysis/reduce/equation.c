@@ -20,7 +20,7 @@ typedef struct {
     const Demand *options;
     uint32_t level; // of the case that calls for it
     bool taken;     // one of them is assumed
-} Choice;
+} Disjunction;
 
 // A choice that has been made. The first is at level 1.
 typedef struct {
@@ -34,7 +34,7 @@ typedef struct {
     uint32_t *gains; // the variable for what each place has gained since the start
     KeySet sums;
     Indices sum_variables;
-    VEC(Choice) choices;
+    VEC(Disjunction) choices;
     VEC(Case) cases;
     VEC(bool) blamed; // for each level: a contradiction has needed it
 } Refuter;
@@ -118,7 +118,7 @@ static void assume(Refuter *refuter, const Demand *demand, uint32_t level) {
     if (demand->kind == FORMULA_AT_MOST)
         simplex_impose(refuter->simplex, demand->limit, level);
     else if (demand->kind == FORMULA_OR)
-        VEC_PUSH(refuter->choices, (Choice){demand, .level = level});
+        VEC_PUSH(refuter->choices, (Disjunction){demand, .level = level});
     else
         VEC_EACH (operand, *demand)
             assume(refuter, operand, level);
@@ -139,7 +139,7 @@ static uint32_t unmet_choice(Refuter *refuter) {
     uint32_t best = NO_INDEX;
     size_t fewest = SIZE_MAX;
     for (uint32_t i = 0; i < refuter->choices.count; i++) {
-        const Choice *choice = &refuter->choices.items[i];
+        const Disjunction *choice = &refuter->choices.items[i];
         if (!choice->taken && choice->options->count < fewest &&
             !is_met(refuter->simplex, choice->options)) {
             best = i;
@@ -154,7 +154,7 @@ static uint32_t unmet_choice(Refuter *refuter) {
 static uint32_t forced_choice(Refuter *refuter) {
     simplex_spend(refuter->simplex, refuter->choices.count / 4);
     for (uint32_t i = 0; i < refuter->choices.count; i++) {
-        const Choice *choice = &refuter->choices.items[i];
+        const Disjunction *choice = &refuter->choices.items[i];
         size_t left = choice->taken ? 2 : 0;
         for (size_t j = 0; j < choice->options->count && left < 2; j++) {
             const Demand *option = &choice->options->items[j];
@@ -197,7 +197,7 @@ static bool assume_next_option(Refuter *refuter) {
     for (; refuter->cases.count > 0; refuter->cases.count--) {
         uint32_t level = (uint32_t)refuter->cases.count;
         Case *last = &VEC_LAST(refuter->cases);
-        Choice *choice = &refuter->choices.items[last->choice];
+        Disjunction *choice = &refuter->choices.items[last->choice];
         bool needed = refuter->blamed.items[level];
         simplex_retract(refuter->simplex, level);
         refuter->choices.count = last->choice_count;

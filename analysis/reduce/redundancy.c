@@ -1,29 +1,29 @@
 // The rules that remove places, transitions and tests which make no difference.
-#include "analysis/reduce/sketch.h"
+#include "analysis/reduce/reducer.h"
 #include "engine/base/encoding.h"
 
 // A set of (place, role) pairs that is being closed under some rule, and the transitions it meets.
 typedef struct {
     bool *listed, *reached;
     Indices lists;
-} Spread;
+} Flood;
 
-static Spread spread_new(const Problem *problem) {
-    return (Spread){.listed = NEW(bool, (size_t)problem->place_count *ROLE_COUNT),
-                    .reached = NEW(bool, problem->transition_count)};
+static Flood spread_new(const Problem *problem) {
+    return (Flood){.listed = NEW(bool, (size_t)problem->place_count *ROLE_COUNT),
+                   .reached = NEW(bool, problem->transition_count)};
 }
 
-static void spread_to(Spread *spread, uint32_t place, Role role) {
+static void spread_to(Flood *spread, uint32_t place, Role role) {
     uint32_t list = place * ROLE_COUNT + role;
     if (!spread->listed[list])
         VEC_PUSH(spread->lists, list);
     spread->listed[list] = true;
 }
 
-static void drop_unreached(Sketch *sketch, Spread *spread) {
-    for (uint32_t t = 0; t < sketch->problem->transition_count; t++)
-        if (!spread->reached[t] && !sketch->transitions.items[t].gone)
-            sketch_remove_transition(sketch, t);
+static void drop_unreached(Reducer *reducer, Flood *spread) {
+    for (uint32_t t = 0; t < reducer->problem->transition_count; t++)
+        if (!spread->reached[t] && !reducer->transitions.items[t].gone)
+            reducer_remove_transition(reducer, t);
     free(spread->listed);
     free(spread->reached);
     VEC_FREE(spread->lists);
@@ -34,7 +34,7 @@ static bool blocks_at_start(const Problem *problem, const Effect *effect, Role r
     return role == ROLE_NEEDS ? count < effect->least : count > effect->most;
 }
 
-static void may_fire(const Problem *problem, uint32_t transition, Spread *spread) {
+static void may_fire(const Problem *problem, uint32_t transition, Flood *spread) {
     spread->reached[transition] = true;
     EffectList effects = effects_at(&problem->effects, transition);
     VEC_EACH (effect, effects) {
@@ -46,9 +46,9 @@ static void may_fire(const Problem *problem, uint32_t transition, Spread *spread
 }
 
 // A transition that is blocked at the start stays so until something moves each place that blocks.
-void drop_what_cannot_fire(Sketch *sketch) {
-    const Problem *problem = sketch->problem;
-    Spread spread = spread_new(problem);
+void drop_what_cannot_fire(Reducer *reducer) {
+    const Problem *problem = reducer->problem;
+    Flood spread = spread_new(problem);
     uint32_t *blocks = NEW(uint32_t, problem->transition_count);
     for (uint32_t t = 0; t < problem->transition_count; t++) {
         EffectList effects = effects_at(&problem->effects, t);
@@ -62,16 +62,16 @@ void drop_what_cannot_fire(Sketch *sketch) {
         uint32_t list = spread.lists.items[--spread.lists.count];
         IndexSlice waiting = neighbours_at(&problem->roles, list);
         VEC_EACH (t, waiting) {
-            Effect effect = sketch_effect(sketch, *t, list / ROLE_COUNT);
+            Effect effect = reducer_effect(reducer, *t, list / ROLE_COUNT);
             if (blocks_at_start(problem, &effect, list % ROLE_COUNT) && --blocks[*t] == 0)
                 may_fire(problem, *t, &spread);
         }
     }
     free(blocks);
-    drop_unreached(sketch, &spread);
+    drop_unreached(reducer, &spread);
 }
 
-static void want_what_goal_wants(const Formula *goal, Spread *spread) {
+static void want_what_goal_wants(const Formula *goal, Flood *spread) {
     for (uint32_t i = 0; i < goal->term_count; i++)
         spread_to(spread, goal->terms[i].index,
                   goal->terms[i].factor > 0 ? ROLE_LOWERS : ROLE_RAISES);
@@ -81,18 +81,18 @@ static void want_what_goal_wants(const Formula *goal, Spread *spread) {
 
 // A way to the goal is still one without the firings that move no place as the goal would like, nor
 // as a transition that does would like.
-void drop_what_cannot_help(Sketch *sketch) {
-    const Problem *problem = sketch->problem;
-    Spread spread = spread_new(problem);
+void drop_what_cannot_help(Reducer *reducer) {
+    const Problem *problem = reducer->problem;
+    Flood spread = spread_new(problem);
     want_what_goal_wants(problem->goal, &spread);
     while (spread.lists.count > 0) {
         IndexSlice helpers =
             neighbours_at(&problem->roles, spread.lists.items[--spread.lists.count]);
         VEC_EACH (t, helpers) {
-            if (spread.reached[*t] || sketch->transitions.items[*t].gone)
+            if (spread.reached[*t] || reducer->transitions.items[*t].gone)
                 continue;
             spread.reached[*t] = true;
-            VEC_EACH (effect, sketch->transitions.items[*t].effects) {
+            VEC_EACH (effect, reducer->transitions.items[*t].effects) {
                 if (effect_has_role(effect, ROLE_NEEDS))
                     spread_to(&spread, effect->place, ROLE_RAISES);
                 if (effect_has_role(effect, ROLE_SHUNS))
@@ -100,30 +100,30 @@ void drop_what_cannot_help(Sketch *sketch) {
             }
         }
     }
-    drop_unreached(sketch, &spread);
+    drop_unreached(reducer, &spread);
 }
 
-static void merge_into_twin(Sketch *sketch, uint32_t index, uint32_t twin) {
-    SketchPlace *place = &sketch->places[index];
+static void merge_into_twin(Reducer *reducer, uint32_t index, uint32_t twin) {
+    ReducedPlace *place = &reducer->places[index];
     place->twin = twin;
-    place->surplus = place->initial - sketch->places[twin].initial;
-    sketch->places[twin].visible |= place->visible;
-    sketch_gather(sketch, index);
-    VEC_EACH (use, sketch->uses) {
-        Effect effect = sketch_effect(sketch, use->transition, twin);
+    place->surplus = place->initial - reducer->places[twin].initial;
+    reducer->places[twin].visible |= place->visible;
+    reducer_gather(reducer, index);
+    VEC_EACH (use, reducer->uses) {
+        Effect effect = reducer_effect(reducer, use->transition, twin);
         effect.least = MAX_OF(effect.least, use->effect.least - place->surplus);
         if (use->effect.most != INT64_MAX)
             effect.most = MIN_OF(effect.most, use->effect.most - place->surplus);
-        sketch_set_effect(sketch, use->transition, effect);
+        reducer_set_effect(reducer, use->transition, effect);
     }
-    sketch_remove_place(sketch, index);
+    reducer_remove_place(reducer, index);
 }
 
 // False if the place is reset, or never changes.
-static bool encode_changes(Sketch *sketch, uint32_t place, Bytes *key) {
+static bool encode_changes(Reducer *reducer, uint32_t place, Bytes *key) {
     key->count = 0;
-    sketch_gather(sketch, place);
-    VEC_EACH (use, sketch->uses) {
+    reducer_gather(reducer, place);
+    VEC_EACH (use, reducer->uses) {
         if (use->effect.resets)
             return false;
         if (use->effect.change != 0) {
@@ -135,29 +135,29 @@ static bool encode_changes(Sketch *sketch, uint32_t place, Bytes *key) {
 }
 
 // Places that every firing changes alike differ by a constant, so the emptiest can stand for all.
-void merge_twin_places(Sketch *sketch) {
-    uint32_t place_count = sketch->problem->place_count, *kind_of = NEW(uint32_t, place_count);
+void merge_twin_places(Reducer *reducer) {
+    uint32_t place_count = reducer->problem->place_count, *kind_of = NEW(uint32_t, place_count);
     uint32_t *emptiest = NEW(uint32_t, place_count);
     KeySet kinds = {0};
     Bytes key = {0};
     for (uint32_t p = 0; p < place_count; p++) {
         size_t known = kinds.keys.count;
         uint32_t kind = kind_of[p] =
-            encode_changes(sketch, p, &key) ? key_set_add(&kinds, key.items, key.count) : NO_INDEX;
+            encode_changes(reducer, p, &key) ? key_set_add(&kinds, key.items, key.count) : NO_INDEX;
         if (kind != NO_INDEX &&
-            (kind == known || sketch->places[p].initial < sketch->places[emptiest[kind]].initial))
+            (kind == known || reducer->places[p].initial < reducer->places[emptiest[kind]].initial))
             emptiest[kind] = p;
     }
-    for (uint32_t p = 0; p < place_count && sketch->work_left > 0; p++)
+    for (uint32_t p = 0; p < place_count && reducer->work_left > 0; p++)
         if (kind_of[p] != NO_INDEX && emptiest[kind_of[p]] != p)
-            merge_into_twin(sketch, p, emptiest[kind_of[p]]);
+            merge_into_twin(reducer, p, emptiest[kind_of[p]]);
     key_set_free(&kinds);
     VEC_FREE(key);
     free(kind_of);
     free(emptiest);
 }
 
-static bool changes_anything(const SketchTransition *transition) {
+static bool changes_anything(const ReducedTransition *transition) {
     VEC_EACH (effect, transition->effects)
         if (effect_changes(effect))
             return true;
@@ -165,18 +165,18 @@ static bool changes_anything(const SketchTransition *transition) {
 }
 
 // Settles each test that the place's bounds decide, and removes it if nothing looks at it any more.
-void tighten_place(Sketch *sketch, uint32_t index) {
-    SketchPlace *place = &sketch->places[index];
-    sketch_gather(sketch, index);
+void tighten_place(Reducer *reducer, uint32_t index) {
+    ReducedPlace *place = &reducer->places[index];
+    reducer_gather(reducer, index);
     place->range = (Range){place->initial, place->initial};
-    VEC_EACH (use, sketch->uses)
+    VEC_EACH (use, reducer->uses)
         range_widen(&place->range, &use->effect);
-    VEC_EACH (use, sketch->uses) {
+    VEC_EACH (use, reducer->uses) {
         Effect effect = use->effect;
         if (MAX_OF(effect.least, place->range.low) > MIN_OF(effect.most, place->range.high) ||
-            (sketch->keep == KEEP_GOAL && !effect_changes(&effect) &&
-             !changes_anything(&sketch->transitions.items[use->transition]))) {
-            sketch_remove_transition(sketch, use->transition);
+            (reducer->keep == KEEP_GOAL && !effect_changes(&effect) &&
+             !changes_anything(&reducer->transitions.items[use->transition]))) {
+            reducer_remove_transition(reducer, use->transition);
             continue;
         }
         if (effect.least <= place->range.low)
@@ -184,8 +184,8 @@ void tighten_place(Sketch *sketch, uint32_t index) {
         if (effect.most >= place->range.high)
             effect.most = INT64_MAX;
         if (effect.least != use->effect.least || effect.most != use->effect.most)
-            sketch_set_effect(sketch, use->transition, effect);
+            reducer_set_effect(reducer, use->transition, effect);
     }
     if (place->testers == 0 && (!place->visible || place->range.low == place->range.high))
-        sketch_remove_place(sketch, index);
+        reducer_remove_place(reducer, index);
 }

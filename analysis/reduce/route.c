@@ -1,12 +1,12 @@
 #include "analysis/reduce/route.h"
 
-static bool replays(Trace *trace, const Search *search, const Route *route, unsigned laps,
+static bool replays(Trace *trace, const Search *search, const Route *route, unsigned periods,
                     bool may_grow) {
     *trace = (Trace){.exists = true,
                      .view = VIEW_ORDERS,
                      .loop_length = route->loop_length,
                      .loop_grows = may_grow};
-    for (size_t lap = 0, first = 0; lap < laps; lap++) {
+    for (size_t period = 0, first = 0; period < periods; period++) {
         for (size_t i = first; i < route->steps.count; i++)
             trace_add_step(trace, 1, route->steps.items[i].choice)->items->transition =
                 route->steps.items[i].transition;
@@ -20,8 +20,8 @@ static bool replays(Trace *trace, const Search *search, const Route *route, unsi
 void verdict_take_route(Verdict *verdict, const Search *search, Route *route) {
     trace_free(&verdict->trace);
     verdict->trace_too_long = route->too_long;
-    // A place that a reduction left out may gain tokens on every lap or, if the loop resets it,
-    // come back to the same count only from the second lap on.
+    // A place that a reduction left out may gain tokens on every period or, if the loop resets it,
+    // come back to the same count only from the second period on.
     if (!route->too_long && !replays(&verdict->trace, search, route, 1, false) &&
         !replays(&verdict->trace, search, route, 2, false) &&
         !replays(&verdict->trace, search, route, 2, true)) {

@@ -21,7 +21,7 @@ typedef struct {
     uint32_t row; // of which it is the subject, or NO_INDEX
     Indices rows; // that it is in, and perhaps some that it was in
     bool suspect; // it may be out of bounds
-} Variable;
+} Unknown;
 
 typedef struct {
     FormulaTerms terms; // by variable; they add up to zero, and the subject's factor is -scale
@@ -29,7 +29,7 @@ typedef struct {
     int64_t scale;
     __int128 sum; // of the other terms, unless it is stale
     bool stale;
-} Row;
+} SimplexRow;
 
 typedef struct {
     uint32_t variable, level;
@@ -38,8 +38,8 @@ typedef struct {
 } Undo;
 
 struct Simplex {
-    VEC(Variable) variables;
-    VEC(Row) rows;
+    VEC(Unknown) variables;
+    VEC(SimplexRow) rows;
     VEC(Undo) trail;
     Indices suspects;
     FormulaTerms scratch;
@@ -80,7 +80,7 @@ static void suspect(Simplex *simplex, uint32_t variable) {
     simplex->variables.items[variable].suspect = true;
 }
 
-static void disturb(Simplex *simplex, Row *row) {
+static void disturb(Simplex *simplex, SimplexRow *row) {
     row->stale = true;
     suspect(simplex, row->subject);
 }
@@ -91,13 +91,13 @@ static void note_in_row(Simplex *simplex, uint32_t variable, uint32_t row) {
         simplex->work_left = 0;
 }
 
-static int64_t factor_in(const Row *row, uint32_t variable) {
+static int64_t factor_in(const SimplexRow *row, uint32_t variable) {
     const FormulaTerm *term = formula_find_term(row->terms.items, row->terms.count, variable);
     return term ? term->factor : 0;
 }
 
 // Takes the scratch terms for the row's, in lowest terms.
-static void rewrite_row(Simplex *simplex, Row *row) {
+static void rewrite_row(Simplex *simplex, SimplexRow *row) {
     int64_t divisor = 0;
     for (size_t i = 0; i < simplex->scratch.count && divisor != 1; i++)
         divisor = rat_gcd(divisor, llabs(simplex->scratch.items[i].factor));
@@ -114,8 +114,8 @@ static void rewrite_row(Simplex *simplex, Row *row) {
 }
 
 // Replaces the source's subject in the target.
-static void substitute(Simplex *simplex, const Row *source, uint32_t target) {
-    Row *row = &simplex->rows.items[target];
+static void substitute(Simplex *simplex, const SimplexRow *source, uint32_t target) {
+    SimplexRow *row = &simplex->rows.items[target];
     int64_t times = factor_in(row, source->subject);
     if (times == 0 || row == source || simplex->work_left <= 0)
         return;
@@ -138,14 +138,14 @@ static void substitute(Simplex *simplex, const Row *source, uint32_t target) {
 }
 
 uint32_t simplex_add_variable(Simplex *simplex) {
-    VEC_PUSH(simplex->variables, (Variable){.row = NO_INDEX});
+    VEC_PUSH(simplex->variables, (Unknown){.row = NO_INDEX});
     return (uint32_t)simplex->variables.count - 1;
 }
 
 uint32_t simplex_add_sum(Simplex *simplex, const FormulaTerm *terms, size_t count) {
     uint32_t sum = simplex_add_variable(simplex), index = (uint32_t)simplex->rows.count;
     simplex->variables.items[sum].row = index;
-    VEC_PUSH(simplex->rows, (Row){.subject = sum});
+    VEC_PUSH(simplex->rows, (SimplexRow){.subject = sum});
     simplex->scratch.count = 0;
     VEC_APPEND(simplex->scratch, terms, count);
     VEC_PUSH(simplex->scratch, (FormulaTerm){sum, -1});
@@ -178,11 +178,11 @@ void simplex_retract(Simplex *simplex, uint32_t level) {
 }
 
 bool simplex_meets(Simplex *simplex, Limit limit) {
-    const Variable *variable = &simplex->variables.items[limit.variable];
+    const Unknown *variable = &simplex->variables.items[limit.variable];
     simplex_spend(simplex, 1);
     if (variable->row == NO_INDEX)
         return limit.upper ? variable->value <= limit.value : variable->value >= limit.value;
-    Row *row = &simplex->rows.items[variable->row];
+    SimplexRow *row = &simplex->rows.items[variable->row];
     if (row->stale && simplex->work_left > 0) {
         row->sum = 0;
         VEC_EACH (term, row->terms)
@@ -210,7 +210,7 @@ static bool next_breach(Simplex *simplex, Limit *next) {
     size_t kept = 0;
     uint64_t best = UINT64_MAX;
     VEC_EACH (index, simplex->suspects) {
-        Variable *variable = &simplex->variables.items[*index];
+        Unknown *variable = &simplex->variables.items[*index];
         Limit breach;
         variable->suspect = find_breach(simplex, *index, &breach);
         if (!variable->suspect)
@@ -233,11 +233,11 @@ static const Bound *bound_ahead(const Simplex *simplex, FormulaTerm term, Limit 
 
 // One that is in few rows keeps them short. Taking the earliest is slower, but cannot go in
 // circles.
-static uint32_t find_mender(Simplex *simplex, const Row *row, Limit breach, bool earliest) {
+static uint32_t find_mender(Simplex *simplex, const SimplexRow *row, Limit breach, bool earliest) {
     uint32_t best = NO_INDEX;
     size_t fewest = SIZE_MAX;
     VEC_EACH (term, row->terms) {
-        const Variable *variable = &simplex->variables.items[term->index];
+        const Unknown *variable = &simplex->variables.items[term->index];
         const Bound *bound = bound_ahead(simplex, *term, breach);
         size_t rows = earliest ? 0 : variable->rows.count;
         if (term->index != row->subject && rows < fewest &&
@@ -251,8 +251,8 @@ static uint32_t find_mender(Simplex *simplex, const Row *row, Limit breach, bool
 }
 
 static void make_subject(Simplex *simplex, uint32_t index, uint32_t subject) {
-    Row *row = &simplex->rows.items[index];
-    Variable *variable = &simplex->variables.items[subject];
+    SimplexRow *row = &simplex->rows.items[index];
+    Unknown *variable = &simplex->variables.items[subject];
     simplex->variables.items[row->subject].row = NO_INDEX;
     variable->row = index;
     row->subject = subject;
@@ -271,7 +271,7 @@ static void make_subject(Simplex *simplex, uint32_t index, uint32_t subject) {
 
 // False if it cannot be mended.
 static bool mend(Simplex *simplex, Limit breach, bool earliest, bool *blamed) {
-    Variable *variable = &simplex->variables.items[breach.variable];
+    Unknown *variable = &simplex->variables.items[breach.variable];
     variable->value = breach.value;
     if (variable->row == NO_INDEX) {
         VEC_EACH (row, variable->rows)
@@ -279,7 +279,7 @@ static bool mend(Simplex *simplex, Limit breach, bool earliest, bool *blamed) {
         simplex_spend(simplex, variable->rows.count);
         return true;
     }
-    const Row *row = &simplex->rows.items[variable->row];
+    const SimplexRow *row = &simplex->rows.items[variable->row];
     uint32_t mender = find_mender(simplex, row, breach, earliest);
     if (mender != NO_INDEX) {
         make_subject(simplex, variable->row, mender);

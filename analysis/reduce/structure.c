@@ -1,31 +1,31 @@
 // Makes the net smaller by rules that keep the answer, and asks about what is left.
 #include "analysis/reduce/plain_net.h"
-#include "analysis/reduce/sketch.h"
+#include "analysis/reduce/reducer.h"
 
 // A second pass finds what the simpler formula allows; later ones seldom find anything.
 enum { PASSES_MAX = 4 };
 
 typedef struct {
-    Sketch sketch;
+    Reducer reducer;
     Arena arena;
     uint32_t *numbers; // of each place that is left, in the smaller net
-    Indices origins;   // of each of its transitions, in the sketch
+    Indices origins;   // of each of its transitions, in the reducer
     bool immortal;     // one of those is always enabled
 } Shrinking;
 
-static void apply_rules(Sketch *sketch) {
-    drop_what_cannot_fire(sketch);
-    if (sketch->keep == KEEP_GOAL)
-        drop_what_cannot_help(sketch);
-    merge_twin_places(sketch);
-    for (size_t i = 0; i < sketch->queue.count && sketch->work_left > 0; i++) {
-        uint32_t index = sketch->queue.items[i];
-        SketchPlace *place = &sketch->places[index];
+static void apply_rules(Reducer *reducer) {
+    drop_what_cannot_fire(reducer);
+    if (reducer->keep == KEEP_GOAL)
+        drop_what_cannot_help(reducer);
+    merge_twin_places(reducer);
+    for (size_t i = 0; i < reducer->queue.count && reducer->work_left > 0; i++) {
+        uint32_t index = reducer->queue.items[i];
+        ReducedPlace *place = &reducer->places[index];
         place->queued = false;
         if (!place->gone)
-            tighten_place(sketch, index);
+            tighten_place(reducer, index);
         if (!place->gone)
-            agglomerate_at(sketch, index);
+            agglomerate_at(reducer, index);
     }
 }
 
@@ -56,8 +56,8 @@ static void add_transitions(Shrinking *shrinking, NetBuilder *builder) {
     KeySet kinds = {0};
     Bytes key = {0};
     EffectVec effects = {0};
-    for (uint32_t t = 0; t < shrinking->sketch.transitions.count; t++) {
-        const SketchTransition *transition = &shrinking->sketch.transitions.items[t];
+    for (uint32_t t = 0; t < shrinking->reducer.transitions.count; t++) {
+        const ReducedTransition *transition = &shrinking->reducer.transitions.items[t];
         if (transition->gone)
             continue;
         key.count = effects.count = 0;
@@ -78,22 +78,22 @@ static void add_transitions(Shrinking *shrinking, NetBuilder *builder) {
 }
 
 static Net *smaller_net(Shrinking *shrinking) {
-    const Sketch *sketch = &shrinking->sketch;
-    NetBuilder *builder = plain_net_start(sketch->problem->question->search.store);
-    for (uint32_t p = 0; p < sketch->problem->place_count; p++)
-        if (!sketch->places[p].gone)
-            shrinking->numbers[p] = plain_net_add_place(builder, sketch->places[p].initial);
+    const Reducer *reducer = &shrinking->reducer;
+    NetBuilder *builder = plain_net_start(reducer->problem->question->search.store);
+    for (uint32_t p = 0; p < reducer->problem->place_count; p++)
+        if (!reducer->places[p].gone)
+            shrinking->numbers[p] = plain_net_add_place(builder, reducer->places[p].initial);
     add_transitions(shrinking, builder);
     return builder_finish(builder);
 }
 
-static uint32_t stand_in(const Sketch *sketch, uint32_t place) {
-    return sketch->places[place].twin == NO_INDEX ? place : sketch->places[place].twin;
+static uint32_t stand_in(const Reducer *reducer, uint32_t place) {
+    return reducer->places[place].twin == NO_INDEX ? place : reducer->places[place].twin;
 }
 
 static Formula atom_in_smaller_net(void *context, const Formula *atom) {
     Shrinking *shrinking = context;
-    const Sketch *sketch = &shrinking->sketch;
+    const Reducer *reducer = &shrinking->reducer;
     if (atom->kind == FORMULA_DEAD)
         return shrinking->immortal ? formula_constant(false) : *atom;
     FormulaTerms terms = {0};
@@ -101,9 +101,9 @@ static Formula atom_in_smaller_net(void *context, const Formula *atom) {
     __int128 least = 0, most = 0;
     for (uint32_t i = 0; i < atom->term_count; i++) {
         int64_t factor = atom->terms[i].factor;
-        uint32_t index = stand_in(sketch, atom->terms[i].index);
-        const SketchPlace *place = &sketch->places[index];
-        bound -= factor * sketch->places[atom->terms[i].index].surplus;
+        uint32_t index = stand_in(reducer, atom->terms[i].index);
+        const ReducedPlace *place = &reducer->places[index];
+        bound -= factor * reducer->places[atom->terms[i].index].surplus;
         if (place->gone) {
             bound -= factor * place->initial;
             continue;
@@ -132,7 +132,7 @@ static bool is_settled(const Formula *formula, Answer *answer) {
 }
 
 static bool decide_smaller(Shrinking *shrinking, const Net *net, Verdict *verdict) {
-    const Problem *problem = shrinking->sketch.problem;
+    const Problem *problem = shrinking->reducer.problem;
     Question smaller = *problem->question;
     smaller.search.net = net;
     smaller.formula = question_rewritten(
@@ -146,7 +146,7 @@ static bool decide_smaller(Shrinking *shrinking, const Net *net, Verdict *verdic
         return false;
     decide_instead(&smaller, verdict);
     if (verdict->trace.exists) {
-        Route route = sketch_lift(&shrinking->sketch, &verdict->trace, shrinking->origins.items);
+        Route route = reducer_lift(&shrinking->reducer, &verdict->trace, shrinking->origins.items);
         verdict_take_route(verdict, &problem->question->search, &route);
     }
     return true;
@@ -156,12 +156,12 @@ bool decide_by_structure(const Question *question, Verdict *verdict) {
     Problem problem;
     if (question->passes >= PASSES_MAX || !problem_init(&problem, question))
         return false;
-    Shrinking shrinking = {sketch_new(&problem), .numbers = NEW(uint32_t, problem.place_count)};
-    apply_rules(&shrinking.sketch);
+    Shrinking shrinking = {reducer_new(&problem), .numbers = NEW(uint32_t, problem.place_count)};
+    apply_rules(&shrinking.reducer);
     Net *net = smaller_net(&shrinking);
     bool decided = decide_smaller(&shrinking, net, verdict);
     net_free(net);
-    sketch_free(&shrinking.sketch);
+    reducer_free(&shrinking.reducer);
     arena_free(&shrinking.arena);
     free(shrinking.numbers);
     VEC_FREE(shrinking.origins);

@@ -1,17 +1,17 @@
 // Searches along stubborn sets. A marking then costs about ten times what it does in a plain
 // search, and nothing tells beforehand how many are saved, so unless the user has chosen, the two
 // take turns.
-#include "analysis/inquiry.h"
 #include "analysis/reduce/stubborn.h"
+#include "analysis/resumable.h"
 
 typedef struct {
     Stubborn *stubborn;
     uint64_t markings;
     uint64_t offered, followed; // edges
-} Tally;
+} EdgeTally;
 
 static IndexSlice choose(void *context, const int64_t *counts, IndexSlice enabled) {
-    Tally *tally = context;
+    EdgeTally *tally = context;
     IndexSlice chosen = stubborn_choose(tally->stubborn, counts, enabled);
     tally->markings++;
     tally->offered += enabled.count;
@@ -21,7 +21,7 @@ static IndexSlice choose(void *context, const int64_t *counts, IndexSlice enable
 
 // How many markings the plain search expands for each of the reduced one's. It gets the more time
 // the fewer edges are left out, since a few seldom lead to markings that no others do.
-static double plain_share(const Tally *tally, const Net *net) {
+static double plain_share(const EdgeTally *tally, const Net *net) {
     double markings = (double)tally->markings + 1, offered = (double)tally->offered + 1;
     double places = net->place_count, followed = (double)tally->followed / offered;
     // Both in steps of a few nanoseconds.
@@ -35,52 +35,53 @@ static double plain_share(const Tally *tally, const Net *net) {
 }
 
 // Returns whether the verdict is the reduced search's.
-static bool take_turns(const Question *question, Inquiry *reduced, const Tally *tally,
+static bool take_turns(const Question *question, ResumableSearch *reduced, const EdgeTally *tally,
                        Verdict *verdict) {
-    Inquiry plain = inquiry_new(question, question->search);
+    ResumableSearch plain = resumable_new(question, question->search);
     double growth = reduced->reach.test ? 1.25 : 4, goal = PROBE_MARKINGS;
-    bool plain_open = true, reduced_open = true, probed = false, saturated = false;
-    while (!saturated && (plain_open || reduced_open) && !plain.judgement.answer &&
+    bool plain_open = true, reduced_open = true, probed = false, abstracted = false;
+    while (!abstracted && (plain_open || reduced_open) && !plain.judgement.answer &&
            !reduced->judgement.answer) {
         size_t plain_goal = (size_t)(goal * plain_share(tally, question->search.net));
         if (plain_open && !probed && plain_goal >= PROBE_MARKINGS) {
             probed = true;
-            plain_open = inquiry_pursue(&plain, PROBE_MARKINGS);
-            saturated = plain_open && decide_by_saturation(question, plain.space, verdict);
+            plain_open = resumable_continue(&plain, PROBE_MARKINGS);
+            abstracted =
+                plain_open && decide_by_counter_abstraction(question, plain.space, verdict);
             continue;
         }
-        plain_open = plain_open && inquiry_pursue(&plain, plain_goal);
+        plain_open = plain_open && resumable_continue(&plain, plain_goal);
         goal *= growth;
         if (reduced_open && !plain.judgement.answer)
-            reduced_open = inquiry_pursue(reduced, (size_t)goal);
+            reduced_open = resumable_continue(reduced, (size_t)goal);
     }
-    bool won = inquiry_conclude(reduced, verdict);
-    if (won || saturated)
+    bool won = resumable_conclude(reduced, verdict);
+    if (won || abstracted)
         verdict->markings += plain.space->count;
     else
-        inquiry_finish(&plain, verdict);
-    inquiry_free(&plain);
+        resumable_finish(&plain, verdict);
+    resumable_free(&plain);
     return won;
 }
 
-static bool search_reduced(const Problem *problem, Tally *tally, Verdict *verdict) {
+static bool search_reduced(const Problem *problem, EdgeTally *tally, Verdict *verdict) {
     Question question = *problem->question;
     question.formula = problem->formula;
     question.search.chooser = (Chooser){choose, tally};
-    Inquiry reduced = inquiry_new(&question, question.search);
+    ResumableSearch reduced = resumable_new(&question, question.search);
     size_t goal = PROBE_MARKINGS;
-    bool open = inquiry_pursue(&reduced, goal), decided = true, used = true;
+    bool open = resumable_continue(&reduced, goal), decided = true, used = true;
     if (open && !(question.forbidden & REDUCE_AT_WILL)) {
         used = take_turns(problem->question, &reduced, tally, verdict);
-    } else if (open && decide_by_saturation(problem->question, reduced.space, verdict)) {
+    } else if (open && decide_by_counter_abstraction(problem->question, reduced.space, verdict)) {
         used = false;
     } else {
         while (open)
-            open = inquiry_pursue(&reduced, goal *= GROWTH_BETWEEN_JUDGEMENTS);
-        used = decided = inquiry_conclude(&reduced, verdict);
+            open = resumable_continue(&reduced, goal *= GROWTH_BETWEEN_JUDGEMENTS);
+        used = decided = resumable_conclude(&reduced, verdict);
     }
     verdict->used |= used ? REDUCE_STUBBORN : 0;
-    inquiry_free(&reduced);
+    resumable_free(&reduced);
     return decided;
 }
 
@@ -88,7 +89,7 @@ bool decide_by_stubborn_sets(const Question *question, Verdict *verdict) {
     Problem problem;
     if (!problem_init(&problem, question))
         return false;
-    Tally tally = {.stubborn = stubborn_new(&problem)};
+    EdgeTally tally = {.stubborn = stubborn_new(&problem)};
     bool decided = tally.stubborn && search_reduced(&problem, &tally, verdict);
     stubborn_free(tally.stubborn);
     problem_free(&problem);

@@ -22,9 +22,9 @@ typedef struct {
     uint64_t random;
     int64_t work_left;
     size_t steps_left;
-} Walker;
+} RandomWalk;
 
-static void weigh_appeal(Walker *walker, const Formula *goal) {
+static void weigh_appeal(RandomWalk *walker, const Formula *goal) {
     for (uint32_t i = 0; i < goal->term_count; i++)
         for (Role role = ROLE_RAISES; role <= ROLE_LOWERS; role++) {
             IndexSlice users = problem_users(walker->problem, goal->terms[i].index, role);
@@ -35,22 +35,22 @@ static void weigh_appeal(Walker *walker, const Formula *goal) {
         weigh_appeal(walker, &goal->operands[i]);
 }
 
-static uint32_t *ring_at(const Walker *walker, size_t position) {
+static uint32_t *ring_at(const RandomWalk *walker, size_t position) {
     return &walker->ring[(walker->oldest + position) % walker->problem->transition_count];
 }
 
-static void offer(Walker *walker, uint32_t transition) {
+static void offer(RandomWalk *walker, uint32_t transition) {
     walker->work_left--;
     if (!walker->in_ring[transition])
         *ring_at(walker, walker->waiting++) = transition;
     walker->in_ring[transition] = true;
 }
 
-static size_t random_position(Walker *walker) {
+static size_t random_position(RandomWalk *walker) {
     return hash_mix(0, walker->random++) % walker->waiting;
 }
 
-static size_t position_for(Walker *walker, Gait gait) {
+static size_t position_for(RandomWalk *walker, Gait gait) {
     if (gait == GAIT_OLDEST)
         return 0;
     size_t best = random_position(walker);
@@ -66,7 +66,7 @@ static size_t position_for(Walker *walker, Gait gait) {
 }
 
 // NO_INDEX if the marking is dead.
-static uint32_t take_enabled(Walker *walker, Gait gait) {
+static uint32_t take_enabled(RandomWalk *walker, Gait gait) {
     while (walker->waiting > 0) {
         size_t position = position_for(walker, gait);
         uint32_t transition = *ring_at(walker, position);
@@ -83,7 +83,7 @@ static uint32_t take_enabled(Walker *walker, Gait gait) {
     return NO_INDEX;
 }
 
-static void fire(Walker *walker, uint32_t transition) {
+static void fire(RandomWalk *walker, uint32_t transition) {
     const Problem *problem = walker->problem;
     problem_fire(problem, transition, walker->counts);
     VEC_PUSH(walker->fired, transition);
@@ -98,7 +98,7 @@ static void fire(Walker *walker, uint32_t transition) {
     offer(walker, transition);
 }
 
-static bool walk(Walker *walker, Gait gait, size_t length) {
+static bool walk(RandomWalk *walker, Gait gait, size_t length) {
     const Problem *problem = walker->problem;
     int64_t goal_size = (int64_t)formula_size(problem->goal);
     memcpy(walker->counts, problem->initial, problem->place_count * sizeof *walker->counts);
@@ -158,7 +158,7 @@ static bool find_goal(const Problem *problem, Verdict *verdict) {
     const Search *search = &problem->question->search;
     size_t transitions = problem->transition_count;
     size_t steps = search->effort.markings > 0 ? search->effort.markings : SIZE_MAX;
-    Walker walker = {
+    RandomWalk walker = {
         .problem = problem,
         .counts = problem_start(problem),
         .appeal = NEW(int64_t, transitions),

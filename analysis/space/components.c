@@ -7,23 +7,23 @@ typedef struct {
     uint32_t state, next_edge;
     uint32_t lowest; // of the orders that it is known to lead back to
     bool cyclic, leaves, reaches;
-} Frame;
+} DfsFrame;
 
 typedef struct {
     Space *space;
-    const Walk *walk;
+    const ComponentWalk *walk;
     uint32_t *order; // a state's height in `open`, from 1
     Indices open;
-    VEC(Frame) frames;
-} Walker;
+    VEC(DfsFrame) frames;
+} Tarjan;
 
-static void enter(Walker *walker, uint32_t state) {
+static void enter(Tarjan *walker, uint32_t state) {
     VEC_PUSH(walker->open, state);
     walker->order[state] = (uint32_t)walker->open.count;
-    VEC_PUSH(walker->frames, (Frame){.state = state, .lowest = walker->order[state]});
+    VEC_PUSH(walker->frames, (DfsFrame){.state = state, .lowest = walker->order[state]});
 }
 
-static bool is_left_out(const Walker *walker, const Edge *edge) {
+static bool is_left_out(const Tarjan *walker, const Edge *edge) {
     IndexSlice fired = space_fired(walker->space, edge);
     for (size_t i = 0; i < fired.count; i++)
         if (fired.items[i] == *walker->walk->without)
@@ -32,8 +32,8 @@ static bool is_left_out(const Walker *walker, const Edge *edge) {
 }
 
 // Follows the frame's edges up to one that leads somewhere new, and returns that, or NO_INDEX.
-static uint32_t follow_edges(Walker *walker, Frame *frame) {
-    const Walk *walk = walker->walk;
+static uint32_t follow_edges(Tarjan *walker, DfsFrame *frame) {
+    const ComponentWalk *walk = walker->walk;
     Edges edges = space_edges(walker->space, frame->state);
     for (size_t i = frame->next_edge; i < edges.count; i++)
         __builtin_prefetch(&walker->order[edges.items[i].target]);
@@ -56,8 +56,8 @@ static uint32_t follow_edges(Walker *walker, Frame *frame) {
     return NO_INDEX;
 }
 
-static void finish_component(Walker *walker, Frame *root) {
-    const Walk *walk = walker->walk;
+static void finish_component(Tarjan *walker, DfsFrame *root) {
+    const ComponentWalk *walk = walker->walk;
     size_t first = root->lowest - 1;
     Component component = {walker->open.items + first, walker->open.count - first, root->cyclic,
                            !root->leaves};
@@ -73,13 +73,13 @@ static void finish_component(Walker *walker, Frame *root) {
     root->cyclic = false;
 }
 
-static void leave(Walker *walker) {
-    Frame frame = walker->frames.items[--walker->frames.count];
+static void leave(Tarjan *walker) {
+    DfsFrame frame = walker->frames.items[--walker->frames.count];
     if (frame.lowest == walker->order[frame.state])
         finish_component(walker, &frame);
     if (walker->frames.count == 0)
         return;
-    Frame *parent = &VEC_LAST(walker->frames);
+    DfsFrame *parent = &VEC_LAST(walker->frames);
     const Bits *reaching = walker->walk->reaching;
     parent->lowest = MIN_OF(parent->lowest, frame.lowest);
     parent->cyclic |= frame.cyclic;
@@ -87,8 +87,8 @@ static void leave(Walker *walker) {
     parent->reaches |= frame.reaches || (reaching && bits_has(reaching, frame.state));
 }
 
-bool components_walk(Space *space, const Walk *walk) {
-    Walker walker = {.space = space, .walk = walk, .order = NEW(uint32_t, space->count)};
+bool components_walk(Space *space, const ComponentWalk *walk) {
+    Tarjan walker = {.space = space, .walk = walk, .order = NEW(uint32_t, space->count)};
     bool cancelled = false;
     size_t steps = 0;
     for (uint32_t state = 0; state < space->count && !cancelled; state++) {
@@ -130,7 +130,7 @@ static void note_staying(void *context, const Component *component) {
 
 Bits *components_staying(Space *space, const Bits *within, Bits *reaching) {
     Stays stays = {space, bits_new(space->count), reaching};
-    components_walk(
-        space, &(Walk){within, .reaching = reaching, .visit = note_staying, .context = &stays});
+    components_walk(space, &(ComponentWalk){within, .reaching = reaching, .visit = note_staying,
+                                            .context = &stays});
     return stays.staying;
 }

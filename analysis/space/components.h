@@ -21,10 +21,10 @@ typedef struct {
     // Called for each component, after those that it leads to.
     void (*visit)(void *context, const Component *component);
     void *context;
-} Walk;
+} ComponentWalk;
 
 // False if the search was cancelled.
-bool components_walk(Space *space, const Walk *walk);
+bool components_walk(Space *space, const ComponentWalk *walk);
 
 // The states that lie on a cycle `within`, or are dead there; the caller frees them. They and
 // whatever leads to them are added to `reaching`, which may be NULL.

@@ -24,7 +24,7 @@ struct Contents {
     KeySet changes;   // each a place, then an array of TokenRun in which taken counts are negative
     KeySet questions; // a transition, then the numbers of the places that it tests
     VEC(size_t) answer_ends;
-    VEC(Change) answers;
+    VEC(ContentChange) answers;
     Result *results;
     size_t result_count, misses;
     Indices question;
@@ -33,7 +33,7 @@ struct Contents {
 
 static size_t bindings_bytes(const Contents *contents) {
     return key_set_bytes(&contents->questions) + contents->answer_ends.count * sizeof(size_t) +
-           contents->answers.count * sizeof(Change);
+           contents->answers.count * sizeof(ContentChange);
 }
 
 size_t contents_bytes(const Contents *contents) {
@@ -118,10 +118,10 @@ static bool note_binding(void *context, const Binding *binding) {
         add_runs(contents, &binding->given, place, 1);
         if (contents->runs.count > 1)
             VEC_PUSH(contents->answers,
-                     (Change){place, key_set_add(&contents->changes, contents->runs.items,
-                                                 contents->runs.count * sizeof(TokenRun))});
+                     (ContentChange){place, key_set_add(&contents->changes, contents->runs.items,
+                                                        contents->runs.count * sizeof(TokenRun))});
     }
-    VEC_PUSH(contents->answers, (Change){NO_INDEX, 0});
+    VEC_PUSH(contents->answers, (ContentChange){NO_INDEX, 0});
     return true;
 }
 
@@ -172,7 +172,7 @@ const Failure *contents_failure(const Contents *contents) {
     return &contents->binder.budget.failure;
 }
 
-static uint32_t apply_change(Contents *contents, Change change, uint32_t number) {
+static uint32_t apply_change(Contents *contents, ContentChange change, uint32_t number) {
     const Key *runs = &contents->changes.keys.items[change.change];
     fill_place(contents, &contents->changing, change.place, number);
     for (size_t offset = sizeof(TokenRun); offset < runs->length; offset += sizeof(TokenRun)) {
@@ -190,7 +190,7 @@ static void resize_results(Contents *contents, size_t count) {
     contents->misses = 0;
 }
 
-uint32_t contents_changed(Contents *contents, Change change, uint32_t number) {
+uint32_t contents_changed(Contents *contents, ContentChange change, uint32_t number) {
     Result *result = &contents->results[hash_mix(0, (uint64_t)change.change << 32 | number) &
                                         (contents->result_count - 1)];
     if (result->change == change.change + 1 && result->before == number)

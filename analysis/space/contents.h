@@ -11,11 +11,11 @@ typedef struct Contents Contents;
 typedef struct {
     uint32_t place;
     uint32_t change; // the same number wherever it does the same
-} Change;
+} ContentChange;
 
 // The changes of one binding after another, each binding's ended by one whose place is NO_INDEX.
 typedef struct {
-    const Change *items;
+    const ContentChange *items;
     size_t count;
 } Changes;
 
@@ -33,6 +33,6 @@ int64_t contents_count(const Contents *contents, uint32_t place, uint32_t number
 Changes contents_bindings(Contents *contents, uint32_t transition, const uint32_t *numbers);
 const Failure *contents_failure(const Contents *contents);
 // The place's number after the change.
-uint32_t contents_changed(Contents *contents, Change change, uint32_t number);
+uint32_t contents_changed(Contents *contents, ContentChange change, uint32_t number);
 
 size_t contents_bytes(const Contents *contents);

@@ -11,9 +11,9 @@ typedef struct {
     bool grows;       // a state joins the set if a successor is in it; else it leaves if none is
     bool dead_stay;   // a dead state is its own successor
     size_t looked_at; // states
-} Sweep;
+} Fixpoint;
 
-static bool leads_into_set(const Sweep *sweep, uint32_t state) {
+static bool leads_into_set(const Fixpoint *sweep, uint32_t state) {
     Edges edges = space_edges(sweep->space, state);
     VEC_EACH (edge, edges)
         if (bits_has(sweep->set, edge->target))
@@ -22,7 +22,7 @@ static bool leads_into_set(const Sweep *sweep, uint32_t state) {
 }
 
 // Returns whether it changed anything.
-static bool pass(Sweep *sweep, bool upwards) {
+static bool pass(Fixpoint *sweep, bool upwards) {
     size_t words = bits_words(sweep->space->count);
     bool changed = false;
     for (size_t i = 0; i < words && !effort_cancelled(&sweep->space->search.effort); i++) {
@@ -42,7 +42,7 @@ static bool pass(Sweep *sweep, bool upwards) {
 }
 
 // Most edges lead to later states, so it starts from the last, unless the way leads to the first.
-static bool settles(Sweep *sweep) {
+static bool settles(Fixpoint *sweep) {
     bool upwards = sweep->grows && bits_has(sweep->set, 0), changed = true;
     for (; changed && sweep->looked_at < PASSES_MAX * sweep->space->count; upwards = !upwards)
         changed = pass(sweep, upwards);
@@ -59,16 +59,16 @@ static Bits *states_short_of(const Space *space, const Bits *within, const Bits 
 }
 
 bool fixpoint_reaching(Space *space, const Bits *within, Bits *goal) {
-    Sweep sweep = {space, goal, states_short_of(space, within, goal), .grows = true};
+    Fixpoint sweep = {space, goal, states_short_of(space, within, goal), .grows = true};
     if (!settles(&sweep))
-        components_walk(space, &(Walk){.within = sweep.undecided, .reaching = goal});
+        components_walk(space, &(ComponentWalk){.within = sweep.undecided, .reaching = goal});
     free(sweep.undecided);
     return !effort_cancelled(&space->search.effort);
 }
 
 bool fixpoint_staying(Space *space, const Bits *within, Bits *goal) {
     size_t words = bits_words(space->count);
-    Sweep sweep = {space, goal, states_short_of(space, within, goal), .dead_stay = true};
+    Fixpoint sweep = {space, goal, states_short_of(space, within, goal), .dead_stay = true};
     for (size_t word = 0; word < words; word++)
         goal[word] |= sweep.undecided[word];
     if (!settles(&sweep)) {
@@ -85,13 +85,14 @@ static void note_cycle(void *cyclic, const Component *component) {
 }
 
 Answer fixpoint_has_cycle(Space *space) {
-    Sweep sweep = {space, states_short_of(space, NULL, NULL),
-                   .undecided = states_short_of(space, NULL, NULL)};
+    Fixpoint sweep = {space, states_short_of(space, NULL, NULL),
+                      .undecided = states_short_of(space, NULL, NULL)};
     bool cyclic = false;
     if (settles(&sweep))
         cyclic = bits_has(sweep.set, 0);
     else
-        components_walk(space, &(Walk){sweep.undecided, .visit = note_cycle, .context = &cyclic});
+        components_walk(space,
+                        &(ComponentWalk){sweep.undecided, .visit = note_cycle, .context = &cyclic});
     free(sweep.set);
     free(sweep.undecided);
     return effort_cancelled(&space->search.effort) ? ANSWER_UNKNOWN : answer_of(cyclic);

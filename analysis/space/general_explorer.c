@@ -1,8 +1,8 @@
 // Explores any net in either view by the firing rule itself. A state is kept as a string of bytes:
 // a bit for each watched `firing` atom, then the state's own encoding.
+#include "analysis/space/counter_abstraction.h"
 #include "analysis/space/explorer.h"
 #include "analysis/space/position.h"
-#include "analysis/space/saturation.h"
 #include "analysis/space/state_table.h"
 #include "analysis/space/watch.h"
 #include "engine/base/hash.h"
@@ -12,9 +12,9 @@ enum { BATCH_EDGES = 128 };
 
 typedef struct {
     Explorer explorer;
-    Position position;
+    NetPosition position;
     uint32_t loaded; // the state that `position` is at
-    Saturator saturator;
+    Abstractor abstractor;
     Slab keys, key_ends;
     StateTable table;
     KeySet labels; // under `played`, each list of transitions that fire together
@@ -115,24 +115,24 @@ static void set_key(General *general, const State *state, IndexSlice fired) {
     view_encode(general->position.view, state, &general->key);
 }
 
-static bool list_saturated(General *general, const Move *move, uint32_t label) {
+static bool list_abstracted(General *general, const NetMove *move, uint32_t label) {
     Space *space = general->explorer.space;
-    Saturator *saturator = &general->saturator;
-    saturator_start(saturator, &general->position.state, move->after);
-    space->saturated |= saturator->saturated;
-    space->inexact |= saturator->falls.count > 0;
+    Abstractor *abstractor = &general->abstractor;
+    abstractor_start(abstractor, &general->position.state, move->after);
+    space->abstracted |= abstractor->abstracted;
+    space->inexact |= abstractor->falls.count > 0;
     do {
-        set_key(general, &saturator->state, move->fired);
+        set_key(general, &abstractor->state, move->fired);
         if (!list_edge(general, label, move->choice))
             return false;
-    } while (saturator_next(saturator));
-    for (size_t i = 0; general->adding && i < saturator->overflowed.count; i++)
+    } while (abstractor_next(abstractor));
+    for (size_t i = 0; general->adding && i < abstractor->overflowed.count; i++)
         VEC_PUSH(space->overflows, (Overflow){general->loaded, VEC_LAST(general->edges).target,
-                                              saturator->overflowed.items[i]});
+                                              abstractor->overflowed.items[i]});
     return true;
 }
 
-static bool list_move(void *context, const Move *move) {
+static bool list_move(void *context, const NetMove *move) {
     General *general = context;
     Space *space = general->explorer.space;
     if (move->by_region) {
@@ -140,7 +140,7 @@ static bool list_move(void *context, const Move *move) {
         state_assign(centre, move->after);
         return position_centre(&general->position, centre) &&
                list_move(general,
-                         &(Move){.after = centre, .fired = move->fired, .choice = move->choice});
+                         &(NetMove){.after = centre, .fired = move->fired, .choice = move->choice});
     }
     uint32_t label = move->binding ? move->binding->transition
                                    : key_set_add(&general->labels, move->fired.items,
@@ -149,7 +149,7 @@ static bool list_move(void *context, const Move *move) {
     for (size_t i = 0; i < move->fired.count; i++)
         bits_add(space->fired, move->fired.items[i]);
     if (space->search.ceilings)
-        return list_saturated(general, move, label);
+        return list_abstracted(general, move, label);
     set_key(general, move->after, move->fired);
     return list_edge(general, label, move->choice);
 }
@@ -225,7 +225,7 @@ static int64_t tokens(Explorer *explorer, uint32_t state, uint32_t place) {
     return marking(explorer, state)->counts[place];
 }
 
-static bool note_enabled(void *enabled, const Move *move) {
+static bool note_enabled(void *enabled, const NetMove *move) {
     bits_add(enabled, move->binding->transition);
     return true;
 }
@@ -266,8 +266,8 @@ static IndexSlice fired(const Explorer *explorer, const Edge *edge) {
 static void free_general(Explorer *explorer) {
     General *general = (General *)explorer;
     position_free(&general->position);
-    if (general->saturator.search)
-        saturator_free(&general->saturator);
+    if (general->abstractor.search)
+        abstractor_free(&general->abstractor);
     slab_free(&general->keys);
     slab_free(&general->key_ends);
     slab_free(&general->table.slab);
@@ -290,7 +290,7 @@ Explorer *general_explorer_new(Space *space) {
     general->loaded = general->enabled_in = NO_INDEX;
     general->enabled = bits_new(search->net->transition_count);
     if (search->ceilings)
-        general->saturator = (Saturator){.search = search, .state = state_initial(search->net)};
+        general->abstractor = (Abstractor){.search = search, .state = state_initial(search->net)};
     if (search->watched)
         general->watch = watch_new(search->watched, search->net);
     set_key(general, &general->position.state, (IndexSlice){0});

@@ -18,7 +18,7 @@ typedef struct {
 
 static void find_enabled(const PackedRule *rule, uint32_t index, Chunk chunk,
                          uint64_t *restrict enabled) {
-    const Group *group = &rule->groups[index];
+    const RuleGroup *group = &rule->groups[index];
     for (size_t i = 0; i < chunk.count; i++)
         enabled[i] = group->all;
     for (size_t w = group->first_window; w < group[1].first_window; w += 2) {
@@ -35,7 +35,7 @@ static void find_enabled(const PackedRule *rule, uint32_t index, Chunk chunk,
 }
 
 // Until they are fired, the edges' targets hold their sources.
-static void list_edges(Batch *batch, const PackedRule *rule, Chunk chunk, bool list_loops) {
+static void list_edges(PackedBatch *batch, const PackedRule *rule, Chunk chunk, bool list_loops) {
     size_t count = batch->edges.count, groups = rule->group_count;
     VEC_RESERVE(batch->edges, count + chunk.count * groups * 64);
     Edge *edges = batch->edges.items;
@@ -57,7 +57,7 @@ static void list_edges(Batch *batch, const PackedRule *rule, Chunk chunk, bool l
 }
 
 // Of the chunk's edges, which start at `first`, keeps those that the chooser picks.
-static void keep_chosen(Batch *batch, const BatchOrder *order, Chunk chunk, size_t first) {
+static void keep_chosen(PackedBatch *batch, const BatchOrder *order, Chunk chunk, size_t first) {
     VEC_RESERVE(batch->counts, order->rule->layout.place_count + 1);
     Degree *degree = batch->degrees.items + batch->degrees.count - chunk.count;
     const Edge *offered = batch->edges.items + first;
@@ -77,7 +77,7 @@ static void keep_chosen(Batch *batch, const BatchOrder *order, Chunk chunk, size
     }
 }
 
-SPECIALISED bool fire_densely(Batch *batch, const PackedRule *rule, Chunk chunk, size_t first,
+SPECIALISED bool fire_densely(PackedBatch *batch, const PackedRule *rule, Chunk chunk, size_t first,
                               size_t words) {
     const Edge *edges = batch->edges.items;
     const Patch *patches = rule->patches.items;
@@ -99,7 +99,7 @@ SPECIALISED bool fire_densely(Batch *batch, const PackedRule *rule, Chunk chunk,
     return overflow != 0;
 }
 
-static bool fire_sparsely(Batch *batch, const PackedRule *rule, Chunk chunk, size_t first) {
+static bool fire_sparsely(PackedBatch *batch, const PackedRule *rule, Chunk chunk, size_t first) {
     uint64_t overflow = 0, source_hashes[CHUNK_SOURCES];
     for (size_t i = 0; i < chunk.count; i++)
         source_hashes[i] = packed_hash(rule, chunk.sources + i * chunk.words);
@@ -122,7 +122,8 @@ static bool fire_sparsely(Batch *batch, const PackedRule *rule, Chunk chunk, siz
 }
 
 // Sets each edge's target to whether its marking is not among the recent ones.
-SPECIALISED void flag_news(Batch *batch, const BatchOrder *order, size_t first, size_t words) {
+SPECIALISED void flag_news(PackedBatch *batch, const BatchOrder *order, size_t first,
+                           size_t words) {
     Edge *edges = batch->edges.items;
     const uint64_t *markings = batch->markings.items, *hashes = batch->hashes.items;
     uint64_t *restrict recent = order->recent;
@@ -138,7 +139,7 @@ SPECIALISED void flag_news(Batch *batch, const BatchOrder *order, size_t first, 
     }
 }
 
-SPECIALISED void fire(Batch *batch, const BatchOrder *order, Chunk chunk, size_t first,
+SPECIALISED void fire(PackedBatch *batch, const BatchOrder *order, Chunk chunk, size_t first,
                       size_t words) {
     batch->overflowed |= words <= DENSE_WORDS_MAX
                              ? fire_densely(batch, order->rule, chunk, first, words)
@@ -147,7 +148,7 @@ SPECIALISED void fire(Batch *batch, const BatchOrder *order, Chunk chunk, size_t
         flag_news(batch, order, first, words);
 }
 
-static void add_chunk(Batch *batch, const BatchOrder *order, Chunk chunk) {
+static void add_chunk(PackedBatch *batch, const BatchOrder *order, Chunk chunk) {
     const PackedRule *rule = order->rule;
     for (uint32_t group = 0; group < rule->group_count; group++)
         find_enabled(rule, group, chunk, batch->enabled.items + group * chunk.count);
@@ -162,7 +163,7 @@ static void add_chunk(Batch *batch, const BatchOrder *order, Chunk chunk) {
 }
 
 // The list is padded, so that fetching ahead need not look for its end.
-static void list_pending(Batch *batch, bool all) {
+static void list_pending(PackedBatch *batch, bool all) {
     VEC_RESERVE(batch->pending, batch->edges.count + SLOT_AHEAD);
     const Edge *edges = batch->edges.items;
     uint32_t *pending = batch->pending.items;
@@ -175,7 +176,7 @@ static void list_pending(Batch *batch, bool all) {
     batch->pending.count = count;
 }
 
-void batch_fill(Batch *batch, const BatchOrder *order) {
+void batch_fill(PackedBatch *batch, const BatchOrder *order) {
     size_t words = order->rule->layout.words, groups = MAX_OF(order->rule->group_count, 1);
     size_t at_once = MAX_OF(MIN_OF(CHUNK_WORDS / (words * groups), CHUNK_SOURCES), 1);
     VEC_RESERVE(batch->degrees, order->source_count);
@@ -196,17 +197,17 @@ void batch_fill(Batch *batch, const BatchOrder *order) {
 typedef struct {
     const uint64_t *marking, *markings;
     size_t words;
-} Wanted;
+} SoughtMarking;
 
 SPECIALISED bool is_wanted(const void *context, uint32_t number) {
-    const Wanted *wanted = context;
+    const SoughtMarking *wanted = context;
     uint64_t difference = 0;
     for (size_t i = 0; i < wanted->words; i++)
         difference |= wanted->marking[i] ^ wanted->markings[number * wanted->words + i];
     return difference == 0;
 }
 
-SPECIALISED size_t look_up(Batch *batch, size_t words, StateTable table, uint64_t *markings,
+SPECIALISED size_t look_up(PackedBatch *batch, size_t words, StateTable table, uint64_t *markings,
                            size_t *count, size_t most) {
     const uint64_t *hashes = batch->hashes.items, *found = batch->markings.items;
     const uint32_t *pending = batch->pending.items;
@@ -219,7 +220,7 @@ SPECIALISED size_t look_up(Batch *batch, size_t words, StateTable table, uint64_
         __builtin_prefetch(
             markings + state_table_guess(&table, hashes[pending[done + MARKING_AHEAD]]) * words);
         size_t i = pending[done];
-        Wanted wanted = {found + i * words, markings, words};
+        SoughtMarking wanted = {found + i * words, markings, words};
         uint32_t *slot = state_table_probe(&table, hashes[i], is_wanted, &wanted);
         if (*slot == 0) {
             if (known == most)
@@ -233,13 +234,13 @@ SPECIALISED size_t look_up(Batch *batch, size_t words, StateTable table, uint64_
     return done < total ? pending[done] : batch->edges.count;
 }
 
-size_t batch_look_up(Batch *batch, uint32_t words, const StateTable *table, uint64_t *markings,
-                     size_t *count, size_t most) {
+size_t batch_look_up(PackedBatch *batch, uint32_t words, const StateTable *table,
+                     uint64_t *markings, size_t *count, size_t most) {
 #define LOOK_UP(words) look_up(batch, words, *table, markings, count, most)
     return BY_WORDS(words, LOOK_UP);
 }
 
-void batch_free(Batch *batch) {
+void batch_free(PackedBatch *batch) {
     VEC_FREE(batch->degrees);
     VEC_FREE(batch->edges);
     VEC_FREE(batch->hashes);

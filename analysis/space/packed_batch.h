@@ -17,7 +17,7 @@ typedef struct {
     Indices offered;        // scratch
     VEC(uint64_t) fired;    // for each group, what any source enables
     bool overflowed;        // a field was too narrow, so the markings are of no use
-} Batch;
+} PackedBatch;
 
 typedef struct {
     const PackedRule *rule;
@@ -32,11 +32,11 @@ typedef struct {
     Chooser chooser;
 } BatchOrder;
 
-void batch_fill(Batch *batch, const BatchOrder *order);
+void batch_fill(PackedBatch *batch, const BatchOrder *order);
 
 // Finds each edge's target among the `*count` markings, adding those that are new, for which there
 // must be room. Returns how many edges were done before one would have made more than `most`.
-size_t batch_look_up(Batch *batch, uint32_t words, const StateTable *table, uint64_t *markings,
-                     size_t *count, size_t most);
+size_t batch_look_up(PackedBatch *batch, uint32_t words, const StateTable *table,
+                     uint64_t *markings, size_t *count, size_t most);
 
-void batch_free(Batch *batch);
+void batch_free(PackedBatch *batch);

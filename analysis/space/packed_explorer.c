@@ -21,10 +21,10 @@ typedef struct {
     StateTable table;
     uint64_t *recent; // see BatchOrder
     size_t recent_count;
-    Batch batch;
-    Batch listed; // edges that were asked for again, of the states from `listed_first` on
+    PackedBatch batch;
+    PackedBatch listed; // edges that were asked for again, of the states from `listed_first` on
     size_t listed_first, listed_ends[LISTED_SOURCES + 1];
-    Batch ahead; // the next one, if it has sources
+    PackedBatch ahead; // the next one, if it has sources
     BatchOrder ahead_order;
     Marking unpacked;
 } Packed;
@@ -55,7 +55,7 @@ static bool reserve(Packed *packed, size_t count, uint32_t words) {
 }
 
 // A layout for those counts, and for the change that any one firing makes.
-static Layout layout_holding(Packed *packed, int64_t *largest) {
+static PackedLayout layout_holding(Packed *packed, int64_t *largest) {
     VEC_EACH (effect, packed->effects.all)
         largest[effect->place] |= llabs(effect->change);
     return layout_for(largest, packed->unpacked.net->place_count);
@@ -70,7 +70,7 @@ static const Marking *unpack(Explorer *explorer, uint32_t state) {
 // For each place, a count with every bit set that any known marking or the batch needs.
 static int64_t *counts_needed(Packed *packed) {
     Space *space = packed->explorer.space;
-    const Layout *layout = &packed->rule.layout;
+    const PackedLayout *layout = &packed->rule.layout;
     uint64_t *used = NEW(uint64_t, layout->words);
     for (size_t state = 0; state < space->count; state++)
         for (uint32_t i = 0; i < layout->words; i++)
@@ -100,7 +100,7 @@ static void widen(Packed *packed) {
                         net->places[p].name);
             space->stop = STOP_FAILED;
         }
-    Layout layout = layout_holding(packed, needed);
+    PackedLayout layout = layout_holding(packed, needed);
     free(needed);
     if (space->stop || !reserve(packed, space->count, layout.words)) {
         free(layout.fields);
@@ -167,7 +167,7 @@ static void take_next_batch(Packed *packed) {
         batch_fill(&packed->batch, &order);
         return;
     }
-    Batch spent = packed->batch;
+    PackedBatch spent = packed->batch;
     packed->batch = packed->ahead;
     packed->ahead = spent;
     packed->ahead.degrees.count = 0;
@@ -176,7 +176,7 @@ static void take_next_batch(Packed *packed) {
 static Expansion expand(Explorer *explorer) {
     Packed *packed = (Packed *)explorer;
     Space *space = explorer->space;
-    Batch *batch = &packed->batch;
+    PackedBatch *batch = &packed->batch;
     take_next_batch(packed);
     if (batch->overflowed) {
         widen(packed);
@@ -197,7 +197,7 @@ static Expansion expand(Explorer *explorer) {
 
 static void list_again(Packed *packed, size_t first, size_t count) {
     Space *space = packed->explorer.space;
-    Batch *batch = &packed->listed;
+    PackedBatch *batch = &packed->listed;
     size_t known = space->count;
     batch_fill(batch, &(BatchOrder){&packed->rule, marking_at(packed, first), count, SIZE_MAX,
                                     .chooser = space->search.chooser});

@@ -18,8 +18,8 @@ static void share_spare_bits(Field *fields, size_t count, unsigned spare, uint8_
     }
 }
 
-Layout layout_for(const int64_t *largest, uint32_t place_count) {
-    Layout layout = {NEW(Field, place_count + 1), place_count, 0};
+PackedLayout layout_for(const int64_t *largest, uint32_t place_count) {
+    PackedLayout layout = {NEW(Field, place_count + 1), place_count, 0};
     uint8_t widest = 1;
     for (uint32_t p = 0; p < place_count; p++) {
         layout.fields[p].width = width_for(largest[p]);
@@ -39,19 +39,19 @@ Layout layout_for(const int64_t *largest, uint32_t place_count) {
     return layout;
 }
 
-void layout_pack(const Layout *layout, const int64_t *counts, uint64_t *words) {
+void layout_pack(const PackedLayout *layout, const int64_t *counts, uint64_t *words) {
     memset(words, 0, layout->words * sizeof *words);
     for (uint32_t p = 0; p < layout->place_count; p++)
         words[layout->fields[p].word] |= (uint64_t)counts[p] << layout->fields[p].shift;
 }
 
-void layout_unpack(const Layout *layout, const uint64_t *words, int64_t *counts) {
+void layout_unpack(const PackedLayout *layout, const uint64_t *words, int64_t *counts) {
     for (uint32_t p = 0; p < layout->place_count; p++)
         counts[p] = field_read(layout->fields[p], words);
 }
 
 // A marking is much like the one before it, so only the fields that differ are read.
-__int128 layout_extremes(const Layout *layout, const uint64_t *markings, size_t count,
+__int128 layout_extremes(const PackedLayout *layout, const uint64_t *markings, size_t count,
                          int64_t *least, int64_t *most) {
     uint32_t *owners = NEW(uint32_t, (size_t)layout->words * 64);
     __int128 total = 0;
@@ -84,27 +84,28 @@ __int128 layout_extremes(const Layout *layout, const uint64_t *markings, size_t 
 typedef struct {
     Field from, to;
     uint64_t mask;
-} Shift;
+} FieldMove;
 
-typedef VEC(Shift) Shifts;
+typedef VEC(FieldMove) FieldMoves;
 
-static Shifts shifts_between(const Layout *from, const Layout *to) {
-    Shifts shifts = {0};
+static FieldMoves shifts_between(const PackedLayout *from, const PackedLayout *to) {
+    FieldMoves shifts = {0};
     for (uint32_t p = 0; p < from->place_count; p++) {
         Field old = from->fields[p], new = to->fields[p];
         uint64_t mask = field_largest(old) & field_largest(new);
-        Shift *last = shifts.count > 0 ? &VEC_LAST(shifts) : NULL;
+        FieldMove *last = shifts.count > 0 ? &VEC_LAST(shifts) : NULL;
         if (last && last->from.word == old.word &&
             last->to.word == new.word &&old.shift - last->from.shift == new.shift - last->to.shift)
             last->mask |= mask << (old.shift - last->from.shift);
         else
-            VEC_PUSH(shifts, (Shift){old, new, mask});
+            VEC_PUSH(shifts, (FieldMove){old, new, mask});
     }
     return shifts;
 }
 
-void layout_convert(const Layout *from, const Layout *to, uint64_t *markings, size_t count) {
-    Shifts shifts = shifts_between(from, to);
+void layout_convert(const PackedLayout *from, const PackedLayout *to, uint64_t *markings,
+                    size_t count) {
+    FieldMoves shifts = shifts_between(from, to);
     uint64_t *old = NEW(uint64_t, from->words);
     for (size_t done = 0; done < count; done++) {
         size_t i = to->words > from->words ? count - 1 - done : done;

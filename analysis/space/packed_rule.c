@@ -39,7 +39,7 @@ static size_t add_window(PackedRule *rule, const Test *tests, size_t count) {
 }
 
 static void add_tests(PackedRule *rule, uint32_t transition, Tests *tests) {
-    Group *group = &rule->groups[transition / 64];
+    RuleGroup *group = &rule->groups[transition / 64];
     uint64_t bit = UINT64_C(1) << transition % 64;
     EffectList effects = effects_at(rule->effects, transition);
     group->all |= bit;
@@ -81,13 +81,13 @@ static void add_patches(PackedRule *rule, uint32_t transition) {
     rule->first_patch[transition + 1] = rule->patches.count;
 }
 
-PackedRule packed_rule_new(Layout layout, const Effects *effects, uint32_t transition_count) {
+PackedRule packed_rule_new(PackedLayout layout, const Effects *effects, uint32_t transition_count) {
     PackedRule rule = {.layout = layout,
                        .effects = effects,
                        .group_count = (transition_count + 63) / 64,
                        .first_patch = NEW(size_t, transition_count + 1),
                        .salts = NEW(uint64_t, layout.words)};
-    rule.groups = NEW(Group, rule.group_count + 1);
+    rule.groups = NEW(RuleGroup, rule.group_count + 1);
     VEC_RESERVE(rule.windows, 1);
     VEC_RESERVE(rule.patches, 1);
     for (uint32_t i = 0; i < layout.words; i++)

@@ -27,12 +27,12 @@ typedef struct {
     uint64_t all;
     uint64_t moving; // those that may change the marking
     uint64_t wide;   // those that test a field too wide for a table
-} Group;
+} RuleGroup;
 
 typedef struct {
-    Layout layout;
+    PackedLayout layout;
     const Effects *effects;
-    Group *groups; // and one more, where the windows end
+    RuleGroup *groups; // and one more, where the windows end
     uint32_t group_count;
     VEC(Window) windows;
     VEC(Patch) patches; // up to DENSE_WORDS_MAX words, one for each word; else those that change
@@ -42,7 +42,7 @@ typedef struct {
 } PackedRule;
 
 // It takes over the layout, whose fields must be wide enough for any one firing's change.
-PackedRule packed_rule_new(Layout layout, const Effects *effects, uint32_t transition_count);
+PackedRule packed_rule_new(PackedLayout layout, const Effects *effects, uint32_t transition_count);
 void packed_rule_free(PackedRule *rule);
 
 // Narrows down which of a group's transitions its windows allow.

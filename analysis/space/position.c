@@ -4,9 +4,9 @@
 #include "engine/net/outcomes.h"
 #include "engine/net/regions.h"
 
-Position position_new(const Search *search) {
+NetPosition position_new(const Search *search) {
     const Net *net = search->net;
-    Position position = {
+    NetPosition position = {
         .view = search->view,
         .state = state_initial(net),
         .next = state_initial(net),
@@ -21,7 +21,7 @@ Position position_new(const Search *search) {
     return position;
 }
 
-void position_free(Position *position) {
+void position_free(NetPosition *position) {
     state_free(&position->state);
     state_free(&position->next);
     stepper_free(&position->stepper);
@@ -33,28 +33,29 @@ void position_free(Position *position) {
 }
 
 typedef struct {
-    Position *position;
+    NetPosition *position;
     MoveVisitor visit;
     void *context;
     uint32_t choice;
-} Relay;
+} MoveRelay;
 
 static bool relay_binding(void *context, const Binding *binding) {
-    Relay *relay = context;
+    MoveRelay *relay = context;
     State *next = &relay->position->next;
     marking_assign(&next->present, &relay->position->state.present);
     binding_apply(binding, &next->present);
-    return relay->visit(relay->context,
-                        &(Move){next, {&binding->transition, 1}, relay->choice++, binding, false});
+    return relay->visit(
+        relay->context,
+        &(NetMove){next, {&binding->transition, 1}, relay->choice++, binding, false});
 }
 
-bool position_centre(Position *position, State *state) {
+bool position_centre(NetPosition *position, State *state) {
     return region_centre(state, position->unit) ||
            failure_set(&position->stepper.binder.budget.failure, state->net->at,
                        "a time in this net is too large or too fine to keep exactly");
 }
 
-static bool regions_stay_exact(Position *position, const Outcome *outcome) {
+static bool regions_stay_exact(NetPosition *position, const Outcome *outcome) {
     bool odd = position->met_odd_duration, region = position->met_region || outcome->by_region;
     for (size_t i = 0; i < outcome->fired_count; i++) {
         Span span = outcome->fired[i].span;
@@ -71,22 +72,22 @@ static bool regions_stay_exact(Position *position, const Outcome *outcome) {
 }
 
 static bool relay_outcome(void *context, const Outcome *outcome) {
-    Relay *relay = context;
+    MoveRelay *relay = context;
     if (relay->position->unit.num > 0 && !regions_stay_exact(relay->position, outcome))
         return false;
     Indices *fired = &relay->position->fired;
     fired->count = 0;
     for (size_t i = 0; i < outcome->fired_count; i++)
         VEC_PUSH(*fired, outcome->fired[i].transition);
-    return relay->visit(relay->context, &(Move){outcome->after,
-                                                {fired->items, fired->count},
-                                                relay->choice++,
-                                                NULL,
-                                                outcome->by_region});
+    return relay->visit(relay->context, &(NetMove){outcome->after,
+                                                   {fired->items, fired->count},
+                                                   relay->choice++,
+                                                   NULL,
+                                                   outcome->by_region});
 }
 
-bool position_each_move(Position *position, MoveVisitor visit, void *context) {
-    Relay relay = {position, visit, context, 0};
+bool position_each_move(NetPosition *position, MoveVisitor visit, void *context) {
+    MoveRelay relay = {position, visit, context, 0};
     if (position->view == VIEW_PLAYED)
         return outcomes_each(&position->state, &position->stepper, relay_outcome, &relay);
     for (uint32_t t = 0; t < position->state.net->transition_count; t++) {
@@ -99,10 +100,10 @@ bool position_each_move(Position *position, MoveVisitor visit, void *context) {
 }
 
 static bool keep_if_chosen(void *context, const Binding *binding) {
-    Relay *relay = context;
+    MoveRelay *relay = context;
     if (relay->choice-- > 0)
         return true;
-    Position *position = relay->position;
+    NetPosition *position = relay->position;
     Binding *chosen = &position->chosen;
     position->chosen_slots.count = 0;
     VEC_APPEND(position->chosen_slots, binding->slots,
@@ -117,14 +118,14 @@ static bool keep_if_chosen(void *context, const Binding *binding) {
     return false;
 }
 
-const Binding *position_binding(Position *position, uint32_t transition, uint32_t choice) {
+const Binding *position_binding(NetPosition *position, uint32_t transition, uint32_t choice) {
     position->chosen.transition = NO_INDEX;
     binding_each(&position->stepper.binder, transition, &position->state.present, keep_if_chosen,
-                 &(Relay){.position = position, .choice = choice});
+                 &(MoveRelay){.position = position, .choice = choice});
     return position->chosen.transition == transition ? &position->chosen : NULL;
 }
 
-bool position_enables(Position *position, uint32_t transition) {
+bool position_enables(NetPosition *position, uint32_t transition) {
     const State *state = &position->state;
     return binding_oldest(&position->stepper.binder, transition,
                           (Supply){&state->free, &state->present, state->claimed}) != NULL;

@@ -13,7 +13,7 @@ typedef struct {
     VEC(Value) chosen_slots;
     Rat unit; // of its regions, in a timed net with open places under `played`; else zero
     bool met_region, met_odd_duration; // regions are exact only if the unit divides all durations
-} Position;
+} NetPosition;
 
 typedef struct {
     const State *after;
@@ -21,25 +21,25 @@ typedef struct {
     uint32_t choice;        // among its transition's bindings, or under `played` among all moves
     const Binding *binding; // under `orders`
     bool by_region;         // as for an outcome
-} Move;
+} NetMove;
 
 // At the search's start. Freed with position_free.
-Position position_new(const Search *search);
-void position_free(Position *position);
+NetPosition position_new(const Search *search);
+void position_free(NetPosition *position);
 
 // Returns false if the visitor did, or on a failure, which is the stepper's.
-typedef bool (*MoveVisitor)(void *context, const Move *move);
-bool position_each_move(Position *position, MoveVisitor visit, void *context);
+typedef bool (*MoveVisitor)(void *context, const NetMove *move);
+bool position_each_move(NetPosition *position, MoveVisitor visit, void *context);
 
 // Makes the state the one that stands for its region. False on a failure, which is the stepper's.
-bool position_centre(Position *position, State *state);
+bool position_centre(NetPosition *position, State *state);
 
 // Under `orders`: that binding of the transition, or NULL. It lasts until the next call, and its
 // cost does not depend on the size of the net.
-const Binding *position_binding(Position *position, uint32_t transition, uint32_t choice);
+const Binding *position_binding(NetPosition *position, uint32_t transition, uint32_t choice);
 
 // Under `played`: whether its arcs and guard would let the transition fire, busy or not.
-bool position_enables(Position *position, uint32_t transition);
+bool position_enables(NetPosition *position, uint32_t transition);
 
 // As state_assign, state_encode and state_decode, for what the view looks at.
 void view_assign(View view, State *state, const State *source);

@@ -27,7 +27,7 @@ typedef struct {
     bool keep_edges;         // makes space_edges fast, while memory allows
     bool never_pack;         // use the firing rule itself even where tokens are all black
     const Formula *watched;  // states also differ by which of its `firing` atoms hold
-    const int64_t *ceilings; // see saturation.h
+    const int64_t *ceilings; // see counter_abstraction.h
     Chooser chooser;
     // An explorer of the caller's own, in place of the usual ones; see explorer.h.
     struct Explorer *(*explorer_new)(struct Space *space);
@@ -62,7 +62,7 @@ typedef struct Space {
     Indices parents; // of each state on a shortest route to it; NO_INDEX for the start
     Indices dead;    // in order
     Bits *fired;     // the transitions on its edges
-    bool saturated;  // some place reached its ceiling
+    bool abstracted; // some place reached its ceiling
     bool inexact;    // and one fell from it again, so there are routes that the net cannot take
     VEC(Overflow) overflows;
     struct SpaceInside *inside;

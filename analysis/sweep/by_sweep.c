@@ -15,15 +15,15 @@ typedef struct {
     KeySet markings;
     Indices lineages; // of each
     size_t expanded;
-} Layer;
+} SweepLayer;
 
 typedef struct {
     Explorer explorer;
     const Measure *measure;
-    Quotient *quotient; // for a net of black tokens; any other moves by `position`
-    Position position;  // at the state last expanded
-    VEC(Layer *) ahead; // the least progress last
-    Layer turned;       // the markings reached backwards; those not `expanded` await the next sweep
+    Quotient *quotient;      // for a net of black tokens; any other moves by `position`
+    NetPosition position;    // at the state last expanded
+    VEC(SweepLayer *) ahead; // the least progress last
+    SweepLayer turned; // the markings reached backwards; those not `expanded` await the next sweep
     Ancestry ancestry;
     uint32_t lineage; // of the state last expanded
     size_t held, most_held, waiting, bytes;
@@ -32,17 +32,17 @@ typedef struct {
     Degree degree;
 } Sweep;
 
-static size_t layer_bytes(const Layer *layer) {
+static size_t layer_bytes(const SweepLayer *layer) {
     return sizeof *layer + key_set_bytes(&layer->markings) +
            layer->lineages.capacity * sizeof(uint32_t);
 }
 
-static void layer_release(Layer *layer) {
+static void layer_release(SweepLayer *layer) {
     key_set_free(&layer->markings);
     VEC_FREE(layer->lineages);
 }
 
-static Layer *layer_for(Sweep *sweep, int64_t progress) {
+static SweepLayer *layer_for(Sweep *sweep, int64_t progress) {
     size_t low = 0, high = sweep->ahead.count;
     while (low < high) {
         size_t middle = (low + high) / 2;
@@ -53,17 +53,17 @@ static Layer *layer_for(Sweep *sweep, int64_t progress) {
     }
     if (low < sweep->ahead.count && sweep->ahead.items[low]->progress == progress)
         return sweep->ahead.items[low];
-    Layer *layer = NEW(Layer, 1);
+    SweepLayer *layer = NEW(SweepLayer, 1);
     layer->progress = progress;
     sweep->bytes += layer_bytes(layer);
     VEC_PUSH(sweep->ahead, layer);
-    Layer **at = sweep->ahead.items + low;
-    memmove((void *)(at + 1), (void *)at, (sweep->ahead.count - 1 - low) * sizeof(Layer *));
+    SweepLayer **at = sweep->ahead.items + low;
+    memmove((void *)(at + 1), (void *)at, (sweep->ahead.count - 1 - low) * sizeof(SweepLayer *));
     return *at = layer;
 }
 
 // Adds the marking in `key`, if it is new there. The caller then gives it a lineage.
-static bool layer_add(Sweep *sweep, Layer *layer) {
+static bool layer_add(Sweep *sweep, SweepLayer *layer) {
     size_t before = layer_bytes(layer);
     if (key_set_add(&layer->markings, sweep->key.items, sweep->key.count) < layer->lineages.count) {
         sweep->bytes += layer_bytes(layer) - before;
@@ -84,20 +84,20 @@ static void reach(Sweep *sweep, const Marking *marking, RouteStep step) {
         return;
     int64_t progress = measure_of_marking(sweep->measure, marking);
     bool backwards = sweep->ahead.count > 0 && progress < VEC_LAST(sweep->ahead)->progress;
-    Layer *layer = backwards ? &sweep->turned : layer_for(sweep, progress);
+    SweepLayer *layer = backwards ? &sweep->turned : layer_for(sweep, progress);
     if (layer_add(sweep, layer))
         VEC_LAST(layer->lineages) = ancestry_add(&sweep->ancestry, sweep->lineage, step);
 }
 
 static void start_next_sweep(Sweep *sweep) {
-    Layer *turned = &sweep->turned;
+    SweepLayer *turned = &sweep->turned;
     Marking *marking = &sweep->position.state.present;
     for (; turned->expanded < turned->lineages.count; turned->expanded++) {
         const Key *key = &turned->markings.keys.items[turned->expanded];
         marking_decode(marking, (const uint8_t *)key->bytes);
         sweep->key.count = 0;
         VEC_APPEND(sweep->key, key->bytes, key->length);
-        Layer *layer = layer_for(sweep, measure_of_marking(sweep->measure, marking));
+        SweepLayer *layer = layer_for(sweep, measure_of_marking(sweep->measure, marking));
         layer_add(sweep, layer);
         VEC_LAST(layer->lineages) = turned->lineages.items[turned->expanded];
         sweep->waiting--;
@@ -106,7 +106,7 @@ static void start_next_sweep(Sweep *sweep) {
 
 // Some marking must be waiting.
 static void take_next_marking(Sweep *sweep) {
-    Layer *layer = VEC_LAST(sweep->ahead);
+    SweepLayer *layer = VEC_LAST(sweep->ahead);
     if (layer->expanded == layer->lineages.count) {
         sweep->held -= layer->lineages.count;
         sweep->bytes -= layer_bytes(layer);
@@ -123,7 +123,7 @@ static void take_next_marking(Sweep *sweep) {
     sweep->waiting--;
 }
 
-static bool follow_move(void *context, const Move *move) {
+static bool follow_move(void *context, const NetMove *move) {
     Sweep *sweep = context;
     bits_add(sweep->enabled, move->fired.items[0]);
     sweep->degree.counted++;

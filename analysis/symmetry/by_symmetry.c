@@ -1,6 +1,6 @@
 // Searches one marking of each class that the symmetries make. That graph is bisimilar to the whole
 // one, so it serves for all of CTL.
-#include "analysis/inquiry.h"
+#include "analysis/resumable.h"
 #include "analysis/space/explorer.h"
 #include "analysis/symmetry/quotient.h"
 
@@ -117,25 +117,26 @@ static bool search_classes(Quotient *quotient, Verdict *verdict) {
     Search search = question.search;
     search.explorer_new = classes_new;
     search.explorer_context = quotient;
-    Inquiry inquiry = inquiry_new(&question, search);
-    for (size_t goal = PROBE_MARKINGS; inquiry_pursue(&inquiry, goal);
+    ResumableSearch resumable = resumable_new(&question, search);
+    for (size_t goal = PROBE_MARKINGS; resumable_continue(&resumable, goal);
          goal *= GROWTH_BETWEEN_JUDGEMENTS)
         if (is_idle(quotient)) {
-            verdict->markings += inquiry.space->count;
-            inquiry_free(&inquiry);
+            verdict->markings += resumable.space->count;
+            resumable_free(&resumable);
             return false;
         }
-    Answer answer = verdict->answer = inquiry.judgement.answer;
-    verdict->markings += inquiry.space->count;
+    Answer answer = verdict->answer = resumable.judgement.answer;
+    verdict->markings += resumable.space->count;
     verdict->used |= quotient->used;
     if (answer == ANSWER_UNKNOWN) {
-        verdict->reason = stop_reason(inquiry.space->stop ? inquiry.space->stop : STOP_CANCELLED);
+        verdict->reason =
+            stop_reason(resumable.space->stop ? resumable.space->stop : STOP_CANCELLED);
     } else if (!ctl_is_universal(question.formula, answer == ANSWER_YES)) {
-        Route route = route_along(inquiry.space, &inquiry.judgement);
+        Route route = route_along(resumable.space, &resumable.judgement);
         quotient_lift(quotient, &route);
         verdict_take_route(verdict, &question.search, &route);
     }
-    inquiry_free(&inquiry);
+    resumable_free(&resumable);
     return true;
 }
 

@@ -301,21 +301,21 @@ void unfolding_free(Unfolding *unfolding) {
 typedef struct {
     uint64_t signature;
     uint32_t choice;
-} Wanted;
+} SoughtBinding;
 
 static bool pass_unless_wanted(void *context, const Binding *binding) {
-    Wanted *wanted = context;
+    SoughtBinding *wanted = context;
     bool is_other = signature_of(binding) != wanted->signature;
     wanted->choice += is_other;
     return is_other;
 }
 
 Route unfolding_route(const Unfolding *unfolding, const Trace *trace) {
-    Position position = position_new(unfolding->search);
+    NetPosition position = position_new(unfolding->search);
     Route route = {.loop_length = trace->loop_length};
     VEC_EACH (step, trace->steps) {
         uint32_t transition = unfolding->origins.items[step->items->transition];
-        Wanted wanted = {unfolding->signatures.items[step->items->transition], 0};
+        SoughtBinding wanted = {unfolding->signatures.items[step->items->transition], 0};
         binding_each(&position.stepper.binder, transition, &position.state.present,
                      pass_unless_wanted, &wanted);
         route_add(&route, transition, wanted.choice);

@@ -71,7 +71,7 @@ static Verdict ask(const Findings *findings, View view, const Formula *formula, 
 static void survey_view(Findings *findings, View view) {
     const Request *request = findings->request;
     findings->views[view].surveyed = true;
-    findings->views[view].survey = survey_net(&(SurveyOrder){
+    findings->views[view].survey = report_on_net(&(ReportOptions){
         findings_search(findings, view, true), !request_is_whole(request), request->forbidden});
 }
 
@@ -207,8 +207,8 @@ static void gather_whole_report(Findings *findings, Run *run) {
     for (View view = VIEW_PLAYED; view <= VIEW_ORDERS; view++)
         if (findings->views[view].deadlock.answer == ANSWER_YES &&
             findings->views[view].deadlock.trace.exists)
-            survey_note_death(&findings->views[view].survey, findings->net,
-                              findings->views[view].deadlock.trace.steps.count == 0);
+            report_note_deadlock(&findings->views[view].survey, findings->net,
+                                 findings->views[view].deadlock.trace.steps.count == 0);
     find_invariants(findings);
     if (findings->net->rules.has_final)
         judge_soundness(findings);
@@ -255,7 +255,7 @@ void findings_free(Findings *findings) {
         run_report_free(&findings->run);
     for (size_t i = 0; i < COUNT_OF(findings->views); i++) {
         if (findings->views[i].surveyed)
-            survey_free(&findings->views[i].survey);
+            report_free(&findings->views[i].survey);
         verdict_free(&findings->views[i].deadlock);
     }
     for (size_t i = 0; findings->has_invariants && i < COUNT_OF(findings->invariants); i++)

@@ -1,14 +1,14 @@
 // All that `check` finds out about one net, as data for the text and the JSON reports.
 #pragma once
 #include "analysis/invariants.h"
+#include "analysis/report.h"
 #include "analysis/run_report.h"
 #include "analysis/soundness.h"
-#include "analysis/survey.h"
 #include "app/check/request.h"
 
 typedef struct {
     bool surveyed, judged;
-    Survey survey;
+    SpaceReport survey;
     // Under `orders` any dead marking counts, as is classical; under `played`, not the final one.
     Verdict deadlock;
 } ViewFindings;

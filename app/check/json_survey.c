@@ -25,7 +25,7 @@ static json_t *list_if_known(json_t *list, bool all_known, bool some_will_do) {
     return json_null();
 }
 
-static void set_transitions(json_t *object, const Net *net, const Survey *survey) {
+static void set_transitions(json_t *object, const Net *net, const SpaceReport *survey) {
     json_t *never = json_array(), *live = json_array(), *fairness = json_object();
     bool fires_known = true, live_known = true;
     for (uint32_t t = 0; t < net->transition_count; t++) {
@@ -43,13 +43,13 @@ static void set_transitions(json_t *object, const Net *net, const Survey *survey
                                 : json_string(fairness_name(facts->fairness)));
     }
     json_object_set_new(object, "never_fires", list_if_known(never, fires_known, false));
-    json_object_set_new(object, "live", answer_json(survey_is_live(survey, net)));
+    json_object_set_new(object, "live", answer_json(report_is_live(survey, net)));
     json_object_set_new(object, "live_transitions", list_if_known(live, live_known, false));
     json_object_set_new(object, "fairness", fairness);
 }
 
-static int64_t most_tokens(const Survey *survey, const Net *net) {
-    int64_t in_a_place = survey_most_tokens(survey, net), of_a_colour = 0;
+static int64_t most_tokens(const SpaceReport *survey, const Net *net) {
+    int64_t in_a_place = report_most_tokens(survey, net), of_a_colour = 0;
     if (!net->rules.counts_by_colour || in_a_place < 0)
         return in_a_place;
     for (uint32_t p = 0; p < net->place_count; p++)
@@ -60,7 +60,7 @@ static int64_t most_tokens(const Survey *survey, const Net *net) {
     return survey->complete ? of_a_colour : -1;
 }
 
-static void set_places(json_t *object, const Net *net, const Survey *survey) {
+static void set_places(json_t *object, const Net *net, const SpaceReport *survey) {
     json_t *bounds = json_object(), *unbounded = json_array();
     bool all_known = true;
     for (uint32_t p = 0; p < net->place_count; p++) {
@@ -76,13 +76,13 @@ static void set_places(json_t *object, const Net *net, const Survey *survey) {
     }
     json_object_set_new(object, "max_tokens", bound_json(most_tokens(survey, net)));
     json_object_set_new(object, "max_tokens_in_marking", bound_json(survey->most_in_marking));
-    json_object_set_new(object, "safe", answer_json(survey_is_safe(survey, net)));
+    json_object_set_new(object, "safe", answer_json(report_is_safe(survey, net)));
     json_object_set_new(object, "unbounded", list_if_known(unbounded, all_known, true));
     json_object_set_new(object, "unbounded_complete", json_boolean(all_known));
     json_object_set_new(object, "bounds", bounds);
 }
 
-static void set_colours(json_t *bounds, const Net *net, const Survey *survey) {
+static void set_colours(json_t *bounds, const Net *net, const SpaceReport *survey) {
     Text colour = {0};
     VEC_EACH (bound, survey->colours) {
         json_t *place = json_object_get(bounds, net->places[bound->place].name);
@@ -97,7 +97,7 @@ static void set_colours(json_t *bounds, const Net *net, const Survey *survey) {
     VEC_FREE(colour);
 }
 
-void json_set_survey(json_t *object, const Net *net, const Survey *survey, bool only_count) {
+void json_set_survey(json_t *object, const Net *net, const SpaceReport *survey, bool only_count) {
     json_object_set_new(object, "complete", json_boolean(survey->complete));
     json_object_set_new(object, "markings", large_count_json(survey->markings, !survey->infinite));
     json_object_set_new(object, "edges", large_count_json(survey->edges, !survey->infinite));

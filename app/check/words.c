@@ -43,7 +43,7 @@ static void write_count(Text *out, const mpz_t count, const char *noun) {
     free(digits);
 }
 
-void write_counts(Text *out, const Survey *survey, View view) {
+void write_counts(Text *out, const SpaceReport *survey, View view) {
     const char *noun = view == VIEW_PLAYED ? "state" : "marking";
     if (survey->infinite) {
         text_format(out, "endlessly many %ss, as %s", noun, survey->reason);

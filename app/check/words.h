@@ -21,7 +21,7 @@ void write_waiting(Text *out, const Marking *marking);
 // As in "unknown: the search was interrupted".
 void write_unknown(Text *out, const char *reason, const Failure *failure);
 // As in "82 markings, 265 edges".
-void write_counts(Text *out, const Survey *survey, View view);
+void write_counts(Text *out, const SpaceReport *survey, View view);
 
 // A list that is cut short when it is long. All zeros is an empty one.
 typedef struct {

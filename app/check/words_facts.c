@@ -8,7 +8,7 @@ static const char *answer_word(Answer answer) {
     return answer == ANSWER_UNKNOWN ? "unknown" : answer == ANSWER_YES ? "yes" : "no";
 }
 
-static void write_bounds(Text *out, const Net *net, const Survey *survey) {
+static void write_bounds(Text *out, const Net *net, const SpaceReport *survey) {
     NameList bounds = {0}, unbounded = {0};
     Text bound = {0};
     for (uint32_t p = 0; p < net->place_count; p++) {
@@ -32,7 +32,7 @@ static void write_bounds(Text *out, const Net *net, const Survey *survey) {
     name_list_write(out, "holds more than one token: ", &bounds);
 }
 
-static void write_colours(Text *out, const Net *net, const Survey *survey) {
+static void write_colours(Text *out, const Net *net, const SpaceReport *survey) {
     Text text = {0};
     for (size_t i = 0, shown = 0; i < survey->colours.count && shown < COLOURED_PLACES_SHOWN;
          shown++) {
@@ -52,7 +52,7 @@ static void write_colours(Text *out, const Net *net, const Survey *survey) {
     VEC_FREE(text);
 }
 
-static void write_transitions(Text *out, const Net *net, const Survey *survey) {
+static void write_transitions(Text *out, const Net *net, const SpaceReport *survey) {
     static const char *const LABELS[] = {
         [FAIRNESS_NONE] = "can be put off for ever: ",
         [FAIRNESS_JUST] = "just (fires if it stays enabled): ",
@@ -60,7 +60,7 @@ static void write_transitions(Text *out, const Net *net, const Survey *survey) {
         [FAIRNESS_IMPARTIAL] = "impartial (fires on every endless route): ",
     };
     NameList never = {0}, live = {0}, by_fairness[COUNT_OF(LABELS)] = {0};
-    bool all_live = survey_is_live(survey, net) == ANSWER_YES;
+    bool all_live = report_is_live(survey, net) == ANSWER_YES;
     for (uint32_t t = 0; t < net->transition_count; t++) {
         const TransitionFacts *facts = &survey->transitions[t];
         if (facts->fires == ANSWER_NO)
@@ -78,14 +78,14 @@ static void write_transitions(Text *out, const Net *net, const Survey *survey) {
 }
 
 void write_view_section(Text *out, const Findings *findings, View view) {
-    const Survey *survey = &findings->views[view].survey;
+    const SpaceReport *survey = &findings->views[view].survey;
     const Net *net = findings->net;
     text_format(out, "  Under %s (%s): ", view_name(view),
                 view == VIEW_PLAYED ? "every performance" : "any order of firings");
     write_counts(out, survey, view);
     text_format(out, "\n    deadlock: %s; safe: %s; live: %s; reversible: %s",
                 answer_word(findings->views[view].deadlock.answer),
-                answer_word(survey_is_safe(survey, net)), answer_word(survey_is_live(survey, net)),
+                answer_word(report_is_safe(survey, net)), answer_word(report_is_live(survey, net)),
                 answer_word(survey->reversible));
     if (survey->ends_counted && survey->reversible == ANSWER_NO &&
         mpz_fits_slong_p(survey->home_markings))

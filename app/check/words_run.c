@@ -37,7 +37,7 @@ static Answer has_a_chance(const Findings *findings, uint32_t transition) {
 }
 
 static void write_impossible(Text *out, const Findings *findings, const Transition *transition) {
-    const Survey *orders = &findings->views[VIEW_ORDERS].survey;
+    const SpaceReport *orders = &findings->views[VIEW_ORDERS].survey;
     text_format(out, "    `%s` cannot fire in any order", transition->name);
     for (uint32_t i = 0; i < transition->first_arc[ARC_RESET]; i++) {
         const Arc *arc = &transition->arcs[i];
@@ -67,12 +67,12 @@ static bool policy_cures(const Findings *findings, Conflict conflict) {
     Search search = findings_search(findings, VIEW_PLAYED, true);
     search.net = &net;
     search.effort = effort_at_most(search.effort, TRIAL_MARKINGS);
-    Survey trial = survey_net(&(SurveyOrder){.search = search});
+    SpaceReport trial = report_on_net(&(ReportOptions){.search = search});
     bool cured = trial.can_die == ANSWER_NO;
     for (uint32_t t = 0; t < net.transition_count; t++)
         if (is_left_out(findings, t) && has_a_chance(findings, t) == ANSWER_YES)
             cured &= trial.transitions[t].live == ANSWER_YES;
-    survey_free(&trial);
+    report_free(&trial);
     return cured;
 }
 

@@ -28,7 +28,7 @@ static void write_control(void *context, const char *name, Value value) {
     text_add(out, "=");
     if (value_is(value, VALUE_TEXT))
         text_add(out, value_string(value));
-    else if (value.tag == 1 && llabs(value.num) <= SHORT_WHOLE_MAX)
+    else if (value_is_int(value) && llabs(value.num) <= SHORT_WHOLE_MAX)
         text_add(out, rat_text(value_rat(value)).text);
     else if (value_is_numeric(value))
         text_format(out, "%g", value_double(value));

@@ -70,7 +70,7 @@ void write_json_ready(Text *out, const State *state, Store *store) {
 }
 
 // `part` says where the state's nodes are in the whole net; NULL if it is the whole.
-static void record(Snapshot *snapshot, const State *state, Binder *binder, const Part *part) {
+static void record(Snapshot *snapshot, const State *state, Binder *binder, const Subnet *part) {
     for (uint32_t p = 0; p < state->net->place_count; p++)
         snapshot->places[part ? part->places[p] : p] =
             look_of_place(&state->present, p, &snapshot->arena);
@@ -99,8 +99,8 @@ Snapshot snapshot_initial(const Piece *piece, const Net *net) {
     return snapshot;
 }
 
-static void record_part(Snapshot *snapshot, const Part *part, Track *track, Feeder feeder, Rat time,
-                        Failure *failure) {
+static void record_part(Snapshot *snapshot, const Subnet *part, Track *track, Feeder feeder,
+                        Rat time, Failure *failure) {
     Budget budget = {.steps_left = QUERY_STEPS_MAX};
     Cursor cursor = cursor_start(state_initial(part->net));
     bool reached = track_state_before(track, time, &budget, &cursor);
@@ -122,7 +122,7 @@ static void record_part(Snapshot *snapshot, const Part *part, Track *track, Feed
 
 Snapshot snapshot_at(Performance *performance, size_t net, Rat time, Failure *failure) {
     Run *run = performance_run(performance, net);
-    const Parts *parts = run_parts(run);
+    const Subnets *parts = run_subnets(run);
     Snapshot snapshot = snapshot_blank(run_net(run));
     Budget budget = {.steps_left = QUERY_STEPS_MAX};
     if (performance_seek(performance, time, failure))

@@ -21,9 +21,9 @@ static Glimpse glimpse(LiveStage *stage, Rat cycle, size_t net) {
     Playing playing = scene_playing(&stage->scene);
     Rat time = rat_max(cycle, playing.handover->at);
     Store *store = store_new(playing.handover->piece->store);
-    Standstill standstill = standstill_of(playing.performance, net, time, store);
-    Glimpse seen = {store, standstill_state(&standstill, time, store)};
-    standstill_free(&standstill);
+    RunState frozen = run_state_at(playing.performance, net, time, store);
+    Glimpse seen = {store, run_state_joined(&frozen, time, store)};
+    run_state_free(&frozen);
     return seen;
 }
 

@@ -22,9 +22,9 @@ bool edit_plays(const Edition *edition, Performance *trial, Rat at) {
     const Piece *piece = edition->source.piece;
     Failure failure = {0};
     for (size_t net = 0; net < piece->nets.count; net++)
-        for (size_t part = 0; part < run_parts(performance_run(trial, net))->count; part++)
+        for (size_t subnet = 0; subnet < run_subnets(performance_run(trial, net))->count; subnet++)
             if (!failure.failed)
-                part_catch_up(performance_run(trial, net), part, at, &failure);
+                subnet_catch_up(performance_run(trial, net), subnet, at, &failure);
     for (size_t voice = 0; !failure.failed && voice < piece->voices.count; voice++) {
         // The first query pays for catching up with a net that the voice reads at another speed.
         Budget budget = {.steps_left = QUERY_STEPS_MAX};
@@ -67,8 +67,8 @@ static Answer judge(const Edition *edition, Performance *trial, Rat at, const Ch
                     const atomic_bool *cancel) {
     const Net *net = edition->source.piece->nets.items[check->net];
     Store *store = store_new(edition->source.piece->store);
-    Standstill standstill = standstill_of(trial, check->net, at, store);
-    State start = standstill_state(&standstill, at, store);
+    RunState frozen = run_state_at(trial, check->net, at, store);
+    State start = run_state_joined(&frozen, at, store);
     Effort effort = {
         .markings = cancel ? 0 : GLANCE_MARKINGS, .bytes = THOROUGH_BYTES, .cancel = cancel};
     Search search = {.net = net,
@@ -76,7 +76,7 @@ static Answer judge(const Edition *edition, Performance *trial, Rat at, const Ch
                      .view = check->under_orders ? VIEW_ORDERS : VIEW_PLAYED,
                      .start = &start,
                      .effort = effort};
-    Verdict verdict = standstill_is_whole(&standstill)
+    Verdict verdict = run_state_is_whole(&frozen)
                           ? decide(&(Question){.search = search, .formula = check->formula})
                           : (Verdict){.answer = ANSWER_UNKNOWN};
     Answer answer = verdict.answer;
@@ -93,7 +93,7 @@ static Answer judge(const Edition *edition, Performance *trial, Rat at, const Ch
     }
     verdict_free(&verdict);
     state_free(&start);
-    standstill_free(&standstill);
+    run_state_free(&frozen);
     store_free(store);
     return answer;
 }
@@ -131,15 +131,15 @@ void write_restarts(Text *out, const Handover *handover) {
     size_t count = 0;
     for (const NetPlan *net = handover->nets; net < handover->nets + handover->piece->nets.count;
          net++) {
-        for (size_t i = 0; i < net->parts.count; i++) {
-            const Net *part = net->parts.items[i].net;
-            const PartPlan *plan = &net->plans[i];
-            bool in_phase = plan->fate == PART_JOINS_IN_PHASE;
-            if ((!in_phase && plan->fate != PART_STARTS_FROM_TOP) || part->transition_count == 0 ||
-                ++count > RESTARTS_SHOWN)
+        for (size_t i = 0; i < net->subnets.count; i++) {
+            const Net *subnet = net->subnets.items[i].net;
+            const SubnetPlan *plan = &net->plans[i];
+            bool in_phase = plan->fate == SUBNET_JOINS_IN_PHASE;
+            if ((!in_phase && plan->fate != SUBNET_STARTS_FROM_TOP) ||
+                subnet->transition_count == 0 || ++count > RESTARTS_SHOWN)
                 continue;
             text_format(
-                out, "%s: the part with `%s` %s %s\n", part->name, part->transitions[0].name,
+                out, "%s: the part with `%s` %s %s\n", subnet->name, subnet->transitions[0].name,
                 plan->is_new ? "is new, and starts" : "cannot keep its tokens, and restarts",
                 in_phase ? "in phase" : "from its top");
         }

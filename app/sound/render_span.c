@@ -33,7 +33,7 @@ static bool wanders(const Source *source, Performance *performance, Rat from) {
     for (size_t net = 0; net < source->piece->nets.count; net++) {
         Run *run = performance_run(performance, net);
         bool random = run_net(run)->rules.conflict == CONFLICT_RANDOM;
-        for (size_t part = 0; random && part < run_parts(run)->count; part++) {
+        for (size_t part = 0; random && part < run_subnets(run)->count; part++) {
             const Track *track = run_track(run, part);
             Span walked = {rat_mul(from, rat_int(3)), track_frontier(track)->state.now};
             if (track_lasso(track)->kind == LASSO_SEARCHING &&

@@ -95,7 +95,7 @@ void add_voice(Loader *loader, const char *name, SourceSpan at, const Syntax *pa
 void add_default_voices(Loader *loader);
 
 // hearing.c: reports nets that hear each other in a circle.
-void check_hearing(Loader *loader);
+void check_dependencies(Loader *loader);
 
 // warnings.c
 void warn_of_the_unmeant(Loader *loader);

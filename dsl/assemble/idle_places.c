@@ -37,7 +37,7 @@ typedef struct {
     bool has_inputs;          // then a fed net may hear what a performer does
     Performance *performance; // made when the first run is wanted
     Budget budget;
-} Watch;
+} IdleCheck;
 
 static const char *reason_in_shape(const Place *place, int64_t threshold, uint8_t moves) {
     bool open = place->initial_count >= threshold;
@@ -50,7 +50,7 @@ static const char *reason_in_shape(const Place *place, int64_t threshold, uint8_
 }
 
 // False unless the whole run is known, and then the least and the most that the place holds in it.
-static bool find_extremes(Watch *watch, const PlaceReading *reading, int64_t *least,
+static bool find_extremes(IdleCheck *watch, const PlaceReading *reading, int64_t *least,
                           int64_t *most) {
     if (watch->budget.steps_left <= 0)
         return false;
@@ -74,7 +74,8 @@ static bool find_extremes(Watch *watch, const PlaceReading *reading, int64_t *le
     return counts.count > 0 && own.steps_left >= 0 && !own.failure.failed;
 }
 
-static void warn_if_constant_in_run(Watch *watch, const PlaceReading *reading, const char *name) {
+static void warn_if_constant_in_run(IdleCheck *watch, const PlaceReading *reading,
+                                    const char *name) {
     int64_t least = INT64_MAX, most = 0, threshold = reading->threshold;
     if (!find_extremes(watch, reading, &least, &most))
         return;
@@ -98,7 +99,7 @@ static bool has_place(const Net *net, bool fed_too) {
     return false;
 }
 
-static void warn_of_places(Watch *watch, const Section *section) {
+static void warn_of_places(IdleCheck *watch, const Section *section) {
     const Net *net = section->net;
     uint8_t *moves = find_movements(net);
     bool may_be_poked = watch->has_inputs && has_place(net, true);
@@ -124,11 +125,11 @@ static void warn_of_places(Watch *watch, const Section *section) {
 }
 
 static void note_reading(void *context, PlaceReading reading) {
-    VEC_PUSH(((Watch *)context)->readings, reading);
+    VEC_PUSH(((IdleCheck *)context)->readings, reading);
 }
 
 void warn_of_idle_places(Loader *loader) {
-    Watch watch = {.loader = loader, .budget.steps_left = LISTENING_STEPS};
+    IdleCheck watch = {.loader = loader, .budget.steps_left = LISTENING_STEPS};
     VEC_EACH (voice, loader->piece->voices)
         pattern_each_reading(voice->pattern, note_reading, &watch);
     VEC_EACH (section, loader->sections) {

@@ -80,7 +80,7 @@ static void add_arc(Loader *loader, Draft *draft, const Term *term, ArcKind kind
         draft_arc(loader, draft, loader->context.transition, arc);
 }
 
-static void run_link(Loader *loader, Draft *draft, Side before, const Link *link) {
+static void run_link(Loader *loader, Draft *draft, Side before, const ChainStep *link) {
     const char *name = lower_name(loader, &link->name, &draft->name);
     uint32_t transition = name ? draft_transition(loader, draft, name, link->name.at) : NO_INDEX;
     if (transition == NO_INDEX || !load_spend(loader, link->name.at, (int64_t)before.count))
@@ -109,15 +109,16 @@ typedef struct {
     const Statement *statement;
     const char *name;
     int64_t steps;
-} Ring;
+} RingDraft;
 
-static const char *ring_node(Draft *draft, const Ring *ring, int64_t step, const char *suffix) {
+static const char *ring_node(Draft *draft, const RingDraft *ring, int64_t step,
+                             const char *suffix) {
     draft->name.count = 0;
     text_format(&draft->name, "%s.%lld%s", ring->name, (long long)(step % ring->steps), suffix);
     return draft->name.items;
 }
 
-static bool add_ring_step(Loader *loader, Draft *draft, const Ring *ring, int64_t step,
+static bool add_ring_step(Loader *loader, Draft *draft, const RingDraft *ring, int64_t step,
                           bool sounds) {
     SourceSpan at = ring->statement->name.at;
     uint32_t from = draft_place(loader, draft, ring_node(draft, ring, step, ""), at);
@@ -140,7 +141,7 @@ static bool add_ring_step(Loader *loader, Draft *draft, const Ring *ring, int64_
 void run_ring(Loader *loader, Draft *draft, const Statement *statement) {
     const Syntax *numbers = statement->value.items;
     Text buffer = {0};
-    Ring ring = {statement, lower_name(loader, &statement->name, &buffer), 0};
+    RingDraft ring = {statement, lower_name(loader, &statement->name, &buffer), 0};
     int64_t pulses = 0, rotation = 0;
     bool done =
         lower_whole(loader, &numbers[1], "a ring's number of steps", 1, NODES_MAX / 2, &ring.steps);

@@ -19,8 +19,8 @@ enum {
     VOICES_MAX = 1000,
 };
 
-typedef enum { STAGE_UNSEEN, STAGE_WORKING, STAGE_READY, STAGE_FAILED } Stage;
-typedef enum { ROLE_LET, ROLE_LOOP, ROLE_PARAMETER } Role;
+typedef enum { STAGE_UNSEEN, STAGE_WORKING, STAGE_READY, STAGE_FAILED } LoadStage;
+typedef enum { ROLE_LET, ROLE_LOOP, ROLE_PARAMETER } NameRole;
 
 // What a name stands for. A `let` is worked out when first needed, so order does not matter. The
 // definitions in force are a chain from the innermost outwards; top-level ones hang on their
@@ -30,8 +30,8 @@ struct Definition {
     const Symbol *symbol;
     SourceSpan at;
     Definition *outer;
-    Role role;
-    Stage stage;
+    NameRole role;
+    LoadStage stage;
     bool global;
     unsigned calls_in_progress;
     const Syntax *syntax;
@@ -56,7 +56,7 @@ typedef struct Section {
     SourceSpan at;
     Block block;
     uint32_t index; // among the piece's nets, or NO_INDEX if it declares nothing
-    Stage stage;
+    LoadStage stage;
     Net *net;
     Value value;
     VEC(Postponed) postponed;

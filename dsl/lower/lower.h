@@ -38,7 +38,7 @@ const char *advice_on_foreign_name(const char *name);
 
 // scope.c
 Definition definition_of_let(const Statement *let, Definition *outer);
-Definition definition_of_value(const Syntax *name, Role role, Expr value, Definition *outer);
+Definition definition_of_value(const Syntax *name, NameRole role, Expr value, Definition *outer);
 Definition *find_definition(Loader *loader, const Symbol *symbol);
 bool definition_force(Loader *loader, Definition *definition, SourceSpan used_at);
 bool lower_reference(Loader *loader, const Syntax *name, Expr *result);

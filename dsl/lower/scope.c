@@ -11,7 +11,7 @@ Definition definition_of_let(const Statement *let, Definition *outer) {
                         .syntax = symbol->override ? &symbol->override->value : &let->value};
 }
 
-Definition definition_of_value(const Syntax *name, Role role, Expr value, Definition *outer) {
+Definition definition_of_value(const Syntax *name, NameRole role, Expr value, Definition *outer) {
     return (Definition){.symbol = name->symbol,
                         .at = name->at,
                         .outer = outer,

@@ -8,7 +8,7 @@ enum { ELEMENTS_MAX = 1000000, PAGE_DEPTH_MAX = 100 };
 
 typedef struct {
     uint32_t place;
-    const Symbol *set; // NULL if the place could not be read
+    const MlSymbol *set; // NULL if the place could not be read
 } PlaceUse;
 
 // Whatever has an id: a page, a place or a transition.
@@ -137,7 +137,7 @@ static uint32_t add_node(CpnReader *reader, const Item *page, const Xml *element
     return node;
 }
 
-static const Symbol *read_place_type(CpnReader *reader, const Xml *element) {
+static const MlSymbol *read_place_type(CpnReader *reader, const Xml *element) {
     Ml *ml = &reader->ml;
     MlParser parser = ml_open(ml, cpn_label(element, "type"));
     if (parser.next->kind == ML_END)
@@ -145,7 +145,7 @@ static const Symbol *read_place_type(CpnReader *reader, const Xml *element) {
     SourceSpan at = parser.next->at;
     const char *name = ml_expect_name(&parser);
     ml_expect_end(&parser);
-    const Symbol *set = ml_use_colour_set(ml, name, at);
+    const MlSymbol *set = ml_use_colour_set(ml, name, at);
     if (!set)
         model_refuse_failure(reader->loader, &ml->failure);
     return set;
@@ -156,8 +156,8 @@ static void read_marking(CpnReader *reader, const Xml *element, PlaceUse use) {
     MlParser parser = ml_open(ml, cpn_label(element, "initmark"));
     if (parser.next->kind == ML_END)
         return;
-    const Node *marking = ml_read_inscription(ml, &parser, use.set, ON_MARKING);
-    Terms terms = {0};
+    const MlNode *marking = ml_read_inscription(ml, &parser, use.set, ON_MARKING);
+    ArcTerms terms = {0};
     ml->slot_count = 0;
     if (!ml->failure.failed)
         ml_lower_inscription(ml, marking, &terms);
@@ -174,7 +174,7 @@ static const char *marking_text(CpnReader *reader, const Xml *place) {
 
 // A port is its socket, whose marking it shares. A fusion set is made by its first member.
 static void read_place(CpnReader *reader, const Item *page, Item *item) {
-    const Symbol *set = read_place_type(reader, item->element);
+    const MlSymbol *set = read_place_type(reader, item->element);
     Item *fusion = item->fusion ? item_of(reader, item->fusion) : NULL;
     if (item->is_assigned && fusion)
         model_refuse(reader->loader, item->element->at, "a port cannot be in a fusion set");

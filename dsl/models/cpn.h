@@ -12,7 +12,7 @@ void cpn_read_declarations(Ml *ml, const Xml *block);
 typedef struct {
     const Xml *element;
     uint32_t place;
-    const Symbol *set;
+    const MlSymbol *set;
 } CpnArc;
 
 typedef VEC(CpnArc) CpnArcs;

@@ -10,8 +10,8 @@ typedef struct {
     uint32_t index;
     const Xml *element;
     Nodes clauses; // of the guard
-    Node *delay;
-    Node *outputs, *action; // of the code segment
+    MlNode *delay;
+    MlNode *outputs, *action; // of the code segment
     bool failed;
 } TransitionReader;
 
@@ -30,7 +30,7 @@ static void read_guard(TransitionReader *reader) {
     if (is_blank(&parser))
         return;
     do {
-        Node *guard = ml_parse_expression(&parser);
+        MlNode *guard = ml_parse_expression(&parser);
         if (guard->kind == NODE_LIST)
             VEC_APPEND(reader->clauses, guard->items, guard->count);
         else
@@ -54,10 +54,11 @@ static void read_delay(TransitionReader *reader) {
     report(reader);
 }
 
-static Node *read_code_variables(TransitionReader *reader, MlParser *parser, const char *keyword) {
+static MlNode *read_code_variables(TransitionReader *reader, MlParser *parser,
+                                   const char *keyword) {
     if (!ml_accept(parser, keyword))
         return NULL;
-    Node *variables = ml_parse_atom(parser);
+    MlNode *variables = ml_parse_atom(parser);
     ml_accept(parser, ";");
     ml_type_of(reader->ml, variables);
     return variables;
@@ -83,7 +84,7 @@ static void read_priority(TransitionReader *reader) {
     MlParser parser = ml_open(reader->ml, cpn_label(reader->element, "priority"));
     if (is_blank(&parser))
         return;
-    Node *expression = ml_parse_expression(&parser);
+    MlNode *expression = ml_parse_expression(&parser);
     ml_expect_end(&parser);
     Value priority;
     if (ml_evaluate(reader->ml, expression, reader->ml->integer, &priority) && priority.num < 0)
@@ -101,10 +102,10 @@ static bool has_orientation(const CpnArc *arc, const char *orientations) {
 }
 
 // NULL for an arc that needs no inscription, and after a failure.
-static Node *read_arc(TransitionReader *reader, const CpnArc *arc) {
+static MlNode *read_arc(TransitionReader *reader, const CpnArc *arc) {
     Ml *ml = reader->ml;
     MlParser parser = ml_open(ml, cpn_label(arc->element, "annot"));
-    Node *inscription = NULL;
+    MlNode *inscription = NULL;
     if (!has_orientation(arc, "PtoT TtoP BOTHDIR Inhibitor Reset"))
         failure_set(&ml->failure, arc->element->at,
                     "arcs of the orientation `%s` are not supported",
@@ -124,7 +125,7 @@ static Node *read_arc(TransitionReader *reader, const CpnArc *arc) {
     return inscription;
 }
 
-static void lower_arc(TransitionReader *reader, const CpnArc *source, const Node *inscription) {
+static void lower_arc(TransitionReader *reader, const CpnArc *source, const MlNode *inscription) {
     Ml *ml = reader->ml;
     Arc arc = {.place = source->place,
                .weight = 1,
@@ -134,7 +135,7 @@ static void lower_arc(TransitionReader *reader, const CpnArc *source, const Node
         builder_add_arc(reader->builder, reader->index, arc);
         return;
     }
-    Terms terms = {0};
+    ArcTerms terms = {0};
     const char *wording = xml_text(cpn_label(source->element, "annot"));
     ml_lower_inscription(ml, inscription, &terms);
     if (has_orientation(source, "PtoT BOTHDIR"))
@@ -164,7 +165,7 @@ bool cpn_read_transition(Ml *ml, NetBuilder *builder, uint32_t transition, const
         .ml = ml, .builder = builder, .index = transition, .element = element};
     Variables variables = {0};
     Exprs clauses = {0};
-    Node **inscriptions = ARENA_NEW(&ml->loader->scratch, Node *, arcs->count);
+    MlNode **inscriptions = ARENA_NEW(&ml->loader->scratch, MlNode *, arcs->count);
     const Xml *channel = cpn_label(element, "channel");
     if (*xml_text(channel))
         model_refuse(ml->loader, (SourceSpan){channel->text_offset, 1},

@@ -11,7 +11,7 @@ typedef struct {
     size_t number; // of the net, which makes its ids unique
     uint32_t *place_cells, *transition_cells;
     size_t arc_count;
-} Writer;
+} PnmlWriter;
 
 static void write_element(Text *out, const char *name, const char *text) {
     text_format(out, "<%s>", name);
@@ -35,7 +35,7 @@ static void write_count(Text *out, const char *label, int64_t count) {
     text_format(out, "<%s><text>%" PRId64 "</text></%s>", label, count, label);
 }
 
-static void lay_out(Writer *writer) {
+static void lay_out(PnmlWriter *writer) {
     const Net *net = writer->net;
     uint32_t cells = 0;
     for (uint32_t t = 0; t < net->transition_count; t++) {
@@ -54,7 +54,7 @@ static void lay_out(Writer *writer) {
 }
 
 // The leading underscore keeps an id from being mistaken for another node's name.
-static void open_node(Writer *writer, const char *kind, uint32_t index, const char *name,
+static void open_node(PnmlWriter *writer, const char *kind, uint32_t index, const char *name,
                       uint32_t cell) {
     uint32_t row = (cell - 1) / NODES_IN_A_ROW, column = (cell - 1) % NODES_IN_A_ROW;
     text_format(writer->out, "      <%s id=\"_%c%zu.%u\">", kind, kind[0], writer->number, index);
@@ -64,7 +64,7 @@ static void open_node(Writer *writer, const char *kind, uint32_t index, const ch
                 NODE_SPACING * (row + 1));
 }
 
-static void write_place(Writer *writer, uint32_t index) {
+static void write_place(PnmlWriter *writer, uint32_t index) {
     const Place *place = &writer->net->places[index];
     open_node(writer, "place", index, place->name, writer->place_cells[index]);
     if (place->initial_count > 0)
@@ -77,7 +77,7 @@ static void write_place(Writer *writer, uint32_t index) {
     text_add(writer->out, "</place>\n");
 }
 
-static void write_arc(Writer *writer, uint32_t transition, const Arc *arc) {
+static void write_arc(PnmlWriter *writer, uint32_t transition, const Arc *arc) {
     static const char *const types[ARC_KINDS] = {
         [ARC_READ] = "read", [ARC_INHIBITOR] = "inhibitor", [ARC_RESET] = "reset"};
     bool outward = arc->kind == ARC_OUTPUT;
@@ -95,7 +95,7 @@ static void write_arc(Writer *writer, uint32_t transition, const Arc *arc) {
     text_add(writer->out, "</arc>\n");
 }
 
-static void write_final_marking(Writer *writer) {
+static void write_final_marking(PnmlWriter *writer) {
     text_add(writer->out, "    <finalmarkings><marking>\n");
     for (uint32_t p = 0; p < writer->net->place_count; p++)
         if (writer->net->places[p].final_count > 0)
@@ -106,7 +106,7 @@ static void write_final_marking(Writer *writer) {
 }
 
 static void write_net(Text *out, const Net *net, size_t number) {
-    Writer writer = {
+    PnmlWriter writer = {
         out, net, number, NEW(uint32_t, net->place_count), NEW(uint32_t, net->transition_count), 0};
     lay_out(&writer);
     text_format(

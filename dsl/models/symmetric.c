@@ -4,10 +4,11 @@
 #include "dsl/models/symmetric_terms.h"
 
 // Appends a term that stands for a multiset, or for one colour.
-static bool read_multiset(TermReader *reader, const Xml *term, const ColourSet *sort, Terms *terms);
+static bool read_multiset(TermReader *reader, const Xml *term, const ColourSet *sort,
+                          ArcTerms *terms);
 
 static bool read_sum(TermReader *reader, const Xml *const *subterms, size_t count,
-                     const ColourSet *sort, Terms *terms) {
+                     const ColourSet *sort, ArcTerms *terms) {
     for (size_t i = 0; i < count; i++)
         if (!read_multiset(reader, subterms[i], sort, terms))
             return false;
@@ -15,7 +16,7 @@ static bool read_sum(TermReader *reader, const Xml *const *subterms, size_t coun
 }
 
 static bool read_multiple(TermReader *reader, const Subterms *subterms, const ColourSet *sort,
-                          Terms *terms) {
+                          ArcTerms *terms) {
     const ColourSet *integer = reader->sorts->integer;
     Expr factor;
     size_t first = terms->count;
@@ -29,9 +30,9 @@ static bool read_multiple(TermReader *reader, const Subterms *subterms, const Co
 }
 
 static bool read_difference(TermReader *reader, const Xml *term, const Subterms *subterms,
-                            const ColourSet *sort, Terms *terms) {
+                            const ColourSet *sort, ArcTerms *terms) {
     ModelLoader *loader = reader->sorts->loader;
-    Terms whole = {0}, unwanted = {0};
+    ArcTerms whole = {0}, unwanted = {0};
     bool read = read_multiset(reader, subterms->items[0], sort, &whole) &&
                 read_sum(reader, subterms->items + 1, subterms->count - 1, sort, &unwanted);
     if (read) {
@@ -44,7 +45,7 @@ static bool read_difference(TermReader *reader, const Xml *term, const Subterms 
     return read;
 }
 
-static bool read_all(TermReader *reader, const Xml *term, const ColourSet *sort, Terms *terms) {
+static bool read_all(TermReader *reader, const Xml *term, const ColourSet *sort, ArcTerms *terms) {
     ModelLoader *loader = reader->sorts->loader;
     const ColourSet *named = sort_within(reader->sorts, term);
     if (!named)
@@ -63,13 +64,13 @@ static bool read_all(TermReader *reader, const Xml *term, const ColourSet *sort,
 
 // A tuple of multisets is their product.
 static bool read_tuples(TermReader *reader, const Xml *term, const Subterms *subterms,
-                        const ColourSet *sort, Terms *terms) {
+                        const ColourSet *sort, ArcTerms *terms) {
     ModelLoader *loader = reader->sorts->loader;
     size_t count = subterms->count;
     if (sort->kind != SET_PRODUCT || sort->part_count != count)
         return model_refuse(loader, term->at, "a tuple of %zu is not of the sort `%s`", count,
                             sort->name);
-    Terms *parts = NEW(Terms, count);
+    ArcTerms *parts = NEW(ArcTerms, count);
     bool read = true, single = true;
     for (size_t i = 0; read && i < count; i++) {
         read = read_multiset(reader, subterms->items[i], sort->parts[i], &parts[i]);
@@ -85,14 +86,15 @@ static bool read_tuples(TermReader *reader, const Xml *term, const Subterms *sub
     free(parts);
     Expr tuple = {.kind = EXPR_TUPLE, .at = term->at};
     if (read && single)
-        VEC_PUSH(*terms, (Term){make_node(loader, tuple, items, count), 1, false});
+        VEC_PUSH(*terms, (ArcTerm){make_node(loader, tuple, items, count), 1, false});
     else if (read)
         terms_add_list(terms, make_primitive(loader, &list_product, term->at, items, count));
     return read;
 }
 
-static bool read_single(TermReader *reader, const Xml *term, const ColourSet *sort, Terms *terms) {
-    Term single = {.weight = 1};
+static bool read_single(TermReader *reader, const Xml *term, const ColourSet *sort,
+                        ArcTerms *terms) {
+    ArcTerm single = {.weight = 1};
     if (!read_colour(reader, term, &sort, &single.expr))
         return false;
     VEC_PUSH(*terms, single);
@@ -101,7 +103,7 @@ static bool read_single(TermReader *reader, const Xml *term, const ColourSet *so
 
 // Where the partitioned sort is wanted, a part stands for all its members.
 static bool read_constant(TermReader *reader, const Xml *term, const ColourSet *sort,
-                          Terms *terms) {
+                          ArcTerms *terms) {
     Declaration *constant =
         sorts_find(reader->sorts, term, "declaration", "feconstant partitionelement");
     if (!constant)
@@ -116,7 +118,7 @@ static bool read_constant(TermReader *reader, const Xml *term, const ColourSet *
 }
 
 static bool read_multiset(TermReader *reader, const Xml *term, const ColourSet *sort,
-                          Terms *terms) {
+                          ArcTerms *terms) {
     if (xml_is(term, "empty"))
         return true;
     if (xml_is(term, "all"))
@@ -154,7 +156,7 @@ static void read_place(PnmlGraph *graph, Sorts *sorts, uint32_t index) {
     const Xml *marking = structure_of(loader, xml_child(element, "hlinitialMarking"));
     const ColourSet *sort = type ? sort_within(sorts, type) : sorts->unit;
     builder_edit_place(graph->builder, index)->colour_set = sort;
-    Terms terms = {0};
+    ArcTerms terms = {0};
     if (sort && marking && read_multiset(&(TermReader){sorts, NULL}, marking->first, sort, &terms))
         add_initial_terms(loader, graph->builder, index, &terms);
     VEC_FREE(terms);
@@ -165,13 +167,13 @@ static void read_arc(PnmlGraph *graph, TermReader *reader, const PnmlArc *arc) {
     const ColourSet *sort = builder_edit_place(graph->builder, arc->place)->colour_set;
     pnml_refuse_other_labels(loader, arc->element, "hlinscription type arctype");
     const Xml *inscription = structure_of(loader, xml_child(arc->element, "hlinscription"));
-    Terms terms = {0};
+    ArcTerms terms = {0};
     if (arc->kind != ARC_INPUT && arc->kind != ARC_OUTPUT)
         model_refuse(loader, arc->element->at, "a symmetric net can only have ordinary arcs");
     else if (sort && inscription)
         read_multiset(reader, inscription->first, sort, &terms);
     else if (sort && sort->kind == SET_UNIT)
-        VEC_PUSH(terms, (Term){make_constant(BLACK, NOWHERE), 1, false});
+        VEC_PUSH(terms, (ArcTerm){make_constant(BLACK, NOWHERE), 1, false});
     else if (sort)
         model_refuse(loader, arc->element->at, "this arc has no <hlinscription>");
     add_arc_terms(loader, graph->builder, arc->transition,

@@ -57,10 +57,10 @@ Expr make_junction(ModelLoader *loader, ExprKind kind, SourceSpan at, const Expr
     return make_node(loader, (Expr){.kind = kind, .at = at}, halves, 2);
 }
 
-Expr terms_as_list(ModelLoader *loader, const Terms *terms, SourceSpan at) {
+Expr terms_as_list(ModelLoader *loader, const ArcTerms *terms, SourceSpan at) {
     Exprs lists = {0};
     for (size_t i = 0; i < terms->count; i++) {
-        const Term *term = &terms->items[i];
+        const ArcTerm *term = &terms->items[i];
         Expr operands[] = {make_constant(value_int(term->weight), at), term->expr};
         VEC_PUSH(lists, term->is_multiset ? term->expr
                                           : make_primitive(loader, &list_repeat, at, operands, 2));
@@ -71,25 +71,26 @@ Expr terms_as_list(ModelLoader *loader, const Terms *terms, SourceSpan at) {
     return sum;
 }
 
-void terms_add_list(Terms *terms, Expr list) {
+void terms_add_list(ArcTerms *terms, Expr list) {
     int64_t size = list.kind == EXPR_CONSTANT ? list.constant.object->count : 0;
     if (size == 1)
-        VEC_PUSH(*terms, (Term){make_constant(list.constant.object->items[0], list.at), 1, false});
+        VEC_PUSH(*terms,
+                 (ArcTerm){make_constant(list.constant.object->items[0], list.at), 1, false});
     else if (size > 0 || list.kind != EXPR_CONSTANT)
-        VEC_PUSH(*terms, (Term){list, size, true});
+        VEC_PUSH(*terms, (ArcTerm){list, size, true});
 }
 
-void terms_scale(ModelLoader *loader, Terms *terms, size_t first, Expr factor) {
+void terms_scale(ModelLoader *loader, ArcTerms *terms, size_t first, Expr factor) {
     int64_t times = factor.kind == EXPR_CONSTANT ? factor.constant.num : 0;
     for (size_t i = first; times != 1 && i < terms->count; i++) {
-        Term *term = &terms->items[i];
+        ArcTerm *term = &terms->items[i];
         if (times > 0 && !term->is_multiset && term->weight <= WEIGHT_MAX / times) {
             term->weight *= times;
             continue;
         }
-        Expr operands[] = {factor, terms_as_list(loader, &(Terms){term, 1, 1}, term->expr.at)};
+        Expr operands[] = {factor, terms_as_list(loader, &(ArcTerms){term, 1, 1}, term->expr.at)};
         Expr list = make_primitive(loader, &list_scale, term->expr.at, operands, 2);
-        *term = (Term){list, list.kind == EXPR_CONSTANT ? list.constant.object->count : 0, true};
+        *term = (ArcTerm){list, list.kind == EXPR_CONSTANT ? list.constant.object->count : 0, true};
     }
 }
 
@@ -114,7 +115,7 @@ ColourSet *make_colour_set(ModelLoader *loader, ColourSetKind kind, const char *
 
 typedef VEC(TokenRun) TokenRuns;
 
-static bool evaluate_term(Evaluator *evaluator, const Term *term, const ColourSet *set,
+static bool evaluate_term(Evaluator *evaluator, const ArcTerm *term, const ColourSet *set,
                           TokenRuns *runs) {
     Value value;
     if (!expr_eval(evaluator, &term->expr, NULL, &value))
@@ -130,7 +131,7 @@ static bool evaluate_term(Evaluator *evaluator, const Term *term, const ColourSe
 }
 
 void add_initial_terms(ModelLoader *loader, NetBuilder *builder, uint32_t place,
-                       const Terms *terms) {
+                       const ArcTerms *terms) {
     const Place *target = builder_edit_place(builder, place);
     TokenRuns runs = {0};
     for (size_t i = 0; i < terms->count; i++) {
@@ -154,10 +155,10 @@ static const char *keep_wording(ModelLoader *loader, const char *wording) {
 }
 
 void add_arc_terms(ModelLoader *loader, NetBuilder *builder, uint32_t transition, Arc arc,
-                   const Terms *terms, const char *wording) {
+                   const ArcTerms *terms, const char *wording) {
     wording = keep_wording(loader, wording);
     for (size_t i = 0; i < terms->count; i++) {
-        const Term *term = &terms->items[i];
+        const ArcTerm *term = &terms->items[i];
         bool is_black = term->expr.kind == EXPR_CONSTANT && value_is_black(term->expr.constant);
         Expr colour = term->expr;
         colour.is_multiset = term->is_multiset;

@@ -13,9 +13,9 @@ typedef struct {
     Expr expr;
     int64_t weight;
     bool is_multiset;
-} Term;
+} ArcTerm;
 
-typedef VEC(Term) Terms;
+typedef VEC(ArcTerm) ArcTerms;
 typedef VEC(Expr) Exprs;
 
 Expr make_constant(Value value, SourceSpan at);
@@ -32,10 +32,10 @@ Expr make_junction(ModelLoader *loader, ExprKind kind, SourceSpan at, const Expr
 Evaluator model_evaluator(ModelLoader *loader);
 
 // The whole sum as one list.
-Expr terms_as_list(ModelLoader *loader, const Terms *terms, SourceSpan at);
-void terms_add_list(Terms *terms, Expr list);
+Expr terms_as_list(ModelLoader *loader, const ArcTerms *terms, SourceSpan at);
+void terms_add_list(ArcTerms *terms, Expr list);
 // Multiplies those from `first` on.
-void terms_scale(ModelLoader *loader, Terms *terms, size_t first, Expr factor);
+void terms_scale(ModelLoader *loader, ArcTerms *terms, size_t first, Expr factor);
 
 // A set in the piece's arena with no bounds, whose parts are copied.
 ColourSet *make_colour_set(ModelLoader *loader, ColourSetKind kind, const char *name,
@@ -43,9 +43,9 @@ ColourSet *make_colour_set(ModelLoader *loader, ColourSetKind kind, const char *
 
 // The terms must need no variables.
 void add_initial_terms(ModelLoader *loader, NetBuilder *builder, uint32_t place,
-                       const Terms *terms);
+                       const ArcTerms *terms);
 void add_arc_terms(ModelLoader *loader, NetBuilder *builder, uint32_t transition, Arc arc,
-                   const Terms *terms, const char *wording);
+                   const ArcTerms *terms, const char *wording);
 
 // A transition's variables, numbered as they are met.
 typedef struct {

@@ -19,9 +19,9 @@ typedef struct {
     VEC(OpenElement) open;
     Text text;      // of all open elements, outermost first
     size_t skipped; // depth within an element that is left out
-} Reader;
+} XmlReader;
 
-static SourceSpan current_span(const Reader *reader) {
+static SourceSpan current_span(const XmlReader *reader) {
     XML_Index offset = XML_GetCurrentByteIndex(reader->parser);
     int length = XML_GetCurrentByteCount(reader->parser);
     return (SourceSpan){(uint32_t)MAX_OF(offset, 0), (uint32_t)MAX_OF(length, 1)};
@@ -32,7 +32,7 @@ static const char *copy(Arena *arena, const char *string) {
 }
 
 static void start_element(void *context, const char *name, const char **attributes) {
-    Reader *reader = context;
+    XmlReader *reader = context;
     const char *colon = strrchr(name, ':');
     name = colon ? colon + 1 : name;
     if (reader->open.count + reader->skipped >= XML_DEPTH_MAX) {
@@ -66,7 +66,7 @@ static void start_element(void *context, const char *name, const char **attribut
 
 static void end_element(void *context, const char *name) {
     (void)name;
-    Reader *reader = context;
+    XmlReader *reader = context;
     if (reader->skipped > 0) {
         reader->skipped--;
         return;
@@ -82,7 +82,7 @@ static void end_element(void *context, const char *name) {
 }
 
 static void add_text(void *context, const char *text, int length) {
-    Reader *reader = context;
+    XmlReader *reader = context;
     if (reader->skipped > 0)
         return;
     int blank = 0;
@@ -98,7 +98,7 @@ static void add_text(void *context, const char *text, int length) {
 
 static void refuse_entity(void *context, const char *name, int is_parameter) {
     (void)is_parameter;
-    Reader *reader = context;
+    XmlReader *reader = context;
     failure_set(reader->failure, current_span(reader),
                 "`%s` lies outside this file, and nothing external is ever read", name);
     XML_StopParser(reader->parser, false);
@@ -112,7 +112,7 @@ static int refuse_external(XML_Parser parser, const char *context, const char *b
 }
 
 const Xml *xml_parse(const char *text, size_t length, Arena *arena, Failure *failure) {
-    Reader reader = {.parser = XML_ParserCreate(NULL), .arena = arena, .failure = failure};
+    XmlReader reader = {.parser = XML_ParserCreate(NULL), .arena = arena, .failure = failure};
     XML_SetUserData(reader.parser, &reader);
     XML_SetElementHandler(reader.parser, start_element, end_element);
     XML_SetCharacterDataHandler(reader.parser, add_text);

@@ -78,7 +78,7 @@ static uint32_t argument_key(Outliner *outliner, uint32_t function, uint32_t pos
                         sizeof position);
 }
 
-static void note_relay(Outliner *outliner, const Syntax *argument, Relay relay) {
+static void note_relay(Outliner *outliner, const Syntax *argument, NameOwner relay) {
     const Syntax *lambda = outliner->let ? &outliner->let->value : NULL;
     if (!lambda || lambda->kind != SYNTAX_LAMBDA || argument->kind != SYNTAX_NAME)
         return;
@@ -111,7 +111,7 @@ static void outline_call(Outliner *outliner, const Syntax *call) {
     for (uint32_t i = 1; i < call->count; i++) {
         if (takes_nodes && (i == first || (i > first && kind == NAME_TRANSITION))) {
             outline_node(outliner, &call->items[i], kind, NODE_USED, net);
-            note_relay(outliner, &call->items[i], (Relay){kind, net});
+            note_relay(outliner, &call->items[i], (NameOwner){kind, net});
         } else {
             outline_expression(outliner, &call->items[i]);
         }

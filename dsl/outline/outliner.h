@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     NameKind kind;
     uint32_t owner;
-} Relay;
+} NameOwner;
 
 // A text that is given to a function of the piece's.
 typedef struct {
@@ -45,7 +45,7 @@ typedef struct {
     Bytes key;
     VEC(Shadow) shadows;
     VEC(NodeName) nodes;
-    VEC(Relay) relays;
+    VEC(NameOwner) relays;
     VEC(PassedText) passed;
     uint32_t owner;
     const Statement *let; // at the top level, while its value is walked

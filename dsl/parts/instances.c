@@ -162,9 +162,9 @@ typedef struct {
     Bounded *whole;
     size_t count;
     bool failed;
-} Group;
+} PartGroup;
 
-static void add_to_group(Group *group, Naming naming, const Wiring *item) {
+static void add_to_group(PartGroup *group, Naming naming, const Wiring *item) {
     Bounded next = {0}, *whole = group->whole;
     group->failed |= !assemble(naming, item, &next);
     if (!group->failed && group->wiring->kind == WIRING_SERIES && group->count > 0) {
@@ -179,7 +179,7 @@ static void add_to_group(Group *group, Naming naming, const Wiring *item) {
 }
 
 static void add_turn(Loader *loader, void *context, Value value) {
-    Group *group = context;
+    PartGroup *group = context;
     (void)loader;
     if (group->failed)
         return;
@@ -195,7 +195,7 @@ static void add_turn(Loader *loader, void *context, Value value) {
 
 static bool assemble_group(Naming naming, const Wiring *wiring, Bounded *result) {
     Loader *loader = naming.assembly->loader;
-    Group group = {.naming = naming, .wiring = wiring, .whole = result};
+    PartGroup group = {.naming = naming, .wiring = wiring, .whole = result};
     if (wiring->loop)
         group.failed |= !run_loop(loader, wiring->loop, false, add_turn, &group);
     for (size_t i = 0; !wiring->loop && i < wiring->items.count; i++)

@@ -7,7 +7,7 @@ typedef struct {
     size_t demand;       // its position in `demands`
     size_t demand_count; // before the answer added its own
     uint32_t next;
-} Choice;
+} Backtrack;
 
 // A carry runs through every part, so the search keeps its own stack.
 typedef struct {
@@ -15,15 +15,15 @@ typedef struct {
     uint64_t *ports_in_use; // for each instance
     VEC(Member) members;
     VEC(PortEnd) demands;
-    VEC(Choice) choices;
+    VEC(Backtrack) choices;
     size_t member_total;
-} Search;
+} JointSearch;
 
-static uint64_t ports_of(const Search *search, Member member) {
+static uint64_t ports_of(const JointSearch *search, Member member) {
     return leaf_of(search->assembly, member.instance)->ports[member.transition];
 }
 
-static void push_member(Search *search, Member member) {
+static void push_member(JointSearch *search, Member member) {
     uint64_t ports = ports_of(search, member);
     search->ports_in_use[member.instance] |= ports;
     VEC_PUSH(search->members, member);
@@ -34,7 +34,7 @@ static void push_member(Search *search, Member member) {
     }
 }
 
-static void pop_member(Search *search) {
+static void pop_member(JointSearch *search) {
     Member member = search->members.items[--search->members.count];
     search->ports_in_use[member.instance] &= ~ports_of(search, member);
 }
@@ -47,7 +47,7 @@ static bool share_a_place(const Transition *a, const Transition *b) {
     return false;
 }
 
-static bool contends(const Search *search, Member candidate) {
+static bool contends(const JointSearch *search, Member candidate) {
     uint64_t in_use = search->ports_in_use[candidate.instance];
     if (in_use == 0 || (in_use & ports_of(search, candidate)) != 0)
         return in_use != 0;
@@ -66,8 +66,8 @@ static bool contends(const Search *search, Member candidate) {
 }
 
 // Gives the newest choice its next answer, if it has one.
-static bool answer(Search *search) {
-    Choice *choice = &VEC_LAST(search->choices);
+static bool answer(JointSearch *search) {
+    Backtrack *choice = &VEC_LAST(search->choices);
     PortEnd end = search->demands.items[choice->demand];
     Member first = search->members.items[0];
     uint32_t count = leaf_of(search->assembly, end.instance)->net->transition_count;
@@ -93,7 +93,7 @@ static int by_instance(const void *left, const void *right) {
                                       : COMPARE(a->transition, b->transition);
 }
 
-static void record_joint(Search *search) {
+static void record_joint(JointSearch *search) {
     Assembly *assembly = search->assembly;
     Loader *loader = assembly->loader;
     size_t count = search->members.count;
@@ -111,12 +111,12 @@ static void record_joint(Search *search) {
         load_limit(loader, assembly->at, ARCS_MAX, "arcs");
 }
 
-static bool is_met(const Search *search, PortEnd demand) {
+static bool is_met(const JointSearch *search, PortEnd demand) {
     return search->ports_in_use[demand.instance] >> demand.port & 1;
 }
 
 // Moves on to the next partial joint. False when the first member has no more.
-static bool backtrack(Search *search) {
+static bool backtrack(JointSearch *search) {
     while (search->choices.count > 0) {
         if (search->members.count > search->choices.count)
             pop_member(search);
@@ -127,7 +127,7 @@ static bool backtrack(Search *search) {
     return false;
 }
 
-static bool search_from(Search *search, Member first) {
+static bool search_from(JointSearch *search, Member first) {
     Assembly *assembly = search->assembly;
     search->demands.count = 0;
     push_member(search, first);
@@ -138,7 +138,7 @@ static bool search_from(Search *search, Member first) {
         if (demand == search->demands.count)
             record_joint(search);
         else
-            VEC_PUSH(search->choices, (Choice){demand, search->demands.count, 0});
+            VEC_PUSH(search->choices, (Backtrack){demand, search->demands.count, 0});
         if (!load_spend(assembly->loader, assembly->at, 1))
             return false;
     } while (backtrack(search));
@@ -147,8 +147,8 @@ static bool search_from(Search *search, Member first) {
 }
 
 bool find_joints(Assembly *assembly) {
-    Search search = {.assembly = assembly,
-                     .ports_in_use = NEW(uint64_t, assembly->instances.count)};
+    JointSearch search = {.assembly = assembly,
+                          .ports_in_use = NEW(uint64_t, assembly->instances.count)};
     bool done = true;
     for (uint32_t i = 0; done && i < assembly->instances.count; i++)
         for (uint32_t t = 0; done && t < leaf_of(assembly, i)->net->transition_count; t++)

@@ -1,9 +1,9 @@
 // Expressions, from the loosest binding to the tightest.
 #include "dsl/syntax/parser.h"
 
-typedef Syntax (*Rule)(Parser *parser);
+typedef Syntax (*ParseRule)(Parser *parser);
 
-static Syntax nested(Parser *parser, Rule rule) {
+static Syntax nested(Parser *parser, ParseRule rule) {
     if (!scan_enter(&parser->scanner))
         return (Syntax){.kind = SYNTAX_BROKEN};
     Syntax inner = rule(parser);
@@ -12,7 +12,7 @@ static Syntax nested(Parser *parser, Rule rule) {
 }
 
 // Returns whether the list ended in a comma.
-static bool parse_list(Parser *parser, const char *close, uint32_t opened_at, Rule rule,
+static bool parse_list(Parser *parser, const char *close, uint32_t opened_at, ParseRule rule,
                        SyntaxVec *out) {
     Scanner *scanner = &parser->scanner;
     bool comma = false;
@@ -26,7 +26,7 @@ static bool parse_list(Parser *parser, const char *close, uint32_t opened_at, Ru
     return comma;
 }
 
-static bool parse_round_list(Parser *parser, Rule rule, SyntaxVec *out) {
+static bool parse_round_list(Parser *parser, ParseRule rule, SyntaxVec *out) {
     uint32_t start = scan_start(&parser->scanner);
     if (!scan_open(&parser->scanner, "("))
         return false;
@@ -189,7 +189,7 @@ static const Infix *accept_infix(Parser *parser, const Infix *choices) {
     return NULL;
 }
 
-static Syntax parse_infixes(Parser *parser, const Infix *choices, Rule operand) {
+static Syntax parse_infixes(Parser *parser, const Infix *choices, ParseRule operand) {
     uint32_t start = scan_start(&parser->scanner);
     Syntax left = operand(parser);
     for (const Infix *infix; (infix = accept_infix(parser, choices));) {
@@ -240,7 +240,8 @@ static Syntax parse_negation(Parser *parser) {
     return syntax_operator(parser, OP_NOT, start, &operand, 1);
 }
 
-static Syntax parse_connectives(Parser *parser, const char *word, SyntaxKind kind, Rule operand) {
+static Syntax parse_connectives(Parser *parser, const char *word, SyntaxKind kind,
+                                ParseRule operand) {
     uint32_t start = scan_start(&parser->scanner);
     Syntax left = operand(parser);
     while (scan_accept_word(&parser->scanner, word)) {

@@ -244,10 +244,11 @@ static SettingList parse_settings(Parser *parser) {
     return list;
 }
 
-static Link parse_link(Parser *parser) {
+static ChainStep parse_link(Parser *parser) {
     Scanner *scanner = &parser->scanner;
     scanner->open_brackets++;
-    Link link = {.name = parse_node_name(parser, "a transition's name, as in -[ hit : bd ]->")};
+    ChainStep link = {.name =
+                          parse_node_name(parser, "a transition's name, as in -[ hit : bd ]->")};
     link.settings = parse_settings(parser);
     if (!scan_accept_pair(scanner, "]", "->"))
         scan_expected(scanner, "']->' to end the transition");
@@ -263,7 +264,7 @@ static void note_inputs(Side side) {
 }
 
 static void parse_links(Parser *parser, Statement *statement) {
-    VEC(Link) links = {0};
+    VEC(ChainStep) links = {0};
     Side last = statement->chain.before;
     while (scan_accept_pair(&parser->scanner, "-", "[")) {
         note_inputs(last);

@@ -105,7 +105,7 @@ typedef struct {
     Syntax name;
     SettingList settings;
     Side after;
-} Link;
+} ChainStep;
 
 // `3*#60`; either half may be absent.
 typedef struct {
@@ -127,7 +127,7 @@ typedef struct {
 
 typedef enum { WIRING_PART, WIRING_SERIES, WIRING_BESIDE, WIRING_LOOP } WiringKind;
 
-// Parts put together. With a loop, its one item is repeated.
+// Subnets put together. With a loop, its one item is repeated.
 typedef struct Wiring Wiring;
 struct Wiring {
     WiringKind kind;
@@ -188,7 +188,7 @@ struct Statement {
         LIST(TokenGroup) tokens;
         struct {
             Side before;
-            LIST(Link) links;
+            LIST(ChainStep) links;
         } chain;
         SettingList ring_settings;
         struct {

@@ -1,4 +1,4 @@
-// Parts, their ports, and the expressions that put them together.
+// Subnets, their ports, and the expressions that put them together.
 #include "dsl/syntax/parser.h"
 
 static Wiring parse_series(Parser *parser);

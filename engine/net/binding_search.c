@@ -27,11 +27,11 @@ typedef struct {
     bool needs_outside, found;
     bool order_matters; // which of an arc's tokens comes first can change the outputs
     KeySet seen;
-} Search;
+} BindingSearch;
 
 // Every function of the search returns whether it should go on.
 
-static bool affordable(Search *search) {
+static bool affordable(BindingSearch *search) {
     Binder *binder = search->binder;
     if (budget_spend(&binder->budget, 1) && binder->picks.count < CHOICES_MAX)
         return true;
@@ -53,7 +53,7 @@ static int64_t picked(const Binder *binder, uint32_t place, Value colour) {
     return count;
 }
 
-static bool take_unpicked(const Search *search, const Arc *arc, TokenList *taken) {
+static bool take_unpicked(const BindingSearch *search, const Arc *arc, TokenList *taken) {
     TokenList spoken_for = {0};
     VEC_EACH (pick, search->binder->picks)
         if (pick->arc->kind == ARC_INPUT && pick->arc->place == arc->place)
@@ -65,7 +65,7 @@ static bool take_unpicked(const Search *search, const Arc *arc, TokenList *taken
 }
 
 // Lists what the input and reset arcs take. False if arcs on one place ask too much between them.
-static bool list_taken(const Search *search, Binding *binding) {
+static bool list_taken(const BindingSearch *search, Binding *binding) {
     const Binder *binder = search->binder;
     binding->taken.count = binding->discarded.count = 0;
     ARCS_EACH (arc, search->transition, ARC_INPUT) {
@@ -114,7 +114,7 @@ static void encode_multiset(const TokenList *tokens, Bytes *key) {
 }
 
 // Orders of the same tokens that come to the same thing are one binding.
-static bool is_repeat(Search *search, const Binding *binding) {
+static bool is_repeat(BindingSearch *search, const Binding *binding) {
     Bytes key = {0};
     for (uint32_t i = 0; i < search->transition->settings.slot_count; i++)
         colour_encode(binding->slots[i], &key);
@@ -126,7 +126,7 @@ static bool is_repeat(Search *search, const Binding *binding) {
     return repeat;
 }
 
-static bool complete(Search *search) {
+static bool complete(BindingSearch *search) {
     Binder *binder = search->binder;
     Binding *binding = &binder->binding;
     if (!list_taken(search, binding))
@@ -142,10 +142,10 @@ static bool complete(Search *search) {
            search->visit(search->context, binding);
 }
 
-static bool choose_any(Search *search, const Arc *arc);
+static bool choose_any(BindingSearch *search, const Arc *arc);
 
 // Picks `left` more tokens for an arc that takes any; `previous` is the run last picked from.
-static bool choose_runs(Search *search, const Arc *arc, int64_t left, uint32_t previous) {
+static bool choose_runs(BindingSearch *search, const Arc *arc, int64_t left, uint32_t previous) {
     if (left == 0)
         return choose_any(search, arc + 1);
     Binder *binder = search->binder;
@@ -170,7 +170,7 @@ static bool takes_any_colour(const Binder *binder, const Arc *arc) {
     return !arc->colour && binder->net->places[arc->place].coloured && !arc_is_outside(binder, arc);
 }
 
-static bool choose_any(Search *search, const Arc *arc) {
+static bool choose_any(BindingSearch *search, const Arc *arc) {
     const Arc *end = search->transition->arcs + search->transition->first_arc[ARC_READ];
     for (; search->visit && arc < end; arc++)
         if (takes_any_colour(search->binder, arc))
@@ -186,7 +186,7 @@ static bool mentions_slot(const Expr *expr, uint32_t slot) {
 }
 
 // Whether the arc only names its colour, and nothing that decides the firing looks at that name.
-static bool colour_is_idle(const Search *search, const Arc *arc) {
+static bool colour_is_idle(const BindingSearch *search, const Arc *arc) {
     const Transition *transition = search->transition;
     if (arc->colour->kind != EXPR_SLOT)
         return false;
@@ -199,7 +199,7 @@ static bool colour_is_idle(const Search *search, const Arc *arc) {
            !mentions_slot(transition->settings.guard, arc->colour->slot);
 }
 
-static Match match_colour(Search *search, const Arc *arc, Value colour, Value *slots) {
+static Match match_colour(BindingSearch *search, const Arc *arc, Value colour, Value *slots) {
     if (!value_is(colour, VALUE_UNBOUND))
         return expr_match(&search->evaluator, arc->colour, colour, slots);
     if (colour_is_idle(search, arc))
@@ -210,12 +210,12 @@ static Match match_colour(Search *search, const Arc *arc, Value colour, Value *s
 }
 
 // The next level of the slot stack, as a copy of this one.
-static Value *copy_slots(const Search *search, Value *slots) {
+static Value *copy_slots(const BindingSearch *search, Value *slots) {
     size_t count = search->transition->settings.slot_count;
     return memcpy(slots + count, slots, count * sizeof *slots);
 }
 
-static Match inhibitors_allow(Search *search, Value *slots) {
+static Match inhibitors_allow(BindingSearch *search, Value *slots) {
     ARCS_EACH (arc, search->transition, ARC_INHIBITOR) {
         if (!arc->colour || arc_is_outside(search->binder, arc))
             continue;
@@ -231,7 +231,7 @@ static Match inhibitors_allow(Search *search, Value *slots) {
     return MATCH_YES;
 }
 
-static bool has_unbound(const Search *search, const Value *slots) {
+static bool has_unbound(const BindingSearch *search, const Value *slots) {
     for (uint32_t i = 0; i < search->transition->settings.slot_count; i++)
         if (value_is(slots[i], VALUE_UNBOUND))
             return true;
@@ -239,7 +239,7 @@ static bool has_unbound(const Search *search, const Value *slots) {
 }
 
 // A condition on what an open place holds is one more thing that the transition may find there.
-static Match guard_allows(Search *search, const Expr *guard, const Value *slots) {
+static Match guard_allows(BindingSearch *search, const Expr *guard, const Value *slots) {
     Binding *binding = &search->binder->binding;
     if (search->binder->exploring && has_unbound(search, slots) &&
         expr_needs_unbound(guard, slots)) {
@@ -259,7 +259,7 @@ static Match guard_allows(Search *search, const Expr *guard, const Value *slots)
                                                                 : MATCH_NO;
 }
 
-static bool judge(Search *search, Value *slots, bool match_again) {
+static bool judge(BindingSearch *search, Value *slots, bool match_again) {
     Binder *binder = search->binder;
     Match verdict = MATCH_YES;
     binder->binding.slots = slots;
@@ -279,14 +279,15 @@ static bool judge(Search *search, Value *slots, bool match_again) {
                                 : verdict != MATCH_FAILED;
 }
 
-static bool has_enough(const Search *search, const Marking *marking, const Arc *arc, TokenRun run) {
+static bool has_enough(const BindingSearch *search, const Marking *marking, const Arc *arc,
+                       TokenRun run) {
     int64_t needed =
         arc->weight + (arc->kind == ARC_INPUT ? picked(search->binder, arc->place, run.colour) : 0);
     return run.count >= needed ||
            (!search->visit && marking_count_colour(marking, arc->place, run.colour) >= needed);
 }
 
-static bool choose_matches(Search *search, const Arc *arc, Value *slots, bool match_again) {
+static bool choose_matches(BindingSearch *search, const Arc *arc, Value *slots, bool match_again) {
     Binder *binder = search->binder;
     const Arc *end = search->transition->arcs + search->transition->first_arc[ARC_INHIBITOR];
     while (arc < end && (!arc->colour || arc_is_outside(binder, arc)))
@@ -321,7 +322,7 @@ static bool order_can_matter(const Binder *binder, const Transition *transition)
     return takes_several && carries && combinator != COMBINE_SUM && combinator != COMBINE_COUNT;
 }
 
-static bool search_bindings(Search *search, uint32_t index) {
+static bool search_bindings(BindingSearch *search, uint32_t index) {
     Binder *binder = search->binder;
     const Transition *transition = search->transition = &binder->net->transitions[index];
     if (!counts_allow(binder, transition, search->supply, &search->needs_outside))
@@ -361,7 +362,7 @@ const Binding *binding_oldest(Binder *binder, uint32_t transition, Supply supply
         binding_each(binder, transition, supply.free, keep_first, &first);
         return first;
     }
-    Search search = {.binder = binder, .supply = supply};
+    BindingSearch search = {.binder = binder, .supply = supply};
     search_bindings(&search, transition);
     return search.found ? &binder->binding : NULL;
 }
@@ -372,7 +373,7 @@ bool binding_each(Binder *binder, uint32_t transition, const Marking *marking, B
         return precedence_bindings_each(binder, transition, marking, visit, context);
     if (binder->net->rules.typed)
         return typed_bindings_each(binder, transition, marking, visit, context);
-    Search search = {
+    BindingSearch search = {
         .binder = binder, .supply = {marking, marking, NULL}, .visit = visit, .context = context};
     return search_bindings(&search, transition);
 }

@@ -106,7 +106,8 @@ static void play_rounds(State *state, Driver *driver, Budget *budget) {
             driver->raced = is_race(state, stepper);
         fired = state_round(state, stepper);
         budget_spend(budget, (int64_t)stepper->turns.count);
-        // Where order made no difference it must not show, or a loop would differ from lap to lap.
+        // Where order made no difference it must not show, or a loop would differ from period to
+        // period.
         if (random && stepper->fired.count > before + 1)
             qsort(stepper->fired.items + before, stepper->fired.count - before, sizeof(Firing),
                   firings_by_transition);

@@ -110,7 +110,7 @@ static bool same_firings(const Firings *a, const Firings *b) {
     return a->count == b->count;
 }
 
-// More tokens can only enable an input or read arc, so a lap that goes the same way with plenty
+// More tokens can only enable an input or read arc, so a period that goes the same way with plenty
 // goes that way with any number between. That leaves arcs that count, and inhibitors that are not
 // yet shut.
 static bool growth_is_unseen(const Lasso *lasso, const int64_t *lowest) {
@@ -135,9 +135,9 @@ static bool kept_plenty(const Lasso *lasso, const State *real, const State *rich
     return true;
 }
 
-// Replays the lap beside a copy in which every growing place already has plenty, watching for
+// Replays the period beside a copy in which every growing place already has plenty, watching for
 // races.
-static bool lap_is_certain(Lasso *lasso, Rat lap_end, Driver *driver) {
+static bool period_is_certain(Lasso *lasso, Rat period_end, Driver *driver) {
     const Net *net = lasso->saved.state.net;
     Cursor real = cursor_copy(&lasso->saved), rich = cursor_copy(&lasso->saved);
     int64_t *lowest = memory_copied(real.state.free.counts, net->place_count, sizeof *lowest);
@@ -150,7 +150,7 @@ static bool lap_is_certain(Lasso *lasso, Rat lap_end, Driver *driver) {
     driver->watch_races = true;
     driver->raced = false;
     bool same = true;
-    while (same && rat_less(real.state.now, lap_end)) {
+    while (same && rat_less(real.state.now, period_end)) {
         same = rat_equal(real.next, rich.next) && rat_valid(real.next) &&
                cursor_step(&real, driver, &budget);
         VEC_ASSIGN(fired, driver->stepper.fired);
@@ -189,7 +189,7 @@ static bool closes_loop(Lasso *lasso, const State *now, Driver *driver) {
     if (growing != 0 && lasso->refuted.count >= REFUTATIONS_MAX)
         return false;
     VEC_PUSH(lasso->refuted, growing);
-    return lap_is_certain(lasso, now->now, driver);
+    return period_is_certain(lasso, now->now, driver);
 }
 
 static void save(Lasso *lasso, const Cursor *walker, const Driver *driver, Budget *budget) {

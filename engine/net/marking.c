@@ -111,10 +111,10 @@ void marking_remove(Marking *marking, uint32_t place, Value colour, int64_t coun
     }
 }
 
-void marking_add_part(Marking *marking, const Marking *part, const uint32_t *places) {
-    for (uint32_t p = 0; p < part->net->place_count; p++) {
-        for (uint32_t i = 0; i < marking_run_count(part, p); i++) {
-            TokenRun run = marking_run(part, p, i);
+void marking_add_subnet(Marking *marking, const Marking *subnet, const uint32_t *places) {
+    for (uint32_t p = 0; p < subnet->net->place_count; p++) {
+        for (uint32_t i = 0; i < marking_run_count(subnet, p); i++) {
+            TokenRun run = marking_run(subnet, p, i);
             marking_add(marking, places[p], run.colour, run.count);
         }
     }

@@ -29,8 +29,8 @@ void marking_assign(Marking *marking, const Marking *source);
 void marking_add(Marking *marking, uint32_t place, Value colour, int64_t count);
 // Takes the oldest tokens of that colour, which must be there.
 void marking_remove(Marking *marking, uint32_t place, Value colour, int64_t count);
-// Adds the tokens of a part's marking; `places` gives the index here of each of the part's.
-void marking_add_part(Marking *marking, const Marking *part, const uint32_t *places);
+// Adds the tokens of a subnet's marking; `places` gives the index here of each of the subnet's.
+void marking_add_subnet(Marking *marking, const Marking *subnet, const uint32_t *places);
 void marking_clear(Marking *marking, uint32_t place);
 
 // A place's tokens, oldest first, whether it is coloured or not.

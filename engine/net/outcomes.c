@@ -3,13 +3,13 @@
 #include "engine/net/outcomes.h"
 
 #include "engine/base/encoding.h"
+#include "engine/net/conflicts.h"
 #include "engine/net/regions.h"
-#include "engine/net/rivals.h"
 
 // A race with more partial orders than this, or more choices in a row, is too large to list.
 enum { RACE_NODES_MAX = 200000, RACE_DEPTH_MAX = 500 };
 
-typedef enum { UNTRIED, PASSED, FIRED } Progress;
+typedef enum { UNTRIED, PASSED, FIRED } TurnStatus;
 
 typedef struct {
     uint32_t transition, group, position;
@@ -60,7 +60,7 @@ static void encode_coloured_dues(const Race *race, const Net *net, const Dues *d
     encode_unsigned(key, 0);
 }
 
-// When the stepper hears what is emitted, who took which token is part of the outcome.
+// When the stepper hears what is emitted, who took which token is subnet of the outcome.
 static void encode_sounds(Race *race) {
     const Stepper *stepper = race->stepper;
     uint64_t sum = 0;
@@ -249,7 +249,7 @@ bool outcomes_each(const State *state, Stepper *stepper, OutcomeVisitor visit, v
     State *copy = scratch_copy(stepper, 0, state);
     agenda_list_turns(copy, stepper);
     race.random = state->net->rules.conflict == CONFLICT_RANDOM && stepper->turns.count > 1;
-    uint32_t *groups = race.random ? rivals_group(copy, stepper) : NULL;
+    uint32_t *groups = race.random ? conflict_sets(copy, stepper) : NULL;
     for (uint32_t i = 0; i < stepper->turns.count; i++) {
         const Turn *turn = &stepper->turns.items[i];
         VEC_PUSH(race.entrants,

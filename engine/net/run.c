@@ -10,7 +10,7 @@ typedef struct {
 } Strand;
 
 struct Run {
-    Parts parts;
+    Subnets subnets;
     const Store *store;
     Feeder feeder;
     Strand *strands;
@@ -22,46 +22,46 @@ struct Run {
 
 Run *run_new(const Net *net, const Store *store, Feeder feeder) {
     Run *run = NEW(Run, 1);
-    *run = (Run){.parts = parts_performed(net), .store = store, .feeder = feeder};
-    run->strands = NEW(Strand, run->parts.count);
+    *run = (Run){.subnets = subnets_performed(net), .store = store, .feeder = feeder};
+    run->strands = NEW(Strand, run->subnets.count);
     return run;
 }
 
 void run_free(Run *run) {
     if (!run)
         return;
-    for (size_t i = 0; i < run->parts.count; i++) {
+    for (size_t i = 0; i < run->subnets.count; i++) {
         track_free(run->strands[i].track);
         track_free(run->strands[i].own);
     }
     free(run->strands);
-    parts_free(&run->parts);
+    subnets_free(&run->subnets);
     VEC_FREE(run->firings);
     VEC_FREE(run->counts);
     free(run);
 }
 
 const Net *run_net(const Run *run) {
-    return run->parts.whole;
+    return run->subnets.whole;
 }
 
-const Parts *run_parts(const Run *run) {
-    return &run->parts;
+const Subnets *run_subnets(const Run *run) {
+    return &run->subnets;
 }
 
-static Track *from_the_top(Run *run, size_t part, Track **track) {
+static Track *from_the_top(Run *run, size_t subnet, Track **track) {
     if (!*track)
-        *track = track_new(run->parts.items[part].net, run->store, run->feeder, NULL);
+        *track = track_new(run->subnets.items[subnet].net, run->store, run->feeder, NULL);
     return *track;
 }
 
-Track *run_track(Run *run, size_t part) {
-    return from_the_top(run, part, &run->strands[part].track);
+Track *run_track(Run *run, size_t subnet) {
+    return from_the_top(run, subnet, &run->strands[subnet].track);
 }
 
-void run_resume(Run *run, size_t part, const Opening *opening, Earlier earlier) {
-    Track *track = track_new(run->parts.items[part].net, run->store, run->feeder, opening);
-    run->strands[part] =
+void run_resume(Run *run, size_t subnet, const Opening *opening, Earlier earlier) {
+    Track *track = track_new(run->subnets.items[subnet].net, run->store, run->feeder, opening);
+    run->strands[subnet] =
         (Strand){.track = track, .since = opening->cursor.state.now, .earlier = earlier};
 }
 
@@ -71,7 +71,7 @@ void run_set_past(Run *run, Run *past) {
 
 void run_release(Run *run) {
     for (; run && run->has_lent; run = run->past) {
-        for (size_t i = 0; i < run->parts.count; i++) {
+        for (size_t i = 0; i < run->subnets.count; i++) {
             track_release(run->strands[i].track);
             track_release(run->strands[i].own);
         }
@@ -79,39 +79,39 @@ void run_release(Run *run) {
     }
 }
 
-// The track that has a resumed part's earlier times, or NULL if the past has them.
-static Track *earlier_track(Run *run, size_t part, Budget *budget) {
-    Strand *strand = &run->strands[part];
+// The track that has a resumed subnet's earlier times, or NULL if the past has them.
+static Track *earlier_track(Run *run, size_t subnet, Budget *budget) {
+    Strand *strand = &run->strands[subnet];
     if (strand->earlier == EARLIER_LOOP) {
         track_search(strand->track, RAT_INVALID, budget);
         return strand->track;
     }
     return strand->earlier == EARLIER_PAST && run->past ? NULL
-                                                        : from_the_top(run, part, &strand->own);
+                                                        : from_the_top(run, subnet, &strand->own);
 }
 
-static void add_past_firings(Run *run, size_t part, Span span, Arena *arena, Budget *budget) {
+static void add_past_firings(Run *run, size_t subnet, Span span, Arena *arena, Budget *budget) {
     FiringList firings = run_firings(run->past, span, arena, budget);
     VEC_EACH (firing, firings) {
         uint32_t t = net_find_transition(run_net(run),
                                          run_net(run->past)->transitions[firing->transition].name);
-        if (t == NO_INDEX || run->parts.of_transition[t].part != part)
+        if (t == NO_INDEX || run->subnets.of_transition[t].subnet != subnet)
             continue;
-        firing->transition = run->parts.of_transition[t].index;
+        firing->transition = run->subnets.of_transition[t].index;
         VEC_PUSH(run->firings, *firing);
     }
 }
 
-// Returns whether the span also reaches the time at which the part was resumed.
-static bool add_earlier_firings(Run *run, size_t part, Span span, Arena *arena, Budget *budget) {
-    const Strand *strand = &run->strands[part];
+// Returns whether the span also reaches the time at which the subnet was resumed.
+static bool add_earlier_firings(Run *run, size_t subnet, Span span, Arena *arena, Budget *budget) {
+    const Strand *strand = &run->strands[subnet];
     Span before = {span.begin, rat_min(span.end, strand->since)};
     size_t kept = run->firings.count;
-    Track *track = earlier_track(run, part, budget);
+    Track *track = earlier_track(run, subnet, budget);
     if (track)
         track_firings(track, before, strand->earlier == EARLIER_LOOP, budget, &run->firings);
     else
-        add_past_firings(run, part, before, arena, budget);
+        add_past_firings(run, subnet, before, arena, budget);
     if (!rat_less(strand->since, span.end))
         return false;
     // Those that last beyond it come again with the opening.
@@ -122,9 +122,9 @@ static bool add_earlier_firings(Run *run, size_t part, Span span, Arena *arena, 
     return true;
 }
 
-static bool part_is_audible(const Part *part, Audible audible) {
-    for (uint32_t t = 0; t < part->net->transition_count; t++)
-        if (is_audible_in(audible, part->transitions[t]))
+static bool subnet_is_audible(const Subnet *subnet, Audible audible) {
+    for (uint32_t t = 0; t < subnet->net->transition_count; t++)
+        if (is_audible_in(audible, subnet->transitions[t]))
             return true;
     return !audible.bits;
 }
@@ -137,17 +137,17 @@ FiringList run_audible_firings(Run *run, Audible audible, Span span, Arena *aren
     Firings *all = &run->firings;
     all->count = 0;
     run->has_lent = true;
-    for (size_t part = 0; part < run->parts.count && budget->steps_left >= 0; part++) {
-        if (!part_is_audible(&run->parts.items[part], audible))
+    for (size_t subnet = 0; subnet < run->subnets.count && budget->steps_left >= 0; subnet++) {
+        if (!subnet_is_audible(&run->subnets.items[subnet], audible))
             continue;
         size_t kept = all->count;
-        Rat since = run->strands[part].since;
+        Rat since = run->strands[subnet].since;
         if (!rat_less(span.begin, since))
-            track_firings(run_track(run, part), span, false, budget, all);
-        else if (add_earlier_firings(run, part, span, arena, budget))
-            track_firings(run_track(run, part), (Span){since, span.end}, false, budget, all);
+            track_firings(run_track(run, subnet), span, false, budget, all);
+        else if (add_earlier_firings(run, subnet, span, arena, budget))
+            track_firings(run_track(run, subnet), (Span){since, span.end}, false, budget, all);
         for (size_t i = kept; i < all->count; i++) {
-            uint32_t transition = run->parts.items[part].transitions[all->items[i].transition];
+            uint32_t transition = run->subnets.items[subnet].transitions[all->items[i].transition];
             if (!is_audible_in(audible, transition))
                 continue;
             if (kept < i)
@@ -160,12 +160,12 @@ FiringList run_audible_firings(Run *run, Audible audible, Span span, Arena *aren
 }
 
 static void add_earlier_counts(Run *run, uint32_t place, Span span, Arena *arena, Budget *budget) {
-    PartIndex where = run->parts.of_place[place];
+    SubnetIndex where = run->subnets.of_place[place];
     const Place *declared = &run_net(run)->places[place];
-    Track *track = earlier_track(run, where.part, budget);
+    Track *track = earlier_track(run, where.subnet, budget);
     uint32_t then = track ? NO_INDEX : net_find_place(run_net(run->past), declared->name);
     if (track) {
-        track_counts(track, where.index, span, run->strands[where.part].earlier == EARLIER_LOOP,
+        track_counts(track, where.index, span, run->strands[where.subnet].earlier == EARLIER_LOOP,
                      budget, &run->counts);
     } else if (then == NO_INDEX) {
         VEC_PUSH(run->counts, (CountStep){span.begin, declared->initial_count});
@@ -180,20 +180,20 @@ CountSteps run_counts(Run *run, uint32_t place, Span span, Arena *arena, Budget 
     if (place >= run_net(run)->place_count)
         return (CountSteps){arena_copy(arena, &(CountStep){span.begin, 0}, 1, sizeof(CountStep)),
                             1};
-    PartIndex where = run->parts.of_place[place];
-    Rat since = run->strands[where.part].since;
+    SubnetIndex where = run->subnets.of_place[place];
+    Rat since = run->strands[where.subnet].since;
     bool early = rat_less(span.begin, since);
     run->counts.count = 0;
     if (early)
         add_earlier_counts(run, place, (Span){span.begin, rat_min(span.end, since)}, arena, budget);
     if (!early || (rat_less(since, span.end) && run->counts.count > 0))
-        track_counts(run_track(run, where.part), where.index,
+        track_counts(run_track(run, where.subnet), where.index,
                      (Span){early ? since : span.begin, span.end}, false, budget, &run->counts);
     return (CountSteps){ARENA_COPY_VEC(arena, run->counts), run->counts.count};
 }
 
-// With a place, how its count repeats; with NO_INDEX, how the part's events do.
-static Repeat part_repeat(Track *track, uint32_t place, Budget *budget) {
+// With a place, how its count repeats; with NO_INDEX, how the subnet's events do.
+static Repeat subnet_repeat(Track *track, uint32_t place, Budget *budget) {
     const Lasso *lasso = track_lasso(track);
     Repeat unknown = {REPEAT_UNKNOWN, RAT_ZERO, RAT_ZERO};
     bool found = track_search(track, RAT_INVALID, budget);
@@ -202,29 +202,29 @@ static Repeat part_repeat(Track *track, uint32_t place, Budget *budget) {
     if (lasso->kind != LASSO_LOOPS)
         return (Repeat){REPEAT_ENDS, rat_max(lasso->sounds_until, track_frontier(track)->state.now),
                         RAT_ZERO};
-    const Lap *lap = track_lap(track);
-    if (lap->silent && place == NO_INDEX)
+    const Loop *loop = track_loop(track);
+    if (loop->silent && place == NO_INDEX)
         return (Repeat){REPEAT_ENDS, lasso->sounds_until, RAT_ZERO};
-    return (Repeat){REPEAT_LOOPS, place == NO_INDEX ? lap->heard_from : lap->lead_in,
+    return (Repeat){REPEAT_LOOPS, place == NO_INDEX ? loop->heard_from : loop->lead_in,
                     lasso->period};
 }
 
 Repeat run_repeat(Run *run, Budget *budget) {
     Repeat all = {REPEAT_ENDS, RAT_ZERO, RAT_ZERO};
-    for (size_t part = 0; part < run->parts.count && all.kind != REPEAT_UNKNOWN; part++)
-        all = repeat_together(all, part_repeat(run_track(run, part), NO_INDEX, budget));
+    for (size_t subnet = 0; subnet < run->subnets.count && all.kind != REPEAT_UNKNOWN; subnet++)
+        all = repeat_together(all, subnet_repeat(run_track(run, subnet), NO_INDEX, budget));
     return all;
 }
 
 Repeat run_count_repeat(Run *run, uint32_t place, Budget *budget) {
-    PartIndex where = run->parts.of_place[place];
-    return part_repeat(run_track(run, where.part), where.index, budget);
+    SubnetIndex where = run->subnets.of_place[place];
+    return subnet_repeat(run_track(run, where.subnet), where.index, budget);
 }
 
 Rat run_ended_by(Run *run, Rat time, Budget *budget) {
     Rat end = RAT_ZERO;
-    for (size_t part = 0; part < run->parts.count; part++) {
-        Track *track = run_track(run, part);
+    for (size_t subnet = 0; subnet < run->subnets.count; subnet++) {
+        Track *track = run_track(run, subnet);
         const Lasso *lasso = track_lasso(track);
         // Once it has halted there is no need to follow the tokens that are still fed to it.
         while (!rat_valid(lasso->halted_at) && lasso->kind == LASSO_SEARCHING &&

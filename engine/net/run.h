@@ -1,9 +1,9 @@
 // The one performance of a net, readable at any time in any order, in bounded memory. Each
-// connected part runs alone: through its loop where it has one, else from thinned checkpoints.
+// connected subnet runs alone: through its loop where it has one, else from thinned checkpoints.
 #pragma once
 #include "engine/net/feed.h"
-#include "engine/net/parts.h"
 #include "engine/net/state.h"
+#include "engine/net/subnets.h"
 
 typedef struct Run Run;
 
@@ -20,8 +20,9 @@ typedef struct {
     size_t count;
 } FiringList;
 
-// The firings whose `span` overlaps this one, or holds it if it is a point; part by part, and
-// within a part by instant. A part that has failed gives what came before, and sets the failure.
+// The firings whose `span` overlaps this one, or holds it if it is a point; subnet by subnet, and
+// within a subnet by instant. A subnet that has failed gives what came before, and sets the
+// failure.
 FiringList run_firings(Run *run, Span span, Arena *arena, Budget *budget);
 
 // Some of a net's transitions, by a bit for each; all of them if `bits` is NULL.
@@ -35,7 +36,7 @@ static inline bool is_audible_in(Audible audible, uint32_t transition) {
            (transition / 8 < audible.size && (audible.bits[transition / 8] >> transition % 8) & 1);
 }
 
-// As run_firings, of those transitions alone. A part that has none of them is not run.
+// As run_firings, of those transitions alone. A subnet that has none of them is not run.
 FiringList run_audible_firings(Run *run, Audible audible, Span span, Arena *arena, Budget *budget);
 
 typedef struct {
@@ -57,7 +58,7 @@ Repeat run_count_repeat(Run *run, uint32_t place, Budget *budget);
 // only stopping in that counts.
 Rat run_ended_by(Run *run, Rat time, Budget *budget);
 
-// What a part that was taken up in mid-flow gives for the times before that.
+// What a subnet that was taken up in mid-flow gives for the times before that.
 typedef enum {
     EARLIER_OWN,  // its run from the initial marking
     EARLIER_LOOP, // its loop, extended backwards
@@ -65,11 +66,11 @@ typedef enum {
 } Earlier;
 
 struct Opening;
-// The door for edits and pokes: before the part is first read, replaces it from the opening on.
-void run_resume(Run *run, size_t part, const struct Opening *opening, Earlier earlier);
+// The door for edits and pokes: before the subnet is first read, replaces it from the opening on.
+void run_resume(Run *run, size_t subnet, const struct Opening *opening, Earlier earlier);
 // `past` is the run that this one replaced, and must live until it is replaced here by NULL.
 void run_set_past(Run *run, Run *past);
 
-// The run part by part, for analysis.
-const Parts *run_parts(const Run *run);
-struct Track *run_track(Run *run, size_t part);
+// The run subnet by subnet, for analysis.
+const Subnets *run_subnets(const Run *run);
+struct Track *run_track(Run *run, size_t subnet);

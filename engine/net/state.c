@@ -13,12 +13,12 @@ bool firings_alike(const Firing *a, const Firing *b) {
 }
 
 uint64_t firing_hash(const Firing *firing) {
-    Value parts[] = {firing->emit, firing->colour, firing->pattern,
-                     value_number(rat_sub(firing->span.begin, firing->at)),
-                     value_number(rat_sub(firing->span.end, firing->at))};
+    Value subnets[] = {firing->emit, firing->colour, firing->pattern,
+                       value_number(rat_sub(firing->span.begin, firing->at)),
+                       value_number(rat_sub(firing->span.end, firing->at))};
     uint64_t hash = firing->transition;
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        hash = hash_mix(hash, value_hash(parts[i]));
+    for (size_t i = 0; i < COUNT_OF(subnets); i++)
+        hash = hash_mix(hash, value_hash(subnets[i]));
     return hash;
 }
 

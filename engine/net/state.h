@@ -106,7 +106,7 @@ bool state_is_running(const State *state, uint32_t transition);
 void state_encode(const State *state, Bytes *out);
 const uint8_t *state_decode(State *state, const uint8_t *bytes);
 
-// The part of that which is not tokens in places: what is due, and whose turn it is.
+// The subnet of that which is not tokens in places: what is due, and whose turn it is.
 void state_encode_timing(const State *state, Bytes *out);
 
 void state_mark(const State *state, Store *store);

@@ -7,7 +7,7 @@ struct Track {
     Pages pages;
     Walker frontier;
     Lasso lasso;
-    Lap lap;
+    Loop loop;
     Rat advance;     // the most that an event can come before its instant
     Rat settled;     // in a loop, from here on nothing of the lead-in is left
     VEC(Value) lent; // colours that readers may still hold
@@ -52,7 +52,7 @@ void track_free(Track *track) {
     pages_close(&track->pages);
     lasso_close(&track->lasso);
     driver_close(&track->driver);
-    free(track->lap.firings);
+    free(track->loop.firings);
     VEC_FREE(track->lent);
     free(track);
 }
@@ -78,11 +78,11 @@ const Failure *track_fault(const Track *track) {
     return &track->driver.fault;
 }
 
-const Lap *track_lap(Track *track) {
-    if (!track->lap.firings)
-        track->lap =
-            lap_measure(&track->lasso, &track->pages.checkpoints.items[0].cursor, &track->driver);
-    return &track->lap;
+const Loop *track_loop(Track *track) {
+    if (!track->loop.firings)
+        track->loop =
+            loop_measure(&track->lasso, &track->pages.checkpoints.items[0].cursor, &track->driver);
+    return &track->loop;
 }
 
 static void collect(void *context) {
@@ -123,13 +123,13 @@ static void run_out(const Track *track, Budget *budget) {
 }
 
 // Moves a span by whole periods to just after the loop has settled. Returns how many periods back.
-static bool fold(Track *track, Span *span, bool extended, Budget *budget, int64_t *laps) {
-    *laps = 0;
+static bool fold(Track *track, Span *span, bool extended, Budget *budget, int64_t *periods) {
+    *periods = 0;
     if (!track_search(track, span->begin, budget))
         return false;
     if (track->lasso.kind == LASSO_LOOPS && (extended || rat_less(track->settled, span->begin))) {
         Rat quotient = rat_div(rat_sub(span->begin, track->settled), track->lasso.period);
-        Rat shift = rat_mul(rat_int(*laps = rat_floor(quotient)), track->lasso.period);
+        Rat shift = rat_mul(rat_int(*periods = rat_floor(quotient)), track->lasso.period);
         *span = (Span){rat_sub(span->begin, shift), rat_sub(span->end, shift)};
         if (!rat_valid(quotient))
             return false;
@@ -181,8 +181,8 @@ static void report_fault(const Track *track, Rat until, Budget *budget) {
 
 void track_firings(Track *track, Span span, bool extended, Budget *budget, Firings *out) {
     Span read = span;
-    int64_t laps;
-    if (!fold(track, &read, extended, budget, &laps)) {
+    int64_t periods;
+    if (!fold(track, &read, extended, budget, &periods)) {
         run_out(track, budget);
         return;
     }
@@ -219,13 +219,13 @@ static void note_count(CountHistory *out, Rat from, int64_t count) {
 void track_counts(Track *track, uint32_t place, Span span, bool extended, Budget *budget,
                   CountHistory *out) {
     Span read = span;
-    int64_t laps;
-    if (!fold(track, &read, extended, budget, &laps)) {
+    int64_t periods;
+    if (!fold(track, &read, extended, budget, &periods)) {
         run_out(track, budget);
         return;
     }
     Rat shift = rat_sub(span.begin, read.begin);
-    __int128 all_growth = laps != 0 ? (__int128)laps * track->lasso.growth[place] : 0;
+    __int128 all_growth = periods != 0 ? (__int128)periods * track->lasso.growth[place] : 0;
     int64_t growth = (int64_t)MAX_OF(MIN_OF(all_growth, TOKENS_MAX), -TOKENS_MAX);
     const Page *page = page_at(track, pages_index(&track->pages, read.begin), budget);
     if (page)
@@ -250,8 +250,8 @@ void track_counts(Track *track, uint32_t place, Span span, bool extended, Budget
 
 bool track_state_before(Track *track, Rat time, Budget *budget, Cursor *cursor) {
     Span read = {time, time};
-    int64_t laps;
-    if (!fold(track, &read, false, budget, &laps))
+    int64_t periods;
+    if (!fold(track, &read, false, budget, &periods))
         return false;
     int64_t index = pages_index(&track->pages, read.begin);
     const Page *page = index > 0 ? page_at(track, index - 1, budget) : NULL;
@@ -268,9 +268,9 @@ bool track_state_before(Track *track, Rat time, Budget *budget, Cursor *cursor) 
     cursor->fed_from = rat_add(cursor->fed_from, shift);
     VEC_EACH (due, state->dues)
         due->at = rat_add(due->at, shift);
-    for (uint32_t p = 0; laps > 0 && p < state->net->place_count; p++)
+    for (uint32_t p = 0; periods > 0 && p < state->net->place_count; p++)
         state_add_more(state, p,
-                       (int64_t)MIN_OF((__int128)laps * track->lasso.growth[p], TOKENS_MAX));
+                       (int64_t)MIN_OF((__int128)periods * track->lasso.growth[p], TOKENS_MAX));
     return true;
 }
 

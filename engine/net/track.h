@@ -1,7 +1,7 @@
-// The performance of one connected part, from a given state on. Once its loop is known, any later
-// time is read from the first laps, so cycle 1,000,000 costs what cycle 1 does.
+// The performance of one connected subnet, from a given state on. Once its loop is known, any later
+// time is read from the first periods, so cycle 1,000,000 costs what cycle 1 does.
 #pragma once
-#include "engine/net/lap.h"
+#include "engine/net/loop.h"
 
 typedef struct Track Track;
 
@@ -18,14 +18,14 @@ const Lasso *track_lasso(const Track *track);
 const Cursor *track_frontier(const Track *track);
 Store *track_store(const Track *track);
 // Only for a track that loops.
-const Lap *track_lap(Track *track);
+const Loop *track_loop(Track *track);
 // Why it could not go on, if it failed.
 const Failure *track_fault(const Track *track);
 
 typedef VEC(CountStep) CountHistory;
 
-// These append what run.h describes, for this part and in its numbering. With `extended`, the loop
-// that it must have is read as if it had always been going.
+// These append what run.h describes, for this subnet and in its numbering. With `extended`, the
+// loop that it must have is read as if it had always been going.
 void track_firings(Track *track, Span span, bool extended, Budget *budget, Firings *out);
 void track_counts(Track *track, uint32_t place, Span span, bool extended, Budget *budget,
                   CountHistory *out);

@@ -14,9 +14,9 @@ typedef struct {
     Value *slots;
     BindingVisitor visit;
     void *context;
-} Search;
+} TypedSearch;
 
-static bool has_failed(const Search *search) {
+static bool has_failed(const TypedSearch *search) {
     return search->binder->budget.failure.failed;
 }
 
@@ -28,7 +28,7 @@ static void add_tokens(TokenList *list, Tokens tokens) {
         VEC_PUSH(*list, tokens);
 }
 
-static bool evaluate_arc(Search *search, const Arc *arc, TokenList *list) {
+static bool evaluate_arc(TypedSearch *search, const Arc *arc, TokenList *list) {
     Value value = BLACK;
     if (arc->colour && !expr_eval(&search->evaluator, arc->colour, search->slots, &value))
         return false;
@@ -52,7 +52,7 @@ static int64_t count_ready(const Marking *marking, uint32_t place, Value colour)
 
 // Arcs on one place may ask for the same colour, so their demands add up. A long list is sorted,
 // which brings those together.
-static bool is_supplied(const Search *search, TokenList *wanted) {
+static bool is_supplied(const TypedSearch *search, TokenList *wanted) {
     bool sorted = wanted->count > SHORT_LIST_MAX;
     if (sorted)
         VEC_SORT(*wanted, tokens_in_order);
@@ -72,7 +72,7 @@ static bool is_supplied(const Search *search, TokenList *wanted) {
     return true;
 }
 
-static bool arcs_are_supplied(Search *search, ArcKind kind, TokenList *wanted) {
+static bool arcs_are_supplied(TypedSearch *search, ArcKind kind, TokenList *wanted) {
     wanted->count = 0;
     ARCS_EACH (arc, search->transition, kind)
         if (!evaluate_arc(search, arc, wanted))
@@ -80,7 +80,7 @@ static bool arcs_are_supplied(Search *search, ArcKind kind, TokenList *wanted) {
     return is_supplied(search, wanted);
 }
 
-static bool check_colour(Search *search, const Arc *arc, Value colour) {
+static bool check_colour(TypedSearch *search, const Arc *arc, Value colour) {
     const Place *place = &search->binder->net->places[arc->place];
     if (!place->colour_set->restricted ||
         colour_set_contains(&search->evaluator, place->colour_set, colour_unstamped(colour)))
@@ -96,7 +96,7 @@ static bool check_colour(Search *search, const Arc *arc, Value colour) {
 
 // Every function from here on returns whether the search should go on.
 
-static bool complete(Search *search) {
+static bool complete(TypedSearch *search) {
     Binding *binding = &search->binder->binding;
     if (!arcs_are_supplied(search, ARC_READ, &binding->taken) ||
         !arcs_are_supplied(search, ARC_INPUT, &binding->taken))
@@ -118,9 +118,9 @@ static bool complete(Search *search) {
     return search->visit(search->context, binding);
 }
 
-static bool follow(Search *search, const PlanStep *step);
+static bool follow(TypedSearch *search, const PlanStep *step);
 
-static bool try_colour(Search *search, const PlanStep *step, Value colour) {
+static bool try_colour(TypedSearch *search, const PlanStep *step, Value colour) {
     if (!budget_spend(&search->binder->budget, 1))
         return failure_set(&search->binder->budget.failure, search->transition->at,
                            "`%s` has too many bindings to try (the limit is %d steps)",
@@ -131,7 +131,7 @@ static bool try_colour(Search *search, const PlanStep *step, Value colour) {
     return match == MATCH_YES ? follow(search, step + 1) : match == MATCH_NO;
 }
 
-static bool try_each(Search *search, const PlanStep *step) {
+static bool try_each(TypedSearch *search, const PlanStep *step) {
     if (step->kind == STEP_EQUATE) {
         Value value;
         return expr_eval(&search->evaluator, step->expr, search->slots, &value) &&
@@ -152,7 +152,7 @@ static bool try_each(Search *search, const PlanStep *step) {
 }
 
 // For a step that binds nothing. False on a failure too.
-static bool holds(Search *search, const PlanStep *step) {
+static bool holds(TypedSearch *search, const PlanStep *step) {
     const Transition *transition = search->transition;
     if (step->kind == STEP_MEMBER)
         return colour_set_contains(&search->evaluator, transition->settings.slot_sets[step->index],
@@ -165,7 +165,7 @@ static bool holds(Search *search, const PlanStep *step) {
            count_ready(search->marking, arc->place, value) >= arc->weight;
 }
 
-static bool follow(Search *search, const PlanStep *step) {
+static bool follow(TypedSearch *search, const PlanStep *step) {
     const Plan *plan = search->transition->plan;
     for (; step < plan->items + plan->count; step++) {
         if (step->bind_count > 0)
@@ -184,13 +184,13 @@ bool typed_bindings_each(Binder *binder, uint32_t index, const Marking *marking,
                       &binder->binding.needs_outside))
         return true;
     VEC_RESERVE(binder->slot_stack, transition->settings.slot_count + 1);
-    Search search = {binder,
-                     transition,
-                     marking,
-                     {.store = binder->store, .budget = &binder->budget},
-                     binder->slot_stack.items,
-                     visit,
-                     context};
+    TypedSearch search = {binder,
+                          transition,
+                          marking,
+                          {.store = binder->store, .budget = &binder->budget},
+                          binder->slot_stack.items,
+                          visit,
+                          context};
     for (uint32_t i = 0; i < transition->settings.slot_count; i++)
         search.slots[i] = UNBOUND;
     if (net->rules.has_clock)

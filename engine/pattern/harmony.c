@@ -221,7 +221,7 @@ static bool semitones_read(Value tuple, Tonality *tonality) {
     *tonality = (Tonality){.scale.count = (uint8_t)tuple.object->count};
     for (uint32_t i = 0; i < tuple.object->count; i++) {
         Value step = tuple.object->items[i];
-        if (step.tag != 1 || llabs(step.num) > INT16_MAX)
+        if (!value_is_int(step) || llabs(step.num) > INT16_MAX)
             return false;
         tonality->scale.steps[i] = (int16_t)step.num;
     }

@@ -143,7 +143,7 @@ typedef struct {
     Value items[NODE_ARGUMENTS_MAX];
     uint8_t sampled[NODE_ARGUMENTS_MAX]; // the items that are patterns
     size_t sampled_count;
-} Change;
+} SampledCall;
 
 // A signal is read once, where the event starts. Anything else may cut the event into pieces, of
 // which only the first matters for onsets.
@@ -158,7 +158,7 @@ static View view_of_argument(const View *view, const Event *event, Value argumen
 }
 
 // Appends the changed event once for each value of each sampled argument from `next` on.
-static void change_sampled(Scan *scan, Change *change, Event *event, size_t next) {
+static void change_sampled(Scan *scan, SampledCall *change, Event *event, size_t next) {
     const Object *node = change->visit.node;
     const NodeType *type = node_types[node->op];
     if (next == change->sampled_count) {
@@ -187,7 +187,7 @@ static void change_sampled(Scan *scan, Change *change, Event *event, size_t next
 }
 
 // False if a constant argument has no value.
-static bool prepare_change(Scan *scan, Change *change) {
+static bool prepare_change(Scan *scan, SampledCall *change) {
     const Object *node = change->visit.node;
     const View *view = change->visit.view;
     for (size_t i = 1; i < node->count; i++) {
@@ -215,7 +215,7 @@ static void scan_changed(Scan *scan, const Object *node, const View *view) {
     size_t first = scan->count;
     scan_pattern(scan, node->items[0], view);
     size_t end = scan->count;
-    Change change;
+    SampledCall change;
     change.visit = (Visit){node, change.items, view};
     change.sampled_count = 0;
     if (end == first || !prepare_change(scan, &change) ||

@@ -7,15 +7,15 @@
 typedef struct {
     Text *out;
     size_t limit;
-} Writer;
+} PatternWriter;
 
-static void write_any(Writer *writer, Value value);
+static void write_any(PatternWriter *writer, Value value);
 
-static bool is_full(const Writer *writer) {
+static bool is_full(const PatternWriter *writer) {
     return writer->out->count > writer->limit;
 }
 
-static void write_list(Writer *writer, const Value *values, size_t count) {
+static void write_list(PatternWriter *writer, const Value *values, size_t count) {
     text_add(writer->out, "(");
     for (size_t i = 0; i < count && !is_full(writer); i++) {
         text_add(writer->out, i > 0 ? ", " : "");
@@ -37,7 +37,7 @@ static bool is_mini(Value value, int *visits_left) {
     return can;
 }
 
-static void write_word(Writer *writer, Value value) {
+static void write_word(PatternWriter *writer, Value value) {
     if (value_is(value, VALUE_TEXT)) {
         text_add(writer->out, value_string(value));
     } else if (value_is(value, VALUE_TUPLE)) {
@@ -52,9 +52,10 @@ static void write_word(Writer *writer, Value value) {
     }
 }
 
-static void write_mini(Writer *writer, Value pattern, bool bracketed);
+static void write_mini(PatternWriter *writer, Value pattern, bool bracketed);
 
-static void write_steps(Writer *writer, const Object *node, const char *open, const char *close) {
+static void write_steps(PatternWriter *writer, const Object *node, const char *open,
+                        const char *close) {
     bool is_sequence = node->op == NODE_SEQUENCE;
     text_add(writer->out, open);
     for (uint32_t i = is_sequence; i < node->count && !is_full(writer); i++) {
@@ -68,7 +69,7 @@ static void write_steps(Writer *writer, const Object *node, const char *open, co
     text_add(writer->out, close);
 }
 
-static void write_speed(Writer *writer, const Object *node) {
+static void write_speed(PatternWriter *writer, const Object *node) {
     const Object *source = node->items[0].object;
     Rat speed = value_rat(node->items[1]);
     if (source->op == NODE_SEQUENCE && speed.num == 1 &&
@@ -83,7 +84,7 @@ static void write_speed(Writer *writer, const Object *node) {
         text_format(writer->out, "/%lld", (long long)speed.den);
 }
 
-static void write_mini(Writer *writer, Value pattern, bool bracketed) {
+static void write_mini(PatternWriter *writer, Value pattern, bool bracketed) {
     const Object *node = pattern.object;
     if (node->op == NODE_SILENCE)
         text_add(writer->out, "~");
@@ -97,7 +98,7 @@ static void write_mini(Writer *writer, Value pattern, bool bracketed) {
         text_add(writer->out, "…");
 }
 
-static void write_kept_call(Writer *writer, const Object *call) {
+static void write_kept_call(PatternWriter *writer, const Object *call) {
     if (call->items[KEPT_HAS_SUBJECT].num) {
         write_any(writer, call->items[KEPT_SUBJECT]);
         text_add(writer->out, ".");
@@ -107,7 +108,7 @@ static void write_kept_call(Writer *writer, const Object *call) {
         write_list(writer, call->items + KEPT_ARGUMENTS, call->count - KEPT_ARGUMENTS);
 }
 
-static void write_control(Writer *writer, const Object *node) {
+static void write_control(PatternWriter *writer, const Object *node) {
     bool is_custom = value_is(node->items[1], VALUE_TEXT);
     text_add(writer->out, is_custom ? "p" : control_name((ControlId)node->items[1].num));
     write_list(writer, (Value[]){node->items[1], plain_of(node->items[0])} + !is_custom,
@@ -132,7 +133,7 @@ static const char *name_of(const Object *node) {
 }
 
 // As a method of its first item where that is its subject, leaving out what only the node reads.
-static void write_node(Writer *writer, const Object *node) {
+static void write_node(PatternWriter *writer, const Object *node) {
     const NodeType *type = node_types[node->op];
     bool is_method =
         node->count > 0 && !strchr(type->roles, ROLE_MORE) && value_is_object(node->items[0]);
@@ -155,7 +156,7 @@ static void write_node(Writer *writer, const Object *node) {
     VEC_FREE(shown);
 }
 
-static void write_pattern(Writer *writer, Value pattern) {
+static void write_pattern(PatternWriter *writer, Value pattern) {
     int visits_left = 1000;
     if (node_is(pattern, NODE_DEFERRED)) {
         write_kept_call(writer, pattern.object);
@@ -170,7 +171,7 @@ static void write_pattern(Writer *writer, Value pattern) {
     }
 }
 
-static void write_net(Writer *writer, Value net) {
+static void write_net(PatternWriter *writer, Value net) {
     text_add(writer->out, net_value_name(net));
     for (uint32_t i = NET_FIRST_FILTER; i < net.object->count; i++) {
         const Value *filter = net.object->items[i].object->items;
@@ -179,7 +180,7 @@ static void write_net(Writer *writer, Value net) {
     }
 }
 
-static void write_any(Writer *writer, Value value) {
+static void write_any(PatternWriter *writer, Value value) {
     if (is_full(writer))
         return;
     if (value_is(value, VALUE_PATTERN)) {
@@ -197,5 +198,5 @@ static void write_any(Writer *writer, Value value) {
 }
 
 void pattern_write(Text *out, Value value, size_t length_max) {
-    write_any(&(Writer){out, out->count + length_max}, value);
+    write_any(&(PatternWriter){out, out->count + length_max}, value);
 }

@@ -75,7 +75,8 @@ static Repeat feed_repeats(void *context, Value pattern, Budget *budget) {
     Listener *listener = context;
     Query query = query_in(listener->performance, &listener->arena, budget);
     Repeat repeat = pattern_repeat(&query, pattern);
-    // A lead-in is judged by onsets. A lap later, whatever the first lap left sounding repeats too.
+    // A lead-in is judged by onsets. A period later, whatever the first period left sounding
+    // repeats too.
     if (repeat.kind == REPEAT_LOOPS)
         repeat.lead_in = rat_add(repeat.lead_in, repeat.period);
     return repeat;
@@ -172,8 +173,8 @@ bool performance_seek(Performance *performance, Rat time, Failure *failure) {
     int64_t spent = 0;
     for (size_t net = 0; net < performance->piece->nets.count; net++) {
         Run *run = performance->runs[net];
-        for (size_t part = 0; part < run_parts(run)->count; part++) {
-            Track *track = run_track(run, part);
+        for (size_t subnet = 0; subnet < run_subnets(run)->count; subnet++) {
+            Track *track = run_track(run, subnet);
             for (;;) {
                 Budget budget = {.steps_left = QUERY_STEPS_MAX};
                 Rat before = track_frontier(track)->next;

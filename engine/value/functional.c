@@ -7,9 +7,9 @@ enum { ITEMS_PER_STEP = 8 };
 typedef struct {
     Value few[12];
     Value *slots;
-} Frame;
+} CallFrame;
 
-static Value *frame_open(Frame *frame, size_t size) {
+static Value *frame_open(CallFrame *frame, size_t size) {
     // Rounded up, or a list that grows by one would leave a hole in the heap at each size.
     size_t room = COUNT_OF(frame->few);
     while (room < size)
@@ -17,7 +17,7 @@ static Value *frame_open(Frame *frame, size_t size) {
     return frame->slots = room == COUNT_OF(frame->few) ? frame->few : NEW(Value, room);
 }
 
-static void frame_close(Frame *frame) {
+static void frame_close(CallFrame *frame) {
     if (frame->slots != frame->few)
         free(frame->slots);
 }
@@ -41,7 +41,7 @@ bool list_make(Evaluator *evaluator, const Value *items, size_t count, SourceSpa
 }
 
 bool list_prepend(Evaluator *evaluator, Value first, Value rest, SourceSpan at, Value *list) {
-    Frame frame;
+    CallFrame frame;
     size_t count = rest.object->count;
     Value *items = frame_open(&frame, count + 1);
     items[0] = first;
@@ -109,7 +109,7 @@ static bool eval_case(Evaluator *evaluator, const Expr *expr, const Value *outer
     Value subject;
     if (!expr_eval(evaluator, &expr->operands[0], outer, &subject))
         return false;
-    Frame frame;
+    CallFrame frame;
     Value *slots = frame_open(&frame, expr->scope.outer + expr->scope.added);
     copy_values(slots, outer, expr->scope.outer);
     Match match = MATCH_NO;
@@ -133,7 +133,7 @@ enum { CLOSURE_BODIES, CLOSURE_GROUP_SIZE, CLOSURE_MEMBER, CLOSURE_CAPTURED };
 
 static Value closure_make(Store *store, const Expr *bodies, int64_t group_size, int64_t member,
                           const Value *captured, size_t count) {
-    Frame frame;
+    CallFrame frame;
     Value *items = frame_open(&frame, CLOSURE_CAPTURED + count);
     items[CLOSURE_BODIES] = value_int((intptr_t)bodies);
     items[CLOSURE_GROUP_SIZE] = value_int(group_size);
@@ -150,7 +150,7 @@ bool closure_call(Evaluator *evaluator, Value closure, Value argument, Value *re
     const Expr *bodies = (const Expr *)(intptr_t)items[CLOSURE_BODIES].num;
     int64_t group_size = items[CLOSURE_GROUP_SIZE].num, member = items[CLOSURE_MEMBER].num;
     size_t count = closure.object->count - CLOSURE_CAPTURED;
-    Frame frame;
+    CallFrame frame;
     Value *slots = frame_open(&frame, count + (size_t)group_size + 1), *group = slots + count;
     copy_values(slots, captured, count);
     for (int64_t i = 0; i < group_size; i++)

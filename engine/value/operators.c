@@ -76,7 +76,7 @@ static bool item_at(Failure *failure, Value tuple, Value index, SourceSpan at, V
     if (!value_is(tuple, VALUE_TUPLE))
         return failure_set(failure, at, "only a tuple has items to pick from, and this is %s",
                            value_kind_name(tuple));
-    if (index.tag != 1)
+    if (!value_is_int(index))
         return failure_set(failure, at, "an index must be a whole number");
     if (tuple.object->count == 0)
         return failure_set(failure, at, "this tuple is empty");
@@ -149,7 +149,8 @@ __attribute__((noinline)) static bool apply_to_any(Evaluator *evaluator, Operato
 
 bool operator_apply(Evaluator *evaluator, Operator op, const Value *operands, SourceSpan at,
                     Value *result) {
-    return (op != OP_NEGATE && op != OP_NOT && operands[0].tag == 1 && operands[1].tag == 1 &&
+    return (op != OP_NEGATE && op != OP_NOT && value_is_int(operands[0]) &&
+            value_is_int(operands[1]) &&
             apply_to_wholes(op, operands[0].num, operands[1].num, result)) ||
            apply_to_any(evaluator, op, operands, at, result);
 }

@@ -6,11 +6,11 @@
 typedef struct {
     uint64_t key;
     Object *object;
-} Slot;
+} StoreSlot;
 
 struct Store {
     const Store *parent;
-    Slot *slots;
+    StoreSlot *slots;
     size_t slot_count, object_count;
     size_t bytes, bytes_after_sweep;
     uint8_t level;
@@ -24,7 +24,7 @@ typedef struct {
     size_t count, bytes;
     SourceSpan at;
     uint64_t key;
-} Recipe;
+} ObjectKey;
 
 enum { FIRST_SLOTS = 8, UNCROWDED_BYTES = 64 << 10 };
 
@@ -33,7 +33,7 @@ Store *store_new(const Store *parent) {
     store->parent = parent;
     store->level = parent ? (uint8_t)(parent->level + 1) : 0;
     store->slot_count = FIRST_SLOTS;
-    store->slots = NEW(Slot, FIRST_SLOTS);
+    store->slots = NEW(StoreSlot, FIRST_SLOTS);
     return store;
 }
 
@@ -46,14 +46,14 @@ void store_free(Store *store) {
     free(store);
 }
 
-static bool made_from(const Object *object, const Recipe *recipe) {
+static bool made_from(const Object *object, const ObjectKey *recipe) {
     return object->kind == recipe->kind && object->op == recipe->op &&
            object->count == recipe->count && object->at.offset == recipe->at.offset &&
            object->at.length == recipe->at.length &&
            (recipe->bytes == 0 || memcmp(object->items, recipe->content, recipe->bytes) == 0);
 }
 
-static const Object *find(const Store *store, const Recipe *recipe) {
+static const Object *find(const Store *store, const ObjectKey *recipe) {
     for (; store; store = store->parent) {
         size_t mask = store->slot_count - 1;
         for (size_t at = recipe->key & mask; store->slots[at].object; at = (at + 1) & mask)
@@ -63,7 +63,7 @@ static const Object *find(const Store *store, const Recipe *recipe) {
     return NULL;
 }
 
-static void place(Store *store, Slot slot) {
+static void place(Store *store, StoreSlot slot) {
     size_t mask = store->slot_count - 1, at = slot.key & mask;
     while (store->slots[at].object)
         at = (at + 1) & mask;
@@ -71,9 +71,9 @@ static void place(Store *store, Slot slot) {
 }
 
 static void rehash(Store *store, size_t slot_count) {
-    Slot *old = store->slots;
+    StoreSlot *old = store->slots;
     size_t old_count = store->slot_count;
-    store->slots = NEW(Slot, slot_count);
+    store->slots = NEW(StoreSlot, slot_count);
     store->slot_count = slot_count;
     for (size_t i = 0; i < old_count; i++)
         if (old[i].object)
@@ -82,11 +82,11 @@ static void rehash(Store *store, size_t slot_count) {
 }
 
 static size_t footprint(const Object *object) {
-    return sizeof *object + 2 * sizeof(Slot) +
+    return sizeof *object + 2 * sizeof(StoreSlot) +
            object->count * (object->kind == VALUE_TEXT ? 1 : sizeof(Value));
 }
 
-static Object *add(Store *store, const Recipe *recipe) {
+static Object *add(Store *store, const ObjectKey *recipe) {
     Object *object = memory_resized(NULL, 1, sizeof *object + recipe->bytes + 1);
     *object = (Object){.identity = object,
                        .at = recipe->at,
@@ -101,13 +101,13 @@ static Object *add(Store *store, const Recipe *recipe) {
     ((char *)object->items)[recipe->bytes] = '\0';
     if (++store->object_count * 2 > store->slot_count)
         rehash(store, store->slot_count * 2);
-    place(store, (Slot){recipe->key, object});
+    place(store, (StoreSlot){recipe->key, object});
     store->bytes += footprint(object);
     return object;
 }
 
 Value store_text(Store *store, const char *bytes, size_t length) {
-    Recipe recipe = {VALUE_TEXT, 0, bytes, length, length, NOWHERE, hash_bytes(bytes, length)};
+    ObjectKey recipe = {VALUE_TEXT, 0, bytes, length, length, NOWHERE, hash_bytes(bytes, length)};
     const Object *found = find(store, &recipe);
     if (found)
         return value_object(found);
@@ -132,8 +132,8 @@ static const Object *twin_without_spans(Store *store, const Object *object) {
 
 Value store_object(Store *store, ValueKind kind, unsigned op, const Value *items, size_t count,
                    SourceSpan at, Value derived) {
-    Recipe recipe = {kind, op, items, count, count * sizeof *items, at.length > 0 ? at : NOWHERE,
-                     0};
+    ObjectKey recipe = {kind, op, items, count, count * sizeof *items, at.length > 0 ? at : NOWHERE,
+                        0};
     recipe.key =
         hash_mix(hash_bytes(items, recipe.bytes) + op, (uint64_t)recipe.at.offset << 8 | kind);
     const Object *found = find(store, &recipe);

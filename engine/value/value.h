@@ -67,6 +67,9 @@ static inline bool value_is_black(Value value) {
 static inline bool value_is_object(Value value) {
     return value.tag <= -VALUE_TEXT;
 }
+static inline bool value_is_int(Value value) {
+    return value.tag == 1;
+}
 static inline bool value_is_numeric(Value value) {
     return value.tag > 0 || value.tag == -VALUE_REAL;
 }

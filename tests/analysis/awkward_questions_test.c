@@ -20,7 +20,7 @@ typedef struct {
     int seen;
 } Draw;
 
-static bool keep_at_random(void *context, const Move *move) {
+static bool keep_at_random(void *context, const NetMove *move) {
     Draw *draw = context;
     if (random_below(draw->seed, ++draw->seen) == 0)
         state_assign(&draw->after, move->after);
@@ -29,7 +29,7 @@ static bool keep_at_random(void *context, const Move *move) {
 
 static State state_on_the_way(Search search, uint64_t *seed) {
     search.view = VIEW_PLAYED;
-    Position position = position_new(&search);
+    NetPosition position = position_new(&search);
     Draw draw = {state_initial(search.net), seed, 0};
     for (int i = random_below(seed, STEPS_BEFORE_START); i >= 0; i--, draw.seen = 0) {
         position_each_move(&position, keep_at_random, &draw);

@@ -1,7 +1,7 @@
 // Where a random coloured net has a skeleton, the two give the same answers.
 #include "analysis/decide.h"
+#include "analysis/report/steps.h"
 #include "analysis/skeleton.h"
-#include "analysis/survey/steps.h"
 #include "support/naive_checker.h"
 #include "support/random_piece.h"
 #include "support/unit.h"
@@ -63,9 +63,9 @@ static bool compare_verdicts(Piece *piece, const Search *search, const Net *skel
 
 static void compare_facts(const Search *search) {
     const Net *net = search->net;
-    Survey full = survey_net(&(SurveyOrder){*search, .forbidden = ~0U});
+    SpaceReport full = report_on_net(&(ReportOptions){*search, .forbidden = ~0U});
     Space *probe = space_new(search);
-    Survey outline = survey_skeleton(&(SurveyOrder){.search = *search}, probe);
+    SpaceReport outline = report_uncoloured(&(ReportOptions){.search = *search}, probe);
     for (uint32_t t = 0; full.complete && t < net->transition_count; t++) {
         TransitionFacts a = full.transitions[t], b = outline.transitions[t];
         insist(b.fires != answer_not(a.fires) && b.live != answer_not(a.live) &&
@@ -82,8 +82,8 @@ static void compare_facts(const Search *search) {
                 answer_and(full.reversible, answer_not(outline.reversible)) != ANSWER_YES),
            "the facts differ", search->view);
     space_free(probe);
-    survey_free(&full);
-    survey_free(&outline);
+    report_free(&full);
+    report_free(&outline);
 }
 
 TEST(a_skeleton_behaves_as_its_net_does) {

@@ -17,7 +17,7 @@ static const unsigned COMBINATIONS[] = {0,
                                         REDUCE_SWEEP | REDUCE_STUBBORN,
                                         ALL,
                                         ~(unsigned)(REDUCE_AT_WILL | REDUCE_SWEEP),
-                                        REDUCE_PARTS | REDUCE_BOUNDARIES | REDUCE_STRUCTURE |
+                                        REDUCE_SUBNETS | REDUCE_BOUNDARIES | REDUCE_STRUCTURE |
                                             REDUCE_SYMMETRY};
 
 typedef struct {

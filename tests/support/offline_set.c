@@ -100,7 +100,7 @@ const char *offline_heard(OfflineSet *set, const char *voice, double from, doubl
     return text_string(&set->scratch);
 }
 
-PartFate offline_fate(const OfflineSet *set, const char *place) {
+SubnetFate offline_fate(const OfflineSet *set, const char *place) {
     const NetPlan *net = &set->scene.handover->nets[0];
-    return net->plans[net->parts.of_place[net_find_place(net->parts.whole, place)].part].fate;
+    return net->plans[net->subnets.of_place[net_find_place(net->subnets.whole, place)].subnet].fate;
 }

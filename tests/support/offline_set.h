@@ -29,5 +29,5 @@ bool offline_edit(OfflineSet *set, const char *at, const char *text);
 
 // A voice's events from one cycle to another, as "0:bd 0.5:sd". It plays on as far as that needs.
 const char *offline_heard(OfflineSet *set, const char *voice, double from, double to);
-// What became of the part that holds this place of the first net, at the last edit.
-PartFate offline_fate(const OfflineSet *set, const char *place);
+// What became of the subnet that holds this place of the first net, at the last edit.
+SubnetFate offline_fate(const OfflineSet *set, const char *place);

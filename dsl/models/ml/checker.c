@@ -17,7 +17,7 @@ void ml_require(Ml *ml, SourceSpan at, Type *found, Type *wanted) {
         refuse_type(ml, at, found, wanted);
 }
 
-void ml_check(Ml *ml, Node *expression, Type *wanted) {
+void ml_check(Ml *ml, MlNode *expression, Type *wanted) {
     ml_require(ml, expression->at, ml_type_of(ml, expression), wanted);
 }
 
@@ -33,7 +33,7 @@ static Type **unknowns(Ml *ml, size_t count) {
 }
 
 // The type of a record expression or pattern whose fields have these types.
-static Type *record_type(Ml *ml, const Node *record, Type *const *fields) {
+static Type *record_type(Ml *ml, const MlNode *record, Type *const *fields) {
     const char **labels = ARENA_NEW(ml->types.arena, const char *, record->count);
     for (size_t i = 0; i < record->count; i++)
         labels[i] = record->items[i]->name;
@@ -44,21 +44,21 @@ static Type *record_type(Ml *ml, const Node *record, Type *const *fields) {
 }
 
 // Outside the library, a written type variable constrains nothing.
-static Type *named_type(Ml *ml, const Node *node, Type **items) {
+static Type *named_type(Ml *ml, const MlNode *node, Type **items) {
     if (node->count > 0 && strcmp(node->name, "ms") == 0)
         return type_multiset(&ml->types, items[0]);
     if (node->count > 0)
         return type_new(&ml->types, strcmp(node->name, "list") == 0 ? TYPE_LIST : TYPE_OPTION,
                         items, 1);
     if (node->name[0] == '\'') {
-        const Symbol *known = ml_find(ml, node->name, true);
+        const MlSymbol *known = ml_find(ml, node->name, true);
         return known ? known->type : unknown(ml);
     }
-    const Symbol *symbol = ml_use(ml, node->name, true, node->at);
+    const MlSymbol *symbol = ml_use(ml, node->name, true, node->at);
     return symbol ? symbol->type : unknown(ml);
 }
 
-Type *ml_written_type(Ml *ml, const Node *node) {
+Type *ml_written_type(Ml *ml, const MlNode *node) {
     Type **items = unknowns(ml, node->count);
     for (size_t i = 0; i < node->count; i++)
         items[i] = ml_written_type(ml, node->items[i]);
@@ -75,8 +75,8 @@ Type *ml_written_type(Ml *ml, const Node *node) {
     }
 }
 
-static Type *type_of_name(Ml *ml, Node *node) {
-    Symbol *symbol = node->symbol = ml_use(ml, node->name, false, node->at);
+static Type *type_of_name(Ml *ml, MlNode *node) {
+    MlSymbol *symbol = node->symbol = ml_use(ml, node->name, false, node->at);
     if (!symbol)
         return unknown(ml);
     if (symbol->kind == SYMBOL_VARIABLE && !ml->variables)
@@ -86,8 +86,8 @@ static Type *type_of_name(Ml *ml, Node *node) {
     return type_instance(&ml->types, symbol->type);
 }
 
-static void check_name_pattern(Ml *ml, Node *pattern, Type *wanted) {
-    const Symbol *known = ml_find(ml, pattern->name, false);
+static void check_name_pattern(Ml *ml, MlNode *pattern, Type *wanted) {
+    const MlSymbol *known = ml_find(ml, pattern->name, false);
     if (known && known->kind == SYMBOL_CONSTRUCTOR) {
         ml_check(ml, pattern, wanted);
         if (type_resolved(pattern->type)->kind == TYPE_FUNCTION)
@@ -98,10 +98,10 @@ static void check_name_pattern(Ml *ml, Node *pattern, Type *wanted) {
 }
 
 // Declares the pattern's names as SYMBOL_LOCAL.
-static void check_pattern(Ml *ml, Node *pattern, Type *wanted);
+static void check_pattern(Ml *ml, MlNode *pattern, Type *wanted);
 
-static void check_constructor_pattern(Ml *ml, Node *pattern, Type *wanted) {
-    Node *head = pattern->items[0];
+static void check_constructor_pattern(Ml *ml, MlNode *pattern, Type *wanted) {
+    MlNode *head = pattern->items[0];
     Type *content = unknown(ml);
     ml_check(ml, head, type_function(&ml->types, content, wanted));
     if (!ml->failure.failed &&
@@ -112,7 +112,7 @@ static void check_constructor_pattern(Ml *ml, Node *pattern, Type *wanted) {
     check_pattern(ml, pattern->items[1], content);
 }
 
-static void check_pattern(Ml *ml, Node *pattern, Type *wanted) {
+static void check_pattern(Ml *ml, MlNode *pattern, Type *wanted) {
     Type **items = unknowns(ml, MAX_OF(pattern->count, 1));
     pattern->type = wanted;
     switch (pattern->kind) {
@@ -155,10 +155,10 @@ static void check_pattern(Ml *ml, Node *pattern, Type *wanted) {
         check_pattern(ml, pattern->items[i], items[has_parts ? i : 0]);
 }
 
-static Type *type_of_cases(Ml *ml, Node **cases, size_t count, Type *subject) {
+static Type *type_of_cases(Ml *ml, MlNode **cases, size_t count, Type *subject) {
     Type *result = unknown(ml);
     for (size_t i = 0; i < count; i += 2) {
-        Symbol *outer = ml->symbols;
+        MlSymbol *outer = ml->symbols;
         check_pattern(ml, cases[i], subject);
         ml_check(ml, cases[i + 1], result);
         ml->symbols = outer;
@@ -166,8 +166,8 @@ static Type *type_of_cases(Ml *ml, Node **cases, size_t count, Type *subject) {
     return result;
 }
 
-void ml_check_declaration(Ml *ml, Node *declaration) {
-    const Symbol *outer = ml->symbols;
+void ml_check_declaration(Ml *ml, MlNode *declaration) {
+    const MlSymbol *outer = ml->symbols;
     ml->types.level++;
     if (declaration->kind == NODE_VAL)
         check_pattern(ml, declaration->items[0], ml_type_of(ml, declaration->items[1]));
@@ -177,7 +177,7 @@ void ml_check_declaration(Ml *ml, Node *declaration) {
     for (size_t i = 0; declaration->kind == NODE_FUNS && i < declaration->count; i++)
         ml_check(ml, declaration->items[i], declaration->items[i]->symbol->type);
     ml->types.level--;
-    for (const Symbol *symbol = ml->symbols; symbol != outer; symbol = symbol->earlier)
+    for (const MlSymbol *symbol = ml->symbols; symbol != outer; symbol = symbol->earlier)
         if (!ml->failure.failed && !type_generalise(&ml->types, symbol->type))
             failure_set(
                 &ml->failure, declaration->at,
@@ -187,22 +187,22 @@ void ml_check_declaration(Ml *ml, Node *declaration) {
                 symbol->name);
 }
 
-static Type *type_of_let(Ml *ml, Node *node) {
-    Symbol *outer = ml->symbols;
+static Type *type_of_let(Ml *ml, MlNode *node) {
+    MlSymbol *outer = ml->symbols;
     ml_check_declaration(ml, node->items[0]);
     Type *type = ml_type_of(ml, node->items[1]);
     ml->symbols = outer;
     return type;
 }
 
-static Type *type_of_application(Ml *ml, Node *node) {
+static Type *type_of_application(Ml *ml, MlNode *node) {
     Type *from = unknown(ml), *to = unknown(ml);
     ml_check(ml, node->items[0], type_function(&ml->types, from, to));
     ml_check(ml, node->items[1], from);
     return to;
 }
 
-static Type *type_of_parts(Ml *ml, Node *node) {
+static Type *type_of_parts(Ml *ml, MlNode *node) {
     Type **items = unknowns(ml, node->count);
     for (size_t i = 0; i < node->count; i++)
         items[i] = ml_type_of(ml, node->items[i]);
@@ -213,13 +213,13 @@ static Type *type_of_parts(Ml *ml, Node *node) {
 }
 
 // Checks the items from `first` on against one type, and returns it.
-static Type *all_alike(Ml *ml, Node *node, size_t first, Type *type) {
+static Type *all_alike(Ml *ml, MlNode *node, size_t first, Type *type) {
     for (size_t i = first; i < node->count; i++)
         ml_check(ml, node->items[i], type);
     return type;
 }
 
-static Type *infer(Ml *ml, Node *node) {
+static Type *infer(Ml *ml, MlNode *node) {
     Types *types = &ml->types;
     Type *any = unknown(ml);
     switch (node->kind) {
@@ -271,6 +271,6 @@ static Type *infer(Ml *ml, Node *node) {
     }
 }
 
-Type *ml_type_of(Ml *ml, Node *expression) {
+Type *ml_type_of(Ml *ml, MlNode *expression) {
     return expression->type = ml->failure.failed ? unknown(ml) : infer(ml, expression);
 }

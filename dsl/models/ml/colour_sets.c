@@ -35,7 +35,7 @@ static void read_range(SetReader *reader, ColourSet *set) {
 
 static void read_part(SetReader *reader) {
     SourceSpan at = reader->parser->next->at;
-    const Symbol *part = ml_use_colour_set(reader->ml, ml_expect_name(reader->parser), at);
+    const MlSymbol *part = ml_use_colour_set(reader->ml, ml_expect_name(reader->parser), at);
     if (part && part->set->depth >= SET_DEPTH_MAX)
         failure_set(&reader->ml->failure, at,
                     "colour sets are nested more than %d deep here, which is the limit",
@@ -234,7 +234,7 @@ static bool cut_suffixes(MlParser *parser) {
 
 void ml_read_colour_set(Ml *ml, MlParser *parser) {
     SetReader reader = {.ml = ml, .parser = parser};
-    const Symbol *before = ml->symbols;
+    const MlSymbol *before = ml->symbols;
     bool is_timed = cut_suffixes(parser);
     if (!ml_accept(parser, "color"))
         ml_expect(parser, "colset");
@@ -243,11 +243,11 @@ void ml_read_colour_set(Ml *ml, MlParser *parser) {
     read_definition(&reader, is_timed);
     ml_expect_end(parser);
     if (ml->failure.failed) {
-        for (const Symbol *symbol = ml->symbols; symbol != before; symbol = symbol->earlier)
+        for (const MlSymbol *symbol = ml->symbols; symbol != before; symbol = symbol->earlier)
             ml_spoil(ml, symbol->kind, symbol->name);
         ml_spoil(ml, SYMBOL_TYPE, reader.name);
     } else {
-        Symbol *symbol = ml_declare(ml, SYMBOL_TYPE, reader.name, reader.type);
+        MlSymbol *symbol = ml_declare(ml, SYMBOL_TYPE, reader.name, reader.type);
         symbol->set = reader.set;
         symbol->is_timed = is_timed;
         ml_declare_set_functions(ml, symbol);

@@ -21,20 +21,20 @@ static int level_of(const MlToken *token) {
     return NO_LEVEL;
 }
 
-static Node *leaf(MlParser *parser, NodeKind kind) {
+static MlNode *leaf(MlParser *parser, NodeKind kind) {
     const MlToken *token = parser->next;
     parser->next += token->kind != ML_END;
-    Node *node = ml_node(parser, kind, token->at, NULL, 0);
+    MlNode *node = ml_node(parser, kind, token->at, NULL, 0);
     node->name = token->text ? token->text : arena_format(parser->arena, "%" PRId64, token->number);
     node->number = token->number;
     return node;
 }
 
-static Node *join(MlParser *parser, NodeKind kind, Node *left, Node *right) {
-    return ml_node(parser, kind, left->at, (Node *[]){left, right}, 2);
+static MlNode *join(MlParser *parser, NodeKind kind, MlNode *left, MlNode *right) {
+    return ml_node(parser, kind, left->at, (MlNode *[]){left, right}, 2);
 }
 
-static Node *parse_items(MlParser *parser, NodeKind kind, SourceSpan start, const char *close) {
+static MlNode *parse_items(MlParser *parser, NodeKind kind, SourceSpan start, const char *close) {
     Nodes items = {0};
     if (!ml_is_word(parser->next, close)) {
         do
@@ -45,14 +45,14 @@ static Node *parse_items(MlParser *parser, NodeKind kind, SourceSpan start, cons
     if (ml_is_word(parser->next, ";"))
         ml_fail(parser, "a sequence is only for side effects, which are not supported");
     ml_expect(parser, close);
-    Node *node = ml_node_of(parser, kind, start, &items);
+    MlNode *node = ml_node_of(parser, kind, start, &items);
     if (kind != NODE_TUPLE || node->count != 1)
         return node;
     node->items[0]->at = node->at;
     return node->items[0];
 }
 
-static Node *parse_record(MlParser *parser, SourceSpan start) {
+static MlNode *parse_record(MlParser *parser, SourceSpan start) {
     Nodes fields = {0};
     bool is_open = false;
     do {
@@ -62,21 +62,21 @@ static Node *parse_record(MlParser *parser, SourceSpan start) {
         ml_expect_name(parser);
         if (!ml_accept(parser, "=") && !parser->failure->failed)
             parser->next = label;
-        Node *value = ml_parse_expression(parser);
+        MlNode *value = ml_parse_expression(parser);
         VEC_PUSH(fields, ml_node(parser, NODE_FIELD, label->at, &value, 1));
         VEC_LAST(fields)->name = label->text;
     } while (ml_accept(parser, ","));
     ml_expect(parser, "}");
-    Node *record = ml_node_of(parser, NODE_RECORD, start, &fields);
+    MlNode *record = ml_node_of(parser, NODE_RECORD, start, &fields);
     record->is_open = is_open;
     return record;
 }
 
-static Node *parse_let(MlParser *parser, SourceSpan start) {
+static MlNode *parse_let(MlParser *parser, SourceSpan start) {
     ml_descend(parser);
-    Node *declaration = ml_parse_declaration(parser), *node;
+    MlNode *declaration = ml_parse_declaration(parser), *node;
     if (declaration) {
-        Node *parts[] = {declaration, parse_let(parser, start)};
+        MlNode *parts[] = {declaration, parse_let(parser, start)};
         node = ml_node(parser, NODE_LET, start, parts, 2);
     } else {
         ml_expect(parser, "in");
@@ -97,7 +97,7 @@ bool ml_starts_atom(const MlParser *parser) {
            ml_is_among(token->text, "( [ { # _ ~ let op");
 }
 
-Node *ml_parse_atom(MlParser *parser) {
+MlNode *ml_parse_atom(MlParser *parser) {
     SourceSpan start = parser->next->at;
     MlTokenKind kind = parser->next->kind;
     if (kind == ML_INTEGER || kind == ML_STRING || kind == ML_CHARACTER)
@@ -113,7 +113,7 @@ Node *ml_parse_atom(MlParser *parser) {
     if (ml_accept(parser, "let"))
         return parse_let(parser, start);
     if (ml_accept(parser, "#")) {
-        Node *selector = leaf(parser, NODE_SELECTOR);
+        MlNode *selector = leaf(parser, NODE_SELECTOR);
         selector->at.length += selector->at.offset - start.offset;
         selector->at.offset = start.offset;
         return selector;
@@ -134,7 +134,7 @@ static void parse_cases(MlParser *parser, Nodes *items) {
 }
 
 // These reach as far to the right as they can. NULL if none starts here.
-static Node *parse_open_ended(MlParser *parser) {
+static MlNode *parse_open_ended(MlParser *parser) {
     SourceSpan start = parser->next->at;
     Nodes items = {0};
     if (ml_accept(parser, "if")) {
@@ -148,7 +148,7 @@ static Node *parse_open_ended(MlParser *parser) {
         return ml_node_of(parser, NODE_IF, start, &items);
     }
     if (ml_accept(parser, "raise")) {
-        Node *raise = leaf(parser, NODE_RAISE);
+        MlNode *raise = leaf(parser, NODE_RAISE);
         if (ml_starts_atom(parser))
             ml_parse_atom(parser);
         return raise;
@@ -164,8 +164,8 @@ static Node *parse_open_ended(MlParser *parser) {
     return ml_node_of(parser, is_case ? NODE_CASE : NODE_FN, start, &items);
 }
 
-static Node *parse_application(MlParser *parser) {
-    Node *node = parse_open_ended(parser);
+static MlNode *parse_application(MlParser *parser) {
+    MlNode *node = parse_open_ended(parser);
     if (node)
         return node;
     node = ml_parse_atom(parser);
@@ -175,9 +175,9 @@ static Node *parse_application(MlParser *parser) {
 }
 
 // A delay is a number, so `++` ends it.
-static Node *parse_infix(MlParser *parser, int least, bool is_delay) {
+static MlNode *parse_infix(MlParser *parser, int least, bool is_delay) {
     ml_descend(parser);
-    Node *left = parse_application(parser);
+    MlNode *left = parse_application(parser);
     for (int level; (level = level_of(parser->next)) >= least &&
                     !(is_delay && ml_is_word(parser->next, "++"));) {
         Nodes operands = {0};
@@ -188,18 +188,18 @@ static Node *parse_infix(MlParser *parser, int least, bool is_delay) {
             left = ml_node_of(parser, NODE_SUM, left->at, &operands);
             continue;
         }
-        Node *function = leaf(parser, NODE_NAME);
+        MlNode *function = leaf(parser, NODE_NAME);
         VEC_PUSH(operands, parse_infix(parser, level + (level != LEVEL_CONS), false));
-        Node *parts[] = {function, ml_node_of(parser, NODE_TUPLE, left->at, &operands)};
+        MlNode *parts[] = {function, ml_node_of(parser, NODE_TUPLE, left->at, &operands)};
         left = ml_node(parser, NODE_APPLY, left->at, parts, 2);
     }
     parser->depth--;
     return left;
 }
 
-static Node *parse_typed(MlParser *parser, int least) {
+static MlNode *parse_typed(MlParser *parser, int least) {
     ml_descend(parser);
-    Node *node = parse_infix(parser, least, false);
+    MlNode *node = parse_infix(parser, least, false);
     while (ml_accept(parser, ":"))
         node = join(parser, NODE_TYPED, node, ml_parse_type(parser));
     if (ml_accept(parser, "as"))
@@ -208,35 +208,35 @@ static Node *parse_typed(MlParser *parser, int least) {
     return node;
 }
 
-Node *ml_parse_pattern(MlParser *parser) {
+MlNode *ml_parse_pattern(MlParser *parser) {
     return parse_typed(parser, LEVEL_CONS);
 }
 
-static Node *parse_conjunction(MlParser *parser) {
-    Node *node = parse_typed(parser, 0);
+static MlNode *parse_conjunction(MlParser *parser) {
+    MlNode *node = parse_typed(parser, 0);
     while (ml_accept(parser, "andalso"))
         node = join(parser, NODE_ANDALSO, node, parse_typed(parser, 0));
     return node;
 }
 
-Node *ml_parse_expression(MlParser *parser) {
-    Node *node = parse_conjunction(parser);
+MlNode *ml_parse_expression(MlParser *parser) {
+    MlNode *node = parse_conjunction(parser);
     while (ml_accept(parser, "orelse"))
         node = join(parser, NODE_ORELSE, node, parse_conjunction(parser));
     return node;
 }
 
-Node *ml_parse_inscription(MlParser *parser) {
+MlNode *ml_parse_inscription(MlParser *parser) {
     SourceSpan start = parser->next->at;
     Nodes parts = {0};
     do {
-        Node *part = ml_parse_expression(parser);
+        MlNode *part = ml_parse_expression(parser);
         if (ml_accept(parser, "@+") || ml_accept(parser, "@@+"))
             part = join(parser, NODE_DELAY, part, parse_infix(parser, LEVEL_ADD, true));
         else if (ml_accept(parser, "@"))
             part = join(parser, NODE_STAMP, part, parse_infix(parser, LEVEL_ADD, true));
         VEC_PUSH(parts, part);
     } while (ml_accept(parser, "+++") || ml_accept(parser, "++"));
-    Node *sum = ml_node_of(parser, NODE_SUM, start, &parts);
+    MlNode *sum = ml_node_of(parser, NODE_SUM, start, &parts);
     return sum->count == 1 ? sum->items[0] : sum;
 }

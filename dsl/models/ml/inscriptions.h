@@ -6,8 +6,8 @@
 typedef enum { ON_MARKING, ON_INPUT, ON_OUTPUT } InscriptionUse;
 
 // Parses and checks the text, for a place of that colour set.
-Node *ml_read_inscription(Ml *ml, MlParser *parser, const Symbol *set, InscriptionUse use);
-void ml_lower_inscription(Ml *ml, const Node *node, Terms *terms);
+MlNode *ml_read_inscription(Ml *ml, MlParser *parser, const MlSymbol *set, InscriptionUse use);
+void ml_lower_inscription(Ml *ml, const MlNode *node, ArcTerms *terms);
 
 // Delays the terms from `first` on.
-void ml_delay_terms(Ml *ml, Terms *terms, size_t first, Expr delay);
+void ml_delay_terms(Ml *ml, ArcTerms *terms, size_t first, Expr delay);

@@ -166,7 +166,7 @@ static const char *const aliases[][2] = {
 };
 
 static Type *read_signature(Ml *ml, const char *text) {
-    Symbol *outer = ml->symbols;
+    MlSymbol *outer = ml->symbols;
     ml->types.level++;
     ml_declare(ml, SYMBOL_TYPE, "'a", type_variable(&ml->types));
     ml_declare(ml, SYMBOL_TYPE, "'b", type_variable(&ml->types));
@@ -218,7 +218,7 @@ void ml_start(Ml *ml, ModelLoader *loader) {
         ml_read_declarations(ml, &parser);
     }
     for (size_t i = 0; i < COUNT_OF(aliases); i++) {
-        Symbol alias = *ml_find(ml, aliases[i][1], false);
+        MlSymbol alias = *ml_find(ml, aliases[i][1], false);
         alias.name = aliases[i][0];
         alias.earlier = ml->symbols;
         ml->symbols = arena_copy(&loader->scratch, &alias, 1, sizeof alias);

@@ -5,7 +5,7 @@
 // Every case and call copies the slots in scope, so they must stay few.
 enum { SLOTS_MAX = 1000 };
 
-typedef Expr Lowering(Ml *ml, const Node *node);
+typedef Expr Lowering(Ml *ml, const MlNode *node);
 
 static Store *store_of(const Ml *ml) {
     return ml->loader->piece->store;
@@ -29,7 +29,7 @@ static Expr make_shaped(Ml *ml, Shape shape, SourceSpan at, const Expr *items, s
                      items, count);
 }
 
-static Expr lower_items(Ml *ml, const Node *node, Expr whole, Lowering *lower) {
+static Expr lower_items(Ml *ml, const MlNode *node, Expr whole, Lowering *lower) {
     Expr *items = new_exprs(ml, node->count);
     for (size_t i = 0; i < node->count; i++)
         items[i] = lower(ml, node->items[i]);
@@ -46,7 +46,7 @@ static const Type *known_record(Ml *ml, Type *type, SourceSpan at) {
     return type->kind == TYPE_VARIABLE ? NULL : type;
 }
 
-static Expr lower_record(Ml *ml, const Node *node, Lowering *lower) {
+static Expr lower_record(Ml *ml, const MlNode *node, Lowering *lower) {
     const Type *type = known_record(ml, node->type, node->at);
     if (!type || type->kind != TYPE_RECORD) {
         failure_set(&ml->failure, node->at, "this pattern matches no record");
@@ -71,7 +71,7 @@ static Expr make_case(Ml *ml, SourceSpan at, uint32_t added, const Expr *parts, 
     return make_node(ml->loader, node, parts, count);
 }
 
-static Expr lower_cases(Ml *ml, SourceSpan at, Expr subject, Node *const *cases, size_t count) {
+static Expr lower_cases(Ml *ml, SourceSpan at, Expr subject, MlNode *const *cases, size_t count) {
     uint32_t outer = ml->slot_count, added = 0;
     Expr *parts = new_exprs(ml, count + 1);
     parts[0] = subject;
@@ -102,7 +102,7 @@ static Expr apply_operation(Ml *ml, Expr operation, Expr argument, SourceSpan at
 }
 
 // Whether applying it needs no function value.
-static bool is_direct(const Node *node) {
+static bool is_direct(const MlNode *node) {
     if (node->kind != NODE_NAME)
         return node->kind == NODE_SELECTOR || node->kind == NODE_FN;
     return node->symbol->kind == SYMBOL_OPERATION ||
@@ -110,7 +110,7 @@ static bool is_direct(const Node *node) {
             type_resolved(node->type)->kind == TYPE_FUNCTION);
 }
 
-static Expr apply_directly(Ml *ml, const Node *function, Expr argument, SourceSpan at) {
+static Expr apply_directly(Ml *ml, const MlNode *function, Expr argument, SourceSpan at) {
     if (function->kind == NODE_FN)
         return lower_cases(ml, function->at, argument, function->items, function->count);
     if (function->kind == NODE_SELECTOR) {
@@ -120,7 +120,7 @@ static Expr apply_directly(Ml *ml, const Node *function, Expr argument, SourceSp
         Expr operands[] = {argument, make_constant(value_int(field), at)};
         return record ? make_primitive(ml->loader, &list_item, at, operands, 2) : argument;
     }
-    const Symbol *symbol = function->symbol;
+    const MlSymbol *symbol = function->symbol;
     if (symbol->kind == SYMBOL_OPERATION)
         return apply_operation(ml, symbol->operation, argument, at);
     const Value *variant = symbol->value.object->items;
@@ -129,7 +129,7 @@ static Expr apply_directly(Ml *ml, const Node *function, Expr argument, SourceSp
     return make_shaped(ml, SHAPE_VARIANT, at, items, COUNT_OF(items));
 }
 
-static Expr lower_group(Ml *ml, Node *const *functions, size_t count, size_t member) {
+static Expr lower_group(Ml *ml, MlNode *const *functions, size_t count, size_t member) {
     uint32_t outer = ml->slot_count;
     SourceSpan at = functions[member]->at;
     Expr *bodies = new_exprs(ml, count);
@@ -146,15 +146,15 @@ static Expr lower_group(Ml *ml, Node *const *functions, size_t count, size_t mem
     return make_node(ml->loader, lambda, bodies, count);
 }
 
-Expr ml_lower_function(Ml *ml, const Node *functions, size_t member) {
+Expr ml_lower_function(Ml *ml, const MlNode *functions, size_t member) {
     return lower_group(ml, functions->items, functions->count, member);
 }
 
-static Expr lower_let(Ml *ml, const Node *node) {
-    const Node *declaration = node->items[0];
+static Expr lower_let(Ml *ml, const MlNode *node) {
+    const MlNode *declaration = node->items[0];
     if (declaration->kind == NODE_VAL)
         return lower_cases(ml, declaration->at, ml_lower(ml, declaration->items[1]),
-                           (Node *[]){declaration->items[0], node->items[1]}, 2);
+                           (MlNode *[]){declaration->items[0], node->items[1]}, 2);
     size_t count = declaration->count;
     Expr *functions = new_exprs(ml, count), *names = new_exprs(ml, count);
     for (size_t i = 0; i < count; i++) {
@@ -170,7 +170,7 @@ static Expr lower_let(Ml *ml, const Node *node) {
     return make_case(ml, node->at, (uint32_t)count, parts, COUNT_OF(parts));
 }
 
-static Expr lower_application(Ml *ml, const Node *node) {
+static Expr lower_application(Ml *ml, const MlNode *node) {
     Expr operands[] = {{0}, ml_lower(ml, node->items[1])};
     if (ml->failure.failed)
         return operands[1];
@@ -180,15 +180,15 @@ static Expr lower_application(Ml *ml, const Node *node) {
     return make_primitive(ml->loader, &function_apply, node->at, operands, 2);
 }
 
-static Expr lower_name(const Node *node) {
-    const Symbol *symbol = node->symbol;
+static Expr lower_name(const MlNode *node) {
+    const MlSymbol *symbol = node->symbol;
     return symbol->kind == SYMBOL_LOCAL || symbol->kind == SYMBOL_VARIABLE
                ? make_slot(symbol->slot, node->at)
                : make_constant(symbol->value, node->at);
 }
 
 // What expressions and patterns have in common.
-static Expr lower_data(Ml *ml, const Node *node, Lowering *lower) {
+static Expr lower_data(Ml *ml, const MlNode *node, Lowering *lower) {
     switch (node->kind) {
     case NODE_INTEGER:
         return make_constant(value_int(node->number), node->at);
@@ -210,7 +210,7 @@ static Expr lower_data(Ml *ml, const Node *node, Lowering *lower) {
     }
 }
 
-Expr ml_lower_pattern(Ml *ml, const Node *pattern) {
+Expr ml_lower_pattern(Ml *ml, const MlNode *pattern) {
     if (pattern->kind == NODE_WILDCARD)
         return new_slot(ml, pattern->at);
     if (pattern->kind == NODE_NAME && pattern->symbol->kind == SYMBOL_LOCAL)
@@ -224,12 +224,12 @@ Expr ml_lower_pattern(Ml *ml, const Node *pattern) {
     return lower_data(ml, pattern, ml_lower_pattern);
 }
 
-Expr ml_lower(Ml *ml, const Node *node) {
+Expr ml_lower(Ml *ml, const MlNode *node) {
     Expr whole = {.at = node->at};
     if (ml->failure.failed)
         return whole;
     if (is_direct(node))
-        return lower_group(ml, (Node *[]){(Node *)node}, 1, 0);
+        return lower_group(ml, (MlNode *[]){(MlNode *)node}, 1, 0);
     switch (node->kind) {
     case NODE_APPLY:
         return lower_application(ml, node);

@@ -17,8 +17,8 @@ typedef enum {
     SYMBOL_TYPE,        // perhaps a colour set
 } SymbolKind;
 
-typedef struct Symbol Symbol;
-struct Symbol {
+typedef struct MlSymbol MlSymbol;
+struct MlSymbol {
     SymbolKind kind;
     const char *name;
     Type *type;
@@ -29,21 +29,21 @@ struct Symbol {
     bool is_timed;
     bool reads_clock;
     const Failure *spoilt; // why it cannot be used
-    Symbol *earlier;
+    MlSymbol *earlier;
 };
 
 typedef struct {
     ModelLoader *loader;
     Types types;
     Type *integer, *string, *character, *boolean, *unit;
-    Symbol *symbols;         // latest first
-    const Symbol *indexed;   // this and all earlier ones are in `names`
-    KeySet names[2];         // of values, and of types
-    VEC(Symbol *) latest[2]; // for each of those
-    Failure failure;         // of the declaration or inscription in hand
-    bool reads_clock;        // whatever has been checked since this was cleared
-    Variables *variables;    // of the transition in hand; NULL where there may be none
-    uint32_t slot_count;     // in scope, while lowering
+    MlSymbol *symbols;         // latest first
+    const MlSymbol *indexed;   // this and all earlier ones are in `names`
+    KeySet names[2];           // of values, and of types
+    VEC(MlSymbol *) latest[2]; // for each of those
+    Failure failure;           // of the declaration or inscription in hand
+    bool reads_clock;          // whatever has been checked since this was cleared
+    Variables *variables;      // of the transition in hand; NULL where there may be none
+    uint32_t slot_count;       // in scope, while lowering
 } Ml;
 
 // Declares the standard library.
@@ -55,16 +55,16 @@ void ml_free(Ml *ml);
 MlParser ml_open(Ml *ml, const Xml *element);
 MlParser ml_open_text(Ml *ml, const char *text, SourceSpan at);
 
-Symbol *ml_declare(Ml *ml, SymbolKind kind, const char *name, Type *type);
-Symbol *ml_declare_operation(Ml *ml, const char *name, Type *type, Expr operation);
+MlSymbol *ml_declare(Ml *ml, SymbolKind kind, const char *name, Type *type);
+MlSymbol *ml_declare_operation(Ml *ml, const char *name, Type *type, Expr operation);
 // Using the name will repeat the present failure.
 void ml_spoil(Ml *ml, SymbolKind kind, const char *name);
 // NULL, with no failure, if there is none. Types have names of their own.
-Symbol *ml_find(const Ml *ml, const char *name, bool is_type);
+MlSymbol *ml_find(const Ml *ml, const char *name, bool is_type);
 // NULL, with a failure, if there is none or it is spoilt.
-Symbol *ml_use(Ml *ml, const char *name, bool is_type, SourceSpan at);
+MlSymbol *ml_use(Ml *ml, const char *name, bool is_type, SourceSpan at);
 
-const Symbol *ml_use_colour_set(Ml *ml, const char *name, SourceSpan at);
+const MlSymbol *ml_use_colour_set(Ml *ml, const char *name, SourceSpan at);
 
 // Reads `val` and `fun` declarations to the end of the text, and works out their values.
 void ml_read_declarations(Ml *ml, MlParser *parser);
@@ -72,24 +72,24 @@ void ml_read_declarations(Ml *ml, MlParser *parser);
 void ml_read_colour_set(Ml *ml, MlParser *parser);
 void ml_read_variables(Ml *ml, MlParser *parser);
 // Declares `C.all` and its like for a colour set `C`.
-void ml_declare_set_functions(Ml *ml, const Symbol *set);
+void ml_declare_set_functions(Ml *ml, const MlSymbol *set);
 
 // Checking. None of these does anything useful after a failure.
-Type *ml_type_of(Ml *ml, Node *expression);
-void ml_check(Ml *ml, Node *expression, Type *wanted);
+Type *ml_type_of(Ml *ml, MlNode *expression);
+void ml_check(Ml *ml, MlNode *expression, Type *wanted);
 void ml_require(Ml *ml, SourceSpan at, Type *found, Type *wanted);
-void ml_check_declaration(Ml *ml, Node *declaration);
-Type *ml_written_type(Ml *ml, const Node *node);
+void ml_check_declaration(Ml *ml, MlNode *declaration);
+Type *ml_written_type(Ml *ml, const MlNode *node);
 
 // Lowering what has been checked without a failure.
-Expr ml_lower(Ml *ml, const Node *node);
+Expr ml_lower(Ml *ml, const MlNode *node);
 // `slot_count` slots are in scope, and the pattern's names take the next ones.
-Expr ml_lower_pattern(Ml *ml, const Node *pattern);
+Expr ml_lower_pattern(Ml *ml, const MlNode *pattern);
 // One of the NODE_FUNS as a value.
-Expr ml_lower_function(Ml *ml, const Node *functions, size_t member);
+Expr ml_lower_function(Ml *ml, const MlNode *functions, size_t member);
 
 // Checks, lowers and evaluates an expression that has no variables.
-bool ml_evaluate(Ml *ml, Node *expression, Type *wanted, Value *value);
+bool ml_evaluate(Ml *ml, MlNode *expression, Type *wanted, Value *value);
 
 // A tuple of a record type's labels.
 Value ml_labels(Ml *ml, const Type *record);

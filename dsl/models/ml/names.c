@@ -13,11 +13,11 @@ static MlParser open_tokens(Ml *ml, const char *text, const uint32_t *offsets, S
 
 // Only between declarations, when no name in the table is local.
 static void index_symbols(Ml *ml) {
-    VEC(Symbol *) recent = {0};
-    for (Symbol *symbol = ml->symbols; symbol != ml->indexed; symbol = symbol->earlier)
+    VEC(MlSymbol *) recent = {0};
+    for (MlSymbol *symbol = ml->symbols; symbol != ml->indexed; symbol = symbol->earlier)
         VEC_PUSH(recent, symbol);
     while (recent.count > 0) {
-        Symbol *symbol = recent.items[--recent.count];
+        MlSymbol *symbol = recent.items[--recent.count];
         bool is_type = symbol->kind == SYMBOL_TYPE;
         uint32_t index = key_set_add(&ml->names[is_type], symbol->name, strlen(symbol->name));
         if (index == ml->latest[is_type].count)
@@ -42,14 +42,14 @@ MlParser ml_open_text(Ml *ml, const char *text, SourceSpan at) {
     return open_tokens(ml, text, NULL, at);
 }
 
-Symbol *ml_declare(Ml *ml, SymbolKind kind, const char *name, Type *type) {
-    Symbol *symbol = ARENA_NEW(&ml->loader->scratch, Symbol, 1);
-    *symbol = (Symbol){.kind = kind, .name = name, .type = type, .earlier = ml->symbols};
+MlSymbol *ml_declare(Ml *ml, SymbolKind kind, const char *name, Type *type) {
+    MlSymbol *symbol = ARENA_NEW(&ml->loader->scratch, MlSymbol, 1);
+    *symbol = (MlSymbol){.kind = kind, .name = name, .type = type, .earlier = ml->symbols};
     return ml->symbols = symbol;
 }
 
-Symbol *ml_declare_operation(Ml *ml, const char *name, Type *type, Expr operation) {
-    Symbol *symbol = ml_declare(ml, SYMBOL_OPERATION, name, type);
+MlSymbol *ml_declare_operation(Ml *ml, const char *name, Type *type, Expr operation) {
+    MlSymbol *symbol = ml_declare(ml, SYMBOL_OPERATION, name, type);
     symbol->operation = operation;
     return symbol;
 }
@@ -59,8 +59,8 @@ void ml_spoil(Ml *ml, SymbolKind kind, const char *name) {
         arena_copy(&ml->loader->scratch, &ml->failure, 1, sizeof ml->failure);
 }
 
-Symbol *ml_find(const Ml *ml, const char *name, bool is_type) {
-    for (Symbol *symbol = ml->symbols; symbol != ml->indexed; symbol = symbol->earlier)
+MlSymbol *ml_find(const Ml *ml, const char *name, bool is_type) {
+    for (MlSymbol *symbol = ml->symbols; symbol != ml->indexed; symbol = symbol->earlier)
         if ((symbol->kind == SYMBOL_TYPE) == is_type && strcmp(symbol->name, name) == 0)
             return symbol;
     uint32_t index = key_set_find(&ml->names[is_type], name, strlen(name));
@@ -86,9 +86,9 @@ static void refuse_name(Ml *ml, const char *name, bool is_type, SourceSpan at) {
     const char *structure =
         arena_format(&ml->loader->scratch, "%.*s", dot ? (int)(dot - name) : 0, name);
     const char *feature = excluded_feature(name, structure, dot ? dot + 1 : "");
-    const Symbol *owner = ml_find(ml, structure, true);
+    const MlSymbol *owner = ml_find(ml, structure, true);
     Nearest nearest = {.wanted = name};
-    for (const Symbol *symbol = ml->symbols; symbol; symbol = symbol->earlier)
+    for (const MlSymbol *symbol = ml->symbols; symbol; symbol = symbol->earlier)
         if ((symbol->kind == SYMBOL_TYPE) == is_type)
             nearest_offer(&nearest, symbol->name);
     if (feature)
@@ -102,8 +102,8 @@ static void refuse_name(Ml *ml, const char *name, bool is_type, SourceSpan at) {
         failure_set(&ml->failure, at, "`%s` is not declared, or not supported", name);
 }
 
-Symbol *ml_use(Ml *ml, const char *name, bool is_type, SourceSpan at) {
-    Symbol *symbol = ml_find(ml, name, is_type);
+MlSymbol *ml_use(Ml *ml, const char *name, bool is_type, SourceSpan at) {
+    MlSymbol *symbol = ml_find(ml, name, is_type);
     Evaluator evaluator = model_evaluator(ml->loader);
     if (symbol && symbol->kind == SYMBOL_OPERATION && symbol->set &&
         value_is_black(colour_set_members(&evaluator, symbol->set))) {
@@ -131,7 +131,7 @@ static bool evaluate(Ml *ml, const Expr *expr, Value *value) {
                         failure->message));
 }
 
-bool ml_evaluate(Ml *ml, Node *expression, Type *wanted, Value *value) {
+bool ml_evaluate(Ml *ml, MlNode *expression, Type *wanted, Value *value) {
     Variables *variables = ml->variables;
     ml->variables = NULL;
     ml_check(ml, expression, wanted);
@@ -141,7 +141,7 @@ bool ml_evaluate(Ml *ml, Node *expression, Type *wanted, Value *value) {
     return evaluate(ml, &expr, value);
 }
 
-static void define_values(Ml *ml, const Node *declaration, const Symbol *before) {
+static void define_values(Ml *ml, const MlNode *declaration, const MlSymbol *before) {
     Expr expr = ml_lower(ml, declaration->items[1]);
     Expr pattern = ml_lower_pattern(ml, declaration->items[0]);
     Value value, *slots = ARENA_NEW(&ml->loader->scratch, Value, ml->slot_count);
@@ -152,12 +152,12 @@ static void define_values(Ml *ml, const Node *declaration, const Symbol *before)
     Evaluator evaluator = model_evaluator(ml->loader);
     if (expr_destructure(&evaluator, &pattern, value, slots) != MATCH_YES)
         failure_set(&ml->failure, pattern.at, "the value does not match this pattern");
-    for (Symbol *symbol = ml->symbols; symbol != before; symbol = symbol->earlier)
+    for (MlSymbol *symbol = ml->symbols; symbol != before; symbol = symbol->earlier)
         symbol->value = slots[symbol->slot];
 }
 
-static void define(Ml *ml, Node *declaration) {
-    const Symbol *before = ml->symbols;
+static void define(Ml *ml, MlNode *declaration) {
+    const MlSymbol *before = ml->symbols;
     ml->reads_clock = false;
     ml_check_declaration(ml, declaration);
     ml->slot_count = 0;
@@ -167,7 +167,7 @@ static void define(Ml *ml, Node *declaration) {
         Expr function = ml->failure.failed ? (Expr){0} : ml_lower_function(ml, declaration, i);
         evaluate(ml, &function, &declaration->items[i]->symbol->value);
     }
-    for (Symbol *symbol = ml->symbols; symbol != before; symbol = symbol->earlier) {
+    for (MlSymbol *symbol = ml->symbols; symbol != before; symbol = symbol->earlier) {
         symbol->kind = SYMBOL_CONSTANT;
         symbol->reads_clock = ml->reads_clock;
     }
@@ -188,7 +188,7 @@ static const MlToken *spoil_declaration(Ml *ml, const MlToken *first) {
             in_pattern = ml_is_among(word, "val fun and datatype");
         else if (ml_is_word(token, "=") && !ml_is_word(first, "datatype"))
             in_pattern = false;
-        const Symbol *known = ml_is_name(token) ? ml_find(ml, word, false) : NULL;
+        const MlSymbol *known = ml_is_name(token) ? ml_find(ml, word, false) : NULL;
         if (in_pattern && ml_is_name(token) &&
             !(known && known->kind == SYMBOL_CONSTRUCTOR && !ml_is_word(first, "datatype"))) {
             ml_spoil(ml, SYMBOL_CONSTANT, word);
@@ -205,7 +205,7 @@ void ml_read_declarations(Ml *ml, MlParser *parser) {
             continue;
         const MlToken *first = parser->next;
         index_symbols(ml);
-        Node *declaration = ml_parse_declaration(parser);
+        MlNode *declaration = ml_parse_declaration(parser);
         if (declaration && !ml_starts_declaration(parser->next))
             ml_refuse(parser, "the end of the declaration");
         else if (declaration)
@@ -231,7 +231,7 @@ void ml_read_variables(Ml *ml, MlParser *parser) {
     while (ml_accept(parser, ","));
     ml_expect(parser, ":");
     SourceSpan at = parser->next->at;
-    const Symbol *set = ml_use_colour_set(ml, ml_expect_name(parser), at);
+    const MlSymbol *set = ml_use_colour_set(ml, ml_expect_name(parser), at);
     ml_expect_end(parser);
     VEC_EACH (name, names) {
         if (ml->failure.failed)
@@ -242,8 +242,8 @@ void ml_read_variables(Ml *ml, MlParser *parser) {
     VEC_FREE(names);
 }
 
-const Symbol *ml_use_colour_set(Ml *ml, const char *name, SourceSpan at) {
-    const Symbol *symbol = ml_use(ml, name, true, at);
+const MlSymbol *ml_use_colour_set(Ml *ml, const char *name, SourceSpan at) {
+    const MlSymbol *symbol = ml_use(ml, name, true, at);
     if (symbol && !symbol->set)
         failure_set(&ml->failure, at, "`%s` is a type, but not a colour set", name);
     return ml->failure.failed ? NULL : symbol;

@@ -85,8 +85,8 @@ PRIMITIVE_RUN(with_item) {
     return true;
 }
 
-static Symbol *declare(Ml *ml, const Symbol *set, const char *name, Type *from, Type *to,
-                       Primitive primitive) {
+static MlSymbol *declare(Ml *ml, const MlSymbol *set, const char *name, Type *from, Type *to,
+                         Primitive primitive) {
     ModelLoader *loader = ml->loader;
     Expr operation = {.kind = EXPR_PRIMITIVE,
                       .operand_count = 1,
@@ -101,14 +101,14 @@ static const uint32_t *keep_part(Ml *ml, uint32_t part) {
 }
 
 // `C.set_label whole part` takes its arguments one after another, so ML wraps the operation.
-static void declare_setter(Ml *ml, const Symbol *set, uint32_t part) {
+static void declare_setter(Ml *ml, const MlSymbol *set, uint32_t part) {
     Arena *scratch = &ml->loader->scratch;
     Type *type = set->type, *pair[] = {type, type->items[part]};
     bool is_record = type->kind == TYPE_RECORD;
     const char *name = is_record ? arena_format(scratch, "set_%s", type->labels[part])
                                  : arena_format(scratch, "set_%" PRIu32, part + 1);
-    Symbol *setter = declare(ml, set, name, type_new(&ml->types, TYPE_TUPLE, pair, 2), type,
-                             (Primitive){with_item, true, keep_part(ml, part + is_record)});
+    MlSymbol *setter = declare(ml, set, name, type_new(&ml->types, TYPE_TUPLE, pair, 2), type,
+                               (Primitive){with_item, true, keep_part(ml, part + is_record)});
     setter->operation.operand_count = 2;
     MlParser parser = ml_open_text(
         ml,
@@ -118,7 +118,7 @@ static void declare_setter(Ml *ml, const Symbol *set, uint32_t part) {
     ml_read_declarations(ml, &parser);
 }
 
-static void declare_product(Ml *ml, const Symbol *set) {
+static void declare_product(Ml *ml, const MlSymbol *set) {
     Types *types = &ml->types;
     size_t count = set->type->count;
     Type **factors = ARENA_NEW(types->arena, Type *, count);
@@ -129,7 +129,7 @@ static void declare_product(Ml *ml, const Symbol *set) {
         ->operation.operand_count = (uint32_t)count;
 }
 
-static void declare_part_functions(Ml *ml, const Symbol *set) {
+static void declare_part_functions(Ml *ml, const MlSymbol *set) {
     const ColourSet *whole = set->set;
     for (uint32_t part = 0; part < whole->part_count; part++) {
         if (whole->kind == SET_PRODUCT || whole->kind == SET_RECORD)
@@ -144,7 +144,7 @@ static void declare_part_functions(Ml *ml, const Symbol *set) {
         declare_product(ml, set);
 }
 
-void ml_declare_set_functions(Ml *ml, const Symbol *set) {
+void ml_declare_set_functions(Ml *ml, const MlSymbol *set) {
     Type *type = set->type;
     const ColourSet *colours = set->set;
     declare(ml, set, "all", ml->unit, type_multiset(&ml->types, type),

@@ -61,14 +61,15 @@ void ml_descend(MlParser *parser) {
         refuse_depth(parser);
 }
 
-Node *ml_node(MlParser *parser, NodeKind kind, SourceSpan start, Node *const *items, size_t count) {
-    Node *node = ARENA_NEW(parser->arena, Node, 1);
-    *node = (Node){.kind = kind,
-                   .at = start,
-                   .name = "",
-                   .items = arena_copy(parser->arena, items, count, sizeof *items),
-                   .count = count,
-                   .is_timed = kind == NODE_DELAY || kind == NODE_STAMP};
+MlNode *ml_node(MlParser *parser, NodeKind kind, SourceSpan start, MlNode *const *items,
+                size_t count) {
+    MlNode *node = ARENA_NEW(parser->arena, MlNode, 1);
+    *node = (MlNode){.kind = kind,
+                     .at = start,
+                     .name = "",
+                     .items = arena_copy(parser->arena, items, count, sizeof *items),
+                     .count = count,
+                     .is_timed = kind == NODE_DELAY || kind == NODE_STAMP};
     for (size_t i = 0; i < count; i++) {
         node->depth = MAX_OF(node->depth, items[i]->depth + 1);
         node->is_timed |= items[i]->is_timed;
@@ -80,20 +81,20 @@ Node *ml_node(MlParser *parser, NodeKind kind, SourceSpan start, Node *const *it
     return node;
 }
 
-Node *ml_node_of(MlParser *parser, NodeKind kind, SourceSpan start, Nodes *items) {
-    Node *node = ml_node(parser, kind, start, items->items, items->count);
+MlNode *ml_node_of(MlParser *parser, NodeKind kind, SourceSpan start, Nodes *items) {
+    MlNode *node = ml_node(parser, kind, start, items->items, items->count);
     VEC_FREE(*items);
     return node;
 }
 
-static Node *named(Node *node, const char *name) {
+static MlNode *named(MlNode *node, const char *name) {
     node->name = name;
     return node;
 }
 
-static Node *parse_simple_type(MlParser *parser) {
+static MlNode *parse_simple_type(MlParser *parser) {
     SourceSpan start = parser->next->at;
-    Node *type;
+    MlNode *type;
     if (ml_accept(parser, "(")) {
         type = ml_parse_type(parser);
         ml_expect(parser, ")");
@@ -102,7 +103,7 @@ static Node *parse_simple_type(MlParser *parser) {
         do {
             const char *label = ml_expect_name(parser);
             ml_expect(parser, ":");
-            Node *field = ml_parse_type(parser);
+            MlNode *field = ml_parse_type(parser);
             VEC_PUSH(fields, named(ml_node(parser, NODE_FIELD, start, &field, 1), label));
         } while (ml_accept(parser, ","));
         ml_expect(parser, "}");
@@ -119,17 +120,17 @@ static Node *parse_simple_type(MlParser *parser) {
     return type;
 }
 
-Node *ml_parse_type(MlParser *parser) {
+MlNode *ml_parse_type(MlParser *parser) {
     SourceSpan start = parser->next->at;
     Nodes factors = {0};
     ml_descend(parser);
     do
         VEC_PUSH(factors, parse_simple_type(parser));
     while (ml_accept(parser, "*"));
-    Node *type = ml_node_of(parser, NODE_TUPLE, start, &factors);
+    MlNode *type = ml_node_of(parser, NODE_TUPLE, start, &factors);
     type = type->count == 1 ? type->items[0] : type;
     if (ml_accept(parser, "->")) {
-        Node *sides[] = {type, ml_parse_type(parser)};
+        MlNode *sides[] = {type, ml_parse_type(parser)};
         type = ml_node(parser, NODE_ARROW, start, sides, 2);
     }
     parser->depth--;
@@ -143,8 +144,8 @@ static size_t parse_clause(MlParser *parser, Nodes *cases) {
     do
         VEC_PUSH(arguments, ml_parse_atom(parser));
     while (ml_starts_atom(parser));
-    Node *pattern = ml_node_of(parser, NODE_TUPLE, start, &arguments);
-    Node *typed[] = {NULL, ml_accept(parser, ":") ? ml_parse_type(parser) : NULL};
+    MlNode *pattern = ml_node_of(parser, NODE_TUPLE, start, &arguments);
+    MlNode *typed[] = {NULL, ml_accept(parser, ":") ? ml_parse_type(parser) : NULL};
     ml_expect(parser, "=");
     typed[0] = ml_parse_expression(parser);
     VEC_PUSH(*cases, pattern->count == 1 ? pattern->items[0] : pattern);
@@ -153,24 +154,25 @@ static size_t parse_clause(MlParser *parser, Nodes *cases) {
 }
 
 // `fun f p q = e` is `fn a => fn b => case (a, b) of (p, q) => e`.
-static Node *curry(MlParser *parser, Node *clauses, size_t arity) {
+static MlNode *curry(MlParser *parser, MlNode *clauses, size_t arity) {
     SourceSpan start = clauses->at;
     Nodes names = {0}, cases = {0};
     for (size_t i = 0; i < arity; i++)
         VEC_PUSH(names, named(ml_node(parser, NODE_NAME, start, NULL, 0),
                               arena_format(parser->arena, "argument %zu", i)));
-    Node *subject = ml_node_of(parser, NODE_TUPLE, start, &names);
+    MlNode *subject = ml_node_of(parser, NODE_TUPLE, start, &names);
     VEC_PUSH(cases, subject);
     VEC_APPEND(cases, clauses->items, clauses->count);
-    Node *function = ml_node_of(parser, NODE_CASE, start, &cases);
+    MlNode *function = ml_node_of(parser, NODE_CASE, start, &cases);
     for (size_t i = arity; i-- > 0;) {
-        Node *parts[] = {arena_copy(parser->arena, subject->items[i], 1, sizeof(Node)), function};
+        MlNode *parts[] = {arena_copy(parser->arena, subject->items[i], 1, sizeof(MlNode)),
+                           function};
         function = ml_node(parser, NODE_FN, start, parts, 2);
     }
     return function;
 }
 
-static Node *parse_function(MlParser *parser) {
+static MlNode *parse_function(MlParser *parser) {
     SourceSpan start = parser->next->at;
     const char *name = ml_expect_name(parser);
     Nodes cases = {0};
@@ -180,11 +182,11 @@ static Node *parse_function(MlParser *parser) {
         if (parse_clause(parser, &cases) != arity)
             ml_fail(parser, "this function's clauses take different numbers of arguments");
     }
-    Node *function = ml_node_of(parser, NODE_FN, start, &cases);
+    MlNode *function = ml_node_of(parser, NODE_FN, start, &cases);
     return named(arity > 1 ? curry(parser, function, arity) : function, name);
 }
 
-static Node *parse_recursive_value(MlParser *parser) {
+static MlNode *parse_recursive_value(MlParser *parser) {
     const char *name = ml_expect_name(parser);
     ml_expect(parser, "=");
     if (!ml_is_word(parser->next, "fn"))
@@ -193,15 +195,15 @@ static Node *parse_recursive_value(MlParser *parser) {
 }
 
 // Values declared together do not see one another, just as the items of a tuple do not.
-static Node *parse_values(MlParser *parser, SourceSpan start) {
+static MlNode *parse_values(MlParser *parser, SourceSpan start) {
     Nodes patterns = {0}, values = {0};
     do {
         VEC_PUSH(patterns, ml_parse_pattern(parser));
         ml_expect(parser, "=");
         VEC_PUSH(values, ml_parse_expression(parser));
     } while (ml_accept(parser, "and"));
-    Node *sides[] = {ml_node_of(parser, NODE_TUPLE, start, &patterns),
-                     ml_node_of(parser, NODE_TUPLE, start, &values)};
+    MlNode *sides[] = {ml_node_of(parser, NODE_TUPLE, start, &patterns),
+                       ml_node_of(parser, NODE_TUPLE, start, &values)};
     for (size_t i = 0; i < COUNT_OF(sides); i++)
         sides[i] = sides[i]->count == 1 ? sides[i]->items[0] : sides[i];
     return ml_node(parser, NODE_VAL, start, sides, 2);
@@ -214,7 +216,7 @@ bool ml_starts_declaration(const MlToken *token) {
                                      "functor open infix infixr nonfix"));
 }
 
-Node *ml_parse_declaration(MlParser *parser) {
+MlNode *ml_parse_declaration(MlParser *parser) {
     // Nothing can handle an exception, so its name is all that `raise` needs.
     while (ml_accept(parser, ";") || ml_is_word(parser->next, "exception")) {
         if (ml_accept(parser, "exception") && *ml_expect_name(parser) && ml_accept(parser, "of"))
@@ -222,7 +224,7 @@ Node *ml_parse_declaration(MlParser *parser) {
     }
     SourceSpan start = parser->next->at;
     bool is_value = ml_accept(parser, "val");
-    Node *declaration = NULL;
+    MlNode *declaration = NULL;
     if (is_value && !ml_accept(parser, "rec")) {
         declaration = parse_values(parser, start);
     } else if (is_value || ml_accept(parser, "fun")) {

@@ -35,20 +35,20 @@ typedef enum {
                 // RECORD
 } NodeKind;
 
-typedef struct Node Node;
-struct Node {
+typedef struct MlNode MlNode;
+struct MlNode {
     NodeKind kind;
     SourceSpan at;
     const char *name; // or a string's text
     int64_t number;
-    Node **items;
+    MlNode **items;
     size_t count;
     unsigned depth;
     bool is_open;  // a record pattern that ends in `...`
     bool is_timed; // it has a DELAY or STAMP inside
     // Filled in when types are checked:
     struct Type *type;
-    struct Symbol *symbol;
+    struct MlSymbol *symbol;
     enum { TOKENS_ONE, TOKENS_MANY, TOKENS_COUNTED } form; // as an inscription
 };
 
@@ -60,7 +60,7 @@ typedef struct {
     unsigned depth;
 } MlParser;
 
-typedef VEC(Node *) Nodes;
+typedef VEC(MlNode *) Nodes;
 
 bool ml_accept(MlParser *parser, const char *word);
 void ml_expect(MlParser *parser, const char *word);
@@ -74,18 +74,19 @@ void ml_fail(MlParser *parser, const char *message);
 // Counts a level of nesting; the caller takes it off `depth` again.
 void ml_descend(MlParser *parser);
 // A node that stretches from `start` to the last token read.
-Node *ml_node(MlParser *parser, NodeKind kind, SourceSpan start, Node *const *items, size_t count);
+MlNode *ml_node(MlParser *parser, NodeKind kind, SourceSpan start, MlNode *const *items,
+                size_t count);
 // The same, and frees the list.
-Node *ml_node_of(MlParser *parser, NodeKind kind, SourceSpan start, Nodes *items);
+MlNode *ml_node_of(MlParser *parser, NodeKind kind, SourceSpan start, Nodes *items);
 
-Node *ml_parse_expression(MlParser *parser);
+MlNode *ml_parse_expression(MlParser *parser);
 // An expression that may have time stamps.
-Node *ml_parse_inscription(MlParser *parser);
-Node *ml_parse_pattern(MlParser *parser);
+MlNode *ml_parse_inscription(MlParser *parser);
+MlNode *ml_parse_pattern(MlParser *parser);
 bool ml_starts_atom(const MlParser *parser);
-Node *ml_parse_atom(MlParser *parser);
-Node *ml_parse_type(MlParser *parser);
+MlNode *ml_parse_atom(MlParser *parser);
+MlNode *ml_parse_type(MlParser *parser);
 // Whether a declaration, whether we can read it or not, may start here.
 bool ml_starts_declaration(const MlToken *token);
 // A NODE_VAL or NODE_FUNS; NULL where none starts, or after a failure.
-Node *ml_parse_declaration(MlParser *parser);
+MlNode *ml_parse_declaration(MlParser *parser);

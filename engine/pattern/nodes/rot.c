@@ -4,16 +4,16 @@
 typedef struct {
     Rat start; // negated where time runs backwards
     size_t event;
-} Turn;
+} RotatedOnset;
 
 static int turns_in_order(const void *left, const void *right) {
-    const Turn *a = left, *b = right;
+    const RotatedOnset *a = left, *b = right;
     int order = rat_compare(a->start, b->start);
     return order != 0 ? order : COMPARE(a->event, b->event);
 }
 
 // The first piece of each event in the cycle, in the order of the node's own time.
-static size_t list_turns(const Scan *scan, size_t first, const View *cycle, Turn *turns) {
+static size_t list_turns(const Scan *scan, size_t first, const View *cycle, RotatedOnset *turns) {
     size_t count = 0;
     bool backwards = cycle->frame.step < 0;
     for (size_t i = first; i < scan->count; i++) {
@@ -23,7 +23,7 @@ static size_t list_turns(const Scan *scan, size_t first, const View *cycle, Turn
         Rat start = backwards ? rat_min(piece->whole.end, cycle->window.end)
                               : rat_max(piece->whole.begin, cycle->window.begin);
         if (rat_compare(start, backwards ? piece->part.end : piece->part.begin) == 0)
-            turns[count++] = (Turn){backwards ? rat_negate(start) : start, i};
+            turns[count++] = (RotatedOnset){backwards ? rat_negate(start) : start, i};
     }
     qsort(turns, count, sizeof *turns, turns_in_order);
     return count;
@@ -34,7 +34,7 @@ static void scan_rot(Scan *scan, Visit visit) {
     for (Slots cycles = slots_of(scan, visit, 1); slots_next(scan, &cycles);) {
         View cycle = {.frame = visit.view->frame, .window = cycles.whole};
         size_t first = scan_pieces(scan, visit.items[0], &cycle), end = scan->count;
-        Turn *turns = scan_take(scan, (end - first + 1) * sizeof *turns);
+        RotatedOnset *turns = scan_take(scan, (end - first + 1) * sizeof *turns);
         size_t count = list_turns(scan, first, &cycle, turns);
         for (size_t i = 0; i < count && budget_spend(scan->budget, 2); i++) {
             size_t giver = (i + (size_t)floor_mod(places, (int64_t)count)) % count;

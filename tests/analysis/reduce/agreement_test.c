@@ -14,7 +14,7 @@ enum { COMBINATIONS = 1 << COUNT_OF(TESTED), COMBINATIONS_TO_ONE_TRIED = 8 };
 typedef struct {
     int judged, held, loops;
     int saved[COUNT_OF(TESTED)]; // verdicts for which it was used, and which took fewer markings
-} Tally;
+} EdgeTally;
 
 static Text text;
 
@@ -63,7 +63,7 @@ static void check_trace(const NaiveGraph *graph, const Question *question, const
     free(holds);
 }
 
-static void count(Tally *tally, const Verdict *verdict, size_t unreduced) {
+static void count(EdgeTally *tally, const Verdict *verdict, size_t unreduced) {
     tally->judged++;
     tally->held += verdict->answer == ANSWER_YES;
     tally->loops += verdict->trace.loop_length > 0;
@@ -72,7 +72,7 @@ static void count(Tally *tally, const Verdict *verdict, size_t unreduced) {
 }
 
 static void compare_with_naive(const NaiveGraph *graph, Question question, uint64_t *seed,
-                               Tally *tally) {
+                               EdgeTally *tally) {
     bool *holds = naive_holds(graph, question.formula, question.dead_states_end);
     Answer expected = answer_of(holds[0]);
     free(holds);
@@ -97,7 +97,7 @@ static void compare_with_naive(const NaiveGraph *graph, Question question, uint6
 }
 
 // For spaces that are large or endless. Either may be unknown, but only for want of markings.
-static void compare_with_plain(Question question, size_t budget, uint64_t *seed, Tally *tally) {
+static void compare_with_plain(Question question, size_t budget, uint64_t *seed, EdgeTally *tally) {
     question.search.effort.markings = budget;
     question.forbidden = ~0U;
     Verdict plain = decide(&question);
@@ -105,7 +105,7 @@ static void compare_with_plain(Question question, size_t budget, uint64_t *seed,
         unsigned some = combination(1 + (unsigned)random_below(seed, COMBINATIONS - 1));
         question.forbidden = i == 0   ? 0
                              : i == 1 ? ~some
-                                      : ~(some | REDUCE_AT_WILL | REDUCE_SATURATION);
+                                      : ~(some | REDUCE_AT_WILL | REDUCE_COUNTERS);
         Verdict verdict = decide(&question);
         insist(verdict.answer ? verdict.answer != answer_not(plain.answer)
                               : verdict.reason == stop_reason(STOP_BUDGET),
@@ -151,7 +151,7 @@ static const Formula *formula_of_markings(Piece *piece, const NaiveGraph *graph,
     return formula_from(piece, text.items + start);
 }
 
-static void ask_about(Piece *piece, bool large, uint64_t *seed, Tally *tally) {
+static void ask_about(Piece *piece, bool large, uint64_t *seed, EdgeTally *tally) {
     NaiveGraph graph = naive_explore(piece, VIEW_ORDERS, 0, large ? 1 : NAIVE_STATES);
     for (size_t i = 0, net_text = text.count; i < FORMULAS_A_NET; i++, text.count = net_text) {
         Question question = {{graph.net, graph.store, .view = VIEW_ORDERS},
@@ -170,7 +170,7 @@ static void ask_about(Piece *piece, bool large, uint64_t *seed, Tally *tally) {
 typedef Piece *(*NetMaker)(uint64_t seed, Text *text);
 
 static void ask_random_nets(NetMaker make, int count, bool large) {
-    Tally tally = {0};
+    EdgeTally tally = {0};
     count *= test_effort();
     for (int i = 0; i < count; i++) {
         uint64_t seed = (uint64_t)i;

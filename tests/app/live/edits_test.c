@@ -11,11 +11,11 @@
 
 #define THREE "!grid 1\na : 1\na -[ x : one ]-> b -[ y : two ]-> c -[ z : three ]-> a\n"
 
-TEST(an_unchanged_part_keeps_even_its_poked_tokens) {
+TEST(an_unchanged_subnet_keeps_even_its_poked_tokens) {
     OfflineSet *set = offline_open(THREE VOICES);
     assert_true(offline_act(set, "1", "inject a"));
     assert_true(offline_edit(set, "6", THREE "other : 1\nother -[ rest ]-> other\n" VOICES));
-    assert_int_equal(offline_fate(set, "a"), PART_LEFT_ALONE);
+    assert_int_equal(offline_fate(set, "a"), SUBNET_LEFT_ALONE);
     HEARD("plain", 6, 8, "6:one 6:three 7:one 7:two");
     HEARD("half", 6, 10, "6:one 6:three 8:one 8:two");
     HEARD("twice", 6, 7, "6:one 6:three 6.5:one 6.5:two");
@@ -28,7 +28,7 @@ TEST(an_unchanged_part_keeps_even_its_poked_tokens) {
 TEST(new_colours_are_heard_in_mid_section) {
     OfflineSet *set = offline_open(SONG("bd ~ ~ ~") VOICES);
     assert_true(offline_edit(set, "18", SONG("cp ~ ~ ~") VOICES));
-    assert_int_equal(offline_fate(set, "verse"), PART_KEEPS_PLACE);
+    assert_int_equal(offline_fate(set, "verse"), SUBNET_KEEPS_PLACE);
     HEARD("plain", 17, 19, "17.75:bd 18.75:cp");
     HEARD("half", 16, 20, "16:bd 18:cp");
     HEARD("twice", 17.5, 19, "17.5:bd 18:cp 18.5:cp");
@@ -39,7 +39,7 @@ TEST(new_colours_reach_a_token_that_was_moved_and_transformed) {
     OfflineSet *set = offline_open(SONG("bd ~ ~ ~") VOICES);
     assert_true(offline_act(set, "2", "goto chorus"));
     assert_true(offline_edit(set, "12", SONG("cp ~ ~ ~") VOICES));
-    assert_int_equal(offline_fate(set, "verse"), PART_KEEPS_PLACE);
+    assert_int_equal(offline_fate(set, "verse"), SUBNET_KEEPS_PLACE);
     HEARD("plain", 9, 13, "9:bd 10.75:bd 11.75:bd 12.75:cp");
     HEARD("plain", 25, 27, "25.75:cp 26:cp");
     offline_close(set);
@@ -63,7 +63,7 @@ TEST(adding_a_bridge_does_not_restart_the_song) {
     assert_true(offline_edit(
         set, "14",
         PLAIN_SONG "bridge -[ b @2 : bridge ]-> chorus -[ c @4 : chorus ]-> verse\n" VOICES));
-    assert_int_equal(offline_fate(set, "verse"), PART_CARRIED_OVER);
+    assert_int_equal(offline_fate(set, "verse"), SUBNET_CARRIED_OVER);
     HEARD("plain", 13, 23, "13:verse 14:verse 15:verse 16:bridge 18:chorus 22:verse");
     HEARD("half", 14, 23, "16:chorus");
     HEARD("twice", 14, 17, "14:chorus 16:verse 16.5:verse");
@@ -75,7 +75,7 @@ TEST(a_slow_voice_hears_the_new_loop_extended_backwards) {
     assert_true(offline_edit(set, "13",
                              "!grid 1\na : 1\na -[ x : one ]-> b -[ y : two ]-> c -[ z : three ]-> "
                              "d -[ w : four ]-> a\n" VOICES));
-    assert_int_equal(offline_fate(set, "a"), PART_CARRIED_OVER);
+    assert_int_equal(offline_fate(set, "a"), SUBNET_CARRIED_OVER);
     HEARD("plain", 12, 17, "12:one 13:two 14:three 15:four 16:one");
     HEARD("half", 12, 20, "12:one 14:four 16:one 18:two");
     offline_close(set);
@@ -84,17 +84,17 @@ TEST(a_slow_voice_hears_the_new_loop_extended_backwards) {
 TEST(a_shortened_ring_joins_in_phase) {
     OfflineSet *set = offline_open("!grid 1\nring r(1, 8) : bd\n" VOICES);
     assert_true(offline_edit(set, "7", "!grid 1\nring r(1, 3) : bd\n" VOICES));
-    assert_int_equal(offline_fate(set, "r.0"), PART_JOINS_IN_PHASE);
+    assert_int_equal(offline_fate(set, "r.0"), SUBNET_JOINS_IN_PHASE);
     HEARD("plain", 0, 13, "0:bd 9:bd 12:bd");
     HEARD("half", 7, 19, "12:bd 18:bd");
     HEARD("twice", 7, 10, "7.5:bd 9:bd");
     offline_close(set);
 }
 
-TEST(a_part_that_ends_restarts_from_its_top) {
+TEST(a_subnet_that_ends_restarts_from_its_top) {
     OfflineSet *set = offline_open("!grid 1\nleft : 2\nleft -[ t : hit ]-> done\n" VOICES);
     assert_true(offline_edit(set, "8", "!grid 1\nleft : 3\nleft -[ t : hit ]-> done\n" VOICES));
-    assert_int_equal(offline_fate(set, "left"), PART_STARTS_FROM_TOP);
+    assert_int_equal(offline_fate(set, "left"), SUBNET_STARTS_FROM_TOP);
     HEARD("plain", 0, 20, "0:hit 1:hit 8:hit 9:hit 10:hit");
     HEARD("half", 0, 30, "0:hit 2:hit 16:hit 18:hit 20:hit");
     HEARD("twice", 0, 30, "0:hit 0.5:hit");
@@ -114,7 +114,8 @@ static int by_cycle_and_name(const void *left, const void *right) {
     return a->cycle != b->cycle ? COMPARE(a->cycle, b->cycle) : strcmp(a->what, b->what);
 }
 
-// The same text leaves each part alone. A transition that never fires has its part carried over.
+// The same text leaves each subnet alone. A transition that never fires has its subnet carried
+// over.
 TEST(an_edit_that_changes_nothing_audible_changes_nothing_heard) {
     int carried = 0;
     for (uint64_t seed = 1; seed <= 400; seed++) {
@@ -130,7 +131,7 @@ TEST(an_edit_that_changes_nothing_audible_changes_nothing_heard) {
         for (int edit = 1; edit <= 3; edit++) {
             assert_true(offline_edit(set, rat_text(rat_make(edit * 37 + (int)seed % 5, 12)).text,
                                      (edit % 2 ? edited : text).items));
-            carried += offline_fate(set, "p0") == PART_CARRIED_OVER;
+            carried += offline_fate(set, "p0") == SUBNET_CARRIED_OVER;
         }
         offline_heard(set, "all", 0, 20);
         offline_heard(untouched, "all", 0, 20);
@@ -169,14 +170,14 @@ TEST(a_set_let_lasts_until_its_line_is_edited) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(an_unchanged_part_keeps_even_its_poked_tokens),
+        cmocka_unit_test(an_unchanged_subnet_keeps_even_its_poked_tokens),
         cmocka_unit_test(new_colours_are_heard_in_mid_section),
         cmocka_unit_test(new_colours_reach_a_token_that_was_moved_and_transformed),
         cmocka_unit_test(equal_tokens_can_be_edited_apart),
         cmocka_unit_test(adding_a_bridge_does_not_restart_the_song),
         cmocka_unit_test(a_slow_voice_hears_the_new_loop_extended_backwards),
         cmocka_unit_test(a_shortened_ring_joins_in_phase),
-        cmocka_unit_test(a_part_that_ends_restarts_from_its_top),
+        cmocka_unit_test(a_subnet_that_ends_restarts_from_its_top),
         cmocka_unit_test(a_fed_net_keeps_its_count_when_what_feeds_it_changes),
         cmocka_unit_test(an_edit_that_changes_nothing_audible_changes_nothing_heard),
         cmocka_unit_test(what_a_running_reset_arc_took_stays_gone),

@@ -87,7 +87,7 @@ TEST(a_knob_is_heard_from_its_cycle) {
     offline_close(set);
 }
 
-TEST(a_token_that_would_stop_its_part_is_refused) {
+TEST(a_token_that_would_stop_its_subnet_is_refused) {
     OfflineSet *set = offline_open("!grid 1\np : (60)\np(x) -[ t : (x) ]-> p(x + 1)\n");
     REFUSED("1", "inject p", "would stop its part");
     HEARD("net", 0, 4, "0:60 1:61 2:62 3:63");
@@ -146,7 +146,7 @@ int main(void) {
         cmocka_unit_test(mute_solo_and_hush_choose_who_is_heard),
         cmocka_unit_test(tempo_changes_and_seeks_keep_the_beat),
         cmocka_unit_test(a_knob_is_heard_from_its_cycle),
-        cmocka_unit_test(a_token_that_would_stop_its_part_is_refused),
+        cmocka_unit_test(a_token_that_would_stop_its_subnet_is_refused),
         cmocka_unit_test(nothing_starts_after_the_end_unless_a_poke_revives_the_net),
         cmocka_unit_test(a_mute_does_not_outlive_its_voice),
         cmocka_unit_test(acts_on_one_frame_keep_the_event_just_before_them),

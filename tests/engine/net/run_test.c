@@ -1,4 +1,4 @@
-// The run, with its parts, loops, pages and checkpoints, against one plain walk of the whole net.
+// The run, with its subnets, loops, pages and checkpoints, against one plain walk of the whole net.
 #include "engine/net/outcomes.h"
 #include "engine/net/track.h"
 #include "engine/piece/performance.h"

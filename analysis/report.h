@@ -39,7 +39,7 @@ typedef struct {
     const char *reason; // why it is not complete; a constant string
     Failure failure;    // if an expression failed on the way
     mpz_t markings, edges;
-    // The rest is left unknown by a survey that only counts.
+    // The rest is left unknown by a report that only counts.
     bool ends_counted; // the next two are known
     mpz_t dead_markings;
     mpz_t home_markings; // those that can be reached from every other
@@ -51,23 +51,23 @@ typedef struct {
     // Where no state has a choice: the steps before the loop, and in it. A dead state is a loop
     // of 1.
     size_t lead_in, period;
-} Survey;
+} SpaceReport;
 
 typedef struct {
     Search search; // from the net's own start
     bool only_count;
     unsigned forbidden; // reductions, as in decide.h
-} SurveyOrder;
+} ReportOptions;
 
-// Freed with survey_free.
-Survey survey_net(const SurveyOrder *order);
-void survey_free(Survey *survey);
+// Freed with report_free.
+SpaceReport report_on_net(const ReportOptions *options);
+void report_free(SpaceReport *report);
 
 // Adds what follows from a dead state, which may be the start.
-void survey_note_death(Survey *survey, const Net *net, bool at_start);
+void report_note_deadlock(SpaceReport *report, const Net *net, bool at_start);
 
 // Over all places but open ones. The most tokens in any one is negative if unknown or unlimited.
-int64_t survey_most_tokens(const Survey *survey, const Net *net);
-Answer survey_is_safe(const Survey *survey, const Net *net);
+int64_t report_most_tokens(const SpaceReport *report, const Net *net);
+Answer report_is_safe(const SpaceReport *report, const Net *net);
 // Whether every transition is live.
-Answer survey_is_live(const Survey *survey, const Net *net);
+Answer report_is_live(const SpaceReport *report, const Net *net);

@@ -1,4 +1,4 @@
-#include "analysis/space/saturation.h"
+#include "analysis/space/counter_abstraction.h"
 
 #include "analysis/coverability.h"
 #include "analysis/space/components.h"
@@ -39,7 +39,7 @@ static void raise_for_arcs(const Search *search, int64_t *ceilings) {
     free(taken);
 }
 
-int64_t *saturation_ceilings(Space *probe, const Formula *formula) {
+int64_t *abstraction_ceilings(Space *probe, const Formula *formula) {
     const Net *net = probe->search.net;
     if (rules_have_precedence(&net->rules))
         return NULL;
@@ -77,10 +77,10 @@ static void name_component(void *names, const Component *component) {
 }
 
 // Nothing falls from many, so a cycle through an overflow gains tokens each time round.
-Bits *saturation_unbounded(Space *space) {
+Bits *abstraction_unbounded(Space *space) {
     Bits *unbounded = bits_new(space->search.net->place_count);
     uint32_t *names = NEW(uint32_t, space->count);
-    if (components_walk(space, &(Walk){.visit = name_component, .context = names}))
+    if (components_walk(space, &(ComponentWalk){.visit = name_component, .context = names}))
         VEC_EACH (overflow, space->overflows)
             if (names[overflow->source] == names[overflow->target])
                 bits_add(unbounded, overflow->place);
@@ -94,13 +94,13 @@ struct Fall {
     int64_t least;
 };
 
-static int64_t free_count(const Saturator *saturator, const State *state, uint32_t place) {
-    return (saturator->search->view == VIEW_PLAYED ? state->free : state->present).counts[place];
+static int64_t free_count(const Abstractor *abstractor, const State *state, uint32_t place) {
+    return (abstractor->search->view == VIEW_PLAYED ? state->free : state->present).counts[place];
 }
 
-static void set_count(Saturator *saturator, uint32_t place, int64_t count) {
-    State *state = &saturator->state;
-    if (saturator->search->view == VIEW_PLAYED) {
+static void set_count(Abstractor *abstractor, uint32_t place, int64_t count) {
+    State *state = &abstractor->state;
+    if (abstractor->search->view == VIEW_PLAYED) {
         state_remove_tokens(state, place, state->free.counts[place]);
         state_add_tokens(state, place, BLACK, count);
     } else {
@@ -109,39 +109,39 @@ static void set_count(Saturator *saturator, uint32_t place, int64_t count) {
     }
 }
 
-void saturator_start(Saturator *saturator, const State *before, const State *after) {
-    const Search *search = saturator->search;
-    view_assign(search->view, &saturator->state, after);
-    saturator->falls.count = saturator->overflowed.count = 0;
+void abstractor_start(Abstractor *abstractor, const State *before, const State *after) {
+    const Search *search = abstractor->search;
+    view_assign(search->view, &abstractor->state, after);
+    abstractor->falls.count = abstractor->overflowed.count = 0;
     for (uint32_t p = 0; p < search->net->place_count; p++) {
-        int64_t ceiling = search->ceilings[p], count = free_count(saturator, after, p);
+        int64_t ceiling = search->ceilings[p], count = free_count(abstractor, after, p);
         if (ceiling == 0)
             continue;
         if (count > ceiling || search->net->places[p].coloured)
-            set_count(saturator, p, MIN_OF(count, ceiling));
-        saturator->saturated |= count >= ceiling || search->net->places[p].coloured;
-        if (free_count(saturator, before, p) < ceiling)
+            set_count(abstractor, p, MIN_OF(count, ceiling));
+        abstractor->abstracted |= count >= ceiling || search->net->places[p].coloured;
+        if (free_count(abstractor, before, p) < ceiling)
             continue;
         if (count < ceiling)
-            VEC_PUSH(saturator->falls, (struct Fall){p, count});
+            VEC_PUSH(abstractor->falls, (struct Fall){p, count});
         if (count > ceiling)
-            VEC_PUSH(saturator->overflowed, p);
+            VEC_PUSH(abstractor->overflowed, p);
     }
 }
 
-bool saturator_next(Saturator *saturator) {
-    VEC_EACH (fall, saturator->falls) {
-        int64_t count = free_count(saturator, &saturator->state, fall->place);
-        bool wraps = count == saturator->search->ceilings[fall->place];
-        set_count(saturator, fall->place, wraps ? fall->least : count + 1);
+bool abstractor_next(Abstractor *abstractor) {
+    VEC_EACH (fall, abstractor->falls) {
+        int64_t count = free_count(abstractor, &abstractor->state, fall->place);
+        bool wraps = count == abstractor->search->ceilings[fall->place];
+        set_count(abstractor, fall->place, wraps ? fall->least : count + 1);
         if (!wraps)
             return true;
     }
     return false;
 }
 
-void saturator_free(Saturator *saturator) {
-    state_free(&saturator->state);
-    VEC_FREE(saturator->falls);
-    VEC_FREE(saturator->overflowed);
+void abstractor_free(Abstractor *abstractor) {
+    state_free(&abstractor->state);
+    VEC_FREE(abstractor->falls);
+    VEC_FREE(abstractor->overflowed);
 }

@@ -20,7 +20,7 @@ typedef struct {
     uint32_t first, second;
     int64_t times;
     bool gone;
-} SketchTransition;
+} ReducedTransition;
 
 typedef struct {
     Indices users; // and perhaps some former ones
@@ -31,32 +31,32 @@ typedef struct {
     uint32_t twin;     // if not NO_INDEX, it is gone and always has the twin's tokens and `surplus`
     int64_t surplus;
     bool visible, gone, queued;
-} SketchPlace;
+} ReducedPlace;
 
 typedef struct {
     uint32_t transition;
     Effect effect;
-} Use;
+} PlaceUse;
 
 typedef struct {
     uint32_t transition;
     int64_t times;
-} Repeat;
+} Repetition;
 
 typedef struct {
     const Problem *problem;
     Keep keep;
-    SketchPlace *places;
-    VEC(SketchTransition) transitions;
-    VEC(Repeat) prelude; // what has fired to give the initial marking
-    Indices delayed;     // transitions that now wait until their output is needed
-    Indices queue;       // places whose surroundings have changed
-    VEC(Use) uses;       // of the place that was last given to sketch_gather
+    ReducedPlace *places;
+    VEC(ReducedTransition) transitions;
+    VEC(Repetition) prelude; // what has fired to give the initial marking
+    Indices delayed;         // transitions that now wait until their output is needed
+    Indices queue;           // places whose surroundings have changed
+    VEC(PlaceUse) uses;      // of the place that was last given to reducer_gather
     int64_t work_left;
-} Sketch;
+} Reducer;
 
-Sketch sketch_new(const Problem *problem);
-void sketch_free(Sketch *sketch);
+Reducer reducer_new(const Problem *problem);
+void reducer_free(Reducer *reducer);
 
 static inline bool effect_is_void(const Effect *effect) {
     return !effect_tests(effect) && !effect_changes(effect);
@@ -66,25 +66,25 @@ static inline Effect effect_void(uint32_t place) {
 }
 
 // Fills `uses`.
-void sketch_gather(Sketch *sketch, uint32_t place);
+void reducer_gather(Reducer *reducer, uint32_t place);
 // A void one if it has none.
-Effect sketch_effect(const Sketch *sketch, uint32_t transition, uint32_t place);
+Effect reducer_effect(const Reducer *reducer, uint32_t transition, uint32_t place);
 
 // Each of these queues the places that it affects.
-void sketch_set_effect(Sketch *sketch, uint32_t transition, Effect effect);
-void sketch_remove_transition(Sketch *sketch, uint32_t index);
-void sketch_remove_place(Sketch *sketch, uint32_t place);
+void reducer_set_effect(Reducer *reducer, uint32_t transition, Effect effect);
+void reducer_remove_transition(Reducer *reducer, uint32_t index);
+void reducer_remove_place(Reducer *reducer, uint32_t place);
 // Adds a transition that fires one and then, `times` times, the other. Neither may reset a place
 // that both touch, the second may not shun one, and if it is repeated it may lower only what the
 // first has raised by as much.
-void sketch_add_sequence(Sketch *sketch, uint32_t first, uint32_t second, int64_t times);
+void reducer_add_sequence(Reducer *reducer, uint32_t first, uint32_t second, int64_t times);
 
-// The firings of the problem's net for a trace whose transitions stand for the sketch's `origins`.
-Route sketch_lift(const Sketch *sketch, const Trace *trace, const uint32_t *origins);
+// The firings of the problem's net for a trace whose transitions stand for the reducer's `origins`.
+Route reducer_lift(const Reducer *reducer, const Trace *trace, const uint32_t *origins);
 
 // The rules. The first three look at the whole net, and come first.
-void drop_what_cannot_fire(Sketch *sketch);
-void drop_what_cannot_help(Sketch *sketch);
-void merge_twin_places(Sketch *sketch);
-void tighten_place(Sketch *sketch, uint32_t index);
-void agglomerate_at(Sketch *sketch, uint32_t index);
+void drop_what_cannot_fire(Reducer *reducer);
+void drop_what_cannot_help(Reducer *reducer);
+void merge_twin_places(Reducer *reducer);
+void tighten_place(Reducer *reducer, uint32_t index);
+void agglomerate_at(Reducer *reducer, uint32_t index);

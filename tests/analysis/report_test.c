@@ -1,7 +1,7 @@
 // Surveys of random nets agree with what the naive checker's graph shows.
 #include "analysis/decide.h"
+#include "analysis/report.h"
 #include "analysis/soundness.h"
-#include "analysis/survey.h"
 #include "support/naive_checker.h"
 #include "support/random_piece.h"
 #include "support/unit.h"
@@ -51,7 +51,7 @@ static Fairness naive_fairness(const NaiveGraph *graph, uint32_t bit) {
     return fairness;
 }
 
-static void compare_transitions(const NaiveGraph *graph, const Survey *survey,
+static void compare_transitions(const NaiveGraph *graph, const SpaceReport *report,
                                 const bool *reaches) {
     size_t n = graph->nodes.count;
     uint32_t live = UINT32_MAX, fires = 0;
@@ -63,24 +63,24 @@ static void compare_transitions(const NaiveGraph *graph, const Survey *survey,
         live &= fires;
     }
     for (uint32_t t = 0; t < graph->net->transition_count; t++) {
-        AGREE(survey->transitions[t].fires, answer_of(fires >> t & 1));
-        AGREE(survey->transitions[t].live, answer_of(live >> t & 1));
-        AGREE(survey->transitions[t].fairness, naive_fairness(graph, 1U << t));
+        AGREE(report->transitions[t].fires, answer_of(fires >> t & 1));
+        AGREE(report->transitions[t].live, answer_of(live >> t & 1));
+        AGREE(report->transitions[t].fairness, naive_fairness(graph, 1U << t));
     }
 }
 
-static void compare_places(const NaiveGraph *graph, const Survey *survey) {
+static void compare_places(const NaiveGraph *graph, const SpaceReport *report) {
     for (uint32_t p = 0; p < graph->net->place_count; p++) {
         int64_t least = INT64_MAX, most = 0;
         VEC_EACH (node, graph->nodes) {
             least = MIN_OF(least, node->state.present.counts[p]);
             most = MAX_OF(most, node->state.present.counts[p]);
         }
-        AGREE(survey->places[p].exact && survey->places[p].unbounded == ANSWER_NO, true);
-        AGREE(survey->places[p].least, least);
-        AGREE(survey->places[p].most, most);
+        AGREE(report->places[p].exact && report->places[p].unbounded == ANSWER_NO, true);
+        AGREE(report->places[p].least, least);
+        AGREE(report->places[p].most, most);
     }
-    VEC_EACH (bound, survey->colours) {
+    VEC_EACH (bound, report->colours) {
         int64_t least = INT64_MAX, most = 0;
         VEC_EACH (node, graph->nodes) {
             int64_t count = marking_count_colour(&node->state.present, bound->place, bound->colour);
@@ -92,7 +92,8 @@ static void compare_places(const NaiveGraph *graph, const Survey *survey) {
     }
 }
 
-static void compare_counts(const NaiveGraph *graph, const Survey *survey, const bool *reaches) {
+static void compare_counts(const NaiveGraph *graph, const SpaceReport *report,
+                           const bool *reaches) {
     size_t n = graph->nodes.count, edges = 0, dead = 0, homes = 0;
     bool reversible = false;
     for (size_t s = 0; s < n; s++) {
@@ -104,14 +105,14 @@ static void compare_counts(const NaiveGraph *graph, const Survey *survey, const 
         homes += home;
         reversible |= home && s == 0;
     }
-    AGREE(survey->complete, true);
-    AGREE(mpz_get_ui(survey->markings), n);
-    AGREE(mpz_get_ui(survey->edges), edges);
-    AGREE(survey->can_die, answer_of(dead > 0));
-    AGREE(survey->reversible, answer_of(reversible));
-    if (survey->ends_counted || graph->view == VIEW_ORDERS) {
-        AGREE(mpz_get_ui(survey->dead_markings), dead);
-        AGREE(mpz_get_ui(survey->home_markings), homes);
+    AGREE(report->complete, true);
+    AGREE(mpz_get_ui(report->markings), n);
+    AGREE(mpz_get_ui(report->edges), edges);
+    AGREE(report->can_die, answer_of(dead > 0));
+    AGREE(report->reversible, answer_of(reversible));
+    if (report->ends_counted || graph->view == VIEW_ORDERS) {
+        AGREE(mpz_get_ui(report->dead_markings), dead);
+        AGREE(mpz_get_ui(report->home_markings), homes);
     }
 }
 
@@ -141,52 +142,53 @@ static void compare_soundness(const NaiveGraph *graph, const Search *search, con
 static void compare_complete(const NaiveGraph *graph) {
     bool *reaches = closure(graph, 0, 0);
     for (int variant = 0; variant < 3; variant++) {
-        SurveyOrder order = {{graph->net, graph->store, graph->view, .never_pack = variant == 1},
-                             .forbidden = variant > 0 ? ~0U : 0};
-        Survey survey = survey_net(&order);
-        compare_counts(graph, &survey, reaches);
-        compare_transitions(graph, &survey, reaches);
-        compare_places(graph, &survey);
-        survey_free(&survey);
+        ReportOptions options = {
+            {graph->net, graph->store, graph->view, .never_pack = variant == 1},
+            .forbidden = variant > 0 ? ~0U : 0};
+        SpaceReport report = report_on_net(&options);
+        compare_counts(graph, &report, reaches);
+        compare_transitions(graph, &report, reaches);
+        compare_places(graph, &report);
+        report_free(&report);
         if (variant == 0 && graph->view == VIEW_ORDERS && graph->net->rules.has_final)
-            compare_soundness(graph, &order.search, reaches);
+            compare_soundness(graph, &options.search, reaches);
     }
     free(reaches);
 }
 
 // From some of the states seen, a plain search finds each transition that is said to be live.
-static void compare_liveness(const NaiveGraph *graph, const Survey *survey) {
+static void compare_liveness(const NaiveGraph *graph, const SpaceReport *report) {
     for (size_t s = 0; s < graph->nodes.count; s += graph->nodes.count / 4) {
         Space *space =
             space_new(&(Search){graph->net, graph->store, graph->view, .effort.markings = 1000000,
                                 .start = &graph->nodes.items[s].state});
         for (uint32_t t = 0; t < graph->net->transition_count; t++)
-            while (survey->transitions[t].live == ANSWER_YES && !bits_has(space->fired, t))
+            while (report->transitions[t].live == ANSWER_YES && !bits_has(space->fired, t))
                 AGREE(space_grow(space), true);
         space_free(space);
     }
 }
 
-// Whatever is claimed of an endless space must fit the part of it that the naive checker saw.
+// Whatever is claimed of an endless space must fit the subnet of it that the naive checker saw.
 static bool compare_partial(const NaiveGraph *graph) {
-    Survey survey = survey_net(&(SurveyOrder){
+    SpaceReport report = report_on_net(&(ReportOptions){
         .search = {graph->net, graph->store, graph->view, .effort.markings = NAIVE_STATES / 2}});
     for (size_t s = 0; s < graph->nodes.count; s++) {
         const NaiveNode *node = &graph->nodes.items[s];
         for (uint32_t p = 0; p < graph->net->place_count; p++) {
-            const PlaceFacts *facts = &survey.places[p];
+            const PlaceFacts *facts = &report.places[p];
             AGREE(facts->most_exact && node->state.present.counts[p] > facts->most, false);
             AGREE(facts->exact && node->state.present.counts[p] < facts->least, false);
         }
         VEC_EACH (edge, node->edges)
             for (uint32_t t = 0; t < graph->net->transition_count; t++)
-                AGREE((edge->fired >> t & 1) && survey.transitions[t].fires == ANSWER_NO, false);
+                AGREE((edge->fired >> t & 1) && report.transitions[t].fires == ANSWER_NO, false);
         bool expanded = node->depth + 1 < VEC_LAST(graph->nodes).depth;
-        AGREE(expanded && node->edges.count == 0 && survey.can_die == ANSWER_NO, false);
+        AGREE(expanded && node->edges.count == 0 && report.can_die == ANSWER_NO, false);
     }
-    compare_liveness(graph, &survey);
-    bool infinite = survey.infinite;
-    survey_free(&survey);
+    compare_liveness(graph, &report);
+    bool infinite = report.infinite;
+    report_free(&report);
     if (infinite) {
         Space *space = space_explore(
             &(Search){graph->net, graph->store, graph->view, .effort.markings = 2 * NAIVE_STATES});

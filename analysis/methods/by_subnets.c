@@ -1,17 +1,17 @@
-// A net is dead when each of its independent parts is, so each part is asked on its own.
+// A net is dead when each of its independent subnets is, so each subnet is asked on its own.
 #include "analysis/methods.h"
 
-Parts parts_in_view(const Search *search) {
-    return search->view == VIEW_ORDERS ? parts_connected(search->net)
-                                       : parts_performed(search->net);
+Subnets subnets_in_view(const Search *search) {
+    return search->view == VIEW_ORDERS ? subnets_connected(search->net)
+                                       : subnets_performed(search->net);
 }
 
-static Verdict ask_part(const Question *question, const Part *part, const Formula *formula,
-                        Verdict *whole) {
+static Verdict ask_subnet(const Question *question, const Subnet *subnet, const Formula *formula,
+                          Verdict *whole) {
     Question own = *question;
-    own.search.net = part->net;
+    own.search.net = subnet->net;
     own.formula = formula;
-    own.forbidden |= REDUCE_PARTS;
+    own.forbidden |= REDUCE_SUBNETS;
     Verdict verdict = decide(&own);
     whole->markings += verdict.markings;
     whole->used |= verdict.used;
@@ -22,35 +22,36 @@ static Verdict ask_part(const Question *question, const Part *part, const Formul
     return verdict;
 }
 
-// Given each part's shortest way to die, swaps one for a way to get stuck, adding the fewest steps.
-static Answer strand_one_part(const Question *question, const Parts *parts, Verdict *deaths,
-                              Verdict *whole) {
+// Given each subnet's shortest way to die, swaps one for a way to get stuck, adding the fewest
+// steps.
+static Answer strand_one_subnet(const Question *question, const Subnets *subnets, Verdict *deaths,
+                                Verdict *whole) {
     Answer answer = ANSWER_NO;
     Verdict best = {0};
-    size_t best_part = 0, fewest = SIZE_MAX;
-    for (size_t i = 0; i < parts->count && fewest > 0; i++) {
-        Verdict stuck = ask_part(question, &parts->items[i], &CAN_GET_STUCK, whole);
+    size_t best_subnet = 0, fewest = SIZE_MAX;
+    for (size_t i = 0; i < subnets->count && fewest > 0; i++) {
+        Verdict stuck = ask_subnet(question, &subnets->items[i], &CAN_GET_STUCK, whole);
         answer = answer_or(answer, stuck.answer);
         size_t added = stuck.trace.steps.count - deaths[i].trace.steps.count;
         if (stuck.answer == ANSWER_YES && added < fewest) {
             verdict_free(&best);
             best = stuck;
-            best_part = i;
+            best_subnet = i;
             fewest = added;
         } else {
             verdict_free(&stuck);
         }
     }
     if (answer == ANSWER_YES) {
-        verdict_free(&deaths[best_part]);
-        deaths[best_part] = best;
+        verdict_free(&deaths[best_subnet]);
+        deaths[best_subnet] = best;
     }
     return answer;
 }
 
 typedef struct {
     const TraceStep *step;
-    const Part *part;
+    const Subnet *subnet;
 } PartStep;
 
 static int compare_moments(const TraceStep *a, const TraceStep *b) {
@@ -58,10 +59,10 @@ static int compare_moments(const TraceStep *a, const TraceStep *b) {
     return order != 0 ? order : COMPARE(a->round, b->round);
 }
 
-static int compare_part_steps(const void *left, const void *right) {
+static int compare_subnet_steps(const void *left, const void *right) {
     const PartStep *a = left, *b = right;
     int order = compare_moments(a->step, b->step);
-    return order != 0 ? order : COMPARE(a->part, b->part);
+    return order != 0 ? order : COMPARE(a->subnet, b->subnet);
 }
 
 static void add_joint_step(Trace *trace, const PartStep *steps, size_t count) {
@@ -75,35 +76,36 @@ static void add_joint_step(Trace *trace, const PartStep *steps, size_t count) {
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < steps[i].step->count; j++, next++) {
             *next = steps[i].step->items[j];
-            next->transition = steps[i].part->transitions[next->transition];
+            next->transition = steps[i].subnet->transitions[next->transition];
             next->binding = arena_format(&trace->arena, "%s", next->binding);
         }
 }
 
-static void add_part_marking(Marking *whole, const Part *part, const Marking *own) {
-    for (uint32_t p = 0; own->net && p < part->net->place_count; p++)
+static void add_subnet_marking(Marking *whole, const Subnet *subnet, const Marking *own) {
+    for (uint32_t p = 0; own->net && p < subnet->net->place_count; p++)
         for (uint32_t i = 0; i < marking_run_count(own, p); i++)
-            marking_add(whole, part->places[p], marking_run(own, p, i).colour,
+            marking_add(whole, subnet->places[p], marking_run(own, p, i).colour,
                         marking_run(own, p, i).count);
 }
 
-// Each part's trace has been replayed on that part. Under `played`, their rounds are put together.
-static Trace joint_trace(const Search *search, const Parts *parts, const Verdict *deaths) {
+// Each subnet's trace has been replayed on that subnet. Under `played`, their rounds are put
+// together.
+static Trace joint_trace(const Search *search, const Subnets *subnets, const Verdict *deaths) {
     Trace trace = {.exists = true,
                    .view = search->view,
                    .end = RAT_ZERO,
                    .reached = marking_empty(search->net)};
     VEC(PartStep) steps = {0};
-    for (size_t i = 0; i < parts->count; i++) {
+    for (size_t i = 0; i < subnets->count; i++) {
         const Trace *own = &deaths[i].trace;
         trace.exists &= own->exists;
         trace.end = rat_max(trace.end, own->end);
         for (size_t j = 0; j < own->steps.count; j++)
             if (own->steps.items[j].count > 0)
-                VEC_PUSH(steps, (PartStep){&own->steps.items[j], &parts->items[i]});
-        add_part_marking(&trace.reached, &parts->items[i], &own->reached);
+                VEC_PUSH(steps, (PartStep){&own->steps.items[j], &subnets->items[i]});
+        add_subnet_marking(&trace.reached, &subnets->items[i], &own->reached);
     }
-    VEC_SORT(steps, compare_part_steps);
+    VEC_SORT(steps, compare_subnet_steps);
     for (size_t first = 0, end = 1; first < steps.count; first = end++) {
         while (search->view == VIEW_PLAYED && end < steps.count &&
                compare_moments(steps.items[first].step, steps.items[end].step) == 0)
@@ -116,38 +118,38 @@ static Trace joint_trace(const Search *search, const Parts *parts, const Verdict
     return trace;
 }
 
-static void combine_parts(const Question *question, const Parts *parts, Reach reach,
-                          Verdict *verdict) {
-    Verdict *deaths = NEW(Verdict, parts->count);
+static void combine_subnets(const Question *question, const Subnets *subnets, Reach reach,
+                            Verdict *verdict) {
+    Verdict *deaths = NEW(Verdict, subnets->count);
     Answer found = ANSWER_YES;
-    for (size_t i = 0; i < parts->count && found != ANSWER_NO; i++) {
-        deaths[i] = ask_part(question, &parts->items[i], &CAN_BE_DEAD, verdict);
+    for (size_t i = 0; i < subnets->count && found != ANSWER_NO; i++) {
+        deaths[i] = ask_subnet(question, &subnets->items[i], &CAN_BE_DEAD, verdict);
         found = answer_and(found, deaths[i].answer);
     }
-    if (found == ANSWER_YES && reach.test->kind != FORMULA_DEAD && parts->whole->rules.has_final)
-        found = strand_one_part(question, parts, deaths, verdict);
+    if (found == ANSWER_YES && reach.test->kind != FORMULA_DEAD && subnets->whole->rules.has_final)
+        found = strand_one_subnet(question, subnets, deaths, verdict);
     if (found == ANSWER_YES)
-        verdict->trace = joint_trace(&question->search, parts, deaths);
+        verdict->trace = joint_trace(&question->search, subnets, deaths);
     verdict->answer = reach.if_found == ANSWER_YES ? found : answer_not(found);
     if (found != ANSWER_UNKNOWN) {
         verdict->reason = NULL;
         verdict->failure.failed = false;
     }
-    for (size_t i = 0; i < parts->count; i++) {
+    for (size_t i = 0; i < subnets->count; i++) {
         verdict->trace_too_long |= found == ANSWER_YES && deaths[i].trace_too_long;
         verdict_free(&deaths[i]);
     }
     free(deaths);
 }
 
-bool decide_deadlock_by_parts(const Question *question, Verdict *verdict) {
+bool decide_deadlock_by_subnets(const Question *question, Verdict *verdict) {
     Reach reach = reach_of(question->formula);
     if (!reach_is_deadlock(reach) || question->search.start)
         return false;
-    Parts parts = parts_in_view(&question->search);
-    bool several = parts.count > 1;
+    Subnets subnets = subnets_in_view(&question->search);
+    bool several = subnets.count > 1;
     if (several)
-        combine_parts(question, &parts, reach, verdict);
-    parts_free(&parts);
+        combine_subnets(question, &subnets, reach, verdict);
+    subnets_free(&subnets);
     return several;
 }

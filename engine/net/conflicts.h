@@ -3,4 +3,4 @@
 #include "engine/net/agenda.h"
 
 // For each of `stepper->turns`, the position of the first turn in its group. The caller frees it.
-uint32_t *rivals_group(const State *state, const Stepper *stepper);
+uint32_t *conflict_sets(const State *state, const Stepper *stepper);

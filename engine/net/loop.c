@@ -1,4 +1,4 @@
-#include "engine/net/lap.h"
+#include "engine/net/loop.h"
 
 // Two walks, one a period ahead of the other.
 typedef struct {
@@ -8,9 +8,9 @@ typedef struct {
     Cursor behind, ahead;
     bool *differs; // for each place
     size_t difference_count;
-} Pair;
+} CursorPair;
 
-static void compare_place(Pair *pair, uint32_t place) {
+static void compare_place(CursorPair *pair, uint32_t place) {
     bool differs =
         pair->lasso->growth[place] == 0 &&
         !marking_place_equal(&pair->behind.state.present, &pair->ahead.state.present, place);
@@ -19,7 +19,8 @@ static void compare_place(Pair *pair, uint32_t place) {
 }
 
 // Performs the cursor's next instant if that is at `time`, and keeps what happened.
-static void step_if_due(Pair *pair, Cursor *cursor, Rat time, Firings *fired, Indices *touched) {
+static void step_if_due(CursorPair *pair, Cursor *cursor, Rat time, Firings *fired,
+                        Indices *touched) {
     const Stepper *stepper = &pair->driver->stepper;
     fired->count = 0;
     if (!rat_equal(cursor->next, time) || !cursor_step(cursor, pair->driver, &pair->budget))
@@ -41,11 +42,11 @@ static bool same_firings(Firings *a, Firings *b) {
 }
 
 // The time from which the performance is the same a period later, as far as `until`.
-static Rat find_lead_in(Pair *pair, const Cursor *start, Rat period, Rat until) {
-    Rat lead_in = start->next, lap_start = rat_add(lead_in, period);
+static Rat find_lead_in(CursorPair *pair, const Cursor *start, Rat period, Rat until) {
+    Rat lead_in = start->next, period_start = rat_add(lead_in, period);
     cursor_assign(&pair->behind, start);
     cursor_assign(&pair->ahead, start);
-    while (cursor_is_before(&pair->ahead, lap_start) &&
+    while (cursor_is_before(&pair->ahead, period_start) &&
            cursor_step(&pair->ahead, pair->driver, &pair->budget))
         continue;
     for (uint32_t p = 0; p < pair->behind.state.net->place_count; p++)
@@ -76,11 +77,11 @@ static Rat find_lead_in(Pair *pair, const Cursor *start, Rat period, Rat until) 
 
 // The lasso closes only when the feeds come round too, and the net may go round several times in
 // that while. Each transition then fires a multiple of that many times.
-static int64_t count_rounds(Pair *pair, const Cursor *start, const Lap *lap) {
+static int64_t count_rounds(CursorPair *pair, const Cursor *start, const Loop *loop) {
     int64_t common = 0, rounds = 1;
     for (uint32_t t = 0; t < start->state.net->transition_count; t++)
-        if (lap->firings[t] > 0)
-            common = rat_gcd(common, lap->firings[t]);
+        if (loop->firings[t] > 0)
+            common = rat_gcd(common, loop->firings[t]);
     Rat period = pair->lasso->period, from = pair->lasso->saved.next;
     for (int64_t prime = 2; common > 1; prime++) {
         for (bool fits = true; common % prime == 0; common /= prime) {
@@ -95,44 +96,44 @@ static int64_t count_rounds(Pair *pair, const Cursor *start, const Lap *lap) {
     return rounds;
 }
 
-// The lead-in's events may start after it, and so may those that a lap leaves to the next.
-static void hear(Lap *lap, const Firing *firing, Rat period, Rat grid) {
+// The lead-in's events may start after it, and so may those that a loop leaves to the next.
+static void hear(Loop *loop, const Firing *firing, Rat period, Rat grid) {
     bool holds_pattern = value_is(firing->emit, VALUE_PATTERN) || !value_is_black(firing->pattern);
     Rat until = holds_pattern ? firing->span.end : firing->span.begin;
-    if (!rat_less(firing->at, lap->lead_in))
+    if (!rat_less(firing->at, loop->lead_in))
         until = rat_sub(until, period);
-    if (!holds_pattern && !rat_less(until, lap->lead_in))
+    if (!holds_pattern && !rat_less(until, loop->lead_in))
         until = rat_add(until, grid);
-    lap->heard_from = rat_max(lap->heard_from, until);
+    loop->heard_from = rat_max(loop->heard_from, until);
 }
 
-Lap lap_measure(const Lasso *lasso, const Cursor *start, Driver *driver) {
+Loop loop_measure(const Lasso *lasso, const Cursor *start, Driver *driver) {
     const Net *net = start->state.net;
-    Pair pair = {lasso,
-                 driver,
-                 UNMETERED,
-                 cursor_copy(start),
-                 cursor_copy(start),
-                 NEW(bool, net->place_count),
-                 0};
-    Lap lap = {.lead_in = find_lead_in(&pair, start, lasso->period, lasso->saved.next),
-               .firings = NEW(int64_t, net->transition_count),
-               .silent = true};
-    lap.heard_from = lap.lead_in;
-    Rat lap_end = rat_add(lap.lead_in, lasso->period);
+    CursorPair pair = {lasso,
+                       driver,
+                       UNMETERED,
+                       cursor_copy(start),
+                       cursor_copy(start),
+                       NEW(bool, net->place_count),
+                       0};
+    Loop loop = {.lead_in = find_lead_in(&pair, start, lasso->period, lasso->saved.next),
+                 .firings = NEW(int64_t, net->transition_count),
+                 .silent = true};
+    loop.heard_from = loop.lead_in;
+    Rat period_end = rat_add(loop.lead_in, lasso->period);
     cursor_assign(&pair.behind, start);
-    while (cursor_is_before(&pair.behind, lap_end) &&
+    while (cursor_is_before(&pair.behind, period_end) &&
            cursor_step(&pair.behind, driver, &pair.budget)) {
         VEC_EACH (firing, driver->stepper.fired) {
-            bool in_lap = !rat_less(firing->at, lap.lead_in);
-            lap.firings[firing->transition] += in_lap;
-            lap.silent &= !in_lap;
-            hear(&lap, firing, lasso->period, net->rules.grid);
+            bool in_period = !rat_less(firing->at, loop.lead_in);
+            loop.firings[firing->transition] += in_period;
+            loop.silent &= !in_period;
+            hear(&loop, firing, lasso->period, net->rules.grid);
         }
     }
-    lap.rounds = driver->feed.places.count > 0 ? count_rounds(&pair, start, &lap) : 1;
+    loop.rounds = driver->feed.places.count > 0 ? count_rounds(&pair, start, &loop) : 1;
     cursor_free(&pair.behind);
     cursor_free(&pair.ahead);
     free(pair.differs);
-    return lap;
+    return loop;
 }

@@ -1,7 +1,7 @@
 #include "analysis/coverability.h"
+#include "analysis/report/steps.h"
 #include "analysis/space/components.h"
 #include "analysis/space/fixpoints.h"
-#include "analysis/survey/steps.h"
 
 // Fairness takes a walk or two over the graph for each transition. This many edges followed are
 // about a second.
@@ -54,7 +54,7 @@ static Fairness fairness_of(Space *space, uint32_t transition) {
         if (space_is_enabled(space, state, transition))
             bits_add(enabling, state);
     Neglect anywhere = {.enabling = enabling}, while_enabled = anywhere;
-    Walk walk = {.without = &transition, .visit = note_neglect, .context = &anywhere};
+    ComponentWalk walk = {.without = &transition, .visit = note_neglect, .context = &anywhere};
     bool walked = components_walk(space, &walk);
     walk.within = enabling;
     walk.context = &while_enabled;
@@ -99,27 +99,28 @@ static bool find_bottoms(Space *space, Bottoms *found) {
     } else if (done) {
         for (size_t word = 0; word < bits_words(space->count); word++)
             reaching[word] = ~reaching[word];
-        done = components_walk(space, &(Walk){reaching, .visit = note_component, .context = found});
+        done = components_walk(
+            space, &(ComponentWalk){reaching, .visit = note_component, .context = found});
     }
     free(reaching);
     return done;
 }
 
-void survey_cycles(Survey *survey, Space *space) {
+void report_cycles(SpaceReport *report, Space *space) {
     uint32_t transitions = space->search.net->transition_count;
     bool fairness = affords_fairness(space);
     Bottoms found = {.space = space, .bottoms_with = NEW(size_t, transitions)};
     if (find_bottoms(space, &found)) {
         size_t homes = found.bottoms == 1 ? found.last_bottom_size : 0;
-        mpz_set_ui(survey->home_markings, homes);
-        mpz_set_ui(survey->dead_markings, space->dead.count);
-        survey->ends_counted = !space->saturated;
-        survey->reversible = answer_of(homes == space->count);
-        survey->can_cycle = space->dead.count == 0 ? ANSWER_YES : fixpoint_has_cycle(space);
+        mpz_set_ui(report->home_markings, homes);
+        mpz_set_ui(report->dead_markings, space->dead.count);
+        report->ends_counted = !space->abstracted;
+        report->reversible = answer_of(homes == space->count);
+        report->can_cycle = space->dead.count == 0 ? ANSWER_YES : fixpoint_has_cycle(space);
         for (uint32_t t = 0; t < transitions; t++) {
-            TransitionFacts *facts = &survey->transitions[t];
+            TransitionFacts *facts = &report->transitions[t];
             facts->live = answer_of(found.bottoms_with[t] == found.bottoms);
-            if (survey->can_cycle == ANSWER_NO)
+            if (report->can_cycle == ANSWER_NO)
                 facts->fairness = FAIRNESS_IMPARTIAL;
             else if (fairness)
                 facts->fairness = fairness_of(space, t);
@@ -130,7 +131,7 @@ void survey_cycles(Survey *survey, Space *space) {
 
 // Where more tokens never hinder, the net can do whatever it could if each fall from many left the
 // fewest; and that is the first edge listed for a firing.
-void survey_liveness_at_worst(Survey *survey, Space *space) {
+void report_liveness_at_worst(SpaceReport *report, Space *space) {
     const Net *net = space->search.net;
     if (!cover_applies(&space->search))
         return;
@@ -139,10 +140,10 @@ void survey_liveness_at_worst(Survey *survey, Space *space) {
         may_hinder |= rigid[p] && space->search.ceilings[p] > 0;
     free(rigid);
     Bottoms found = {.space = space, .bottoms_with = NEW(size_t, net->transition_count)};
-    Walk walk = {.first_of_label = true, .visit = note_component, .context = &found};
+    ComponentWalk walk = {.first_of_label = true, .visit = note_component, .context = &found};
     if (!may_hinder && components_walk(space, &walk))
         for (uint32_t t = 0; t < net->transition_count; t++)
             if (found.bottoms_with[t] == found.bottoms)
-                survey->transitions[t].live = survey->transitions[t].fires = ANSWER_YES;
+                report->transitions[t].live = report->transitions[t].fires = ANSWER_YES;
     free(found.bottoms_with);
 }

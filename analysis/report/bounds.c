@@ -1,6 +1,6 @@
+#include "analysis/report/steps.h"
 #include "analysis/space/effects.h"
 #include "analysis/space/explorer.h"
-#include "analysis/survey/steps.h"
 #include "engine/value/shapes.h"
 
 typedef struct {
@@ -42,15 +42,15 @@ static int compare_bounds(const void *left, const void *right) {
     return a->place != b->place ? COMPARE(a->place, b->place) : value_compare(a->colour, b->colour);
 }
 
-static void keep_colours(Survey *survey, Colours *colours) {
+static void keep_colours(SpaceReport *report, Colours *colours) {
     for (size_t i = 0; i < colours->bounds.count; i++)
         if (colours->streaks.items[i] < colours->looks[colours->bounds.items[i].place])
             colours->bounds.items[i].least = 0;
     VEC_SORT(colours->bounds, compare_bounds);
-    VEC_ASSIGN(survey->colours, colours->bounds);
+    VEC_ASSIGN(report->colours, colours->bounds);
 }
 
-static void survey_colours(Survey *survey, Space *space) {
+static void report_colours(SpaceReport *report, Space *space) {
     const Net *net = space->search.net;
     Colours colours = {.looks = NEW(size_t, net->place_count), .last_seen = marking_empty(net)};
     uint32_t state = 0;
@@ -61,7 +61,7 @@ static void survey_colours(Survey *survey, Space *space) {
                 note_colours(&colours, marking, p);
     }
     if (state == space->count)
-        keep_colours(survey, &colours);
+        keep_colours(report, &colours);
     key_set_free(&colours.keys);
     VEC_FREE(colours.bounds);
     VEC_FREE(colours.streaks);
@@ -69,17 +69,17 @@ static void survey_colours(Survey *survey, Space *space) {
     marking_free(&colours.last_seen);
 }
 
-void survey_bounds(Survey *survey, Space *space) {
+void report_bounds(SpaceReport *report, Space *space) {
     const Net *net = space->search.net;
     int64_t *least = NEW(int64_t, net->place_count), *most = NEW(int64_t, net->place_count);
     __int128 most_in_marking = space_extremes(space, least, most);
     if (space_is_complete(space) && net->coloured && space->search.view == VIEW_ORDERS)
-        survey_colours(survey, space);
+        report_colours(report, space);
     bool exact = space_is_complete(space) && !effort_cancelled(&space->search.effort);
     if (exact && most_in_marking <= TOKENS_MAX && !net_has_open_place(net))
-        survey->most_in_marking = (int64_t)most_in_marking;
+        report->most_in_marking = (int64_t)most_in_marking;
     for (uint32_t p = 0; p < net->place_count; p++) {
-        PlaceFacts *facts = &survey->places[p];
+        PlaceFacts *facts = &report->places[p];
         facts->least = least[p];
         facts->most = MAX_OF(facts->most, most[p]);
         if (exact && !place_is_open(&net->places[p])) {

@@ -12,19 +12,19 @@ typedef struct {
     Space *space;
     size_t tested; // states
     Judgement judgement;
-} Inquiry;
+} ResumableSearch;
 
 // The question must outlive it. The search stands in for the question's own.
-Inquiry inquiry_new(const Question *question, Search search);
-void inquiry_free(Inquiry *inquiry);
+ResumableSearch resumable_new(const Question *question, Search search);
+void resumable_free(ResumableSearch *resumable);
 
 // Searches on until that many states are expanded. Returns whether going further could help.
-bool inquiry_pursue(Inquiry *inquiry, size_t goal);
+bool resumable_continue(ResumableSearch *resumable, size_t goal);
 
 // Adds its markings to the verdict and, if it has one, its answer and trace.
-bool inquiry_conclude(Inquiry *inquiry, Verdict *verdict);
+bool resumable_conclude(ResumableSearch *resumable, Verdict *verdict);
 // The same, but says why if it has none.
-void inquiry_finish(Inquiry *inquiry, Verdict *verdict);
+void resumable_finish(ResumableSearch *resumable, Verdict *verdict);
 
 // A method, for the places that a short search has seen grow.
-bool decide_by_saturation(const Question *question, Space *probe, Verdict *verdict);
+bool decide_by_counter_abstraction(const Question *question, Space *probe, Verdict *verdict);

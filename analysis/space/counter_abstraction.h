@@ -2,32 +2,33 @@
 // tokens in a place change neither what can fire next nor the formula, so all such counts are kept
 // as the ceiling: "many". While no place falls from many, the space behaves exactly as the net
 // does. Taking from many may leave many, or fewer; then the space has every route of the net, and
-// perhaps others. A coloured place is saturated only if nothing looks at it, and loses its colours.
+// perhaps others. A coloured place is abstracted only if nothing looks at it, and loses its
+// colours.
 #pragma once
 #include "analysis/space/space.h"
 
-// A saturated space that is larger than this is not about to end.
-enum { SATURATED_MARKINGS_MAX = 100000 };
+// A abstracted space that is larger than this is not about to end.
+enum { ABSTRACT_MARKINGS_MAX = 100000 };
 
 // A ceiling, or else 0, for each place that the probe has seen pass one or that surely grows.
 // NULL if there is none. The formula may be NULL. The caller frees it.
-int64_t *saturation_ceilings(Space *probe, const Formula *formula);
+int64_t *abstraction_ceilings(Space *probe, const Formula *formula);
 
 // Whether the place surely grows without limit, from a complete, exact space with ceilings.
 // The caller frees the set.
-Bits *saturation_unbounded(Space *space);
+Bits *abstraction_unbounded(Space *space);
 
-// Turns the state after a move into each saturated state that it stands for.
+// Turns the state after a move into each abstracted state that it stands for.
 typedef struct {
     const Search *search;
     State state;
     VEC(struct Fall) falls;
     Indices overflowed; // places given to when they were at many
-    bool saturated;     // in any move so far
-} Saturator;
+    bool abstracted;    // in any move so far
+} Abstractor;
 
 // Makes the first in `state`, which must be a state of the net already.
-void saturator_start(Saturator *saturator, const State *before, const State *after);
+void abstractor_start(Abstractor *abstractor, const State *before, const State *after);
 // Makes the next, or returns false.
-bool saturator_next(Saturator *saturator);
-void saturator_free(Saturator *saturator);
+bool abstractor_next(Abstractor *abstractor);
+void abstractor_free(Abstractor *abstractor);

@@ -1,4 +1,4 @@
-// The shortest lead-in of a loop that has been found, and what one lap of it holds.
+// The shortest lead-in of a loop that has been found, and what one loop of it holds.
 #pragma once
 #include "engine/net/lasso.h"
 
@@ -8,7 +8,7 @@ typedef struct {
     int64_t *firings; // of each transition in one period
     int64_t rounds;   // how many times the shortest repeat fits into that period
     bool silent;      // nothing fires in the loop; only fed tokens arrive
-} Lap;
+} Loop;
 
 // Replays from `start`, which is where the lasso's search began. The caller frees `firings`.
-Lap lap_measure(const Lasso *lasso, const Cursor *start, Driver *driver);
+Loop loop_measure(const Lasso *lasso, const Cursor *start, Driver *driver);

@@ -7,14 +7,14 @@ typedef struct {
     const Loader *loader;
     KeySet seen;   // objects and functions
     Indices heard; // sections
-} Search;
+} NetSearch;
 
-static bool first_visit(Search *search, const void *thing) {
+static bool first_visit(NetSearch *search, const void *thing) {
     size_t known = search->seen.keys.count;
     return key_set_add(&search->seen, &thing, sizeof thing) == known;
 }
 
-static void search_value(Search *search, Value value) {
+static void search_value(NetSearch *search, Value value) {
     if (!value_is_object(value) || value_is(value, VALUE_TEXT) ||
         !first_visit(search, value.object))
         return;
@@ -27,7 +27,7 @@ static void search_value(Search *search, Value value) {
         search_value(search, value.object->items[i]);
 }
 
-static void search_expr(Search *search, const Expr *expr) {
+static void search_expr(NetSearch *search, const Expr *expr) {
     if (!expr)
         return;
     if (expr->kind == EXPR_CONSTANT)
@@ -39,7 +39,7 @@ static void search_expr(Search *search, const Expr *expr) {
 }
 
 static Indices heard_by(const Loader *loader, const Net *net) {
-    Search search = {.loader = loader};
+    NetSearch search = {.loader = loader};
     for (const Place *place = net->places; place < net->places + net->place_count; place++) {
         search_value(&search, place->feed);
         for (uint32_t i = 0; i < place->initial_runs; i++)
@@ -58,12 +58,12 @@ static Indices heard_by(const Loader *loader, const Net *net) {
 
 typedef struct {
     Loader *loader;
-    Stage *stages;
+    LoadStage *stages;
     Indices path;
-} Walk;
+} CycleSearch;
 
 static bool feeds_from(const Loader *loader, Value feed, uint32_t source) {
-    Search search = {.loader = loader};
+    NetSearch search = {.loader = loader};
     search_value(&search, feed);
     bool found = false;
     VEC_EACH (heard, search.heard)
@@ -81,7 +81,7 @@ static SourceSpan feed_between(const Loader *loader, const Section *listener, ui
     return NOWHERE;
 }
 
-static void report_circle(Walk *walk, uint32_t first) {
+static void report_circle(CycleSearch *walk, uint32_t first) {
     const Section *sections = walk->loader->sections.items;
     size_t from = 0;
     while (walk->path.items[from] != first)
@@ -102,7 +102,7 @@ static void report_circle(Walk *walk, uint32_t first) {
     VEC_FREE(circle);
 }
 
-static void visit(Walk *walk, uint32_t section) {
+static void visit(CycleSearch *walk, uint32_t section) {
     const Net *net = walk->loader->sections.items[section].net;
     if (walk->stages[section] == STAGE_WORKING)
         report_circle(walk, section);
@@ -118,8 +118,8 @@ static void visit(Walk *walk, uint32_t section) {
     walk->stages[section] = STAGE_READY;
 }
 
-void check_hearing(Loader *loader) {
-    Walk walk = {.loader = loader, .stages = NEW(Stage, loader->sections.count)};
+void check_dependencies(Loader *loader) {
+    CycleSearch walk = {.loader = loader, .stages = NEW(LoadStage, loader->sections.count)};
     for (uint32_t i = 0; i < loader->sections.count; i++)
         VEC_EACH (each, loader->sections.items[i].postponed)
             if (each->statement->kind == STATEMENT_FEED)

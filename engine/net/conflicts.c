@@ -1,4 +1,4 @@
-#include "engine/net/rivals.h"
+#include "engine/net/conflicts.h"
 
 #include "engine/base/union_find.h"
 #include "engine/net/enabling.h"
@@ -6,15 +6,16 @@
 typedef struct {
     const Arc *arc;
     uint32_t turn;
-} Use;
+} ArcUse;
 
 static int by_place(const void *left, const void *right) {
-    return COMPARE(((const Use *)left)->arc->place, ((const Use *)right)->arc->place);
+    return COMPARE(((const ArcUse *)left)->arc->place, ((const ArcUse *)right)->arc->place);
 }
 
-static void join_uses(uint32_t *groups, const Use *uses, size_t count, bool takers, bool givers) {
-    const Use *first = NULL;
-    for (const Use *use = uses; use < uses + count; use++) {
+static void join_uses(uint32_t *groups, const ArcUse *uses, size_t count, bool takers,
+                      bool givers) {
+    const ArcUse *first = NULL;
+    for (const ArcUse *use = uses; use < uses + count; use++) {
         if (!(use->arc->kind == ARC_OUTPUT ? givers : takers))
             continue;
         first = first ? first : use;
@@ -22,11 +23,11 @@ static void join_uses(uint32_t *groups, const Use *uses, size_t count, bool take
     }
 }
 
-static void join_at_place(const State *state, uint32_t *groups, const Use *uses, size_t count) {
+static void join_at_place(const State *state, uint32_t *groups, const ArcUse *uses, size_t count) {
     uint32_t index = uses->arc->place;
     const Place *place = &state->net->places[index];
     __int128 wanted = 0, load = (__int128)state->free.counts[index] + state->claimed[index];
-    for (const Use *use = uses; use < uses + count; use++) {
+    for (const ArcUse *use = uses; use < uses + count; use++) {
         if (use->arc->kind == ARC_OUTPUT)
             load += use->arc->weight;
         else
@@ -40,9 +41,9 @@ static void join_at_place(const State *state, uint32_t *groups, const Use *uses,
         join_uses(groups, uses, count, false, true);
 }
 
-uint32_t *rivals_group(const State *state, const Stepper *stepper) {
+uint32_t *conflict_sets(const State *state, const Stepper *stepper) {
     uint32_t turn_count = (uint32_t)stepper->turns.count, *groups = sets_new(turn_count);
-    VEC(Use) uses = {0};
+    VEC(ArcUse) uses = {0};
     for (uint32_t turn = 0; turn < turn_count; turn++) {
         const Transition *transition =
             &state->net->transitions[stepper->turns.items[turn].transition];
@@ -50,7 +51,7 @@ uint32_t *rivals_group(const State *state, const Stepper *stepper) {
              arc < transition->arcs + transition->first_arc[ARC_KINDS]; arc++)
             if ((arc->kind == ARC_INPUT || arc->kind == ARC_RESET || arc->kind == ARC_OUTPUT) &&
                 !arc_is_outside(&stepper->binder, arc))
-                VEC_PUSH(uses, (Use){arc, turn});
+                VEC_PUSH(uses, (ArcUse){arc, turn});
         if (state->net->rules.timing == TIMING_EVENT)
             groups[turn] = 0;
     }

@@ -1,0 +1,23 @@
+// The steps of a report.
+#pragma once
+#include "analysis/report.h"
+
+// One that knows nothing yet.
+SpaceReport report_blank(const Net *net);
+
+// Surveys a net without taking it apart.
+SpaceReport report_whole(const ReportOptions *options);
+
+// A report of the net without its colours, for one whose own search has not ended; blank if it has
+// no skeleton. Taking that uncoloured fills in whatever colours cannot change.
+SpaceReport report_uncoloured(const ReportOptions *options, const Space *probe);
+void report_take_uncoloured(SpaceReport *report, const SpaceReport *uncoloured, const Net *net);
+
+// What the states seen so far say about bounds; exact if they are all there are.
+void report_bounds(SpaceReport *report, Space *space);
+
+// What can be said of liveness from a complete space in which places fall from many.
+void report_liveness_at_worst(SpaceReport *report, Space *space);
+
+// Liveness, home markings and fairness, from a complete space that behaves exactly as the net does.
+void report_cycles(SpaceReport *report, Space *space);

@@ -1,0 +1,30 @@
+// Splits a net into its connected subnets, each a net of its own with the same name and rules.
+// A subnet has no name tables: look a name up in the whole net. There is always at least one
+// subnet.
+#pragma once
+#include "engine/net/net.h"
+
+typedef struct {
+    const Net *net;
+    const uint32_t *places, *transitions; // the whole net's index for each of the subnet's
+} Subnet;
+
+typedef struct {
+    uint32_t subnet, index;
+} SubnetIndex;
+
+typedef struct {
+    Subnet *items; // in order of first transition; places that no arc touches make one last subnet
+    size_t count;
+    SubnetIndex *of_place, *of_transition;
+    const Net *whole;
+    Arena arena;
+} Subnets;
+
+// For questions that ignore time and policy.
+Subnets subnets_connected(const Net *net);
+// For performances: under `event` timing all transitions compete, so the net is one subnet.
+Subnets subnets_performed(const Net *net);
+// The net as a single subnet.
+Subnets subnets_whole(const Net *net);
+void subnets_free(Subnets *subnets);
