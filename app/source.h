@@ -28,6 +28,8 @@ void source_close(Source *source);
 
 // Prints "file:line:column: error: …" with the line and a caret.
 void source_report(const Source *source, Severity severity, SourceSpan at, const char *message);
+// Prints the diagnostics, and empties them.
+void source_drain(const Source *source, Diagnostics *diagnostics);
 // The same for a failure. Returns EXIT_BAD_INPUT.
 ExitStatus source_report_failure(const Source *source, const Failure *failure);
 

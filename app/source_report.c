@@ -62,6 +62,16 @@ void source_report(const Source *source, Severity severity, SourceSpan at, const
     VEC_FREE(excerpt);
 }
 
+void source_drain(const Source *source, Diagnostics *diagnostics) {
+    VEC_EACH (one, diagnostics->list) {
+        if (one->severity == SEVERITY_WARNING && one->at.length == 0)
+            warn("%s", one->message);
+        else
+            source_report(source, one->severity, one->at, one->message);
+    }
+    diagnostics_free(diagnostics);
+}
+
 ExitStatus source_report_failure(const Source *source, const Failure *failure) {
     source_report(source, SEVERITY_ERROR, failure->at, failure->message);
     return EXIT_BAD_INPUT;

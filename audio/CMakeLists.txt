@@ -1,5 +1,4 @@
-add_layer(audio USES engine system samples Threads::Threads
-          PACKAGES portaudio-2.0 liblo sndfile ogg rtmidi)
+add_layer(audio USES engine system samples)
 
 # The kernels say where they fuse a multiply with an add. Left to the compiler, two copies of one
 # loop could round differently, and a voice's bits would depend on which voices it ran beside.

@@ -19,7 +19,7 @@ static bool start(PetrichorRenderer *renderer, const Source *source, Span span, 
         return !source_report_failure(source, &failure);
     renderer->score = piece_score(&renderer->storage, source, renderer->performance, span, rate);
     renderer->feed.score = &renderer->score;
-    if (!sampler_open(&renderer->feed.sampler, source, rate, SEVERITY_ERROR))
+    if (!cue_feed_open(&renderer->feed, source, rate))
         return false;
     VEC_PUSH(renderer->feed.mixers, mixer_new((MixerSettings){.rate = rate,
                                                               .kernels = kernels_available(0),

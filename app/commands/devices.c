@@ -1,7 +1,7 @@
 // Where a piece can be played: sound devices and MIDI ports.
 #include "app/terminal.h"
-#include "audio/midi/port.h"
-#include "audio/outputs/device.h"
+#include "io/device/device.h"
+#include "io/midi/port.h"
 
 static void write_device(void *context, const DeviceInfo *device) {
     text_format(context, "%2d  %s (%s, %d channel%s, %.0f Hz)%s\n", device->number, device->name,

@@ -1,6 +1,7 @@
 // What can be played: the banks of the sample folders, and the built-in kit.
 #include "app/terminal.h"
 #include "audio/banks/banks.h"
+#include "io/files/sound_decoder.h"
 
 typedef struct {
     bool shows_files;
@@ -51,7 +52,7 @@ static ExitStatus run(const Arguments *arguments) {
     for (size_t i = 0; i < arguments->options.count; i++)
         VEC_PUSH(folders, arguments->options.items[i].value);
     Failure failure = {0};
-    Banks *banks = banks_open(folders.items, folders.count, &failure);
+    Banks *banks = banks_open(folders.items, folders.count, &sound_file_decoder, &failure);
     VEC_FREE(folders);
     if (!banks)
         return complain("%s", failure.message);

@@ -1,7 +1,7 @@
 // The threads around a stage: the terminal, the socket, the file watcher, OSC and MIDI.
 #pragma once
 #include "app/live/stage.h"
-#include "audio/midi/port.h"
+#include "io/midi/port.h"
 
 #include <pthread.h>
 

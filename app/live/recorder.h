@@ -4,7 +4,7 @@
 #include "app/live/set_log.h"
 #include "app/live/stage.h"
 #include "app/sound/audio_file.h"
-#include "audio/outputs/stream.h"
+#include "audio/realtime/stream.h"
 
 #include <pthread.h>
 

@@ -1,7 +1,7 @@
 // Pokes that come from controllers: OSC on loopback, and MIDI.
 #pragma once
 #include "app/live/stage.h"
-#include "audio/midi/port.h"
+#include "io/midi/port.h"
 
 // A UDP socket on 127.0.0.1; liblo's own server would listen on every interface. Complains and
 // returns -1 if it cannot.

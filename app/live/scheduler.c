@@ -2,7 +2,7 @@
 
 #include "app/sound/interrupt.h"
 #include "app/terminal.h"
-#include "audio/midi/output.h"
+#include "io/midi/output.h"
 #include "system/clock.h"
 
 #include <inttypes.h>
@@ -24,7 +24,7 @@ static void voice_failed(void *context, uint32_t voice, const Failure *failure) 
     Scheduler *scheduler = context;
     const Source *source = transport_source(&scheduler->transport);
     SourceSpan at = failure->at.length ? failure->at : source->piece->voices.items[voice].at;
-    if (is_news(&scheduler->said, rat_text(rat_int(at.offset)).text))
+    if (is_first_mention(&scheduler->said, rat_text(rat_int(at.offset)).text))
         source_report(source, SEVERITY_WARNING, at, failure->message);
 }
 

@@ -2,7 +2,7 @@
 // the file must then be abandoned.
 #pragma once
 #include "app/output_file.h"
-#include "audio/outputs/sound_file.h"
+#include "io/files/sound_file.h"
 
 // All zeros is one that is not open.
 typedef struct {

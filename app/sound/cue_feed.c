@@ -1,6 +1,17 @@
 #include "app/sound/cue_feed.h"
 
 #include "app/terminal.h"
+#include "io/files/sound_decoder.h"
+
+bool cue_feed_open(CueFeed *feed, const Source *source, double rate) {
+    Failure failure = {0};
+    feed->source = source;
+    feed->sampler =
+        (Sampler){rate, &sound_file_decoder, &feed->diagnostics,
+                  .unknown_sound = feed->score->was_live ? SEVERITY_WARNING : SEVERITY_ERROR};
+    return sampler_use_folders(&feed->sampler, &source->sample_folders, &failure) ||
+           refuse("%s", failure.message);
+}
 
 static void add_cue(CueFeed *feed, Cue cue) {
     // A nudge can put a note before the start.
@@ -17,7 +28,7 @@ static void add_onset(void *context, const Onset *onset) {
     CueFeed *feed = context;
     bool *edited = feed->score->edited;
     if (edited && *edited) {
-        sampler_set_source(&feed->sampler, feed->sampler.source);
+        sampler_change_folders(&feed->sampler, &feed->source->sample_folders);
         *edited = false;
     }
     Cue cue;
@@ -57,4 +68,5 @@ void cue_feed_until(CueFeed *feed, int64_t frame) {
         feed->passes_left--;
     }
     sampler_report(&feed->sampler);
+    source_drain(feed->source, &feed->diagnostics);
 }

@@ -1,20 +1,24 @@
 // Keeps mixers supplied with a score's cues, waiting for sounds as they load.
 #pragma once
-#include "app/sound/sampler.h"
 #include "app/sound/score.h"
 #include "audio/mix/mixer.h"
+#include "audio/sampler.h"
 
 // The seconds that a score works ahead, at the most notes that a dozen voices may start.
 enum { WAITING_CUES = 1 << 18 };
 
 typedef struct {
     const Score *score;
+    const Source *source;
     Sampler sampler;
+    Diagnostics diagnostics;
     VEC(Mixer *) mixers;
     int64_t pass_start;  // where the score's frame 0 is, this time through it
     int64_t passes_left; // after this one
     bool failed;         // and has complained
 } CueFeed;
 
+// Opens the source's sample folders for a feed whose score is set. Complains if it cannot.
+bool cue_feed_open(CueFeed *feed, const Source *source, double rate);
 // Gives the mixers all that they need to be pulled as far as `frame`.
 void cue_feed_until(CueFeed *feed, int64_t frame);

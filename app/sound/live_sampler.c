@@ -1,16 +1,25 @@
 #include "app/sound/live_sampler.h"
 
+#include "app/terminal.h"
+#include "io/files/sound_decoder.h"
+
 // Only a disk that has stalled keeps this many waiting, and by then they are too late.
 enum { WAITING_MAX = 512 };
 
 bool live_sampler_open(LiveSampler *live, const Source *source, Stream *stream, double rate) {
-    *live = (LiveSampler){.stream = stream};
-    return sampler_open(&live->sampler, source, rate, SEVERITY_WARNING);
+    *live = (LiveSampler){
+        {rate, &sound_file_decoder, &live->diagnostics, .unknown_sound = SEVERITY_WARNING},
+        source,
+        .stream = stream};
+    Failure failure = {0};
+    return sampler_use_folders(&live->sampler, &source->sample_folders, &failure) ||
+           refuse("%s", failure.message);
 }
 
 void live_sampler_close(LiveSampler *live) {
     live_sampler_forget(live, INT64_MIN);
     VEC_FREE(live->waiting);
+    source_drain(live->source, &live->diagnostics);
     sampler_close(&live->sampler);
 }
 
@@ -63,4 +72,5 @@ void live_sampler_poll(LiveSampler *live) {
     if (kept == 0)
         live_sampler_forget(live, INT64_MIN);
     sampler_report(&live->sampler);
+    source_drain(live->source, &live->diagnostics);
 }

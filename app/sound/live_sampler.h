@@ -1,8 +1,9 @@
 // Sends onsets to the audio thread without ever waiting for the disk. A note whose sound is still
 // loading is kept, and goes when the sound arrives, unless that is too late.
 #pragma once
-#include "app/sound/sampler.h"
-#include "audio/outputs/stream.h"
+#include "app/source.h"
+#include "audio/realtime/stream.h"
+#include "audio/sampler.h"
 #include "engine/value/store.h"
 
 typedef struct {
@@ -12,6 +13,8 @@ typedef struct {
 
 typedef struct {
     Sampler sampler;
+    const Source *source;
+    Diagnostics diagnostics;
     Stream *stream;
     VEC(WaitingOnset) waiting;
     Store *texts; // of their controls

@@ -1,8 +1,8 @@
 // OSC messages that have been scheduled but not yet sent, and so can still be taken back.
 #pragma once
-#include "audio/outputs/osc_link.h"
 #include "audio/schedule/frame_clock.h"
 #include "audio/schedule/onset.h"
+#include "io/osc/osc_link.h"
 
 typedef struct {
     OscLink *link;

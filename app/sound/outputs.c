@@ -3,9 +3,9 @@
 #include "app/sound/live_sampler.h"
 #include "app/sound/osc_outbox.h"
 #include "app/terminal.h"
-#include "audio/midi/output.h"
-#include "audio/outputs/dirt.h"
 #include "audio/schedule/frame_clock.h"
+#include "io/midi/output.h"
+#include "io/osc/dirt.h"
 #include "system/clock.h"
 
 #include <math.h>
@@ -29,7 +29,7 @@ struct Outputs {
 };
 
 static void warn_once(Outputs *outputs, const char *message) {
-    if (is_news(&outputs->said, message))
+    if (is_first_mention(&outputs->said, message))
         warn("%s", message);
 }
 
@@ -106,12 +106,15 @@ void outputs_close(Outputs *outputs) {
 }
 
 void outputs_set_source(Outputs *outputs, const Source *source) {
-    if (outputs->device)
-        sampler_set_source(&outputs->sampler.sampler, source);
+    if (!outputs->device)
+        return;
+    source_drain(outputs->sampler.source, &outputs->sampler.diagnostics);
+    outputs->sampler.source = source;
+    sampler_change_folders(&outputs->sampler.sampler, &source->sample_folders);
 }
 
 static void check_link(Outputs *outputs, const OscLink *link) {
-    if (link && osc_link_error(link) != 0 && is_news(&outputs->said, osc_link_name(link)))
+    if (link && osc_link_error(link) != 0 && is_first_mention(&outputs->said, osc_link_name(link)))
         warn("cannot send to %s: %s", osc_link_name(link), strerror(osc_link_error(link)));
 }
 

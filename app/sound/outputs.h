@@ -2,8 +2,9 @@
 // SuperDirt, OSC addresses and a MIDI port, in any combination. It belongs to the one thread that
 // schedules. With a device the clock is the device's; without, it is the system's at 48 kHz.
 #pragma once
-#include "app/sound/sampler.h"
-#include "audio/outputs/device.h"
+#include "app/source.h"
+#include "audio/sampler.h"
+#include "io/device/device.h"
 
 typedef struct {
     bool sampler;

@@ -163,8 +163,7 @@ bool render_score(const Source *source, const Score *score, const RenderSettings
                            .settings = settings,
                            .excerpt = {.end = INT64_MAX},
                            .progress = progress_start()};
-    if (!sampler_open(&rendering.feed.sampler, source, (double)settings->format.rate,
-                      score->was_live ? SEVERITY_WARNING : SEVERITY_ERROR))
+    if (!cue_feed_open(&rendering.feed, source, (double)settings->format.rate))
         return false;
     interrupt_catch();
     if (settings->loop)

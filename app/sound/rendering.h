@@ -1,7 +1,7 @@
 // A score to sound files, in constant memory.
 #pragma once
 #include "app/sound/score.h"
-#include "audio/outputs/sound_file.h"
+#include "io/files/sound_file.h"
 
 // Each stem has a mixer and an open file of its own.
 enum { STEMS_MAX = 200 };

@@ -39,6 +39,7 @@ typedef struct {
 } Wish;
 
 struct Banks {
+    const SoundDecoder *decoder;
     Folders folders;
     size_t named_count; // any folder after these is an installed Dirt-Samples
     Names all_names;    // once an unknown name or a listing has needed them
@@ -55,8 +56,10 @@ struct Banks {
     bool loader_started, closing;
 };
 
-Banks *banks_open(const char *const *folders, size_t folder_count, Failure *failure) {
+Banks *banks_open(const char *const *folders, size_t folder_count, const SoundDecoder *decoder,
+                  Failure *failure) {
     Banks *banks = NEW(Banks, 1);
+    banks->decoder = decoder;
     pthread_mutex_init(&banks->fetch_lock, NULL);
     pthread_mutex_init(&banks->lock, NULL);
     pthread_cond_init(&banks->wished, NULL);
@@ -201,7 +204,7 @@ static void warn_skipped(Banks *banks, const char *path, const Failure *failure)
 static void try_next_file(Banks *banks, Bank *bank) {
     const char *path = bank->files.items[bank->files_tried];
     Failure failure = {0};
-    bool playable = sample_file_is_playable(path, &failure);
+    bool playable = sample_file_is_playable(banks->decoder, path, &failure);
     pthread_mutex_lock(&banks->lock);
     bank->files_tried++;
     if (playable)
@@ -215,7 +218,7 @@ static void fill(Banks *banks, const Bank *bank, Slot *slot) {
     Failure failure = {0};
     size_t index = (size_t)(slot - bank->slots.items);
     Sample *sample = bank->kit ? sample_from_kit(bank->kit, index / KIT_ZONES, index % KIT_ZONES)
-                               : sample_from_file(slot->path, &failure);
+                               : sample_from_file(banks->decoder, slot->path, &failure);
     pthread_mutex_lock(&banks->lock);
     slot->sample = sample;
     slot->broken = !sample;

@@ -1,8 +1,8 @@
 // Finds sounds by name, in sample folders and the built-in kit. Nothing is listed, read or
 // synthesised until it is asked for. Any thread but the audio callback may call these.
 #pragma once
+#include "audio/banks/decoder.h"
 #include "audio/banks/sample.h"
-#include "engine/base/failure.h"
 #include "engine/base/text.h"
 
 // What a bare number plays on.
@@ -13,7 +13,8 @@ typedef struct Banks Banks;
 // Of two banks with one name, the earlier folder's is used; after the folders come an installed
 // Dirt-Samples, which hides only the kit's drums, and then the kit. NULL if a folder cannot be
 // read. Free it with banks_close.
-Banks *banks_open(const char *const *folders, size_t folder_count, Failure *failure);
+Banks *banks_open(const char *const *folders, size_t folder_count, const SoundDecoder *decoder,
+                  Failure *failure);
 void banks_close(Banks *banks);
 
 typedef struct {

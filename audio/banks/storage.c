@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <sndfile.h>
 #include <sys/stat.h>
 
 // A float file may go over full scale, but 36 dB over is damage.
@@ -57,63 +56,62 @@ static bool is_worth_opening(const char *path, Failure *failure) {
     return status.st_size > 0 || failure_set(failure, NOWHERE, "it is empty");
 }
 
-static SNDFILE *open_sound(const char *path, SF_INFO *info, Failure *failure) {
-    if (!is_worth_opening(path, failure))
+static void *open_sound(const SoundDecoder *decoder, const char *path, SoundHeader *info,
+                        Failure *failure) {
+    void *file = is_worth_opening(path, failure) ? decoder->open(path, info, failure) : NULL;
+    if (!file)
         return NULL;
-    SNDFILE *file = sf_open(path, SFM_READ, info);
-    if (!file) {
-        failure_set(failure, NOWHERE, "%s", sf_strerror(NULL));
-        return NULL;
-    }
-    bool length_known = info->frames != SF_COUNT_MAX;
+    bool length_known = info->frames != LENGTH_UNKNOWN;
     if (info->frames <= 0)
         failure_set(failure, NOWHERE, "it is empty");
     else if (length_known && info->frames > SAMPLE_FRAMES_MAX)
         failure_set(failure, NOWHERE, "it is over the limit of %d frames", SAMPLE_FRAMES_MAX);
     else
         return file;
-    sf_close(file);
+    decoder->close(file);
     return NULL;
 }
 
-bool sample_file_is_playable(const char *path, Failure *failure) {
-    SF_INFO info = {0};
-    SNDFILE *file = open_sound(path, &info, failure);
+bool sample_file_is_playable(const SoundDecoder *decoder, const char *path, Failure *failure) {
+    SoundHeader info = {0};
+    void *file = open_sound(decoder, path, &info, failure);
     if (file)
-        sf_close(file);
+        decoder->close(file);
     return file != NULL;
 }
 
 // A header may promise more than the file holds. Returns the frames that it does.
-static size_t read_frames(SNDFILE *file, size_t file_channels, float *out, size_t frames_max) {
+static size_t read_frames(const SoundDecoder *decoder, void *file, size_t file_channels, float *out,
+                          size_t frames_max) {
     size_t channels = MIN_OF(file_channels, 2), total = 0;
     float *chunk = NEW(float, CHUNK_FLOATS);
     for (;;) {
         size_t wanted = MIN_OF(CHUNK_FLOATS / file_channels, frames_max - total);
-        sf_count_t got = sf_readf_float(file, chunk, (sf_count_t)wanted);
-        if (got <= 0)
+        size_t got = decoder->read(file, chunk, wanted);
+        if (got == 0)
             break;
-        for (size_t frame = 0; frame < (size_t)got; frame++) {
+        for (size_t frame = 0; frame < got; frame++) {
             for (size_t channel = 0; channel < channels; channel++) {
                 float level = chunk[frame * file_channels + channel];
                 *out++ = fabsf(level) <= LEVEL_MAX ? level : 0;
             }
         }
-        total += (size_t)got;
+        total += got;
     }
     free(chunk);
     return total;
 }
 
-static Sample *read_sample(SNDFILE *file, const SF_INFO *info, Failure *failure) {
-    size_t channels = (size_t)MIN_OF(info->channels, 2);
+static Sample *read_sample(const SoundDecoder *decoder, void *file, const SoundHeader *info,
+                           Failure *failure) {
+    size_t channels = MIN_OF(info->channels, 2);
     size_t promised = (size_t)MIN_OF(info->frames, SAMPLE_FRAMES_MAX);
     Stored *stored = malloc(stored_size(promised, channels));
     if (!stored) {
         failure_set(failure, NOWHERE, "there is not enough memory for it");
         return NULL;
     }
-    size_t count = read_frames(file, (size_t)info->channels,
+    size_t count = read_frames(decoder, file, info->channels,
                                stored->floats + SAMPLE_GUARD_FRAMES * channels, promised);
     if (count == 0) {
         free(stored);
@@ -123,15 +121,15 @@ static Sample *read_sample(SNDFILE *file, const SF_INFO *info, Failure *failure)
     return seal(memory_resized(stored, 1, stored_size(count, channels)),
                 (Sample){.frame_count = (uint32_t)count,
                          .channels = (uint32_t)channels,
-                         .rate = info->samplerate});
+                         .rate = info->rate});
 }
 
-Sample *sample_from_file(const char *path, Failure *failure) {
-    SF_INFO info = {0};
-    SNDFILE *file = open_sound(path, &info, failure);
+Sample *sample_from_file(const SoundDecoder *decoder, const char *path, Failure *failure) {
+    SoundHeader info = {0};
+    void *file = open_sound(decoder, path, &info, failure);
     if (!file)
         return NULL;
-    Sample *sample = read_sample(file, &info, failure);
-    sf_close(file);
+    Sample *sample = read_sample(decoder, file, &info, failure);
+    decoder->close(file);
     return sample;
 }

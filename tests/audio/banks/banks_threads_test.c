@@ -1,6 +1,7 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for nftw
 #include "audio/banks/banks.h"
 #include "engine/base/arena.h"
+#include "io/files/sound_decoder.h"
 #include "support/near.h"
 
 #include <ftw.h>
@@ -68,7 +69,7 @@ static void open_folders(const char *first, const char *second) {
     const char *folders[] = {path_of(first), second ? path_of(second) : NULL};
     Failure failure = {0};
     banks_close(banks);
-    banks = banks_open(folders, second ? 2 : 1, &failure);
+    banks = banks_open(folders, second ? 2 : 1, &sound_file_decoder, &failure);
     assert_non_null(banks);
 }
 

@@ -1,6 +1,6 @@
 // Sends to a socket of its own, under a wall clock that it can step.
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for RTLD_NEXT
-#include "audio/outputs/osc_link.h"
+#include "io/osc/osc_link.h"
 #include "support/near.h"
 #include "system/clock.h"
 

@@ -1,4 +1,4 @@
-#include "audio/outputs/ogg_serial.h"
+#include "io/files/ogg_serial.h"
 
 #include "engine/base/hash.h"
 

@@ -1,6 +1,6 @@
 // Runs the audio callback in a child that dies if it allocates, locks or calls the system.
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for RTLD_NEXT
-#include "audio/outputs/stream.h"
+#include "audio/realtime/stream.h"
 #include "support/notes.h"
 #include "support/unit.h"
 

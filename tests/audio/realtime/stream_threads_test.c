@@ -1,4 +1,4 @@
-#include "audio/outputs/stream.h"
+#include "audio/realtime/stream.h"
 #include "support/notes.h"
 #include "support/unit.h"
 

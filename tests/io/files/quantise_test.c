@@ -1,5 +1,5 @@
 // A value alone takes the plain path, so it must come out as it does among others.
-#include "audio/outputs/quantise.h"
+#include "io/files/quantise.h"
 #include "support/unit.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "audio/outputs/ring.h"
+#include "audio/realtime/ring.h"
 
 #include "engine/base/memory.h"
 

@@ -1,4 +1,4 @@
-#include "audio/outputs/quantise.h"
+#include "io/files/quantise.h"
 
 #include "audio/effects/lanes.h"
 #include "engine/base/hash.h"

@@ -1,4 +1,4 @@
-#include "audio/outputs/dirt.h"
+#include "io/osc/dirt.h"
 
 #include <math.h>
 

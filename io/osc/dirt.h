@@ -1,7 +1,7 @@
 // Events as SuperDirt takes them, and the handshake that finds out whether it is there.
 #pragma once
-#include "audio/outputs/osc_link.h"
 #include "audio/schedule/onset.h"
+#include "io/osc/osc_link.h"
 
 #define DIRT_DEFAULT_PORT "57120"
 // What a pitch with no `s` plays on there.

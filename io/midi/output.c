@@ -1,7 +1,7 @@
-#include "audio/midi/output.h"
+#include "io/midi/output.h"
 
 #include "audio/midi/keyboard.h"
-#include "audio/midi/port.h"
+#include "io/midi/port.h"
 #include "system/clock.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 // A sound device, through PortAudio, playing a stream. The libraries under it say nothing on the
 // terminal, and no call here waits long for an audio server that has died.
 #pragma once
-#include "audio/outputs/stream.h"
+#include "audio/realtime/stream.h"
 #include "engine/base/failure.h"
 
 typedef struct Device Device;

@@ -1,8 +1,8 @@
-#include "audio/outputs/sound_file.h"
+#include "io/files/sound_file.h"
 
-#include "audio/outputs/ogg_serial.h"
-#include "audio/outputs/quantise.h"
 #include "engine/base/memory.h"
+#include "io/files/ogg_serial.h"
+#include "io/files/quantise.h"
 
 #include <errno.h>
 #include <sndfile.h>

@@ -1,6 +1,6 @@
-#include "audio/outputs/stream.h"
+#include "audio/realtime/stream.h"
 
-#include "audio/outputs/ring.h"
+#include "audio/realtime/ring.h"
 
 enum {
     // What two voices at their limit send between two callbacks, with room to spare.

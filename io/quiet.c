@@ -1,4 +1,4 @@
-#include "audio/quiet.h"
+#include "io/quiet.h"
 
 #include <fcntl.h>
 #include <stdio.h>

@@ -1,98 +1,77 @@
-#include "app/sound/sampler.h"
+#include "audio/sampler.h"
 
-#include "app/terminal.h"
+#include <stdio.h>
 
 // A pattern can make up names without end, and nobody reads more messages than this.
 enum { MESSAGES_MAX = 256 };
 
-bool is_news(KeySet *said, const char *message) {
+bool is_first_mention(KeySet *said, const char *message) {
     size_t before = said->keys.count;
     return before < MESSAGES_MAX && key_set_add(said, message, strlen(message)) == before;
 }
 
-static bool use_folders(Sampler *sampler, const Source *source, Failure *failure) {
+bool sampler_use_folders(Sampler *sampler, const Strings *paths, Failure *failure) {
     Text folders = {0};
-    VEC_EACH (folder, source->sample_folders)
+    VEC_EACH (folder, *paths)
         text_append(&folders, *folder, strlen(*folder) + 1);
-    VEC_EACH (library, sampler->libraries) {
-        if (library->folders.count == folders.count &&
-            memcmp(text_string(&library->folders), text_string(&folders), folders.count) == 0) {
-            sampler->banks = library->banks;
+    VEC_EACH (opened, sampler->opened) {
+        if (opened->folders.count == folders.count &&
+            memcmp(text_string(&opened->folders), text_string(&folders), folders.count) == 0) {
+            sampler->banks = opened->banks;
             VEC_FREE(folders);
             return true;
         }
     }
-    Banks *banks = banks_open((const char *const *)source->sample_folders.items,
-                              source->sample_folders.count, failure);
+    Banks *banks =
+        banks_open((const char *const *)paths->items, paths->count, sampler->decoder, failure);
     if (!banks) {
         VEC_FREE(folders);
         return false;
     }
     sampler->banks = banks;
-    VEC_PUSH(sampler->libraries, (Library){folders, banks});
+    VEC_PUSH(sampler->opened, (OpenedBanks){folders, banks});
     return true;
 }
 
-bool sampler_open(Sampler *sampler, const Source *source, double rate, Severity unknown_sound) {
+void sampler_change_folders(Sampler *sampler, const Strings *folders) {
     Failure failure = {0};
-    *sampler = (Sampler){.source = source, .rate = rate, .unknown_sound = unknown_sound};
-    if (!use_folders(sampler, source, &failure))
-        complain("%s", failure.message);
-    return !failure.failed;
-}
-
-void sampler_set_source(Sampler *sampler, const Source *source) {
-    Failure failure = {0};
-    sampler->source = source;
-    if (source && !use_folders(sampler, source, &failure) &&
-        is_news(&sampler->said, failure.message))
-        warn("%s; the sounds stay as they were", failure.message);
+    if (!sampler_use_folders(sampler, folders, &failure) &&
+        is_first_mention(&sampler->said, failure.message))
+        diagnose(sampler->diagnostics, SEVERITY_WARNING, NOWHERE,
+                 "%s; the sounds stay as they were", failure.message);
 }
 
 void sampler_close(Sampler *sampler) {
-    VEC_EACH (library, sampler->libraries) {
-        banks_close(library->banks);
-        VEC_FREE(library->folders);
+    VEC_EACH (opened, sampler->opened) {
+        banks_close(opened->banks);
+        VEC_FREE(opened->folders);
     }
-    VEC_FREE(sampler->libraries);
+    VEC_FREE(sampler->opened);
     key_set_free(&sampler->said);
 }
 
 void sampler_report(Sampler *sampler) {
     Text warning = {0};
     while (banks_next_warning(sampler->banks, &warning))
-        warn("%s", text_string(&warning));
+        diagnose(sampler->diagnostics, SEVERITY_WARNING, NOWHERE, "%s", text_string(&warning));
     VEC_FREE(warning);
 }
 
-static void report(const Sampler *sampler, Severity severity, SourceSpan at, Text *message) {
-    if (sampler->source)
-        source_report(sampler->source, severity, at, message->items);
-    else if (severity == SEVERITY_ERROR)
-        complain("%s", message->items);
-    else
-        warn("%s", message->items);
-    VEC_FREE(*message);
-}
-
-static bool is_news_of(Sampler *sampler, const char *kind, const char *name) {
+static bool is_first_of_kind(Sampler *sampler, const char *kind, const char *name) {
     char key[FAILURE_MESSAGE_MAX];
     snprintf(key, sizeof key, "%s %s", kind, name);
-    return is_news(&sampler->said, key);
+    return is_first_mention(&sampler->said, key);
 }
 
 static void name_lacking(Sampler *sampler, const Onset *onset, const char *control) {
-    if (!is_news_of(sampler, "control", control))
-        return;
-    Text message = {0};
-    text_format(&message, "the sampler has no '%s', and plays without it; --dirt sends it on",
-                control);
-    report(sampler, SEVERITY_WARNING, onset->at, &message);
+    if (is_first_of_kind(sampler, "control", control))
+        diagnose(sampler->diagnostics, SEVERITY_WARNING, onset->at,
+                 "the sampler has no '%s', and plays without it; --dirt sends it on", control);
 }
 
 static void name_missing(Sampler *sampler, const Onset *onset, const char *name,
                          SoundStatus status) {
-    if (!is_news_of(sampler, "sound", name))
+    if (!is_first_of_kind(sampler, "sound", name))
         return;
     sampler_report(sampler);
     Text message = {0};
@@ -100,7 +79,8 @@ static void name_missing(Sampler *sampler, const Onset *onset, const char *name,
         banks_explain_unknown(sampler->banks, name, &message);
     else
         text_format(&message, "the sound '%s' has no file that can be played", name);
-    report(sampler, sampler->unknown_sound, onset->at, &message);
+    diagnose(sampler->diagnostics, sampler->unknown_sound, onset->at, "%s", message.items);
+    VEC_FREE(message);
 }
 
 static CueResult find_sample(Sampler *sampler, const Onset *onset, bool wait,

@@ -1,7 +1,7 @@
 // Plays into a JACK server of its own, and listens through a port of ours and through JACK's dump.
-#include "audio/midi/output.h"
-#include "audio/midi/port.h"
-#include "audio/quiet.h"
+#include "io/midi/output.h"
+#include "io/midi/port.h"
+#include "io/quiet.h"
 #include "support/unit.h"
 #include "system/clock.h"
 

@@ -1,4 +1,4 @@
-#include "audio/outputs/osc_link.h"
+#include "io/osc/osc_link.h"
 
 #include "engine/base/text.h"
 #include "system/clock.h"

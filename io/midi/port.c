@@ -1,7 +1,7 @@
-#include "audio/midi/port.h"
+#include "io/midi/port.h"
 
 #include "audio/midi/event.h"
-#include "audio/quiet.h"
+#include "io/quiet.h"
 
 #include <rtmidi_c.h>
 #include <strings.h>

@@ -1,6 +1,6 @@
-#include "audio/outputs/device.h"
+#include "io/device/device.h"
 
-#include "audio/quiet.h"
+#include "io/quiet.h"
 #include "system/clock.h"
 
 #include <math.h>

@@ -1,0 +1,5 @@
+// Reads every kind of sound file that libsndfile knows.
+#pragma once
+#include "audio/banks/decoder.h"
+
+extern const SoundDecoder sound_file_decoder;
