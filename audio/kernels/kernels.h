@@ -35,7 +35,7 @@ typedef struct {
     const float *frames;
     float offset, step, bend;
     bool room;
-} Reading;
+} SampleRead;
 
 // A state-variable filter. With e = input − low, each frame is
 //     output = OUT_ERROR·e + OUT_BAND·band + OUT_LOW·low
@@ -57,23 +57,23 @@ typedef enum {
 typedef struct {
     float terms[FILTER_TERMS];
     float slopes[FILTER_TERMS]; // each coefficient's change a frame, in a sweep
-} Filter;
+} StateVariableFilter;
 
 // Filtering replaces the row, moves the state on and leaves the coefficients as they were.
 typedef struct {
-    Filter *filter;
+    StateVariableFilter *filter;
     Row *row;
 } FilterJob;
 
 // offset + size·cos(phase + n·step) at frame n of the block.
 typedef struct {
     double offset, size, phase, step;
-} Wave;
+} Sinusoid;
 
 typedef struct {
     const char *name;
     // Cubic interpolation of `count` frames into each channel's row, from frame `first` of it.
-    void (*read)(const Reading *reading, size_t channels, Row *rows, size_t first, size_t count);
+    void (*read)(const SampleRead *reading, size_t channels, Row *rows, size_t first, size_t count);
     void (*filter)(const FilterJob *jobs, size_t count);
     void (*sweep)(const FilterJob *jobs, size_t count);
     // (1 + k)·x / (1 + k·|x|)
@@ -82,7 +82,7 @@ typedef struct {
     void (*crush)(Row *row, float step);
     void (*scale)(Row *out, const Row *in, Ramp gain);
     void (*multiply)(Row *row, const Row *by);
-    void (*modulate)(Row *row, Wave by);
+    void (*modulate)(Row *row, Sinusoid by);
     void (*add)(Row *sum, const Row *row);
     // Adds one row to both sides of a bus, or two rows to a side each.
     void (*mix)(Row bus[2], const Row *rows, size_t row_count, const Ramp gains[2]);

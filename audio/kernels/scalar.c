@@ -12,7 +12,7 @@ static double cubic(double a, double b, double c, double d, double x) {
     return ((cube * x + square) * x + linear) * x + b;
 }
 
-static void scalar_read(const Reading *reading, size_t channels, Row *rows, size_t first,
+static void scalar_read(const SampleRead *reading, size_t channels, Row *rows, size_t first,
                         size_t count) {
     ptrdiff_t stride = (ptrdiff_t)channels;
     for (size_t n = 0; n < count; n++) {
@@ -27,7 +27,7 @@ static void scalar_read(const Reading *reading, size_t channels, Row *rows, size
 }
 
 static void filter_row(const FilterJob *job, bool sweeping) {
-    Filter *filter = job->filter;
+    StateVariableFilter *filter = job->filter;
     double band = filter->terms[FILTER_BAND], low = filter->terms[FILTER_LOW];
     EACH_FRAME(n) {
         double c[FILTER_COEFFICIENTS];
@@ -76,7 +76,7 @@ static void scalar_multiply(Row *row, const Row *by) {
     EACH_FRAME(n) row->at[n] *= by->at[n];
 }
 
-static void scalar_modulate(Row *row, Wave by) {
+static void scalar_modulate(Row *row, Sinusoid by) {
     EACH_FRAME(n) row->at[n] *= (float)(by.offset + by.size * cos(by.phase + n * by.step));
 }
 

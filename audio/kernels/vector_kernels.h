@@ -52,7 +52,7 @@ INLINE Vector cosine_of_turns(Vector turns) {
     return sum * x;
 }
 
-static void vector_modulate(Row *row, Wave by) {
+static void vector_modulate(Row *row, Sinusoid by) {
     double turns = by.phase / (2 * M_PI);
     Ramp phase = {(float)(turns - floor(turns)), (float)(by.step / (2 * M_PI))};
     Vector frame = LANE_NUMBERS;

@@ -27,11 +27,11 @@ INLINE Vector cubic(Vector a, Vector b, Vector c, Vector d, Vector x) {
     return spline_value(spline_through(a, b, c, d, x));
 }
 
-INLINE void read_anywhere(const Reading *reading, ptrdiff_t channels, Row *rows, size_t first,
+INLINE void read_anywhere(const SampleRead *reading, ptrdiff_t channels, Row *rows, size_t first,
                           size_t count) {
     _Alignas(64) int32_t wholes[BLOCK_FRAMES + LANES];
     _Alignas(64) float fractions[BLOCK_FRAMES];
-    const Reading from = *reading;
+    const SampleRead from = *reading;
     Vector frame = LANE_NUMBERS;
     for (size_t n = 0; n < count; n += LANES, frame += LANES) {
         Vector step = multiply_add(frame, SPLAT(from.bend), SPLAT(from.step));
@@ -78,7 +78,7 @@ INLINE Spline spline_beside(const float *const starts[QUADS], size_t width, Vect
 // each is less than a frame to one side or the other of the sample frame in line with it; and as
 // the spline is symmetrical, that side only says which way round its neighbours go. Positions have
 // 32 bits of fraction.
-INLINE void read_in_line(const Reading *reading, size_t width, float *out, size_t count) {
+INLINE void read_in_line(const SampleRead *reading, size_t width, float *out, size_t count) {
     const float *frames = reading->frames;
     float drift = reading->step - 1, middle_drift = drift * (float)(width - 1) / 2;
     int64_t stride = (int64_t)(reading->step * 0x1p32F) * (int64_t)width;
@@ -109,7 +109,7 @@ INLINE void read_in_line(const Reading *reading, size_t width, float *out, size_
     VECTOR_AT(target) = spline_value(last);
 }
 
-static void vector_read(const Reading *reading, size_t channels, Row *rows, size_t first,
+static void vector_read(const SampleRead *reading, size_t channels, Row *rows, size_t first,
                         size_t count) {
     float drift = fabsf(reading->step - 1);
     bool steady = reading->room && reading->bend == 0;

@@ -17,8 +17,8 @@ enum {
 struct Mixer {
     MixerSettings settings;
     CueQueue queue;
-    Ensemble *ensembles[SHARES]; // one for each thread
-    size_t ensemble_count;
+    NotePool *pools[SHARES]; // one for each thread
+    size_t pool_count;
     Orbits *orbits;
     Limiter *limiter;
 
@@ -42,15 +42,14 @@ Mixer *mixer_new(MixerSettings settings) {
     mixer->settings = settings;
     mixer->queue = cue_queue_new(settings.cue_capacity);
     mixer->due = NEW(const Cue *, settings.cue_capacity);
-    size_t threads = mixer->ensemble_count = settings.threads >= SHARES ? SHARES
-                                             : settings.threads >= 2    ? 2
-                                                                        : 1;
+    size_t threads = mixer->pool_count = settings.threads >= SHARES ? SHARES
+                                         : settings.threads >= 2    ? 2
+                                                                    : 1;
     for (size_t thread = 0; thread < threads; thread++) {
         unsigned mask = 0;
         for (size_t share = thread; share < SHARES; share += threads)
             mask |= 1U << share;
-        mixer->ensembles[thread] =
-            ensemble_new(settings.kernels, settings.rate, settings.voice, mask);
+        mixer->pools[thread] = note_pool_new(settings.kernels, settings.rate, settings.voice, mask);
     }
     mixer->orbits = orbits_new(settings.kernels, settings.rate);
     if (settings.limited) {
@@ -64,8 +63,8 @@ Mixer *mixer_new(MixerSettings settings) {
 }
 
 void mixer_free(Mixer *mixer) {
-    for (size_t i = 0; i < mixer->ensemble_count; i++)
-        ensemble_free(mixer->ensembles[i]);
+    for (size_t i = 0; i < mixer->pool_count; i++)
+        note_pool_free(mixer->pools[i]);
     orbits_free(mixer->orbits);
     if (mixer->limiter)
         limiter_free(mixer->limiter);
@@ -118,8 +117,8 @@ static void render_notes(void *context, size_t thread) {
     size_t taken = 0;
     for (size_t block = 0; block < mixer->block_count; block++) {
         for (const Cue *cue; (cue = next_due(mixer, &taken, block));)
-            ensemble_cue(mixer->ensembles[thread], cue);
-        ensemble_render(mixer->ensembles[thread], block_frame(mixer, block), mixer->shares[block]);
+            note_pool_cue(mixer->pools[thread], cue);
+        note_pool_render(mixer->pools[thread], block_frame(mixer, block), mixer->shares[block]);
     }
     denormals_restore(former);
 }
@@ -161,13 +160,12 @@ static void finish_block(Mixer *mixer, size_t block, size_t *taken) {
 }
 
 static void make_blocks(Mixer *mixer) {
-    bool threaded =
-        mixer->ensemble_count > 1 && ensemble_note_count(mixer->ensembles[0]) >= THREADED_NOTES_MIN;
+    bool threaded = mixer->pool_count > 1 && note_pool_count(mixer->pools[0]) >= THREADED_NOTES_MIN;
     mixer->block_count = threaded ? THREADED_BLOCKS : 1;
     take_due_cues(mixer);
     if (threaded)
-        parallel_for(mixer->ensemble_count, mixer->ensemble_count, render_notes, mixer);
-    for (size_t i = 0; i < mixer->ensemble_count && !threaded; i++)
+        parallel_for(mixer->pool_count, mixer->pool_count, render_notes, mixer);
+    for (size_t i = 0; i < mixer->pool_count && !threaded; i++)
         render_notes(mixer, i);
     size_t taken = 0;
     for (size_t block = 0; block < mixer->block_count; block++)
@@ -193,17 +191,17 @@ void mixer_pull(Mixer *mixer, float *frames, size_t count) {
 }
 
 size_t mixer_reach(const Mixer *mixer) {
-    return (size_t)(mixer->ensemble_count > 1 ? THREADED_BLOCKS : 1) * BLOCK_FRAMES +
+    return (size_t)(mixer->pool_count > 1 ? THREADED_BLOCKS : 1) * BLOCK_FRAMES +
            (mixer->limiter ? limiter_latency(mixer->limiter) : 0);
 }
 
 MixerStatus mixer_status(const Mixer *mixer) {
     MixerStatus status = mixer->status;
-    status.notes = ensemble_note_count(mixer->ensembles[0]);
+    status.notes = note_pool_count(mixer->pools[0]);
     bool busy = status.notes > 0 || mixer->onsets_end > status.next_frame ||
                 (mixer->effects_end > 0 && mixer->effects_end == status.next_frame);
     status.silent_from =
-        busy ? INT64_MAX : MAX_OF(mixer->effects_end, ensemble_last_end(mixer->ensembles[0]));
+        busy ? INT64_MAX : MAX_OF(mixer->effects_end, note_pool_last_end(mixer->pools[0]));
     if (mixer->fade_frames > 0)
         status.silent_from = MIN_OF(status.silent_from, mixer->fade_start + mixer->fade_frames);
     return status;

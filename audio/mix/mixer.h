@@ -4,7 +4,7 @@
 // A mixer belongs to one thread. With `threads` at 1, nothing here but creating and freeing
 // allocates, locks or calls the system.
 #pragma once
-#include "audio/voices/ensemble.h"
+#include "audio/voices/note_pool.h"
 
 typedef struct {
     double rate;

@@ -2,9 +2,7 @@
 
 #include <math.h>
 
-static const ControlId FOLLOWABLE[] = {CONTROL_CUTOFF, CONTROL_HCUTOFF, CONTROL_BANDF,
-                                       CONTROL_GAIN,   CONTROL_AMP,     CONTROL_PAN};
-enum { REWIND_SECONDS_MAX = 2 };
+enum { REWIND_SECONDS_MAX = 2, FOLLOWED_MAX = 16 };
 
 struct Follower {
     Onset onset;
@@ -13,7 +11,7 @@ struct Follower {
     struct {
         ControlId id;
         ControlSource source;
-    } followed[COUNT_OF(FOLLOWABLE)];
+    } followed[FOLLOWED_MAX];
     size_t followed_count;
     double end_cycle;
     int64_t age; // in frames, of the next reading
@@ -38,11 +36,10 @@ static size_t count_held(const Following *following) {
 void following_add(Following *following, const Event *event, Onset *onset, int64_t rate) {
     Follower note;
     note.followed_count = 0;
-    for (size_t i = 0; i < COUNT_OF(FOLLOWABLE); i++)
-        if (controls_have(onset->controls, FOLLOWABLE[i]) &&
-            controls_source(event->value, FOLLOWABLE[i],
-                            &note.followed[note.followed_count].source))
-            note.followed[note.followed_count++].id = FOLLOWABLE[i];
+    EACH_CONTROL (id, onset->controls)
+        if (control_is(id, CONTROL_MOVES) && note.followed_count < FOLLOWED_MAX &&
+            controls_source(event->value, id, &note.followed[note.followed_count].source))
+            note.followed[note.followed_count++].id = id;
     if (note.followed_count == 0 || controls_go_elsewhere(onset->controls))
         return;
     note.end_cycle = end_cycle_of(onset);
@@ -53,9 +50,9 @@ void following_add(Following *following, const Event *event, Onset *onset, int64
     onset->id = ++following->last_id;
     note.onset = *onset;
     note.pinned = NULL;
-    note.controls = *onset->controls;
+    controls_copy(&note.controls, onset->controls);
     note.controls.custom_count = 0;
-    for (ControlId id = 0; id < CONTROL_COUNT; id++)
+    EACH_CONTROL (id, onset->controls)
         if (control_type(id) == CONTROL_TAKES_TEXT)
             controls_remove(&note.controls, id);
     note.age = GLIDE_FRAMES;

@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-enum { MIDDLE_C = 60, MIDDLE_OCTAVE = 5 };
-
 double control_finite(const ControlSet *controls, ControlId id, double otherwise) {
     double number = controls_number(controls, id, otherwise);
     return isfinite(number) ? number : otherwise;
@@ -18,10 +16,13 @@ double control_within(const ControlSet *controls, ControlId id, double otherwise
     return MAX_OF(least, MIN_OF(number, most));
 }
 
+static double from_usual(const ControlSet *controls, ControlId id) {
+    return control_value(controls, id) - control_table[id].usual;
+}
+
 double controls_pitch(const ControlSet *controls) {
-    return control_finite(controls, CONTROL_NOTE, 0) +
-           (control_finite(controls, CONTROL_MIDINOTE, MIDDLE_C) - MIDDLE_C) +
-           12 * (control_finite(controls, CONTROL_OCTAVE, MIDDLE_OCTAVE) - MIDDLE_OCTAVE);
+    return control_value(controls, CONTROL_NOTE) + from_usual(controls, CONTROL_MIDINOTE) +
+           12 * from_usual(controls, CONTROL_OCTAVE);
 }
 
 bool controls_are_bare_pitch(const ControlSet *controls) {
@@ -35,12 +36,7 @@ bool controls_go_elsewhere(const ControlSet *controls) {
 }
 
 void controls_put(ControlSet *controls, ControlId id, double number) {
-    controls->present |= UINT64_C(1) << id;
-    controls->values[id] = value_real(number);
-}
-
-void controls_remove(ControlSet *controls, ControlId id) {
-    controls->present &= ~(UINT64_C(1) << id);
+    controls_set(controls, id, value_real(number));
 }
 
 static void accompany(ControlSet *controls, ControlId leader, ControlId companion, double number) {

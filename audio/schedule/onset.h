@@ -41,6 +41,13 @@ double control_finite(const ControlSet *controls, ControlId id, double otherwise
 // The same, held between two bounds.
 double control_within(const ControlSet *controls, ControlId id, double otherwise, double least,
                       double most);
+// The same, with the default and the bounds from the table of controls.
+static inline double control_value(const ControlSet *controls, ControlId id) {
+    const ControlInfo *info = &control_table[id];
+    return controls_have(controls, id)
+               ? control_within(controls, id, info->usual, info->least, info->most)
+               : info->usual;
+}
 
 // Semitones from middle C, by `note`, `midinote` and `octave`.
 double controls_pitch(const ControlSet *controls);
@@ -52,4 +59,3 @@ bool controls_go_elsewhere(const ControlSet *controls);
 // Gives a useful value to each control that one of those present needs beside it.
 void controls_add_companions(ControlSet *controls, double cps);
 void controls_put(ControlSet *controls, ControlId id, double number);
-void controls_remove(ControlSet *controls, ControlId id);

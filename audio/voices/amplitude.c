@@ -6,19 +6,20 @@
 typedef struct {
     double begin, end;
     double from, to;
-} Segment;
+} EnvelopeSegment;
 
-static Segment segment_at(const Envelope *envelope, double age) {
+static EnvelopeSegment segment_at(const Envelope *envelope, double age) {
     if (age < envelope->attack_end)
-        return (Segment){0, envelope->attack_end, 0, envelope->peak};
+        return (EnvelopeSegment){0, envelope->attack_end, 0, envelope->peak};
     if (age < envelope->hold_end)
-        return (Segment){envelope->attack_end, envelope->hold_end, envelope->peak, envelope->peak};
+        return (EnvelopeSegment){envelope->attack_end, envelope->hold_end, envelope->peak,
+                                 envelope->peak};
     if (age < envelope->release_end)
-        return (Segment){envelope->hold_end, envelope->release_end, envelope->peak, 0};
-    return (Segment){envelope->release_end, INFINITY, 0, 0};
+        return (EnvelopeSegment){envelope->hold_end, envelope->release_end, envelope->peak, 0};
+    return (EnvelopeSegment){envelope->release_end, INFINITY, 0, 0};
 }
 
-static double segment_slope(Segment segment) {
+static double segment_slope(EnvelopeSegment segment) {
     return segment.to == segment.from ? 0
                                       : (segment.to - segment.from) / (segment.end - segment.begin);
 }
@@ -28,7 +29,7 @@ static size_t frame_from(double offset) {
     return offset <= 0 ? 0 : offset >= BLOCK_FRAMES ? BLOCK_FRAMES : (size_t)ceil(offset);
 }
 
-static void draw_segment(Row *row, Segment segment, double curve, double age, size_t first,
+static void draw_segment(Row *row, EnvelopeSegment segment, double curve, double age, size_t first,
                          size_t end) {
     double elapsed = age + (double)first - segment.begin;
     if (curve == 0 || segment.to == segment.from) {
@@ -55,7 +56,7 @@ static void draw_envelope(Row *curve, const Envelope *envelope, double age) {
     size_t first = frame_from(-age);
     memset(curve->at, 0, first * sizeof(float));
     while (first < BLOCK_FRAMES) {
-        Segment segment = segment_at(envelope, age + (double)first);
+        EnvelopeSegment segment = segment_at(envelope, age + (double)first);
         size_t end = MAX_OF(frame_from(segment.end - age), first + 1);
         draw_segment(curve, segment, envelope->curve, age, first, end);
         first = end;
@@ -72,13 +73,13 @@ static void fade(Row *curve, const Kernels *kernels, double offset, double frame
         return;
     Row faded = *curve;
     double step = M_PI / frames;
-    kernels->modulate(&faded, (Wave){0.5, sign / 2, -offset * step, step});
+    kernels->modulate(&faded, (Sinusoid){0.5, sign / 2, -offset * step, step});
     size_t first = frame_from(offset), end = frame_from(offset + frames);
     memcpy(curve->at + first, faded.at + first, (end - first) * sizeof(float));
 }
 
-Amplitude amplitude_find(const Note *note, Stop stop, double age) {
-    Segment segment = segment_at(&note->envelope, MAX_OF(age, 0));
+Amplitude amplitude_find(const Note *note, EarlyFade stop, double age) {
+    EnvelopeSegment segment = segment_at(&note->envelope, MAX_OF(age, 0));
     if (segment.end < age + BLOCK_FRAMES ||
         (note->envelope.curve != 0 && segment.to != segment.from))
         return (Amplitude){1, 1, .bent = true, .curved = true};
@@ -91,7 +92,7 @@ Amplitude amplitude_find(const Note *note, Stop stop, double age) {
 }
 
 void amplitude_draw(Row *curve, Amplitude amplitude, const Kernels *kernels, const Note *note,
-                    Stop stop, double age) {
+                    EarlyFade stop, double age) {
     if (amplitude.bent)
         draw_envelope(curve, &note->envelope, age);
     else
@@ -102,12 +103,12 @@ void amplitude_draw(Row *curve, Amplitude amplitude, const Kernels *kernels, con
     fade(curve, kernels, stop.age - age, stop.frames, 1);
     if (note->tremolo.depth > 0) {
         double half = note->tremolo.depth / 2, step = note->tremolo.step;
-        kernels->modulate(curve, (Wave){1 - half, half, age * step, step});
+        kernels->modulate(curve, (Sinusoid){1 - half, half, age * step, step});
     }
 }
 
 double amplitude_remaining(const Note *note, double age) {
-    Segment segment = segment_at(&note->envelope, MAX_OF(age, note->envelope.attack_end));
+    EnvelopeSegment segment = segment_at(&note->envelope, MAX_OF(age, note->envelope.attack_end));
     double level = segment.from + segment_slope(segment) * MAX_OF(0, age - segment.begin);
     // Recorded sounds mostly die away as they go.
     double unplayed = note->sample->endless ? 1 : 1 - age / note->length;

@@ -6,7 +6,7 @@
 // A half-cosine fall that starts at an age, for a note that is stopped early.
 typedef struct {
     double age, frames;
-} Stop;
+} EarlyFade;
 
 // The line from the block's first frame to the next block's, times a curve if there is one.
 typedef struct {
@@ -15,10 +15,10 @@ typedef struct {
     bool curved; // that, or a fade or tremolo is
 } Amplitude;
 
-Amplitude amplitude_find(const Note *note, Stop stop, double age);
+Amplitude amplitude_find(const Note *note, EarlyFade stop, double age);
 // Only for a block that is curved.
 void amplitude_draw(Row *curve, Amplitude amplitude, const Kernels *kernels, const Note *note,
-                    Stop stop, double age);
+                    EarlyFade stop, double age);
 
 // A rough measure of how much there is still to hear of a note, for choosing one to give up.
 double amplitude_remaining(const Note *note, double age);

@@ -77,7 +77,7 @@ FilterDesign design_phaser(size_t notch, double phase, double depth, double rate
     return design(poles_at(hertz, 1, rate), 1, -fmin(2 * depth, 1), 0);
 }
 
-void filter_sweep(Filter *filter, FilterDesign from, FilterDesign to) {
+void filter_sweep(StateVariableFilter *filter, FilterDesign from, FilterDesign to) {
     memcpy(filter->terms, from.of, sizeof from.of);
     for (size_t i = 0; i < FILTER_COEFFICIENTS; i++)
         filter->slopes[i] = (to.of[i] - from.of[i]) / BLOCK_FRAMES;

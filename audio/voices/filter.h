@@ -22,4 +22,4 @@ FilterDesign design_formant(int vowel, size_t formant, double resonance, double 
 FilterDesign design_phaser(size_t notch, double phase, double depth, double rate);
 
 // Sets the filter to one design, and to reach the other after a block's sweep. Its state is kept.
-void filter_sweep(Filter *filter, FilterDesign from, FilterDesign to);
+void filter_sweep(StateVariableFilter *filter, FilterDesign from, FilterDesign to);

@@ -15,7 +15,7 @@ enum {
 #define FADE_SHARE_MAX 0.19098
 
 SoundRequest note_sound(const ControlSet *controls) {
-    double n = control_within(controls, CONTROL_N, 0, INT32_MIN, INT32_MAX);
+    double n = control_value(controls, CONTROL_N);
     double pitch = controls_pitch(controls);
     if (controls_are_bare_pitch(controls))
         return (SoundRequest){.name = DEFAULT_PITCHED_SOUND, .note = pitch + n};
@@ -24,34 +24,32 @@ SoundRequest note_sound(const ControlSet *controls) {
 
 int64_t note_frame(const Onset *onset, double rate) {
     const ControlSet *controls = onset->controls;
-    double lag = control_finite(controls, CONTROL_LAG, 0) +
-                 control_finite(controls, CONTROL_OFFSET, 0) *
-                     fabs(control_finite(controls, CONTROL_SPEED, 1));
+    double lag =
+        control_value(controls, CONTROL_LAG) +
+        control_value(controls, CONTROL_OFFSET) * fabs(control_value(controls, CONTROL_SPEED));
     return frame_time_after(onset->time, fmax(0, fmin(lag, ONSET_LATE_SECONDS_MAX)) * rate).frame;
 }
 
 Tone note_tone(const ControlSet *controls) {
-    double gain = control_within(controls, CONTROL_GAIN, 1, -2, 2) +
-                  control_within(controls, CONTROL_OVERGAIN, 0, 0, LEVEL_MAX);
-    double amp = control_within(controls, CONTROL_AMP, 0.4, -LEVEL_MAX, LEVEL_MAX);
-    double pan = control_within(controls, CONTROL_PAN, 0.5, INT32_MIN, INT32_MAX) +
-                 control_within(controls, CONTROL_CHANNEL, 0, INT32_MIN, INT32_MAX) / 2;
+    double gain = control_value(controls, CONTROL_GAIN) + control_value(controls, CONTROL_OVERGAIN);
+    double amp = control_value(controls, CONTROL_AMP);
+    double pan =
+        control_value(controls, CONTROL_PAN) + control_value(controls, CONTROL_CHANNEL) / 2;
     pan = fabs(remainder(pan, 2));
-    double room = control_within(controls, CONTROL_ROOM, 0, 0, 4) *
-                  (1 - control_within(controls, CONTROL_DRY, 0, 0, 1));
-    const double any_pitch = 1e6;
+    double room =
+        control_value(controls, CONTROL_ROOM) * (1 - control_value(controls, CONTROL_DRY));
     return (Tone){{
         [TONE_LEVEL] = (float)fmax(-LEVEL_MAX, fmin(amp * gain * gain * gain * gain, LEVEL_MAX)),
         [TONE_LEFT] = (float)sin((1 - pan) * M_PI / 2),
         [TONE_RIGHT] = (float)sin(pan * M_PI / 2),
-        [TONE_DELAY] = (float)control_within(controls, CONTROL_DELAY, 0, 0, 4),
+        [TONE_DELAY] = (float)control_value(controls, CONTROL_DELAY),
         [TONE_ROOM] = (float)room,
-        [TONE_HCUTOFF] = (float)control_within(controls, CONTROL_HCUTOFF, 0, 0, any_pitch),
-        [TONE_HRESONANCE] = (float)control_within(controls, CONTROL_HRESONANCE, 0, 0, 1),
-        [TONE_BANDF] = (float)control_within(controls, CONTROL_BANDF, 0, 0, any_pitch),
-        [TONE_BANDQ] = (float)control_within(controls, CONTROL_BANDQ, 1, 1, 1000),
-        [TONE_CUTOFF] = (float)control_within(controls, CONTROL_CUTOFF, any_pitch, 0, any_pitch),
-        [TONE_RESONANCE] = (float)control_within(controls, CONTROL_RESONANCE, 0, 0, 1),
+        [TONE_HCUTOFF] = (float)control_value(controls, CONTROL_HCUTOFF),
+        [TONE_HRESONANCE] = (float)control_value(controls, CONTROL_HRESONANCE),
+        [TONE_BANDF] = (float)control_value(controls, CONTROL_BANDF),
+        [TONE_BANDQ] = (float)control_value(controls, CONTROL_BANDQ),
+        [TONE_CUTOFF] = (float)control_value(controls, CONTROL_CUTOFF),
+        [TONE_RESONANCE] = (float)control_value(controls, CONTROL_RESONANCE),
     }};
 }
 
@@ -68,18 +66,18 @@ static Playback playback_of(const Onset *onset, const Sample *sample) {
     char unit = *(sample->endless ? "r" : controls_text(controls, CONTROL_UNIT, "r"));
     double duration = sample->frame_count / sample->rate;
     double pitch = exp2((sound.note + (sample->n_is_pitch ? sound.n : 0)) / 12);
-    double speed = control_finite(controls, CONTROL_SPEED, 1);
+    double speed = control_value(controls, CONTROL_SPEED);
     speed *= unit == 'c' ? onset->cps * duration : pitch;
     Playback playback = {
         .end = 1,
         .first_speed = speed,
-        .last_speed = speed * (1 + control_finite(controls, CONTROL_ACCELERATE, 0)),
+        .last_speed = speed * (1 + control_value(controls, CONTROL_ACCELERATE)),
         .pass_seconds = NOTE_SECONDS_MAX,
     };
     if (sample->endless)
         return playback;
-    playback.begin = control_within(controls, CONTROL_BEGIN, 0, 0, 1);
-    playback.end = control_within(controls, CONTROL_END, 1, 0, 1);
+    playback.begin = control_value(controls, CONTROL_BEGIN);
+    playback.end = control_value(controls, CONTROL_END);
     double mean_speed = (fabs(playback.first_speed) + fabs(playback.last_speed)) / 2;
     playback.pass_seconds = unit == 's'
                                 ? fabs(control_finite(controls, CONTROL_END, 1) -
@@ -90,7 +88,7 @@ static Playback playback_of(const Onset *onset, const Sample *sample) {
 
 // How long the event keeps its key down.
 static double held_seconds(const Onset *onset) {
-    double legato = control_finite(onset->controls, CONTROL_LEGATO, 1);
+    double legato = control_value(onset->controls, CONTROL_LEGATO);
     return fmax(0, control_finite(onset->controls, CONTROL_SUSTAIN, onset->seconds * legato));
 }
 
@@ -116,9 +114,9 @@ static Envelope held_envelope(const Onset *onset, const Sample *sample) {
 }
 
 static Envelope sample_envelope(const ControlSet *controls) {
-    double attack = seconds_of(controls, CONTROL_ATTACK, 0);
-    double hold = has_envelope(controls) ? seconds_of(controls, CONTROL_HOLD, 0) : NOTE_SECONDS_MAX;
-    double release = seconds_of(controls, CONTROL_RELEASE, 0);
+    double attack = control_value(controls, CONTROL_ATTACK);
+    double hold = has_envelope(controls) ? control_value(controls, CONTROL_HOLD) : NOTE_SECONDS_MAX;
+    double release = control_value(controls, CONTROL_RELEASE);
     return (Envelope){attack, attack + hold, attack + hold + release, .peak = 1};
 }
 
@@ -127,15 +125,15 @@ static void set_lengths(Note *note, const Onset *onset, const ControlSet *comple
     const ControlSet *controls = onset->controls;
     bool held = note->sample->release > 0 || note->sample->endless;
     Envelope envelope = held ? held_envelope(onset, note->sample) : sample_envelope(completed);
-    double seconds = pass_seconds * fabs(control_finite(controls, CONTROL_LOOP, 1));
+    double seconds = pass_seconds * fabs(control_value(controls, CONTROL_LOOP));
     if (held)
         seconds = fmin(envelope.release_end, seconds);
     else if (controls_have(controls, CONTROL_SUSTAIN) || controls_have(controls, CONTROL_LEGATO))
         seconds = fmin(held_seconds(onset), pass_seconds);
     note->length = isnan(seconds) ? 0 : fmin(seconds, NOTE_SECONDS_MAX) * rate;
     note->fade_out =
-        fmin(seconds_of(controls, CONTROL_FADETIME, 0.001) * rate, FADE_SHARE_MAX * note->length);
-    double curve = control_within(controls, CONTROL_CURVE, 0, -50, 50);
+        fmin(control_value(controls, CONTROL_FADETIME) * rate, FADE_SHARE_MAX * note->length);
+    double curve = control_value(controls, CONTROL_CURVE);
     note->envelope =
         (Envelope){envelope.attack_end * rate, envelope.hold_end * rate,
                    envelope.release_end * rate, envelope.peak, fabs(curve) < 1e-3 ? 0 : curve};
@@ -159,13 +157,13 @@ static bool set_path(Note *note, Playback playback, double rate) {
 static Oscillation oscillation(const ControlSet *controls, ControlId hertz, ControlId depth,
                                double rate) {
     return (Oscillation){2 * M_PI * control_within(controls, hertz, 0, -rate / 2, rate / 2) / rate,
-                         (float)control_within(controls, depth, 0, 0, 1)};
+                         (float)control_value(controls, depth)};
 }
 
 static void set_stages(Note *note, const ControlSet *controls, double rate) {
-    double shape = control_within(controls, CONTROL_SHAPE, 0, -0.99, 0.9999);
-    note->shape = (float)(2 * fmax(shape, 0) / (1 - shape));
-    note->crush_step = (float)exp2(1 - control_within(controls, CONTROL_CRUSH, 24, 0, 24));
+    double shape = control_value(controls, CONTROL_SHAPE);
+    note->shape = (float)(2 * shape / (1 - shape));
+    note->crush_step = (float)exp2(1 - control_value(controls, CONTROL_CRUSH));
     note->coarse = (float)control_within(controls, CONTROL_COARSE, 1, 1, rate);
     note->vowel = vowel_named(controls_text(controls, CONTROL_VOWEL, ""));
     note->tremolo = oscillation(controls, CONTROL_TREMOLORATE, CONTROL_TREMOLODEPTH, rate);
@@ -186,7 +184,7 @@ static void set_stages(Note *note, const ControlSet *controls, double rate) {
 }
 
 static int integer_of(const ControlSet *controls, ControlId id) {
-    return (int)control_within(controls, id, 0, -INT32_MAX, INT32_MAX);
+    return (int)control_value(controls, id);
 }
 
 static int orbit_of(const ControlSet *controls, ControlId id) {
@@ -202,18 +200,19 @@ static void set_routing(Note *note, const ControlSet *controls, double cps, bool
         note->tone.of[TONE_DELAY] > 0 || (glides && controls_have(controls, CONTROL_DELAY));
     note->sets_room =
         note->tone.of[TONE_ROOM] > 0 || (glides && controls_have(controls, CONTROL_ROOM));
-    bool locked = control_finite(controls, CONTROL_LOCK, 0) != 0;
-    note->delay_seconds = (float)(seconds_of(controls, CONTROL_DELAYTIME, 0) / (locked ? cps : 1));
-    note->delay_feedback = (float)control_within(controls, CONTROL_DELAYFEEDBACK, 0, -1, 1);
-    note->room_size = (float)control_within(controls, CONTROL_SIZE, 0, 0, 1);
+    bool locked = control_value(controls, CONTROL_LOCK) != 0;
+    note->delay_seconds = (float)(control_value(controls, CONTROL_DELAYTIME) / (locked ? cps : 1));
+    note->delay_feedback = (float)control_value(controls, CONTROL_DELAYFEEDBACK);
+    note->room_size = (float)control_value(controls, CONTROL_SIZE);
     if (controls_have(controls, CONTROL_DUCK))
         note->duck = (Duck){orbit_of(controls, CONTROL_DUCK),
-                            (float)control_within(controls, CONTROL_DUCKDEPTH, 0.8, 0, 1),
-                            control_within(controls, CONTROL_DUCKTIME, 0.2, 0.005, 60) * rate};
+                            (float)control_value(controls, CONTROL_DUCKDEPTH),
+                            control_value(controls, CONTROL_DUCKTIME) * rate};
 }
 
 bool note_make(Note *note, const Onset *onset, const Sample *sample, double rate) {
-    ControlSet completed = *onset->controls;
+    ControlSet completed;
+    controls_copy(&completed, onset->controls);
     controls_add_companions(&completed, onset->cps);
     *note = (Note){.sample = sample, .tone = note_tone(&completed)};
     Playback playback = playback_of(onset, sample);

@@ -41,7 +41,7 @@ typedef enum {
     STAGE_PHASER_LOW,
     STAGE_PHASER_HIGH,
     STAGES,
-} Stage;
+} NoteStage;
 
 // At age n the sample is read at start + n·(step + n·bend), wrapped into the region.
 typedef struct {
@@ -72,7 +72,7 @@ typedef struct {
     double length, fade_in, fade_out;
     Envelope envelope;
     Tone tone;
-    unsigned stages; // a bit for each Stage
+    unsigned stages; // a bit for each NoteStage
     int vowel;
     float shape, crush_step, coarse;
     Oscillation tremolo, phaser;
@@ -91,6 +91,6 @@ Tone note_tone(const ControlSet *controls);
 // The onset's frame, after `lag` and `offset`.
 int64_t note_frame(const Onset *onset, double rate);
 
-static inline bool note_has(const Note *note, Stage stage) {
+static inline bool note_has(const Note *note, NoteStage stage) {
     return (note->stages >> stage) & 1;
 }

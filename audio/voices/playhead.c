@@ -18,45 +18,47 @@ typedef struct {
     double position, step;
     double lowest, highest; // bounds on where it goes
     size_t count;
-} Course;
+} Trajectory;
 
-static inline Course course_bounded(Course course, double bend) {
-    double frames = (int)course.count - 1;
-    double first = course.step * frames, last = first + bend * frames * frames;
+static inline Trajectory trajectory_bounded(Trajectory trajectory, double bend) {
+    double frames = (int)trajectory.count - 1;
+    double first = trajectory.step * frames, last = first + bend * frames * frames;
     double least = MIN_OF(first, last), most = MAX_OF(first, last);
-    course.lowest = least < 0 ? course.position + least : course.position;
-    course.highest = course.position + MAX_OF(0, most);
-    return course;
+    trajectory.lowest = least < 0 ? trajectory.position + least : trajectory.position;
+    trajectory.highest = trajectory.position + MAX_OF(0, most);
+    return trajectory;
 }
 
-__attribute__((noinline)) static Course course_up_to_wrap(const Path *path, Course course) {
-    course.position = wrapped(path, course.position, course.step);
-    double last_step = course.step + (double)course.count * path->bend;
-    double forward = fmax(course.step, last_step), back = -fmin(course.step, last_step);
-    double count = (double)course.count;
+__attribute__((noinline)) static Trajectory trajectory_up_to_wrap(const Path *path,
+                                                                  Trajectory trajectory) {
+    trajectory.position = wrapped(path, trajectory.position, trajectory.step);
+    double last_step = trajectory.step + (double)trajectory.count * path->bend;
+    double forward = fmax(trajectory.step, last_step), back = -fmin(trajectory.step, last_step);
+    double count = (double)trajectory.count;
     if (forward > 0)
-        count = fmin(count, ceil((path->region_end - course.position) / forward));
+        count = fmin(count, ceil((path->region_end - trajectory.position) / forward));
     if (back > 0)
-        count = fmin(count, ceil((course.position - path->region_begin) / back));
-    course.count = (size_t)fmax(count, 1);
-    return course_bounded(course, path->bend);
+        count = fmin(count, ceil((trajectory.position - path->region_begin) / back));
+    trajectory.count = (size_t)fmax(count, 1);
+    return trajectory_bounded(trajectory, path->bend);
 }
 
 static inline __attribute__((always_inline)) void plan_leg(const Note *note, double age,
                                                            size_t count, Leg *leg) {
     const Sample *sample = note->sample;
     const Path *path = &note->path;
-    Course course = course_bounded((Course){path->start + age * (path->step + age * path->bend),
-                                            path->step + 2 * age * path->bend, .count = count},
-                                   path->bend);
-    if (course.lowest <= path->region_begin || course.highest >= path->region_end)
-        course = course_up_to_wrap(path, course);
-    int64_t origin = (int64_t)course.lowest;
-    leg->reading = (Reading){
-        sample->frames + origin * sample->channels, (float)(course.position - (double)origin),
-        (float)course.step, (float)path->bend,
-        .room = origin >= READ_SLACK && course.highest + READ_SLACK < sample->frame_count};
-    leg->count = course.count;
+    Trajectory trajectory =
+        trajectory_bounded((Trajectory){path->start + age * (path->step + age * path->bend),
+                                        path->step + 2 * age * path->bend, .count = count},
+                           path->bend);
+    if (trajectory.lowest <= path->region_begin || trajectory.highest >= path->region_end)
+        trajectory = trajectory_up_to_wrap(path, trajectory);
+    int64_t origin = (int64_t)trajectory.lowest;
+    leg->reading = (SampleRead){
+        sample->frames + origin * sample->channels, (float)(trajectory.position - (double)origin),
+        (float)trajectory.step, (float)path->bend,
+        .room = origin >= READ_SLACK && trajectory.highest + READ_SLACK < sample->frame_count};
+    leg->count = trajectory.count;
     __builtin_prefetch(leg->reading.frames);
 }
 
@@ -67,7 +69,7 @@ void playhead_plan(const Note *note, const Stretch *stretch, Leg *leg) {
 void playhead_read(const Kernels *kernels, const Note *note, const Stretch *stretch, Leg *leg,
                    Row *rows) {
     size_t first = stretch->first, end = stretch->end, channels = note->sample->channels;
-    const Reading *reading = &leg->reading;
+    const SampleRead *reading = &leg->reading;
     for (size_t at = first; at < end; at += leg->count) {
         if (at > first)
             plan_leg(note, stretch->age + (int)at, end - at, leg);

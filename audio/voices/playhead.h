@@ -12,7 +12,7 @@ typedef struct {
 
 // Frames that can be read in one go, because they do not wrap.
 typedef struct {
-    Reading reading;
+    SampleRead reading;
     size_t count;
 } Leg;
 

@@ -6,11 +6,17 @@
 
 struct Controls {
     const Controls *older;
-    uint64_t present; // in this cell and the older ones
+    uint64_t present; // the bits of this cell and the older ones
     Value key;        // a ControlId, or a user's own name
     Value value;
     const ControlSource *source; // may be NULL
 };
+
+// Each of the first controls has a bit of its own. The rest share the last, which says "look".
+enum { CONTROL_SHARED_BIT = 63 };
+static inline uint64_t control_bit(int64_t id) {
+    return UINT64_C(1) << MIN_OF(id, CONTROL_SHARED_BIT);
+}
 
 static inline Value controls_value(const Controls *controls) {
     return (Value){.controls = controls, .tag = -VALUE_CONTROLS};
@@ -18,13 +24,16 @@ static inline Value controls_value(const Controls *controls) {
 
 static inline Controls *controls_push(Scan *scan, const Controls *older, Value key, Value value) {
     Controls *cell = scan_take(scan, sizeof *cell);
-    uint64_t bit = key.tag > 0 ? UINT64_C(1) << key.num : 0;
+    uint64_t bit = key.tag > 0 ? control_bit(key.num) : 0;
     *cell = (Controls){older, (older ? older->present : 0) | bit, key, value, NULL};
     return cell;
 }
 
 // The newest cell with that key, or NULL.
 const Controls *controls_find(const Controls *controls, Value key);
+
+// The list without a control, which must be one with a bit of its own.
+const Controls *controls_without(Scan *scan, const Controls *controls, ControlId id);
 
 // Bare values become controls as controls_read says. NULL is the empty list.
 const Controls *controls_of(Scan *scan, Value event_value);

@@ -1,19 +1,37 @@
 #include "engine/pattern/control_list.h"
 
-_Static_assert(CONTROL_COUNT <= 64, "a ControlSet has one bit for each control");
+#include <assert.h>
+#include <math.h>
 
-#define CONTROL_ENTRY(id, name, type) {name, CONTROL_TAKES_##type},
-static const struct {
-    const char *name;
-    ControlType type;
-} known[] = {CONTROL_LIST(CONTROL_ENTRY)};
+// The words that the table's rows use.
+#define ANY HUGE_VAL
+#define WHOLE INT32_MAX
+enum {
+    SAMPLER = CONTROL_FOR_SAMPLER,
+    DIRT = CONTROL_FOR_DIRT,
+    MIDI = CONTROL_FOR_MIDI,
+    MOVES = CONTROL_MOVES
+};
 
-const char *control_name(ControlId id) {
-    return known[id].name;
+#define FIRST(name, ...) name
+#define NAME(...) FIRST(__VA_ARGS__, 0)
+#define CONTROL(id, names, type, usual, least, most, traits, ...)                                  \
+    {NAME names, CONTROL_TAKES_##type, traits, usual, least, most},
+const ControlInfo control_table[CONTROL_COUNT] = {
+#include "engine/pattern/control_table.h"
+};
+
+void controls_clear(ControlSet *set) {
+    memset(set->present, 0, sizeof set->present);
+    set->custom_count = 0;
 }
 
-ControlType control_type(ControlId id) {
-    return known[id].type;
+void controls_copy(ControlSet *set, const ControlSet *from) {
+    memcpy(set->present, from->present, sizeof set->present);
+    EACH_CONTROL (id, from)
+        set->values[id] = from->values[id];
+    set->custom_count = from->custom_count;
+    memcpy(set->custom, from->custom, from->custom_count * sizeof *set->custom);
 }
 
 typedef struct {
@@ -49,29 +67,39 @@ static void read_custom(const Controls *cell, ControlSet *set) {
 }
 
 void controls_read(Value event_value, ControlSet *set) {
-    set->present = 0;
-    set->custom_count = 0;
+    controls_clear(set);
     if (!value_is(event_value, VALUE_CONTROLS)) {
         BareControls bare = bare_controls(event_value);
-        for (size_t i = 0; i < bare.count; i++) {
-            set->present |= UINT64_C(1) << bare.ids[i];
-            set->values[bare.ids[i]] = bare.values[i];
-        }
+        for (size_t i = 0; i < bare.count; i++)
+            controls_set(set, bare.ids[i], bare.values[i]);
         return;
     }
-    uint64_t unread = set->present = event_value.controls->present;
     for (const Controls *cell = event_value.controls; cell; cell = cell->older) {
-        if (value_is(cell->key, VALUE_TEXT)) {
+        if (value_is(cell->key, VALUE_TEXT))
             read_custom(cell, set);
-        } else if ((unread >> cell->key.num) & 1) {
-            unread ^= UINT64_C(1) << cell->key.num;
-            set->values[cell->key.num] = cell->value;
-        }
+        else if (!controls_have(set, (ControlId)cell->key.num))
+            controls_set(set, (ControlId)cell->key.num, cell->value);
     }
 }
 
+const Controls *controls_without(Scan *scan, const Controls *controls, ControlId id) {
+    const Controls *kept = NULL, **link = &kept;
+    assert((int)id < CONTROL_SHARED_BIT);
+    for (; controls && controls->present & control_bit(id); controls = controls->older) {
+        if (value_equal(controls->key, value_int(id)))
+            continue;
+        Controls *cell = scan_take(scan, sizeof *cell);
+        *cell = *controls;
+        cell->present &= ~control_bit(id);
+        *link = cell;
+        link = &cell->older;
+    }
+    *link = controls;
+    return kept;
+}
+
 const Controls *controls_find(const Controls *controls, Value key) {
-    if (controls && key.tag > 0 && !((controls->present >> key.num) & 1))
+    if (controls && key.tag > 0 && !(controls->present & control_bit(key.num)))
         return NULL;
     // Names may come from the stores of different runs, so they are compared by their bytes.
     while (controls && (key.tag > 0 ? !value_equal(controls->key, key)
@@ -106,7 +134,7 @@ const Controls *controls_of(Scan *scan, Value event_value) {
 ControlId pitch_control(const Controls *controls) {
     static const ControlId choices[] = {CONTROL_NOTE, CONTROL_MIDINOTE, CONTROL_N};
     for (size_t i = 0; controls && i < COUNT_OF(choices); i++)
-        if ((controls->present >> choices[i]) & 1)
+        if (controls->present & control_bit(choices[i]))
             return choices[i];
     return CONTROL_NOTE;
 }
@@ -165,7 +193,8 @@ bool event_adjust(Scan *scan, Event *event, ControlId id, Arithmetic op, Value a
 }
 
 static bool has_room_for(Scan *scan, const Event *event, const Controls *controls, Value name) {
-    ControlSet set = {0};
+    ControlSet set;
+    controls_clear(&set);
     if (controls && !controls_find(controls, name))
         controls_read(controls_value(controls), &set);
     return set.custom_count < CUSTOM_CONTROLS_MAX ||

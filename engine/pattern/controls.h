@@ -5,39 +5,39 @@
 
 typedef enum { CONTROL_TAKES_NUMBER, CONTROL_TAKES_INTEGER, CONTROL_TAKES_TEXT } ControlType;
 
-// X(ID, name, type)
-// clang-format off
-#define CONTROL_LIST(X) \
-    X(S, "s", TEXT) X(N, "n", NUMBER) X(NOTE, "note", NUMBER) X(MIDINOTE, "midinote", NUMBER) \
-    X(OCTAVE, "octave", INTEGER) X(SPEED, "speed", NUMBER) X(UNIT, "unit", TEXT) \
-    X(BEGIN, "begin", NUMBER) X(END, "end", NUMBER) X(ACCELERATE, "accelerate", NUMBER) \
-    X(LOOP, "loop", NUMBER) X(LEGATO, "legato", NUMBER) X(SUSTAIN, "sustain", NUMBER) \
-    X(CUT, "cut", INTEGER) X(GAIN, "gain", NUMBER) X(AMP, "amp", NUMBER) \
-    X(OVERGAIN, "overgain", NUMBER) X(PAN, "pan", NUMBER) X(CHANNEL, "channel", INTEGER) \
-    X(FADETIME, "fadeTime", NUMBER) X(ATTACK, "attack", NUMBER) X(HOLD, "hold", NUMBER) \
-    X(RELEASE, "release", NUMBER) X(CURVE, "curve", NUMBER) X(CUTOFF, "cutoff", NUMBER) \
-    X(RESONANCE, "resonance", NUMBER) X(HCUTOFF, "hcutoff", NUMBER) \
-    X(HRESONANCE, "hresonance", NUMBER) X(BANDF, "bandf", NUMBER) X(BANDQ, "bandq", NUMBER) \
-    X(SHAPE, "shape", NUMBER) X(CRUSH, "crush", NUMBER) X(COARSE, "coarse", NUMBER) \
-    X(VOWEL, "vowel", TEXT) X(TREMOLORATE, "tremolorate", NUMBER) \
-    X(TREMOLODEPTH, "tremolodepth", NUMBER) X(PHASERRATE, "phaserrate", NUMBER) \
-    X(PHASERDEPTH, "phaserdepth", NUMBER) X(ORBIT, "orbit", INTEGER) X(DELAY, "delay", NUMBER) \
-    X(DELAYTIME, "delaytime", NUMBER) X(DELAYFEEDBACK, "delayfeedback", NUMBER) \
-    X(LOCK, "lock", NUMBER) X(ROOM, "room", NUMBER) X(SIZE, "size", NUMBER) X(DRY, "dry", NUMBER) \
-    X(NUDGE, "nudge", NUMBER) X(LAG, "lag", NUMBER) X(OFFSET, "offset", NUMBER) \
-    X(DUCK, "duck", INTEGER) X(DUCKDEPTH, "duckdepth", NUMBER) X(DUCKTIME, "ducktime", NUMBER) \
-    X(MIDICHAN, "midichan", INTEGER) X(CCN, "ccn", INTEGER) X(CCV, "ccv", NUMBER) \
-    X(VELOCITY, "velocity", NUMBER) X(LIMITERTYPE, "limitertype", INTEGER) X(OSC, "osc", TEXT)
-// clang-format on
-
-#define CONTROL_ENUMERATOR(id, name, type) CONTROL_##id,
 typedef enum {
-    CONTROL_LIST(CONTROL_ENUMERATOR) CONTROL_COUNT,
+#define CONTROL(id, ...) CONTROL_##id,
+#include "engine/pattern/control_table.h"
+#undef CONTROL
+    CONTROL_COUNT,
     CONTROL_CUSTOM = CONTROL_COUNT
 } ControlId;
 
-const char *control_name(ControlId id);
-ControlType control_type(ControlId id);
+typedef enum {
+    CONTROL_FOR_SAMPLER = 1, // the built-in sound uses it
+    CONTROL_FOR_DIRT = 2,    // SuperDirt understands it
+    CONTROL_FOR_MIDI = 4,    // it goes into a MIDI message
+    CONTROL_MOVES = 8,       // it can follow a signal while its note sounds
+} ControlTrait;
+
+// A row of control_table.h. Its aliases and help are in the table of functions.
+typedef struct {
+    const char *name;
+    ControlType type;
+    unsigned traits;
+    double usual, least, most;
+} ControlInfo;
+extern const ControlInfo control_table[CONTROL_COUNT];
+
+static inline const char *control_name(ControlId id) {
+    return control_table[id].name;
+}
+static inline ControlType control_type(ControlId id) {
+    return control_table[id].type;
+}
+static inline bool control_is(ControlId id, ControlTrait trait) {
+    return control_table[id].traits & trait;
+}
 
 // A user's own controls, from p('name', VALUE), on one event.
 enum { CUSTOM_CONTROLS_MAX = 32 };
@@ -45,7 +45,7 @@ enum { CUSTOM_CONTROLS_MAX = 32 };
 // An event's controls laid out for reading. Only entries whose bit is in `present` are set; each is
 // text or numeric as its type says.
 typedef struct {
-    uint64_t present;
+    uint64_t present[(CONTROL_COUNT + 63) / 64];
     Value values[CONTROL_COUNT];
     size_t custom_count;
     struct {
@@ -59,17 +59,35 @@ typedef struct {
 void controls_read(Value event_value, ControlSet *set);
 
 static inline bool controls_have(const ControlSet *set, ControlId id) {
-    return (set->present >> id) & 1;
+    return (set->present[id / 64] >> id % 64) & 1;
 }
+static inline void controls_set(ControlSet *set, ControlId id, Value value) {
+    set->present[id / 64] |= UINT64_C(1) << id % 64;
+    set->values[id] = value;
+}
+static inline void controls_remove(ControlSet *set, ControlId id) {
+    set->present[id / 64] &= ~(UINT64_C(1) << id % 64);
+}
+// These two are much quicker than assigning the whole struct.
+void controls_clear(ControlSet *set);
+void controls_copy(ControlSet *set, const ControlSet *from);
+
+// The first control that the set has from `id` on, or CONTROL_COUNT.
+static inline ControlId controls_next(const ControlSet *set, unsigned id) {
+    for (; id < CONTROL_COUNT; id = (id | 63) + 1)
+        if (set->present[id / 64] >> id % 64)
+            return (ControlId)(id + (unsigned)__builtin_ctzll(set->present[id / 64] >> id % 64));
+    return CONTROL_COUNT;
+}
+#define EACH_CONTROL(id, set)                                                                      \
+    for (ControlId id = controls_next(set, 0); id < CONTROL_COUNT; id = controls_next(set, id + 1))
 
 // Each control that the set has: the named ones in the table's order, then the user's own.
 static inline void controls_visit(const ControlSet *set,
                                   void (*visit)(void *context, const char *name, Value value),
                                   void *context) {
-    for (uint64_t left = set->present; left != 0; left &= left - 1) {
-        ControlId id = (ControlId)__builtin_ctzll(left);
+    EACH_CONTROL (id, set)
         visit(context, control_name(id), set->values[id]);
-    }
     for (size_t i = 0; i < set->custom_count; i++)
         visit(context, set->custom[i].name, set->custom[i].value);
 }
@@ -90,5 +108,5 @@ typedef struct {
     double scale, offset; // arithmetic done on the control since
 } ControlSource;
 
-// Whether the control follows anything; only cutoff, hcutoff, bandf, gain, amp and pan can.
+// Whether the control follows anything; only one that CONTROL_MOVES can.
 bool controls_source(Value event_value, ControlId id, ControlSource *source);

@@ -63,7 +63,7 @@ static void random_controls(ControlSet *controls, uint64_t *seed, bool crush) {
         {CONTROL_ROOM, 5, 0, 1},         {CONTROL_DUCK, 20, 0, 3},
         {CONTROL_SIZE, 1, 0, 1},         {CONTROL_DELAYFEEDBACK, 1, 0, 0.7},
     };
-    controls->present = 0;
+    controls_clear(controls);
     for (size_t i = 0; i < COUNT_OF(choices); i++)
         if (random_below(seed, choices[i].one_in) == 0 && (crush || choices[i].id != CONTROL_CRUSH))
             controls_put(controls, choices[i].id,

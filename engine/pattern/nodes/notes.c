@@ -15,9 +15,9 @@ static bool apply_scale(Scan *scan, Tonality tonality, Event *event) {
     Value note = value_int(tonality_note(tonality, step));
     if (is_bare)
         event->value = BLACK;
-    Controls *cell = event_set(scan, event, CONTROL_NOTE, note);
+    const Controls *cell = event_set(scan, event, CONTROL_NOTE, note);
     if (pitch != CONTROL_NOTE) // the degree is used up: as `n` it would also choose the sample
-        cell->present &= ~(UINT64_C(1) << pitch);
+        event->value = controls_value(controls_without(scan, cell, pitch));
     return true;
 }
 

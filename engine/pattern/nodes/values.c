@@ -45,8 +45,7 @@ static const ControlSource *source_of(Scan *scan, const Visit *visit, ControlId 
     Value pattern = visit->node->items[0];
     uint64_t traits = node_traits(pattern) & (TRAIT_LIVE | TRAIT_SIGNAL | TRAIT_RANDOM);
     if (traits != (TRAIT_LIVE | TRAIT_SIGNAL) || pattern.object->level > 0 ||
-        (id != CONTROL_CUTOFF && id != CONTROL_HCUTOFF && id != CONTROL_BANDF &&
-         id != CONTROL_GAIN && id != CONTROL_AMP && id != CONTROL_PAN))
+        id == CONTROL_CUSTOM || !control_is(id, CONTROL_MOVES))
         return NULL;
     ControlSource *source = scan_take(scan, sizeof *source);
     *source = (ControlSource){pattern, visit->view->frame, scan->seed, 1, 0};

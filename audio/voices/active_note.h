@@ -6,7 +6,7 @@
 #include "audio/voices/filter.h"
 
 // Enough to fill two vectors, and few enough that their rows stay in the nearest cache.
-enum { BATCH_PLAYERS = 16, GLIDE_BLOCKS = GLIDE_FRAMES / BLOCK_FRAMES };
+enum { BATCH_NOTES = 16, GLIDE_BLOCKS = GLIDE_FRAMES / BLOCK_FRAMES };
 
 typedef enum {
     SLOT_LOW_PASS,
@@ -23,33 +23,33 @@ typedef struct {
     uint32_t voice;     // the piece's
     uint32_t share;     // which set of buses it adds to
     int64_t start, end; // frames
-    Stop stop;
+    EarlyFade stop;
     Tone tone, next_tone; // at the start of this block and of the next
     Tone target;
     int glide_blocks; // until it is there
     bool gliding;     // in this block
     bool settling;    // it was in the last
     float held[2];    // by `coarse`
-    Filter filters[FILTER_SLOTS][2];
+    StateVariableFilter filters[FILTER_SLOTS][2];
     FilterDesign designs[FILTER_SLOTS]; // as they will be when this block ends
-} Player;
+} ActiveNote;
 
-void player_start(Player *player, const Note *note, int64_t frame);
+void active_note_start(ActiveNote *active, const Note *note, int64_t frame);
 // Fades it out from that frame, unless it is stopping already.
-void player_stop(Player *player, int64_t frame, double fade_frames);
-bool player_is_stopping(const Player *player);
-void player_glide(Player *player, Tone target);
+void active_note_stop(ActiveNote *active, int64_t frame, double fade_frames);
+bool active_note_is_stopping(const ActiveNote *active);
+void active_note_glide(ActiveNote *active, Tone target);
 // Moves any glide on. Call it once before each block.
-void player_advance(Player *player);
+void active_note_advance(ActiveNote *active);
 
 // Scratch memory for a batch.
 typedef struct {
     const Kernels *kernels;
     double rate;
-    Row rows[BATCH_PLAYERS][2];
-    Row formants[BATCH_PLAYERS][FORMANTS - 1][2];
-} Workbench;
+    Row rows[BATCH_NOTES][2];
+    Row formants[BATCH_NOTES][FORMANTS - 1][2];
+} BatchScratch;
 
-// Adds the block that starts at `frame` to each player's share of the buses.
-void players_render(Workbench *bench, Player *const *players, size_t count, int64_t frame,
-                    Buses *shares);
+// Adds the block that starts at `frame` to each note's share of the buses.
+void active_notes_render(BatchScratch *scratch, ActiveNote *const *notes, size_t count,
+                         int64_t frame, Buses *shares);

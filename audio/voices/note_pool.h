@@ -1,6 +1,6 @@
 // All the notes that are sounding: who starts, who is cut, and who gives way at the limit.
 //
-// Those choices never depend on the sound made. So several ensembles that are given the same cues
+// Those choices never depend on the sound made. So several pools that are given the same cues
 // agree on them, and each can render just some of the notes: a share for a thread, or a stem.
 #pragma once
 #include "audio/voices/buses.h"
@@ -15,18 +15,18 @@ enum {
 };
 #define EVERY_VOICE UINT32_MAX
 
-typedef struct Ensemble Ensemble;
+typedef struct NotePool NotePool;
 
 // It renders the notes of one of the piece's voices, or EVERY_VOICE, whose share's bit is in
 // `share_mask`. Only this allocates.
-Ensemble *ensemble_new(const Kernels *kernels, double rate, uint32_t voice, unsigned share_mask);
-void ensemble_free(Ensemble *ensemble);
+NotePool *note_pool_new(const Kernels *kernels, double rate, uint32_t voice, unsigned share_mask);
+void note_pool_free(NotePool *pool);
 
 // Cues come in order, each just before the block that holds its frame.
-void ensemble_cue(Ensemble *ensemble, const Cue *cue);
+void note_pool_cue(NotePool *pool, const Cue *cue);
 // Replaces its shares of the buses with the block that starts at `frame`.
-void ensemble_render(Ensemble *ensemble, int64_t frame, Buses shares[SHARES]);
+void note_pool_render(NotePool *pool, int64_t frame, Buses shares[SHARES]);
 
-size_t ensemble_note_count(const Ensemble *ensemble);
+size_t note_pool_count(const NotePool *pool);
 // The frame at which the last note that is over ended.
-int64_t ensemble_last_end(const Ensemble *ensemble);
+int64_t note_pool_last_end(const NotePool *pool);

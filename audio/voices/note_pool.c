@@ -1,0 +1,191 @@
+#include "audio/voices/note_pool.h"
+
+#include "audio/voices/active_note.h"
+
+#include <math.h>
+
+// Notes that have given way fade out in the rest.
+enum { ACTIVE_NOTES = NOTES_MAX + NOTES_MAX / 4 };
+
+// Neighbours that add to the same buses are mixed faster.
+enum { DEALT_TOGETHER = 8 };
+
+#define CUT_SECONDS 0.002
+#define GIVE_WAY_SECONDS 0.005
+#define HUSH_SECONDS 0.02
+
+struct NotePool {
+    BatchScratch scratch;
+    uint32_t voice;
+    unsigned share_mask;
+    uint32_t dealt;
+    int64_t last_end;
+    size_t count;
+    ActiveNote
+        *order[ACTIVE_NOTES]; // the first `count` are sounding, oldest first; the rest are spare
+    ActiveNote *notes;
+};
+
+NotePool *note_pool_new(const Kernels *kernels, double rate, uint32_t voice, unsigned share_mask) {
+    NotePool *pool = rows_allocate(1, sizeof(NotePool));
+    pool->scratch.kernels = kernels;
+    pool->scratch.rate = rate;
+    pool->voice = voice;
+    pool->share_mask = share_mask;
+    pool->notes = NEW(ActiveNote, ACTIVE_NOTES);
+    for (size_t i = 0; i < ACTIVE_NOTES; i++)
+        pool->order[i] = &pool->notes[i];
+    return pool;
+}
+
+void note_pool_free(NotePool *pool) {
+    free(pool->notes);
+    rows_free(pool);
+}
+
+#define EACH_ACTIVE(active, pool)                                                                  \
+    for (ActiveNote **slot = (pool)->order, *active;                                               \
+         slot < (pool)->order + (pool)->count && (active = *slot); slot++)
+
+// Notes that start together, as in a chord, do not cut one another.
+static void cut_group(NotePool *pool, const Cue *cue) {
+    const Note *note = &cue->note;
+    EACH_ACTIVE (active, pool) {
+        if (abs(active->note.cut) == abs(note->cut) && active->note.orbit == note->orbit &&
+            active->start < cue->frame && (note->cut > 0 || active->note.sample == note->sample))
+            active_note_stop(active, cue->frame, CUT_SECONDS * pool->scratch.rate);
+    }
+}
+
+static bool holds_a_place(const ActiveNote *active, int64_t frame) {
+    return !active_note_is_stopping(active) && active->end > frame;
+}
+
+// The voice of the piece that holds over half the places, if one does, by a majority vote.
+static uint32_t greedy_voice(NotePool *pool, int64_t frame, size_t *places_held) {
+    uint32_t leader = EVERY_VOICE;
+    size_t lead = 0, votes = 0;
+    EACH_ACTIVE (active, pool) {
+        if (!holds_a_place(active, frame))
+            continue;
+        ++*places_held;
+        leader = lead == 0 ? active->voice : leader;
+        lead = active->voice == leader ? lead + 1 : lead - 1;
+    }
+    EACH_ACTIVE (active, pool)
+        votes += holds_a_place(active, frame) && active->voice == leader;
+    return votes > NOTES_MAX / 2 ? leader : EVERY_VOICE;
+}
+
+static double audibility(const Note *note, const Tone *tone, int64_t age) {
+    return fabsf(tone->of[TONE_LEVEL]) * amplitude_remaining(note, (double)age);
+}
+
+// Fades out the least audible note; false if that is the new one. A voice that has run away gives
+// up its own notes, so that the others play on.
+static bool make_room(NotePool *pool, const Cue *cue) {
+    size_t places_held = 0;
+    uint32_t greedy = greedy_voice(pool, cue->frame, &places_held);
+    if (places_held < NOTES_MAX)
+        return true;
+    bool may_lose = greedy == EVERY_VOICE || greedy == cue->voice;
+    double least = may_lose ? audibility(&cue->note, &cue->note.tone, 0) : INFINITY;
+    ActiveNote *quietest = NULL;
+    EACH_ACTIVE (active, pool) {
+        if (!holds_a_place(active, cue->frame) ||
+            (greedy != EVERY_VOICE && active->voice != greedy))
+            continue;
+        double heard = audibility(&active->note, &active->next_tone, cue->frame - active->start);
+        if (heard < least || (heard == least && !quietest)) {
+            least = heard;
+            quietest = active;
+        }
+    }
+    if (quietest)
+        active_note_stop(quietest, cue->frame, GIVE_WAY_SECONDS * pool->scratch.rate);
+    return quietest != NULL;
+}
+
+// In a flood even the places for fading fill up, and the note nearest its end is dropped.
+static void drop_nearest_end(NotePool *pool) {
+    ActiveNote **nearest = pool->order, **last = &pool->order[--pool->count];
+    for (ActiveNote **slot = nearest; slot <= last; slot++)
+        nearest = (*slot)->end < (*nearest)->end ? slot : nearest;
+    ActiveNote *dropped = *nearest;
+    memmove(nearest, nearest + 1, (size_t)(last - nearest) * sizeof(ActiveNote *));
+    *last = dropped;
+}
+
+static void start_note(NotePool *pool, const Cue *cue) {
+    if (cue->note.cut != 0)
+        cut_group(pool, cue);
+    if (pool->count >= NOTES_MAX && !make_room(pool, cue))
+        return;
+    if (pool->count == ACTIVE_NOTES)
+        drop_nearest_end(pool);
+    ActiveNote *active = pool->order[pool->count++];
+    active_note_start(active, &cue->note, cue->frame);
+    active->id = cue->id;
+    active->voice = cue->voice;
+    active->share = pool->dealt++ / DEALT_TOGETHER % SHARES;
+}
+
+void note_pool_cue(NotePool *pool, const Cue *cue) {
+    if (cue->kind == CUE_NOTE) {
+        start_note(pool, cue);
+        return;
+    }
+    EACH_ACTIVE (active, pool) {
+        if (cue->kind == CUE_HUSH)
+            active_note_stop(active, cue->frame, HUSH_SECONDS * pool->scratch.rate);
+        else if (cue->kind == CUE_GLIDE && active->id == cue->id)
+            active_note_glide(active, cue->tone);
+    }
+}
+
+static bool renders(const NotePool *pool, const ActiveNote *active) {
+    return ((pool->share_mask >> active->share) & 1) &&
+           (pool->voice == EVERY_VOICE || pool->voice == active->voice);
+}
+
+static void retire(NotePool *pool, int64_t frame) {
+    ActiveNote **kept = pool->order;
+    EACH_ACTIVE (active, pool) {
+        if (active->end > frame) {
+            *slot = *kept;
+            *kept++ = active;
+        } else {
+            pool->last_end = MAX_OF(pool->last_end, active->end);
+        }
+    }
+    pool->count = (size_t)(kept - pool->order);
+}
+
+void note_pool_render(NotePool *pool, int64_t frame, Buses shares[SHARES]) {
+    for (size_t share = 0; share < SHARES; share++)
+        if ((pool->share_mask >> share) & 1)
+            shares[share].used = 0;
+    ActiveNote *batch[BATCH_NOTES];
+    size_t count = 0;
+    EACH_ACTIVE (active, pool) {
+        if (active->gliding || active->settling || active->glide_blocks > 0)
+            active_note_advance(active);
+        if (renders(pool, active))
+            batch[count++] = active;
+        if (count == BATCH_NOTES) {
+            active_notes_render(&pool->scratch, batch, count, frame, shares);
+            count = 0;
+        }
+    }
+    if (count > 0)
+        active_notes_render(&pool->scratch, batch, count, frame, shares);
+    retire(pool, frame + BLOCK_FRAMES);
+}
+
+size_t note_pool_count(const NotePool *pool) {
+    return pool->count;
+}
+
+int64_t note_pool_last_end(const NotePool *pool) {
+    return pool->last_end;
+}
