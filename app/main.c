@@ -1,10 +1,10 @@
 #include "app/arguments.h"
-#include "app/errand.h"
 #include "app/help/help.h"
 #include "app/terminal.h"
 #include "app/web/web.h"
 #include "command_list.h"
 #include "engine/base/exhaustion.h"
+#include "system/subprocess.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -64,7 +64,7 @@ static ExitStatus dispatch(int count, char **words) {
         say(stdout, "petrichor %s\n", PETRICHOR_VERSION);
         return EXIT_FINE;
     }
-    if (count == 2 && strcmp(words[0], ERRAND_WORD) == 0 && web_run_errand(words[1]))
+    if (count == 2 && strcmp(words[0], SUBPROCESS_WORD) == 0 && web_run_subprocess(words[1]))
         return EXIT_FINE;
     bool help = asks_for_help(words[0]) || strcmp(words[0], "help") == 0;
     if (help && count == 1) {

@@ -1,6 +1,6 @@
 #include "app/preflight.h"
 
-#include "app/run_text.h"
+#include "analysis/run_text.h"
 #include "app/terminal.h"
 #include "engine/piece/performance.h"
 

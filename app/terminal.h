@@ -1,7 +1,7 @@
 // Writing for people. Users' text stays text: control characters in it are shown, not obeyed.
 #pragma once
 #include "app/command.h"
-#include "engine/base/text.h"
+#include "dsl/printable.h"
 
 #include <stdio.h>
 
@@ -14,11 +14,8 @@ ExitStatus complain(const char *format, ...) __attribute__((format(printf, 1, 2)
 bool refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-// Appends a length of time in minutes and seconds, or in larger units when it is long.
-void write_clock_time(Text *out, double seconds);
-
-// Appends bytes with each control character, or byte that is not UTF-8, as one visible character.
-void write_printable(Text *out, const char *bytes, size_t length);
+// Prints the messages of a lower layer (dsl/messages.h) on standard error, and frees them.
+void print_messages(Text *messages);
 
 // Sends what is said on standard error, by this thread, to `capture` instead; NULL ends that.
 void terminal_capture(Text *capture);

@@ -1,5 +1,5 @@
-#include "app/event_walk.h"
 #include "engine/pattern/controls.h"
+#include "engine/piece/event_walk.h"
 #include "library/loaded.h"
 
 typedef struct {

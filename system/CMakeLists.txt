@@ -1,1 +1,1 @@
-add_layer(system USES engine Threads::Threads)
+add_layer(system USES engine Threads::Threads PACKAGES jansson)

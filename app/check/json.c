@@ -1,7 +1,7 @@
 #include "app/check/json.h"
 
+#include "analysis/run_text.h"
 #include "app/check/words.h"
-#include "app/run_text.h"
 
 // Null if a transition that is `undecided` may yet belong in the list.
 static json_t *fate_json(const Findings *findings, TransitionFate fate, bool undecided) {

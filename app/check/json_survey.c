@@ -1,6 +1,6 @@
 #include "app/check/json.h"
 #include "app/check/words.h"
-#include "app/marking_text.h"
+#include "engine/net/marking_text.h"
 
 static json_t *large_count_json(const mpz_t count, bool known) {
     if (!known)

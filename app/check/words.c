@@ -1,7 +1,7 @@
 #include "app/check/words.h"
 
-#include "app/marking_text.h"
-#include "app/run_text.h"
+#include "analysis/run_text.h"
+#include "engine/net/marking_text.h"
 
 // A report is read on one screen; --json has everything.
 enum { NAMES_SHOWN = 12, STEPS_SHOWN = 40, WAITERS_SHOWN = 12, DIGITS_SHOWN = 30 };

@@ -1,6 +1,6 @@
 // The sections of the report that state facts: each view, soundness and the invariants.
 #include "app/check/words.h"
-#include "app/marking_text.h"
+#include "engine/net/marking_text.h"
 
 enum { INVARIANTS_SHOWN = 8, TERMS_SHOWN = 10, COLOURED_PLACES_SHOWN = 12, PLACES_SHOWN = 12 };
 

@@ -1,7 +1,7 @@
 // The run, and why a transition is left out of it.
+#include "analysis/run_text.h"
 #include "analysis/space/effects.h"
 #include "app/check/words.h"
-#include "app/run_text.h"
 
 enum { REASONS_SHOWN = 8, TRIAL_MARKINGS = 2000 };
 

@@ -1,6 +1,6 @@
 // The verdict, and the witnesses that go with it.
+#include "analysis/run_text.h"
 #include "app/check/words.h"
-#include "app/run_text.h"
 
 static Rat cps_of(const Findings *findings) {
     return findings->request->piece->cps;

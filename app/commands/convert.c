@@ -1,4 +1,4 @@
-#include "app/output_file.h"
+#include "app/output.h"
 #include "app/source.h"
 #include "app/terminal.h"
 #include "dsl/models/petri_writer.h"
@@ -102,7 +102,7 @@ static ExitStatus run(const Arguments *arguments) {
     if (status == EXIT_FINE)
         status = source.piece->is_model ? write_as_petri(&out, &source)
                                         : write_as_pnml(&out, &source, arguments);
-    if (status == EXIT_FINE && !output_write_whole(path, out.items, out.count))
+    if (status == EXIT_FINE && !write_output(path, out.items, out.count))
         status = EXIT_BAD_INPUT;
     VEC_FREE(out);
     source_close(&source);

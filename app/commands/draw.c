@@ -1,6 +1,6 @@
 #include "app/draw/figure.h"
 #include "app/draw/selection.h"
-#include "app/output_file.h"
+#include "app/output.h"
 #include "app/terminal.h"
 
 #include <strings.h>
@@ -136,7 +136,7 @@ static ExitStatus draw(const Source *source, const Request *request, const Order
         text_format(&out, "digraph {\n  rankdir=LR\n%s}\n", text_string(&figure.panel.body));
     else
         svg_document(&out, &figure.panel, slash ? slash + 1 : source->name, (Theme)order->theme);
-    if (status == EXIT_FINE && !output_write_whole(order->path, out.items, out.count))
+    if (status == EXIT_FINE && !write_output(order->path, out.items, out.count))
         status = EXIT_BAD_INPUT;
     if (status == EXIT_FINE)
         say(stderr, "%s", text_string(&figure.warnings));

@@ -1,8 +1,8 @@
-#include "app/event_walk.h"
-#include "app/json_text.h"
 #include "app/source.h"
 #include "app/terminal.h"
 #include "engine/pattern/controls.h"
+#include "engine/piece/event_walk.h"
+#include "live/json_text.h"
 
 enum { TIME_WIDTH = 8 };
 

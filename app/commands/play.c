@@ -4,9 +4,9 @@
 #include "app/live/scheduler.h"
 #include "app/live/socket.h"
 #include "app/preflight.h"
-#include "app/sound/interrupt.h"
 #include "app/terminal.h"
 #include "app/web/web.h"
+#include "system/interrupt.h"
 
 // SuperDirt's limiter holds its sound back by this much.
 #define DIRT_DELAY_SECONDS 0.02

@@ -1,9 +1,9 @@
-#include "app/json_text.h"
-#include "app/marking_text.h"
 #include "app/source.h"
 #include "app/terminal.h"
 #include "engine/net/cursor.h"
+#include "engine/net/marking_text.h"
 #include "engine/piece/performance.h"
+#include "live/json_text.h"
 
 // Each net is walked whole, not part by part, so that its firings come in the order of their round.
 typedef struct {

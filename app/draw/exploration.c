@@ -2,7 +2,7 @@
 
 #include "analysis/ctl.h"
 #include "analysis/space/effects.h"
-#include "app/marking_text.h"
+#include "engine/net/marking_text.h"
 
 // A picture should come in about a second. A marking costs more in a larger net, and far more
 // where counts alone do not describe it.

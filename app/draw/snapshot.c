@@ -1,8 +1,8 @@
 #include "app/draw/snapshot.h"
 
 #include "app/draw/svg.h"
-#include "app/json_text.h"
 #include "engine/net/track.h"
+#include "live/json_text.h"
 
 #include <inttypes.h>
 

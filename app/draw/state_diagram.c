@@ -1,6 +1,6 @@
 #include "app/draw/state_diagram.h"
 
-#include "app/marking_text.h"
+#include "engine/net/marking_text.h"
 
 enum { DOT_RADIUS = 5, PICKED_RADIUS = 8, PLACES_IN_TIP = 24, ROUTE_STEPS_SHOWN = 48 };
 

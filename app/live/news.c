@@ -1,6 +1,6 @@
 #include "app/live/backstage.h"
 
-#include "app/json_text.h"
+#include "live/json_text.h"
 #include "system/clock.h"
 
 #include <inttypes.h>

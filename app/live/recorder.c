@@ -13,10 +13,12 @@ bool recorder_open(Recorder *recorder, const char *path, Stream *stream, int64_t
     const char *dot = strrchr(path, '.');
     int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path));
     text_format(&recorder->log_path, "%.*s%s", stem, path, stream ? ".log" : dot);
+    Failure failure = {0};
     SoundFormat format = {.depth = DEPTH_24, .rate = rate};
     return (!stream || (audio_format_for_path(path, &format) &&
                         audio_file_open(&recorder->audio, path, format))) &&
-           output_open_rescuable(&recorder->log.file, recorder->log_path.items);
+           (output_open_rescuable(&recorder->log.file, recorder->log_path.items, &failure) ||
+            refuse("%s", failure.message));
 }
 
 // After a failure it goes on emptying the tap, and the music goes on.

@@ -1,9 +1,9 @@
 #include "app/live/scheduler.h"
 
-#include "app/sound/interrupt.h"
 #include "app/terminal.h"
 #include "io/midi/output.h"
 #include "system/clock.h"
+#include "system/interrupt.h"
 
 #include <inttypes.h>
 

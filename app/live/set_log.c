@@ -117,7 +117,8 @@ bool set_log_finish(SetLog *log, int64_t frames, int64_t fade_from, int64_t fade
         fail(log, strerror(errno));
     VEC_FREE(ending);
     say(stderr, "%s", text_string(&log->complaint));
-    return !log->failed && output_commit(&log->file);
+    Failure failure = {0};
+    return !log->failed && (output_commit(&log->file, &failure) || refuse("%s", failure.message));
 }
 
 void set_log_free(SetLog *log) {

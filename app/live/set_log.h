@@ -2,7 +2,7 @@
 // Each function complains when it returns false.
 #pragma once
 #include "app/live/act.h"
-#include "app/output_file.h"
+#include "system/output_file.h"
 
 enum { SET_LOG_VERSION = 1 };
 

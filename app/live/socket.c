@@ -1,7 +1,7 @@
 #include "app/live/socket.h"
 
-#include "app/output_file.h"
 #include "app/terminal.h"
+#include "system/output_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 #include "app/live/socket_server.h"
 
-#include "app/json_text.h"
 #include "app/live/backstage.h"
 #include "app/live/socket.h"
+#include "live/json_text.h"
 #include "system/clock.h"
 #include "system/thread.h"
 

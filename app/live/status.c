@@ -2,8 +2,8 @@
 #include "app/live/backstage.h"
 
 #include "app/draw/snapshot.h"
-#include "app/json_text.h"
-#include "app/marking_text.h"
+#include "engine/net/marking_text.h"
+#include "live/json_text.h"
 #include "system/clock.h"
 
 #include <inttypes.h>

@@ -2,10 +2,10 @@
 
 #include "analysis/decide.h"
 #include "analysis/handover/handover.h"
+#include "analysis/run_text.h"
 #include "app/check/words.h"
 #include "app/live/transport.h"
 #include "app/lsp/sounds.h"
-#include "app/run_text.h"
 #include "audio/voices/note.h"
 #include "dsl/load.h"
 

@@ -19,9 +19,9 @@ bool audio_format_for_path(const char *path, SoundFormat *format) {
 
 bool audio_file_open(AudioFile *file, const char *path, SoundFormat format) {
     *file = (AudioFile){.path = strdup(path)};
-    if (!output_open(&file->output, file->path))
-        return false;
     Failure failure = {0};
+    if (!output_open(&file->output, file->path, &failure))
+        return refuse("%s", failure.message);
     file->sound = sound_file_open(file->output.descriptor, format, &failure);
     return file->sound || cannot_write(file, &failure);
 }
@@ -43,7 +43,8 @@ bool audio_file_finish(AudioFile *file) {
 }
 
 bool audio_file_commit(AudioFile *file) {
-    bool committed = output_commit(&file->output);
+    Failure failure = {0};
+    bool committed = output_commit(&file->output, &failure) || refuse("%s", failure.message);
     free(file->path);
     file->path = NULL;
     return committed;

@@ -1,8 +1,8 @@
 // A sound file that appears whole or not at all. Each function complains when it returns false, and
 // the file must then be abandoned.
 #pragma once
-#include "app/output_file.h"
 #include "io/files/sound_file.h"
+#include "system/output_file.h"
 
 // All zeros is one that is not open.
 typedef struct {

@@ -1,5 +1,6 @@
 #include "app/sound/render_span.h"
 
+#include "analysis/run_text.h"
 #include "app/terminal.h"
 #include "engine/net/track.h"
 

@@ -1,11 +1,12 @@
 #include "app/sound/rendering.h"
 
+#include "analysis/run_text.h"
 #include "app/sound/cue_feed.h"
-#include "app/sound/interrupt.h"
 #include "app/sound/progress.h"
 #include "app/sound/track.h"
 #include "app/terminal.h"
 #include "audio/mix/parallel.h"
+#include "system/interrupt.h"
 
 typedef struct {
     CueFeed feed;

@@ -3,8 +3,8 @@
 #include "app/draw/layout.h"
 #include "app/draw/net_diagram.h"
 #include "app/draw/signal_places.h"
-#include "app/json_text.h"
 #include "app/web/springs.h"
+#include "live/json_text.h"
 
 #include <inttypes.h>
 
@@ -100,7 +100,7 @@ static size_t nodes_allowed(const Piece *piece, size_t shown, const Net *net) {
 }
 
 static Exhibit draw_net(Text *out, const Gallery *before, const Piece *piece, const Net *net,
-                        size_t nodes_max, Errand *springs) {
+                        size_t nodes_max, Subprocess *springs) {
     Selection selection = selection_of(net, nodes_max);
     NetView view = {piece, net, &selection, NULL, true};
     Exhibit exhibit = {.diagram = net_diagram(&view)};
@@ -134,7 +134,8 @@ void gallery_update(Gallery *gallery, const Edition *edition, const atomic_bool 
     const char *slash = strrchr(edition->source.name, '/');
     size_t shown = MIN_OF(piece->nets.count, NETS_MAX);
     Gallery next = {.version = edition->version};
-    Errand springs = {.name = SPRINGS_ERRAND, .seconds = SPRINGS_SECONDS_MAX, .cancel = cancel};
+    Subprocess springs = {
+        .name = SPRINGS_SUBPROCESS, .seconds = SPRINGS_SECONDS_MAX, .cancel = cancel};
     Text *out = &next.json;
     text_format(out, "{\"version\":%" PRIu64 ",\"netsLeftOut\":%zu,", next.version,
                 piece->nets.count - shown);
@@ -146,7 +147,7 @@ void gallery_update(Gallery *gallery, const Edition *edition, const atomic_bool 
         VEC_PUSH(next.exhibits,
                  draw_net(out, gallery, piece, net, nodes_allowed(piece, shown, net), &springs));
     }
-    errand_end(&springs);
+    subprocess_end(&springs);
     close_with(out, "],");
     write_text(out, "trouble", springs.failure.message);
     text_add(out, "\"checks\":[");

@@ -49,15 +49,15 @@ json_t *springs_answer(json_t *question) {
 
 // JSON has no infinity and no NaN, so a position that was lost shows as one too few.
 void springs_ask(Diagram *diagram, const Island *island, void *context) {
-    Errand *errand = context;
-    json_t *answer = errand_ask(errand, question_of(diagram, island));
+    Subprocess *subprocess = context;
+    json_t *answer = subprocess_ask(subprocess, question_of(diagram, island));
     const char *reason = json_string_value(json_array_get(answer, 1));
-    for (size_t i = 0; !errand->failure.failed && i < island->nodes.count; i++) {
+    for (size_t i = 0; !subprocess->failure.failed && i < island->nodes.count; i++) {
         Point *at = &diagram->nodes.items[island->nodes.items[i]].at;
         if (json_unpack(json_array_get(json_array_get(answer, 0), i), "[ff]", &at->x, &at->y) != 0)
-            failure_set(&errand->failure, NOWHERE, "%s", reason ? reason : "it lost a node");
+            failure_set(&subprocess->failure, NOWHERE, "%s", reason ? reason : "it lost a node");
     }
     json_decref(answer);
-    if (errand->failure.failed)
-        island_lay_out(diagram, island, LAYOUT_RING, &errand->failure);
+    if (subprocess->failure.failed)
+        island_lay_out(diagram, island, LAYOUT_RING, &subprocess->failure);
 }

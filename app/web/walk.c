@@ -2,7 +2,7 @@
 
 #include "app/draw/exploration.h"
 #include "app/draw/snapshot.h"
-#include "app/json_text.h"
+#include "live/json_text.h"
 
 // The search shares the machine with the music. Nobody steps through more than this by hand.
 enum { SEARCH_BYTES = 256 << 20, STEPS_MAX = 400, MARKED_PLACES_MAX = 2000 };
@@ -98,19 +98,21 @@ json_t *walk_answer(json_t *question) {
 
 bool walk_ask(Text *out, const Source *source, const char *net, const char *question,
               const atomic_bool *cancel) {
-    Errand errand = {.name = WALK_ERRAND, .seconds = SEARCH_SECONDS_MAX, .cancel = cancel};
+    Subprocess subprocess = {
+        .name = WALK_SUBPROCESS, .seconds = SEARCH_SECONDS_MAX, .cancel = cancel};
     json_t *definitions = json_array();
     VEC_EACH (definition, source->definitions)
         json_array_append_new(definitions, json_string(*definition));
-    json_t *answer = errand_ask(&errand, json_pack("[s%oss]", text_string(&source->text),
-                                                   source->text.count, definitions, net, question));
-    errand_end(&errand);
+    json_t *answer =
+        subprocess_ask(&subprocess, json_pack("[s%oss]", text_string(&source->text),
+                                              source->text.count, definitions, net, question));
+    subprocess_end(&subprocess);
     const char *walk = json_string_value(json_array_get(answer, 0));
     bool found = walk;
     if (answer)
         text_add(out, found ? walk : "the piece has no such net or check\n");
     else
-        text_format(out, "the search failed: %s\n", errand.failure.message);
+        text_format(out, "the search failed: %s\n", subprocess.failure.message);
     json_decref(answer);
     return found;
 }

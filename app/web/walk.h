@@ -1,10 +1,10 @@
 // A witness with the marking after each step, for the page to step through. The search is an
-// errand.
+// subprocess.
 #pragma once
-#include "app/errand.h"
 #include "app/source.h"
+#include "system/subprocess.h"
 
-#define WALK_ERRAND "walk"
+#define WALK_SUBPROCESS "walk"
 
 // Appends the `Walk` of page/protocol.js, or when it returns false the reason why there is none.
 // `question` is "played" or "orders" for a way in which the net gets stuck, or the text of one of

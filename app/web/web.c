@@ -196,10 +196,10 @@ void web_close(Web **web) {
     *web = NULL;
 }
 
-bool web_run_errand(const char *name) {
-    bool is_walk = strcmp(name, WALK_ERRAND) == 0;
-    if (!is_walk && strcmp(name, SPRINGS_ERRAND) != 0)
+bool web_run_subprocess(const char *name) {
+    bool is_walk = strcmp(name, WALK_SUBPROCESS) == 0;
+    if (!is_walk && strcmp(name, SPRINGS_SUBPROCESS) != 0)
         return false;
-    errand_serve(is_walk ? walk_answer : springs_answer);
+    subprocess_serve(is_walk ? walk_answer : springs_answer);
     return true;
 }

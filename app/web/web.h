@@ -14,5 +14,6 @@ void web_start(Web *web, LiveStage *stage);
 // It must come before the stage is closed.
 void web_close(Web **web);
 
-// Does one of the errands (app/errand.h) that the live view sends. False if it has no such errand.
-bool web_run_errand(const char *name);
+// Does one of the subprocesses (system/subprocess.h) that the live view sends. False if it has no
+// such subprocess.
+bool web_run_subprocess(const char *name);

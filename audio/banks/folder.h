@@ -2,6 +2,7 @@
 #pragma once
 #include "engine/base/arena.h"
 #include "engine/base/failure.h"
+#include "engine/piece/built_in_folder.h"
 
 #include <time.h>
 
@@ -18,9 +19,6 @@ typedef struct {
 } Folder;
 
 typedef VEC(Folder) Folders;
-
-// Among the paths, this leaves an installed Dirt-Samples out.
-#define BUILT_IN_FOLDER "built-in"
 
 // Appends those that can be read, and counts them in `named`. After them comes the Dirt-Samples
 // that SuperCollider installed, or that PETRICHOR_DIRT_SAMPLES names. False if a path cannot be

@@ -4,6 +4,8 @@
 
 // Each appends to `out`, with no newline at the end.
 
+// As in "1 min 4 s", or in larger units when it is long.
+void write_clock_time(Text *out, double seconds);
 // As in "cycle 1/4 (0.5 s)".
 void write_moment(Text *out, Rat cycle, Rat cps);
 // As in "3710369067405/8".

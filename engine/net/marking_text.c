@@ -1,4 +1,4 @@
-#include "app/marking_text.h"
+#include "engine/net/marking_text.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
-// A message about a place in the source, with its line and a caret.
-#include "app/source.h"
-#include "app/terminal.h"
+#include "dsl/messages.h"
+
+#include "dsl/printable.h"
 
 #include <utf8proc.h>
 
@@ -42,10 +42,45 @@ static void write_excerpt(Text *out, const char *line, const char *at, size_t le
     out->items[caret] = '^';
 }
 
-void source_report(const Source *source, Severity severity, SourceSpan at, const char *message) {
+void message_vformat(Text *messages, const char *format, va_list arguments) {
+    Text raw = {0};
+    text_vformat(&raw, format, arguments);
+    write_printable(messages, text_string(&raw), raw.count);
+    VEC_FREE(raw);
+}
+
+void message_format(Text *messages, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    message_vformat(messages, format, arguments);
+    va_end(arguments);
+}
+
+bool message_error(Text *messages, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_add(messages, "petrichor: error: ");
+    message_vformat(messages, format, arguments);
+    text_add(messages, "\n");
+    va_end(arguments);
+    return false;
+}
+
+void message_warning(Text *messages, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    text_add(messages, "petrichor: warning: ");
+    message_vformat(messages, format, arguments);
+    text_add(messages, "\n");
+    va_end(arguments);
+}
+
+void message_at(Text *messages, const Source *source, Severity severity, SourceSpan at,
+                const char *message) {
     const char *kind = severity == SEVERITY_ERROR ? "error" : "warning";
-    if ((at.length == 0 && at.offset == 0) || at.offset > source->text.count) {
-        say(stderr, "%s: %s: %s\n", source->name, kind, message);
+    if (!source || (at.length == 0 && at.offset == 0) || at.offset > source->text.count) {
+        message_format(messages, "%s: %s: %s\n", source ? source->name : "petrichor", kind,
+                       message);
         return;
     }
     const char *text = text_string(&source->text), *point = text + at.offset;
@@ -57,22 +92,20 @@ void source_report(const Source *source, Severity severity, SourceSpan at, const
         column += starts_character(*byte);
     Text excerpt = {0};
     write_excerpt(&excerpt, line, point, at.length, text + source->text.count);
-    say(stderr, "%s:%zu:%zu: %s: %s\n%s\n", source->name, number, column, kind, message,
-        text_string(&excerpt));
+    message_format(messages, "%s:%zu:%zu: %s: %s\n%s\n", source->name, number, column, kind,
+                   message, text_string(&excerpt));
     VEC_FREE(excerpt);
 }
 
-void source_drain(const Source *source, Diagnostics *diagnostics) {
-    VEC_EACH (one, diagnostics->list) {
-        if (one->severity == SEVERITY_WARNING && one->at.length == 0)
-            warn("%s", one->message);
-        else
-            source_report(source, one->severity, one->at, one->message);
-    }
-    diagnostics_free(diagnostics);
+bool message_failure(Text *messages, const Source *source, const Failure *failure) {
+    message_at(messages, source, SEVERITY_ERROR, failure->at, failure->message);
+    return false;
 }
 
-ExitStatus source_report_failure(const Source *source, const Failure *failure) {
-    source_report(source, SEVERITY_ERROR, failure->at, failure->message);
-    return EXIT_BAD_INPUT;
+void message_diagnostics(Text *messages, const Source *source, Diagnostics *diagnostics) {
+    VEC_EACH (one, diagnostics->list) {
+        bool general = one->severity == SEVERITY_WARNING && one->at.length == 0;
+        message_at(messages, general ? NULL : source, one->severity, one->at, one->message);
+    }
+    diagnostics_free(diagnostics);
 }

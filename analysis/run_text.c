@@ -1,9 +1,24 @@
-#include "app/run_text.h"
+#include "analysis/run_text.h"
 
-#include "app/terminal.h"
 #include "engine/net/enabling.h"
 
 #include <inttypes.h>
+#include <math.h>
+
+void write_clock_time(Text *out, double seconds) {
+    const double minute = 60, hour = 3600, day = 86400, year = 365.25 * day;
+    double whole = round(seconds);
+    if (whole < minute)
+        text_format(out, "%.3g s", seconds);
+    else if (whole < hour)
+        text_format(out, "%.0f min %.0f s", floor(whole / minute), fmod(whole, minute));
+    else if (whole < 2 * day)
+        text_format(out, "%.0f h %.0f min", floor(whole / hour), floor(fmod(whole, hour) / minute));
+    else if (whole < 2 * year)
+        text_format(out, "%.0f days", seconds / day);
+    else
+        text_format(out, "%.6g years", round(seconds / year));
+}
 
 static void write_clock(Text *out, double cycles, Rat cps) {
     if (cycles == 0)

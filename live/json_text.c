@@ -1,4 +1,4 @@
-#include "app/json_text.h"
+#include "live/json_text.h"
 
 #include <jansson.h>
 #include <math.h>

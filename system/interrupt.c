@@ -1,4 +1,4 @@
-#include "app/sound/interrupt.h"
+#include "system/interrupt.h"
 
 #include <signal.h>
 #include <stdatomic.h>

@@ -1,4 +1,4 @@
-#include "app/event_walk.h"
+#include "engine/piece/event_walk.h"
 
 typedef struct {
     const Event *event;

@@ -1,16 +1,16 @@
-#include "app/output_file.h"
+#include "system/output_file.h"
 
-#include "app/terminal.h"
 #include "system/platform.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool give_up(OutputFile *file) {
-    complain("cannot write %s: %s", file->shown_path, strerror(errno));
+static bool give_up(OutputFile *file, Failure *failure) {
+    failure_set(failure, NOWHERE, "cannot write %.300s: %s", file->shown_path, strerror(errno));
     output_abandon(file);
     return false;
 }
@@ -40,14 +40,15 @@ static bool is_being_written(const char *path) {
 }
 
 // Gives the file a temporary name, and creates it if it is not open yet.
-static bool name_beside(OutputFile *file) {
+static bool name_beside(OutputFile *file, Failure *failure) {
     enum { TRIES = 1000 }; // more than a render has stems
     errno = EEXIST;
     for (int attempt = 1; attempt <= TRIES && errno == EEXIST; attempt++) {
         Text name = {0};
         write_temporary_name(&name, file, attempt);
         if (file->rescuable && is_being_written(name.items)) {
-            complain("another player is recording to %s: choose another name", file->shown_path);
+            failure_set(failure, NOWHERE, "another player is recording to %s: choose another name",
+                        file->shown_path);
             VEC_FREE(name);
             output_abandon(file);
             return false;
@@ -61,12 +62,12 @@ static bool name_beside(OutputFile *file) {
         }
         VEC_FREE(name);
     }
-    return give_up(file);
+    return give_up(file, failure);
 }
 
-static bool create_beside(OutputFile *file) {
+static bool create_beside(OutputFile *file, Failure *failure) {
     if (file->rescuable) {
-        if (!name_beside(file))
+        if (!name_beside(file, failure))
             return false;
         flock(file->descriptor, LOCK_EX | LOCK_NB);
         return true;
@@ -75,48 +76,48 @@ static bool create_beside(OutputFile *file) {
     text_format(&folder, "%.*s.", folder_length(file->final_path), file->final_path);
     file->descriptor = nameless_open(folder.items);
     VEC_FREE(folder);
-    return file->descriptor >= 0 || name_beside(file);
+    return file->descriptor >= 0 || name_beside(file, failure);
 }
 
-static bool open_as(OutputFile *file, const char *path, bool rescuable) {
+static bool open_as(OutputFile *file, const char *path, bool rescuable, Failure *failure) {
     *file = (OutputFile){.descriptor = -1, .shown_path = path, .rescuable = rescuable};
     struct stat old;
     bool exists = stat(path, &old) == 0;
     if (exists && !S_ISREG(old.st_mode)) {
         file->descriptor = open(path, O_WRONLY | O_CLOEXEC);
-        return file->descriptor >= 0 || give_up(file);
+        return file->descriptor >= 0 || give_up(file, failure);
     }
     if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
-        return give_up(file);
+        return give_up(file, failure);
     // Through a symbolic link, it is the target that is replaced.
     file->final_path = exists ? realpath(path, NULL) : strdup(path);
     if (!file->final_path)
-        return give_up(file);
-    if (!create_beside(file))
+        return give_up(file, failure);
+    if (!create_beside(file, failure))
         return false;
     if (exists)
         fchmod(file->descriptor, old.st_mode & 0777);
     return true;
 }
 
-bool output_open(OutputFile *file, const char *path) {
-    return open_as(file, path, false);
+bool output_open(OutputFile *file, const char *path, Failure *failure) {
+    return open_as(file, path, false, failure);
 }
 
-bool output_open_rescuable(OutputFile *file, const char *path) {
-    return open_as(file, path, true);
+bool output_open_rescuable(OutputFile *file, const char *path, Failure *failure) {
+    return open_as(file, path, true, failure);
 }
 
-bool output_commit(OutputFile *file) {
+bool output_commit(OutputFile *file, Failure *failure) {
     if (file->final_path && fsync(file->descriptor) != 0)
-        return give_up(file);
-    if (file->final_path && !file->temporary_path && !name_beside(file))
+        return give_up(file, failure);
+    if (file->final_path && !file->temporary_path && !name_beside(file, failure))
         return false;
     int closed = close(file->descriptor);
     file->descriptor = -1;
     if (closed != 0 ||
         (file->temporary_path && rename(file->temporary_path, file->final_path) != 0))
-        return give_up(file);
+        return give_up(file, failure);
     free(file->temporary_path);
     free(file->final_path);
     file->temporary_path = file->final_path = NULL;
@@ -135,20 +136,9 @@ void output_abandon(OutputFile *file) {
     *file = (OutputFile){.descriptor = -1, .shown_path = file->shown_path};
 }
 
-bool write_all(int descriptor, const void *bytes, size_t length) {
-    for (size_t done = 0; done < length;) {
-        ssize_t written = write(descriptor, (const char *)bytes + done, length - done);
-        if (written < 0 && errno != EINTR)
-            return false;
-        done += (size_t)MAX_OF(written, 0);
-    }
-    return true;
-}
-
-bool output_write_whole(const char *path, const void *bytes, size_t length) {
-    if (strcmp(path, "-") == 0)
-        return fwrite(bytes, 1, length, stdout) == length;
+bool output_write_whole(const char *path, const void *bytes, size_t length, Failure *failure) {
     OutputFile file;
-    return output_open(&file, path) &&
-           (write_all(file.descriptor, bytes, length) ? output_commit(&file) : give_up(&file));
+    return output_open(&file, path, failure) &&
+           (write_all(file.descriptor, bytes, length) ? output_commit(&file, failure)
+                                                      : give_up(&file, failure));
 }

@@ -7,8 +7,8 @@
 #include <stdatomic.h>
 #include <sys/types.h>
 
-// The command line of that process is this word and the errand's name.
-#define ERRAND_WORD "--errand"
+// The command line of that process is this word and the subprocess's name.
+#define SUBPROCESS_WORD "--subprocess"
 
 // Set the first three. The process starts with the first question.
 typedef struct {
@@ -19,11 +19,11 @@ typedef struct {
     int socket;
     double deadline;
     Failure failure; // as in "it took more than 10 s"
-} Errand;
+} Subprocess;
 
-// Takes the question. NULL if the errand has failed, now or earlier.
-json_t *errand_ask(Errand *errand, json_t *question);
-void errand_end(Errand *errand);
+// Takes the question. NULL if the subprocess has failed, now or earlier.
+json_t *subprocess_ask(Subprocess *subprocess, json_t *question);
+void subprocess_end(Subprocess *subprocess);
 
 // The other side: answers standard input until that ends.
-void errand_serve(json_t *(*answer)(json_t *question));
+void subprocess_serve(json_t *(*answer)(json_t *question));

@@ -1,0 +1,10 @@
+// Reading and writing a file's bytes, all of them or none.
+#pragma once
+#include "engine/base/failure.h"
+#include "engine/base/text.h"
+
+// Replaces `contents` with a whole file, or with standard input for "-". It fails above 128 MB.
+bool file_read(const char *path, Text *contents, Failure *failure);
+
+// Leaves errno set when it returns false.
+bool write_all(int descriptor, const void *bytes, size_t length);
