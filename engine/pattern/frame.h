@@ -1,5 +1,6 @@
-// Where a pattern's own time lies in the time of the query. Transforms of time only adjust a frame
-// on the way down the tree, so each event is placed once, by the leaf that makes it.
+// Converts between a pattern's own time and the query's. Inside `fast(2)`, own time 1 is query time
+// 1/2. Functions of time only adjust this frame on the way down the tree, so each event is placed
+// once, by the leaf that makes it.
 //
 // Times made here are not reduced, which saves nearly every gcd: compare them with rat_less, and
 // reduce them before they leave the query.

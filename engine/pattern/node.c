@@ -2,6 +2,7 @@
 
 #include "engine/pattern/numbers.h"
 
+#include <assert.h>
 #include <stdio.h>
 
 #define NODE_ADDRESS(name) &name##_node,
@@ -236,6 +237,9 @@ Value node_make(Maker *maker, NodeOp op, Value *items, size_t count) {
     for (size_t i = 0; i < count && !maker->failed; i++)
         if (op != NODE_STACK || !node_is(items[i], NODE_SILENCE))
             items[kept++] = settle(maker, node_role(node_types[op], i), items[i]);
+    assert(!node_types[op]->scan != !node_types[op]->change);
+    assert(maker->failed || strchr(node_types[op]->roles, ROLE_MORE) ||
+           (kept == strlen(node_types[op]->roles) && kept <= NODE_ARGUMENTS_MAX));
     if (maker->failed)
         return node_silence(maker);
     Value simpler = normal_form(maker, op, items, kept);

@@ -1,7 +1,9 @@
-// The nodes that patterns are trees of, and the one place where they are made. A node is an Object
-// whose `op` is a NodeOp and whose `derived` is its traits.
+// A pattern is a tree of nodes: "a b".fast(2) is a FAST node over a SEQUENCE of two PURE ones. This
+// is the one place where they are made, and the maker's store owns them. A node is an Object whose
+// `op` is a NodeOp and whose `derived` is its traits.
 #pragma once
 #include "engine/pattern/pattern.h"
+#include "engine/pattern/repeat/periodicity.h"
 
 // clang-format off
 #define NODE_LIST(X) \
@@ -61,26 +63,36 @@ typedef enum {
 } Yield;
 
 typedef struct Scan Scan;
-typedef struct View View;
+typedef struct ScanView ScanView;
+typedef struct Inference Inference;
 
-// A node at work: `items` are its first ones, with each argument a plain value.
+// A node at work: `items` are its first ones, with each joined argument a plain value.
 typedef struct {
     const Object *node;
     const Value *items;
-    const View *view;
-} Visit;
+    const ScanView *view; // NULL for a period rule
+} NodeVisit;
+
+// Says when a node repeats. Checks rely on the answer: a longer period than the shortest is fine,
+// and so is "unknown", but a wrong one gives wrong verdicts. repeat/inference.h has common rules.
+typedef Periodicity PeriodRule(Inference *inference, NodeVisit visit);
 
 // It has `scan`, which appends its events, or `change`, which is given each event of its first
 // item and says whether to keep it.
 typedef struct {
     const char *name;
     const char *roles;
-    void (*scan)(Scan *scan, Visit visit);
-    bool (*change)(Scan *scan, const Visit *visit, Event *event);
+    PeriodRule *period;
+    void (*scan)(Scan *scan, NodeVisit visit);
+    bool (*change)(Scan *scan, const NodeVisit *visit, Event *event);
+    void (*expand)(Scan *scan, NodeVisit visit, const Event *outer); // for scan_expanded
     Yield yields;
     unsigned traits;
 } NodeType;
 
+// Defines a node of NODE_LIST. Without a period rule it does not compile.
+#define NODE_TYPE(id, name, roles, rule, ...)                                                      \
+    const NodeType id##_node = {name, roles, (rule), __VA_ARGS__}
 #define NODE_DECLARATION(name) extern const NodeType name##_node;
 NODE_LIST(NODE_DECLARATION)
 extern const NodeType *const node_types[NODE_OPS];

@@ -4,6 +4,8 @@
 #include "engine/pattern/control_list.h"
 #include "engine/pattern/net_value.h"
 
+#include <assert.h>
+
 static bool within_budget(Budget *budget, Value pattern) {
     return budget->steps_left >= 0 ||
            failure_set(&budget->failure, pattern.object->at,
@@ -15,13 +17,14 @@ EventList pattern_onsets(Query *query, Value pattern, Span span) {
     if (!rat_less(span.begin, span.end))
         return (EventList){0};
     Scan scan = scan_start(query);
-    scan_pattern(&scan, pattern, &(View){FRAME_IDENTITY, span, .onsets = true});
+    scan_pattern(&scan, pattern, &(ScanView){FRAME_IDENTITY, span, .onsets = true});
     if (!within_budget(query->budget, pattern))
         return (EventList){0};
     for (size_t i = 0; i < scan.count; i++) {
         Event *event = &scan.events[i];
         Rat begin = rat_reduced(event->whole.begin), end = rat_reduced(event->whole.end);
         event->whole = (Span){begin, end};
+        assert(!rat_less(begin, span.begin) && rat_less(begin, span.end) && rat_less(begin, end));
         event->part = (Span){begin, rat_less(span.end, end) ? span.end : end};
     }
     return (EventList){scan.events, scan.count};
@@ -30,7 +33,7 @@ EventList pattern_onsets(Query *query, Value pattern, Span span) {
 bool pattern_control_at(Query *query, const ControlSource *source, Rat time, double *value) {
     Scan scan = scan_start(query);
     scan.seed = source->seed;
-    scan_pattern(&scan, source->pattern, &(View){source->frame, {time, time}, .point = true});
+    scan_pattern(&scan, source->pattern, &(ScanView){source->frame, {time, time}, .point = true});
     Value number;
     if (!within_budget(query->budget, source->pattern) || scan.count == 0 ||
         !number_from(scan.events[0].value, &number))

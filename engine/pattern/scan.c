@@ -2,6 +2,8 @@
 
 #include "engine/pattern/numbers.h"
 
+#include <assert.h>
+
 void scan_grow(Scan *scan) {
     enum { FIRST_CAPACITY = 128, STEPS_PER_EVENT = 4 };
     size_t capacity = MAX_OF(2 * scan->capacity, (size_t)FIRST_CAPACITY);
@@ -18,6 +20,7 @@ void scan_grow(Scan *scan) {
 }
 
 void scan_remove(Scan *scan, size_t first, size_t end) {
+    assert(first <= end && end <= scan->count);
     if (first < end && end < scan->count) {
         memmove(scan->events + first, scan->events + end, (scan->count - end) * sizeof(Event));
         budget_spend(scan->budget, (int64_t)(scan->count - end) / 4);
@@ -57,7 +60,7 @@ int64_t scan_parts(Scan *scan, const Object *node, Value number) {
     return parts > 0 && parts <= PARTS_MAX ? parts : 0;
 }
 
-bool view_narrow(View *view, Span span) {
+bool view_narrow(ScanView *view, Span span) {
     Span *window = &view->window;
     if (view->point && view->before)
         return rat_less(span.begin, window->begin) && !rat_less(span.end, window->begin);
@@ -67,9 +70,9 @@ bool view_narrow(View *view, Span span) {
     return rat_less(window->begin, window->end);
 }
 
-void scan_emit_share(Scan *scan, Visit visit, const Event *event, Span share) {
+void scan_emit_share(Scan *scan, NodeVisit visit, const Event *event, Span share) {
     Span whole = frame_span(frame_over(event->whole, visit.view->frame), share);
-    View view = *visit.view;
+    ScanView view = *visit.view;
     if (!rat_valid(whole.begin) || !rat_valid(whole.end))
         scan_overflow(scan, visit.node);
     else if (view_narrow(&view, whole))
@@ -82,7 +85,8 @@ bool slots_fit(Frame grid, Wide from, Wide to) {
            wide_fits(grid.origin + to * grid.step);
 }
 
-Slots slots_on(Scan *scan, const Object *node, const View *view, Frame grid) {
+Slots slots_on(Scan *scan, const Object *node, const ScanView *view, Frame grid) {
+    assert(grid.den >= 0);
     Slots slots = {.view = *view, .grid = grid, .window = view->window};
     bool backwards = grid.step < 0;
     Moment early = frame_locate(grid, backwards ? view->window.end : view->window.begin);
@@ -112,9 +116,9 @@ bool scan_argument(Scan *scan, const Object *node, size_t item, const Event *eve
     return role == ROLE_SAMPLED_NUMBER || number_make_exact(value) || scan_overflow(scan, node);
 }
 
-size_t scan_pieces(Scan *scan, Value pattern, const View *view) {
+size_t scan_pieces(Scan *scan, Value pattern, const ScanView *view) {
     size_t first = scan->count;
-    View pieces = *view;
+    ScanView pieces = *view;
     pieces.onsets = false;
     scan_pattern(scan, pattern, &pieces);
     return first;
@@ -122,15 +126,15 @@ size_t scan_pieces(Scan *scan, Value pattern, const View *view) {
 
 // Scans the node once for each value of each joined argument from `item` on.
 static void scan_joined(Scan *scan, const Object *node, Value *items, size_t item,
-                        const View *view) {
+                        const ScanView *view) {
     item = node_next_joined(node, item);
     if (item == node->count) {
-        node_types[node->op]->scan(scan, (Visit){node, items, view});
+        node_types[node->op]->scan(scan, (NodeVisit){node, items, view});
         return;
     }
     size_t first = scan_pieces(scan, node->items[item], view), end = scan->count;
     for (size_t i = first; i < end && budget_spend(scan->budget, 1); i++) {
-        View narrowed = *view;
+        ScanView narrowed = *view;
         narrowed.window = scan->events[i].part;
         if (scan_argument(scan, node, item, &scan->events[i], &items[item]))
             scan_joined(scan, node, items, item + 1, &narrowed);
@@ -139,7 +143,7 @@ static void scan_joined(Scan *scan, const Object *node, Value *items, size_t ite
 }
 
 typedef struct {
-    Visit visit;
+    NodeVisit visit;
     Value items[NODE_ARGUMENTS_MAX];
     uint8_t sampled[NODE_ARGUMENTS_MAX]; // the items that are patterns
     size_t sampled_count;
@@ -147,14 +151,14 @@ typedef struct {
 
 // A signal is read once, where the event starts. Anything else may cut the event into pieces, of
 // which only the first matters for onsets.
-static View view_of_argument(const View *view, const Event *event, Value argument) {
+static ScanView view_of_argument(const ScanView *view, const Event *event, Value argument) {
     if (event_has_onset(event) && (node_traits(argument) & TRAIT_SIGNAL)) {
         Rat onset = view_onset(view, event);
-        return (View){view->frame, {onset, onset}, true, view->frame.step < 0, false};
+        return (ScanView){view->frame, {onset, onset}, true, view->frame.step < 0, false};
     }
     if (view->onsets)
-        return (View){view->frame, {event->part.begin, event->part.begin}, true, false, false};
-    return (View){view->frame, event->part, view->point, view->before, false};
+        return (ScanView){view->frame, {event->part.begin, event->part.begin}, true, false, false};
+    return (ScanView){view->frame, event->part, view->point, view->before, false};
 }
 
 // Appends the changed event once for each value of each sampled argument from `next` on.
@@ -167,7 +171,7 @@ static void change_sampled(Scan *scan, SampledCall *change, Event *event, size_t
         return;
     }
     size_t item = change->sampled[next], first = scan->count;
-    View view = view_of_argument(change->visit.view, event, node->items[item]);
+    ScanView view = view_of_argument(change->visit.view, event, node->items[item]);
     scan_pattern(scan, node->items[item], &view);
     size_t end = scan->count;
     if (end == first + 1) // the usual case: the result may take its place
@@ -189,7 +193,7 @@ static void change_sampled(Scan *scan, SampledCall *change, Event *event, size_t
 // False if a constant argument has no value.
 static bool prepare_change(Scan *scan, SampledCall *change) {
     const Object *node = change->visit.node;
-    const View *view = change->visit.view;
+    const ScanView *view = change->visit.view;
     for (size_t i = 1; i < node->count; i++) {
         change->items[i] = node->items[i];
         if (!value_is(node->items[i], VALUE_PATTERN))
@@ -200,7 +204,8 @@ static bool prepare_change(Scan *scan, SampledCall *change) {
             continue;
         }
         size_t first = scan->count;
-        View anywhere = {view->frame, {view->window.begin, view->window.begin}, true, false, false};
+        ScanView anywhere = {
+            view->frame, {view->window.begin, view->window.begin}, true, false, false};
         scan_pattern(scan, node->items[i], &anywhere);
         if (scan->count == first)
             return false;
@@ -211,12 +216,12 @@ static bool prepare_change(Scan *scan, SampledCall *change) {
     return true;
 }
 
-static void scan_changed(Scan *scan, const Object *node, const View *view) {
+static void scan_changed(Scan *scan, const Object *node, const ScanView *view) {
     size_t first = scan->count;
     scan_pattern(scan, node->items[0], view);
     size_t end = scan->count;
     SampledCall change;
-    change.visit = (Visit){node, change.items, view};
+    change.visit = (NodeVisit){node, change.items, view};
     change.sampled_count = 0;
     if (end == first || !prepare_change(scan, &change) ||
         !budget_spend(scan->budget, (int64_t)(end - first))) {
@@ -237,7 +242,8 @@ static void scan_changed(Scan *scan, const Object *node, const View *view) {
     }
 }
 
-void scan_pattern(Scan *scan, Value pattern, const View *view) {
+void scan_pattern(Scan *scan, Value pattern, const ScanView *view) {
+    assert(value_is(pattern, VALUE_PATTERN) && (view->point || !view->before));
     const Object *node = pattern.object;
     const NodeType *type = node_types[node->op];
     size_t first = scan->count;
@@ -252,23 +258,24 @@ void scan_pattern(Scan *scan, Value pattern, const View *view) {
         memcpy(items, node->items, MIN_OF(node->count, COUNT_OF(items)) * sizeof *items);
         scan_joined(scan, node, items, 0, view);
     } else {
-        type->scan(scan, (Visit){node, node->items, view});
+        type->scan(scan, (NodeVisit){node, node->items, view});
     }
     // A runaway's events are dropped here, so that no node above spends anything on them.
     if (scan->budget->steps_left < 0)
         scan->count = first;
 }
 
-void scan_framed(Scan *scan, Value pattern, const View *view, Frame frame) {
-    View framed = *view;
+void scan_framed(Scan *scan, Value pattern, const ScanView *view, Frame frame) {
+    ScanView framed = *view;
     framed.frame = frame;
     scan_pattern(scan, pattern, &framed);
 }
 
-void scan_cut(Scan *scan, Value pattern, const View *view, Frame frame, Span outer, bool restarts) {
+void scan_cut(Scan *scan, Value pattern, const ScanView *view, Frame frame, Span outer,
+              bool restarts) {
     bool backwards = view->frame.step < 0;
     bool cuts_begin = restarts || backwards, cuts_end = restarts || !backwards;
-    View inner = *view;
+    ScanView inner = *view;
     inner.frame = frame;
     inner.onsets &= !cuts_begin;
     size_t kept = scan->count;
@@ -287,15 +294,15 @@ void scan_cut(Scan *scan, Value pattern, const View *view, Frame frame, Span out
     scan->count = kept;
 }
 
-void scan_expanded(Scan *scan, Visit visit,
-                   void (*expand)(Scan *scan, Visit visit, const Event *outer)) {
+void scan_expanded(Scan *scan, NodeVisit visit) {
     size_t first = scan_pieces(scan, visit.items[0], visit.view), end = scan->count;
     for (size_t i = first; i < end && budget_spend(scan->budget, 1); i++) {
         Event outer = scan->events[i];
-        View narrowed = *visit.view;
+        ScanView narrowed = *visit.view;
         narrowed.window = outer.part;
         if (event_has_onset(&outer))
-            expand(scan, (Visit){visit.node, visit.items, &narrowed}, &outer);
+            node_types[visit.node->op]->expand(
+                scan, (NodeVisit){visit.node, visit.items, &narrowed}, &outer);
     }
     scan_remove(scan, first, end);
 }

@@ -1,10 +1,12 @@
-// One query's walk over a pattern. Each node appends its events to one list, in the query's time
-// and with unreduced fractions (see frame.h); a parent then works on what its children appended.
+// The walk over a pattern that answers one query. Each node appends its events to one list, which
+// the query's arena owns, and its parent then changes or removes them. An event's `whole` is the
+// whole note, and its `part` is the piece inside the window asked for. Times are those of the
+// query, as unreduced fractions (see frame.h).
 #pragma once
 #include "engine/pattern/node.h"
 
 // What is asked of a node.
-struct View {
+struct ScanView {
     Frame frame;
     Span window;
     bool point;  // the window has no length: what holds just after that instant is wanted,
@@ -33,23 +35,23 @@ static inline Scan scan_start(Query *query) {
     return (Scan){.query = query, .budget = query->budget};
 }
 
-void scan_pattern(Scan *scan, Value pattern, const View *view);
+void scan_pattern(Scan *scan, Value pattern, const ScanView *view);
 // The same window through another frame.
-void scan_framed(Scan *scan, Value pattern, const View *view, Frame frame);
+void scan_framed(Scan *scan, Value pattern, const ScanView *view, Frame frame);
 // With every piece of every event, whatever `view` asks. Returns where they start in the list.
-size_t scan_pieces(Scan *scan, Value pattern, const View *view);
+size_t scan_pieces(Scan *scan, Value pattern, const ScanView *view);
 
 // Plays `pattern` through `frame` during `outer` only. Events are ended with it; those that began
 // earlier start again with it if `restarts`.
-void scan_cut(Scan *scan, Value pattern, const View *view, Frame frame, Span outer, bool restarts);
+void scan_cut(Scan *scan, Value pattern, const ScanView *view, Frame frame, Span outer,
+              bool restarts);
 
-// Calls `expand` with each piece of each event of the node's first item, in a view narrowed to that
-// piece; what it appends takes their place.
-void scan_expanded(Scan *scan, Visit visit,
-                   void (*expand)(Scan *scan, Visit visit, const Event *outer));
+// Calls the node's `expand` with each piece of each event of the node's first item, in a view
+// narrowed to that piece; what it appends takes their place.
+void scan_expanded(Scan *scan, NodeVisit visit);
 
 // Adds what the view holds of a share of an event, which runs from 0 to 1.
-void scan_emit_share(Scan *scan, Visit visit, const Event *event, Span share);
+void scan_emit_share(Scan *scan, NodeVisit visit, const Event *event, Span share);
 
 // A joined argument's value as its node needs it; false, after failing, if it will not do.
 bool scan_argument(Scan *scan, const Object *node, size_t item, const Event *event, Value *value);
@@ -85,26 +87,27 @@ static inline bool event_has_onset(const Event *event) {
 }
 
 // Adds an event whose part is the view's window, which lies within `whole`.
-static inline void scan_emit(Scan *scan, const View *view, Span whole, Value value, SourceSpan at) {
+static inline void scan_emit(Scan *scan, const ScanView *view, Span whole, Value value,
+                             SourceSpan at) {
     if (!view->onsets || !rat_less(whole.begin, view->window.begin))
         *scan_add(scan) = (Event){whole, view->window, value, at};
 }
 // Adds a value that has no onset and fills the window.
-static inline void scan_emit_signal(Scan *scan, const View *view, Value value, SourceSpan at) {
+static inline void scan_emit_signal(Scan *scan, const ScanView *view, Value value, SourceSpan at) {
     if (!view->onsets)
         *scan_add(scan) = (Event){{RAT_INVALID, RAT_INVALID}, view->window, value, at};
 }
 
 // Narrows the window to `span`; false if nothing is left.
-bool view_narrow(View *view, Span span);
+bool view_narrow(ScanView *view, Span span);
 
 // Whether a point is approached from earlier in the node's own time.
-static inline bool view_looks_back(const View *view) {
+static inline bool view_looks_back(const ScanView *view) {
     return (view->frame.step < 0) != view->before;
 }
 
 // Where an event starts in the node's own time, as a time of the query.
-static inline Rat view_onset(const View *view, const Event *event) {
+static inline Rat view_onset(const ScanView *view, const Event *event) {
     if (!event_has_onset(event))
         return event->part.begin;
     return view->frame.step < 0 ? event->whole.end : event->whole.begin;
@@ -115,15 +118,15 @@ static inline Rat view_onset(const View *view, const Event *event) {
 typedef struct {
     int64_t index; // counted from own time 0
     Span whole;    // of this slot
-    View view;     // narrowed to it
+    ScanView view; // narrowed to it
     int64_t first, last;
     Frame grid; // a cycle of it is one slot
     Span window;
 } Slots;
 
 // The cycles of `grid`, which is the view's frame or derived from it.
-Slots slots_on(Scan *scan, const Object *node, const View *view, Frame grid);
-static inline Slots slots_of(Scan *scan, Visit visit, int64_t per_cycle) {
+Slots slots_on(Scan *scan, const Object *node, const ScanView *view, Frame grid);
+static inline Slots slots_of(Scan *scan, NodeVisit visit, int64_t per_cycle) {
     Frame frame = visit.view->frame;
     return slots_on(scan, visit.node, visit.view,
                     per_cycle == 1 ? frame : frame_within(frame, 0, 1, per_cycle));

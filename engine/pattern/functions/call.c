@@ -1,6 +1,8 @@
 // Sorts out a call's subject, checks its arguments, and hands it to its function's builder.
 #include "engine/pattern/functions/transforms.h"
 
+#include <assert.h>
+
 typedef struct {
     size_t least, most;
 } Arity;
@@ -177,6 +179,7 @@ bool function_could_take(const Call *call) {
 Value build_node(const Checked *call) {
     Value items[NODE_ARGUMENTS_MAX];
     size_t count = 0;
+    assert(call->count < NODE_ARGUMENTS_MAX);
     if (!value_is_black(call->subject))
         items[count++] = call->subject;
     for (size_t i = 0; i < call->count; i++)

@@ -1,6 +1,6 @@
-// Transforms (VALUE_TRANSFORM), and calls that wait for a user function's parameter. Both keep the
-// calls as they were written and make them when the subject arrives, so that they mean just what
-// the same calls would have meant on it.
+// A transform is a call with no pattern yet, such as `fast(2).rev()` or `x => x.fast(2)`. It keeps
+// its calls as they were written and makes them when a pattern arrives, so they mean just what they
+// would have meant on that pattern. Until then, a placeholder (a "stand-in") takes the place of x.
 #pragma once
 #include "engine/pattern/functions/function.h"
 

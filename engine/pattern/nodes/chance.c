@@ -3,12 +3,13 @@
 #include "engine/base/hash.h"
 #include "engine/pattern/nodes/signals.h"
 #include "engine/pattern/nodes/structure.h"
+#include "engine/pattern/repeat/inference.h"
 
 static uint64_t throw_in_cycle(const Scan *scan, int64_t dice, int64_t cycle, uint64_t position) {
     return hash_mix(hash_mix(scan->seed + (uint64_t)dice, (uint64_t)cycle), position);
 }
 
-static uint64_t throw_at(Scan *scan, const Visit *visit, int64_t dice, Rat time) {
+static uint64_t throw_at(Scan *scan, const NodeVisit *visit, int64_t dice, Rat time) {
     enum { POSITION_BITS = 30 };
     Moment moment = frame_locate(visit->view->frame, time);
     if (moment.den == 0 || moment.den >> (127 - POSITION_BITS) != 0)
@@ -28,14 +29,14 @@ static int64_t as_index(uint64_t thrown, int64_t count) {
     return (int64_t)(((Wide)(thrown >> 1) * count) >> 63);
 }
 
-static void scan_rand(Scan *scan, Visit visit) {
+static void scan_rand(Scan *scan, NodeVisit visit) {
     uint64_t thrown = throw_at(scan, &visit, visit.items[0].num, visit.view->window.begin);
     scan_emit_signal(scan, visit.view, value_real(as_share(thrown)), visit.node->at);
 }
-const NodeType RAND_node = {"rand", "c", .scan = scan_rand, .yields = YIELDS_OTHER,
-                            .traits = TRAIT_SIGNAL | TRAIT_SMOOTH | TRAIT_RANDOM};
+NODE_TYPE(RAND, "rand", "c", period_unknown, .scan = scan_rand, .yields = YIELDS_OTHER,
+          .traits = TRAIT_SIGNAL | TRAIT_SMOOTH | TRAIT_RANDOM);
 
-static void scan_perlin(Scan *scan, Visit visit) {
+static void scan_perlin(Scan *scan, NodeVisit visit) {
     Moment moment = frame_locate(visit.view->frame, visit.view->window.begin);
     if (moment.den == 0 || moment.cycle == INT64_MAX) {
         scan_overflow(scan, visit.node);
@@ -46,16 +47,16 @@ static void scan_perlin(Scan *scan, Visit visit) {
     double x = moment_fraction(moment), eased = x * x * x * (x * (6 * x - 15) + 10);
     scan_emit_signal(scan, visit.view, value_real(from + eased * (to - from)), visit.node->at);
 }
-const NodeType PERLIN_node = {"perlin", "", .scan = scan_perlin, .yields = YIELDS_OTHER,
-                              .traits = TRAIT_SIGNAL | TRAIT_SMOOTH | TRAIT_RANDOM};
+NODE_TYPE(PERLIN, "perlin", "", period_unknown, .scan = scan_perlin, .yields = YIELDS_OTHER,
+          .traits = TRAIT_SIGNAL | TRAIT_SMOOTH | TRAIT_RANDOM);
 
 // Items: source, chance, dice, and whether just the events that would be dropped are kept.
-static bool change_degrade(Scan *scan, const Visit *visit, Event *event) {
+static bool change_degrade(Scan *scan, const NodeVisit *visit, Event *event) {
     uint64_t thrown = throw_at(scan, visit, visit->items[2].num, view_onset(visit->view, event));
     return (as_share(thrown) < value_double(visit->items[1])) == (bool)visit->items[3].num;
 }
-const NodeType DEGRADE_node = {"degradeBy", "svcc", .change = change_degrade,
-                               .traits = TRAIT_RANDOM | TRAIT_SMOOTH};
+NODE_TYPE(DEGRADE, "degradeBy", "svcc", period_of_change, .change = change_degrade,
+          .traits = TRAIT_RANDOM | TRAIT_SMOOTH);
 
 // Items, for both kinds of choice: dice, the bounds of the weights, then the choices.
 static Value chosen(const Object *node, uint64_t thrown) {
@@ -64,24 +65,27 @@ static Value chosen(const Object *node, uint64_t thrown) {
     return node->items[2 + bounds_find(bounds, as_index(thrown, total))];
 }
 
-static void scan_choose(Scan *scan, Visit visit) {
+static void scan_choose(Scan *scan, NodeVisit visit) {
     if (visit.view->onsets)
         return;
     uint64_t thrown = throw_at(scan, &visit, visit.items[0].num, visit.view->window.begin);
     for (size_t i = scan_pieces(scan, chosen(visit.node, thrown), visit.view); i < scan->count; i++)
         scan->events[i].whole = (Span){RAT_INVALID, RAT_INVALID};
 }
-const NodeType CHOOSE_node = {"choose", "ccs*", .scan = scan_choose,
-                              .traits = TRAIT_SIGNAL | TRAIT_SMOOTH | TRAIT_RANDOM};
+static Periodicity period_choice(Inference *inference, NodeVisit visit) {
+    return periodicity_both(period_of_sources(inference, visit), PERIODICITY_UNKNOWN);
+}
+NODE_TYPE(CHOOSE, "choose", "ccs*", period_choice, .scan = scan_choose,
+          .traits = TRAIT_SIGNAL | TRAIT_SMOOTH | TRAIT_RANDOM);
 
-static void scan_choose_cycles(Scan *scan, Visit visit) {
+static void scan_choose_cycles(Scan *scan, NodeVisit visit) {
     for (Slots cycles = slots_of(scan, visit, 1); slots_next(scan, &cycles);)
         scan_pattern(scan,
                      chosen(visit.node, throw_in_cycle(scan, visit.items[0].num, cycles.index, 0)),
                      &cycles.view);
 }
-const NodeType CHOOSE_CYCLES_node = {"chooseCycles", "ccs*", .scan = scan_choose_cycles,
-                                     .traits = TRAIT_RANDOM};
+NODE_TYPE(CHOOSE_CYCLES, "chooseCycles", "ccs*", period_choice, .scan = scan_choose_cycles,
+          .traits = TRAIT_RANDOM);
 
 // Where a Fisher-Yates shuffle sends `position`.
 static int64_t shuffled(Scan *scan, int64_t cycle, int64_t position, int64_t count) {
@@ -97,7 +101,7 @@ static int64_t shuffled(Scan *scan, int64_t cycle, int64_t position, int64_t cou
 }
 
 // Items: source, slices, and whether a slice may come more than once.
-static void scan_shuffle(Scan *scan, Visit visit) {
+static void scan_shuffle(Scan *scan, NodeVisit visit) {
     int64_t count = scan_parts(scan, visit.node, visit.items[1]);
     if (count == 0)
         return;
@@ -111,13 +115,16 @@ static void scan_shuffle(Scan *scan, Visit visit) {
                     frame_within(slots.grid, position - slice, count, 1));
     }
 }
-const NodeType SHUFFLE_node = {"shuffle", "snc", .scan = scan_shuffle, .traits = TRAIT_RANDOM};
+static Periodicity period_shuffle(Inference *inference, NodeVisit visit) {
+    return periodicity_both(period_by_cycle(inference, visit), PERIODICITY_UNKNOWN);
+}
+NODE_TYPE(SHUFFLE, "shuffle", "snc", period_shuffle, .scan = scan_shuffle, .traits = TRAIT_RANDOM);
 
-static void scan_seed(Scan *scan, Visit visit) {
+static void scan_seed(Scan *scan, NodeVisit visit) {
     uint64_t outer = scan->seed;
     if (visit.items[1].num != 0)
         scan->seed = hash_mix(outer, value_hash(visit.items[1]));
     scan_pattern(scan, visit.items[0], visit.view);
     scan->seed = outer;
 }
-const NodeType SEED_node = {"seed", "sn", .scan = scan_seed};
+NODE_TYPE(SEED, "seed", "sn", period_of_sources, .scan = scan_seed);

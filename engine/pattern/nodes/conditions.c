@@ -1,14 +1,15 @@
 // Nodes that choose, by time or by another pattern, what is heard.
 #include "engine/pattern/control_list.h"
+#include "engine/pattern/repeat/inference.h"
 
 // Items: the plain pattern, the condition, the changed pattern.
-static void scan_when(Scan *scan, Visit visit) {
+static void scan_when(Scan *scan, NodeVisit visit) {
     scan_pattern(scan, visit.items[truth_of(visit.items[1]) ? 2 : 0], visit.view);
 }
-const NodeType WHEN_node = {"when", "sjs", .scan = scan_when};
+NODE_TYPE(WHEN, "when", "sjs", period_of_sources, .scan = scan_when);
 
 // Items: plain, n, changed, and which cycle of the n it is.
-static void scan_every(Scan *scan, Visit visit) {
+static void scan_every(Scan *scan, NodeVisit visit) {
     int64_t period = rat_floor(value_rat(visit.items[1]));
     int64_t turn = period > 0 ? floor_mod(visit.items[3].num, period) : 0;
     for (Slots cycles = slots_of(scan, visit, 1); slots_next(scan, &cycles);) {
@@ -16,10 +17,16 @@ static void scan_every(Scan *scan, Visit visit) {
         scan_pattern(scan, visit.items[changed ? 2 : 0], &cycles.view);
     }
 }
-const NodeType EVERY_node = {"every", "snsc", .scan = scan_every};
+static Periodicity period_every(Inference *inference, NodeVisit visit) {
+    Periodicity sources = period_of_sources(inference, visit);
+    return sources.kind == REPEAT_LOOPS
+               ? periodicity_together(sources, periodicity_looping(period_count(visit)))
+               : sources;
+}
+NODE_TYPE(EVERY, "every", "snsc", period_every, .scan = scan_every);
 
 // Items: plain, n, from, changed.
-static void scan_whenmod(Scan *scan, Visit visit) {
+static void scan_whenmod(Scan *scan, NodeVisit visit) {
     Rat period = value_rat(visit.items[1]), from = value_rat(visit.items[2]);
     for (Slots cycles = slots_of(scan, visit, 1); slots_next(scan, &cycles);) {
         Rat turn = period.num > 0 ? rat_mod(rat_int(cycles.index), period) : RAT_ZERO;
@@ -28,10 +35,15 @@ static void scan_whenmod(Scan *scan, Visit visit) {
             scan_pattern(scan, visit.items[changed ? 3 : 0], &cycles.view);
     }
 }
-const NodeType WHENMOD_node = {"whenmod", "snns", .scan = scan_whenmod};
+static Periodicity period_whenmod(Inference *inference, NodeVisit visit) {
+    return periodicity_by_cycles(period_of_sources(inference, visit),
+                                 rat_int(MAX_OF(visit.items[1].num, 1)));
+}
+NODE_TYPE(WHENMOD, "whenmod", "snns", period_whenmod, .scan = scan_whenmod);
 
 // The events that start within `stretch` of their cycle, or those that do not.
-static void scan_starting(Scan *scan, Value pattern, const View *view, Span stretch, bool inside) {
+static void scan_starting(Scan *scan, Value pattern, const ScanView *view, Span stretch,
+                          bool inside) {
     size_t kept = scan->count;
     scan_pattern(scan, pattern, view);
     budget_spend(scan->budget, (int64_t)(scan->count - kept));
@@ -49,15 +61,15 @@ static void scan_starting(Scan *scan, Value pattern, const View *view, Span stre
 }
 
 // Items: plain, from, to, changed.
-static void scan_within(Scan *scan, Visit visit) {
+static void scan_within(Scan *scan, NodeVisit visit) {
     Span stretch = {value_rat(visit.items[1]), value_rat(visit.items[2])};
     scan_starting(scan, visit.items[0], visit.view, stretch, false);
     scan_starting(scan, visit.items[3], visit.view, stretch, true);
 }
-const NodeType WITHIN_node = {"within", "snns", .scan = scan_within, .traits = TRAIT_SMOOTH};
+NODE_TYPE(WITHIN, "within", "snns", period_by_cycle, .scan = scan_within, .traits = TRAIT_SMOOTH);
 
 // Items: plain, n, changed, and whether the turn moves backwards.
-static void scan_chunk(Scan *scan, Visit visit) {
+static void scan_chunk(Scan *scan, NodeVisit visit) {
     int64_t count = scan_parts(scan, visit.node, visit.items[1]);
     if (count == 0) {
         scan_pattern(scan, visit.items[0], visit.view);
@@ -67,7 +79,7 @@ static void scan_chunk(Scan *scan, Visit visit) {
         int64_t turn = floor_mod(cycles.index, count);
         if (visit.items[3].num)
             turn = count - 1 - turn;
-        View view = cycles.view;
+        ScanView view = cycles.view;
         view.frame =
             frame_within(cycles.grid, (Wide)cycles.index - floor_div(cycles.index, count), 1, 1);
         Span stretch = {{turn, count}, {turn + 1, count}};
@@ -75,7 +87,7 @@ static void scan_chunk(Scan *scan, Visit visit) {
         scan_starting(scan, visit.items[2], &view, stretch, true);
     }
 }
-const NodeType CHUNK_node = {"chunk", "snsc", .scan = scan_chunk, .traits = TRAIT_SMOOTH};
+NODE_TYPE(CHUNK, "chunk", "snsc", period_of_repeats, .scan = scan_chunk, .traits = TRAIT_SMOOTH);
 
 static bool same_setting(Value a, Value b) {
     return value_is_numeric(a) && value_is_numeric(b) ? value_double(a) == value_double(b)
@@ -92,9 +104,9 @@ static bool has_all(const Controls *controls, const Controls *wanted) {
 }
 
 // Whether it has all the controls of some layer of `tests`, as they are where it starts.
-static bool matches(Scan *scan, const View *view, Event event, Value tests) {
+static bool matches(Scan *scan, const ScanView *view, Event event, Value tests) {
     Rat onset = view_onset(view, &event);
-    View point = {view->frame, {onset, onset}, true, view->frame.step < 0, false};
+    ScanView point = {view->frame, {onset, onset}, true, view->frame.step < 0, false};
     const Controls *controls = controls_of(scan, event.value);
     size_t first = scan_pieces(scan, tests, &point);
     bool found = false;
@@ -105,7 +117,7 @@ static bool matches(Scan *scan, const View *view, Event event, Value tests) {
 }
 
 // Items: source, tests, and whether the events that match are the ones kept.
-static void scan_matching(Scan *scan, Visit visit) {
+static void scan_matching(Scan *scan, NodeVisit visit) {
     size_t kept = scan->count;
     scan_pattern(scan, visit.items[0], visit.view);
     for (size_t i = kept, end = scan->count; i < end && budget_spend(scan->budget, 1); i++)
@@ -113,19 +125,27 @@ static void scan_matching(Scan *scan, Visit visit) {
             scan->events[kept++] = scan->events[i];
     scan->count = kept;
 }
-const NodeType MATCHING_node = {"matching", "spc", .scan = scan_matching};
+static Periodicity period_matching(Inference *inference, NodeVisit visit) {
+    Periodicity source = periodicity_of(inference, visit.items[0]);
+    if (source.kind != REPEAT_LOOPS)
+        return source;
+    Periodicity tests = periodicity_of(inference, visit.items[1]);
+    return periodicity_together(source,
+                                periodicity_as_held(inference, visit.items[0], source, tests));
+}
+NODE_TYPE(MATCHING, "matching", "spc", period_matching, .scan = scan_matching);
 
-static bool change_mask(Scan *scan, const Visit *visit, Event *event) {
+static bool change_mask(Scan *scan, const NodeVisit *visit, Event *event) {
     (void)scan, (void)event;
     return truth_of(visit->items[1]);
 }
-const NodeType MASK_node = {"mask", "sa", .change = change_mask};
+NODE_TYPE(MASK, "mask", "sa", period_of_change, .change = change_mask);
 
 // Items: the rhythm, the values.
-static bool change_struct(Scan *scan, const Visit *visit, Event *event) {
+static bool change_struct(Scan *scan, const NodeVisit *visit, Event *event) {
     (void)scan;
     bool sounds = truth_of(event->value);
     event->value = visit->items[1];
     return sounds;
 }
-const NodeType STRUCT_node = {"structure", "rw", .change = change_struct};
+NODE_TYPE(STRUCT, "structure", "rw", period_of_change, .change = change_struct);

@@ -1,9 +1,10 @@
 // A net's state as signals. Those that read a place have its name and index as items 1 and 2.
 #include "engine/pattern/nodes/nets.h"
+#include "engine/pattern/repeat/inference.h"
 
 enum { NET_SIGNAL = TRAIT_SIGNAL | TRAIT_LIVE | TRAIT_NET };
 
-static CountSteps counts_of(Scan *scan, Visit visit, Run *run, Span own) {
+static CountSteps counts_of(Scan *scan, NodeVisit visit, Run *run, Span own) {
     uint32_t place = (uint32_t)visit.items[2].num;
     if (!rat_valid(own.begin) || !rat_valid(own.end))
         scan_overflow(scan, visit.node);
@@ -13,21 +14,21 @@ static CountSteps counts_of(Scan *scan, Visit visit, Run *run, Span own) {
 }
 
 // `own` may be a point only if the view is.
-static void emit_stretch(Scan *scan, Visit visit, Span own, Value value) {
-    View view = *visit.view;
+static void emit_stretch(Scan *scan, NodeVisit visit, Span own, Value value) {
+    ScanView view = *visit.view;
     Span placed;
     if (!rat_less(own.begin, own.end) ||
         (net_place_span(scan, visit, own, &placed) && view_narrow(&view, placed)))
         scan_emit_signal(scan, &view, value, visit.node->at);
 }
 
-static Value count_value(Visit visit, int64_t count) {
+static Value count_value(NodeVisit visit, int64_t count) {
     if (visit.node->op == NODE_TOKENS)
         return value_int(count);
     return value_int(!rat_less(rat_int(count), value_rat(visit.items[3])));
 }
 
-static void scan_count(Scan *scan, Visit visit) {
+static void scan_count(Scan *scan, NodeVisit visit) {
     Run *run = visit.view->onsets ? NULL : net_run(scan, visit.node);
     Span own;
     if (!run || !net_span(scan, visit, run, &own))
@@ -42,13 +43,13 @@ static void scan_count(Scan *scan, Visit visit) {
         emit_stretch(scan, visit, (Span){steps.items[i].from, end}, value);
     }
 }
-const NodeType TOKENS_node = {"signal", "ccc", .scan = scan_count, .traits = NET_SIGNAL};
-const NodeType GATE_node = {"gate", "cccn", .scan = scan_count, .traits = NET_SIGNAL};
+NODE_TYPE(TOKENS, "signal", "ccc", period_of_net, .scan = scan_count, .traits = NET_SIGNAL);
+NODE_TYPE(GATE, "gate", "cccn", period_of_net, .scan = scan_count, .traits = NET_SIGNAL);
 
 // Both searches double their reach, so that they cost about as much as the distance to the change.
 
 // The first change after `time` and less than RAMP_CYCLES_MAX from it; `from` is invalid if none.
-static CountStep change_after(Scan *scan, Visit visit, Run *run, Rat time, int64_t *count) {
+static CountStep change_after(Scan *scan, NodeVisit visit, Run *run, Rat time, int64_t *count) {
     Rat limit = rat_int(RAMP_CYCLES_MAX);
     for (Rat reach = run_net(run)->rules.grid; rat_valid(reach);) {
         reach = rat_min(rat_add(reach, reach), limit);
@@ -64,7 +65,7 @@ static CountStep change_after(Scan *scan, Visit visit, Run *run, Rat time, int64
 }
 
 // The last change before `next`, or `earliest` if there is none since then.
-static Rat change_before(Scan *scan, Visit visit, Run *run, Rat next, Rat earliest) {
+static Rat change_before(Scan *scan, NodeVisit visit, Run *run, Rat next, Rat earliest) {
     for (Rat reach = run_net(run)->rules.grid; rat_valid(reach);) {
         reach = rat_add(reach, reach);
         Rat from = rat_max(rat_sub(next, reach), earliest);
@@ -78,7 +79,7 @@ static Rat change_before(Scan *scan, Visit visit, Run *run, Rat next, Rat earlie
 }
 
 // Item 3 says whether it eases in and out.
-static void scan_ramp(Scan *scan, Visit visit) {
+static void scan_ramp(Scan *scan, NodeVisit visit) {
     Run *run = visit.view->onsets ? NULL : net_run(scan, visit.node);
     if (!run)
         return;
@@ -103,15 +104,15 @@ static void scan_ramp(Scan *scan, Visit visit) {
     }
     scan_emit_signal(scan, visit.view, value, visit.node->at);
 }
-const NodeType RAMP_node = {"signal", "cccc", .scan = scan_ramp,
-                            .traits = NET_SIGNAL | TRAIT_SMOOTH};
+NODE_TYPE(RAMP, "signal", "cccc", period_of_net, .scan = scan_ramp,
+          .traits = NET_SIGNAL | TRAIT_SMOOTH);
 
 static int compare_begins(const void *a, const void *b) {
     return rat_compare(((const Span *)a)->begin, ((const Span *)b)->begin);
 }
 
 // When the heard transitions run, in and near `own`, by start. A delay moves only their sound.
-static size_t running_spans(Scan *scan, Visit visit, Run *run, Span own, Span **spans) {
+static size_t running_spans(Scan *scan, NodeVisit visit, Run *run, Span own, Span **spans) {
     Rat reach = value_rat(net_fact(visit.items[0], NET_DELAY_MAX));
     if (reach.num > 0) {
         Rat margin = rat_add(reach, run_net(run)->rules.grid);
@@ -134,17 +135,17 @@ static size_t running_spans(Scan *scan, Visit visit, Run *run, Span own, Span **
 }
 
 // The last to start of those that run at the start of the view's window, or NULL.
-static const Span *running_at(Scan *scan, Visit visit, Run *run, Rat time) {
+static const Span *running_at(Scan *scan, NodeVisit visit, Run *run, Rat time) {
     bool looks_back = view_looks_back(visit.view);
     Span *spans = NULL, own = {looks_back ? rat_sub(time, run_net(run)->rules.grid) : time, time};
-    View instant = {.window = {time, time}, .point = true, .before = looks_back};
+    ScanView instant = {.window = {time, time}, .point = true, .before = looks_back};
     for (size_t i = running_spans(scan, visit, run, own, &spans); i > 0; i--)
         if (view_narrow(&instant, spans[i - 1]))
             return &spans[i - 1];
     return NULL;
 }
 
-static void scan_active(Scan *scan, Visit visit) {
+static void scan_active(Scan *scan, NodeVisit visit) {
     Run *run = visit.view->onsets ? NULL : net_run(scan, visit.node);
     Span own, *spans = NULL;
     if (!run || !net_span(scan, visit, run, &own))
@@ -166,9 +167,9 @@ static void scan_active(Scan *scan, Visit visit) {
         }
     }
 }
-const NodeType ACTIVE_node = {"active", "c", .scan = scan_active, .traits = NET_SIGNAL};
+NODE_TYPE(ACTIVE, "active", "c", period_of_net, .scan = scan_active, .traits = NET_SIGNAL);
 
-static void scan_progress(Scan *scan, Visit visit) {
+static void scan_progress(Scan *scan, NodeVisit visit) {
     Run *run = visit.view->onsets ? NULL : net_run(scan, visit.node);
     if (!run)
         return;
@@ -179,5 +180,5 @@ static void scan_progress(Scan *scan, Visit visit) {
     if (rat_valid(share) || scan_overflow(scan, visit.node))
         scan_emit_signal(scan, visit.view, value_number(share), visit.node->at);
 }
-const NodeType PROGRESS_node = {"progress", "c", .scan = scan_progress,
-                                .traits = NET_SIGNAL | TRAIT_SMOOTH};
+NODE_TYPE(PROGRESS, "progress", "c", period_of_net, .scan = scan_progress,
+          .traits = NET_SIGNAL | TRAIT_SMOOTH);

@@ -1,5 +1,6 @@
 // A net's firings as events.
 #include "engine/pattern/nodes/nets.h"
+#include "engine/pattern/repeat/inference.h"
 
 Run *net_run(Scan *scan, const Object *node) {
     uint32_t index = net_value_index(node->items[0]);
@@ -8,8 +9,8 @@ Run *net_run(Scan *scan, const Object *node) {
     return run && (!needs_colour || run_net(run)->coloured) ? run : NULL;
 }
 
-bool net_span(Scan *scan, Visit visit, const Run *run, Span *own) {
-    const View *view = visit.view;
+bool net_span(Scan *scan, NodeVisit visit, const Run *run, Span *own) {
+    const ScanView *view = visit.view;
     Rat from = frame_own_time(view->frame, view->window.begin);
     Rat to = view->point ? from : frame_own_time(view->frame, view->window.end);
     *own = view->frame.step < 0 ? (Span){to, from} : (Span){from, to};
@@ -18,7 +19,7 @@ bool net_span(Scan *scan, Visit visit, const Run *run, Span *own) {
     return (rat_valid(own->begin) && rat_valid(own->end)) || scan_overflow(scan, visit.node);
 }
 
-bool net_place_span(Scan *scan, Visit visit, Span own, Span *placed) {
+bool net_place_span(Scan *scan, NodeVisit visit, Span own, Span *placed) {
     *placed = frame_span(visit.view->frame, own);
     return (rat_valid(placed->begin) && rat_valid(placed->end)) || scan_overflow(scan, visit.node);
 }
@@ -38,7 +39,7 @@ Value net_firing_value(const Object *node, const Net *net, const Firing *firing)
     }
 }
 
-static void play_carried(Scan *scan, Visit visit, Value pattern, Span own, Span whole) {
+static void play_carried(Scan *scan, NodeVisit visit, Value pattern, Span own, Span whole) {
     enum { NESTING_MAX = 2 * VALUE_DEPTH_MAX }; // what the stack of any thread can hold
     unsigned depth = pattern.object->depth + 4U;
     if (scan->depth + depth > NESTING_MAX) {
@@ -58,7 +59,7 @@ static void play_carried(Scan *scan, Visit visit, Value pattern, Span own, Span 
     scan->depth -= depth;
 }
 
-static void scan_firings(Scan *scan, Visit visit) {
+static void scan_firings(Scan *scan, NodeVisit visit) {
     Run *run = net_run(scan, visit.node);
     Span own;
     if (!run || !net_span(scan, visit, run, &own))
@@ -70,20 +71,21 @@ static void scan_firings(Scan *scan, Visit visit) {
     for (size_t i = 0; i < firings.count && budget_spend(scan->budget, 1); i++) {
         const Firing *firing = &firings.items[i];
         Value value = net_firing_value(visit.node, net, firing);
-        View view = *visit.view;
+        ScanView view = *visit.view;
         Span whole;
         if (value_is_black(value) || !net_place_span(scan, visit, firing->span, &whole) ||
             !view_narrow(&view, whole))
             continue;
         if (plays_patterns && value_is(value, VALUE_PATTERN))
-            play_carried(scan, (Visit){visit.node, visit.items, &view}, value, firing->span, whole);
+            play_carried(scan, (NodeVisit){visit.node, visit.items, &view}, value, firing->span,
+                         whole);
         else
             scan_emit(scan, &view, whole, value, net->transitions[firing->transition].at);
     }
 }
 
 // The second item, where there is one, is a Carry.
-const NodeType EMITS_node = {"emits", "cc", .scan = scan_firings, .traits = TRAIT_NET};
-const NodeType UNFOLD_node = {"unfold", "cc", .scan = scan_firings, .traits = TRAIT_NET};
-const NodeType FIRINGS_node = {"firings", "c", .scan = scan_firings, .traits = TRAIT_NET};
-const NodeType COLOURS_node = {"colours", "c", .scan = scan_firings, .traits = TRAIT_NET};
+NODE_TYPE(EMITS, "emits", "cc", period_of_net, .scan = scan_firings, .traits = TRAIT_NET);
+NODE_TYPE(UNFOLD, "unfold", "cc", period_of_net, .scan = scan_firings, .traits = TRAIT_NET);
+NODE_TYPE(FIRINGS, "firings", "c", period_of_net, .scan = scan_firings, .traits = TRAIT_NET);
+NODE_TYPE(COLOURS, "colours", "c", period_of_net, .scan = scan_firings, .traits = TRAIT_NET);

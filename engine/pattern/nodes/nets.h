@@ -21,10 +21,10 @@ Run *net_run(Scan *scan, const Object *node);
 
 // The net's own time that the view covers. A point that looks back gets a little length before it.
 // False after failing.
-bool net_span(Scan *scan, Visit visit, const Run *run, Span *own);
+bool net_span(Scan *scan, NodeVisit visit, const Run *run, Span *own);
 
 // A span of the net's time in the query's; false, after failing, on overflow.
-bool net_place_span(Scan *scan, Visit visit, Span own, Span *placed);
+bool net_place_span(Scan *scan, NodeVisit visit, Span own, Span *placed);
 
 // What the node plays for a firing: a value, a pattern, or BLACK.
 Value net_firing_value(const Object *node, const Net *net, const Firing *firing);

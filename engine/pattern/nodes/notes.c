@@ -3,6 +3,7 @@
 
 #include "engine/pattern/control_list.h"
 #include "engine/pattern/harmony.h"
+#include "engine/pattern/repeat/inference.h"
 
 static bool apply_scale(Scan *scan, Tonality tonality, Event *event) {
     enum { DEGREE_MAX = 1 << 20 }; // keeps the arithmetic safe
@@ -21,7 +22,7 @@ static bool apply_scale(Scan *scan, Tonality tonality, Event *event) {
     return true;
 }
 
-static void scan_scale(Scan *scan, Visit visit) {
+static void scan_scale(Scan *scan, NodeVisit visit) {
     Tonality tonality;
     if (!tonality_read(visit.items[1], &tonality, NULL)) {
         scan_refuse(scan, &(Event){.value = visit.items[1], .at = visit.node->at}, "scale",
@@ -36,9 +37,9 @@ static void scan_scale(Scan *scan, Visit visit) {
             scan->events[kept++] = scan->events[i];
     scan->count = kept;
 }
-const NodeType SCALE_node = {"scale", "sj", .scan = scan_scale, .yields = YIELDS_WORKED};
+NODE_TYPE(SCALE, "scale", "sj", period_of_sources, .scan = scan_scale, .yields = YIELDS_WORKED);
 
-static bool change_transpose(Scan *scan, const Visit *visit, Event *event) {
+static bool change_transpose(Scan *scan, const NodeVisit *visit, Event *event) {
     if (value_is(event->value, VALUE_CONTROLS) || !number_from(event->value, &event->value)) {
         bool is_midi = pitch_control(controls_of(scan, event->value)) == CONTROL_MIDINOTE;
         return event_adjust(scan, event, is_midi ? CONTROL_MIDINOTE : CONTROL_NOTE, ARITHMETIC_ADD,
@@ -46,10 +47,10 @@ static bool change_transpose(Scan *scan, const Visit *visit, Event *event) {
     }
     return !arithmetic_apply(ARITHMETIC_ADD, event->value, visit->items[1], &event->value);
 }
-const NodeType TRANSPOSE_node = {"transpose", "sv", .change = change_transpose,
-                                 .yields = YIELDS_WORKED};
+NODE_TYPE(TRANSPOSE, "transpose", "sv", period_of_change, .change = change_transpose,
+          .yields = YIELDS_WORKED);
 
-static void expand_chord(Scan *scan, Visit visit, const Event *symbol) {
+static void expand_chord(Scan *scan, NodeVisit visit, const Event *symbol) {
     Intervals chord;
     if (!value_is(symbol->value, VALUE_TEXT) ||
         !chord_symbol_read(value_string(symbol->value), &chord)) {
@@ -59,11 +60,8 @@ static void expand_chord(Scan *scan, Visit visit, const Event *symbol) {
     for (size_t i = 0; i < chord.count && budget_spend(scan->budget, 1); i++)
         scan_emit(scan, visit.view, symbol->whole, value_int(chord.steps[i]), symbol->at);
 }
-
-static void scan_chord(Scan *scan, Visit visit) {
-    scan_expanded(scan, visit, expand_chord);
-}
-const NodeType CHORD_node = {"chordNotes", "s", .scan = scan_chord, .yields = YIELDS_OTHER};
+NODE_TYPE(CHORD, "chordNotes", "s", period_of_sources, .scan = scan_expanded,
+          .expand = expand_chord, .yields = YIELDS_OTHER);
 
 typedef enum {
     ARP_UP,
@@ -132,14 +130,14 @@ static bool in_chord(const Chord *chord, const Event *event) {
            same_time(event->whole.end, chord->whole.end);
 }
 
-static bool sounds_in(const Chord *chord, const Event *event, const View *view) {
+static bool sounds_in(const Chord *chord, const Event *event, const ScanView *view) {
     return in_chord(chord, event) &&
            (view->point || (!rat_less(view->window.begin, event->part.begin) &&
                             rat_less(view->window.begin, event->part.end)));
 }
 
 // Each note comes in a little after the last, and all end together.
-static void play_rolled(Scan *scan, Visit visit, const size_t *notes, int64_t count) {
+static void play_rolled(Scan *scan, NodeVisit visit, const size_t *notes, int64_t count) {
     Rat share = value_rat(visit.items[1]), spread = {llabs(share.num), share.den};
     for (int64_t i = 0; i < count; i++) {
         Event note = scan->events[notes[share.num < 0 ? count - 1 - i : i]];
@@ -150,7 +148,7 @@ static void play_rolled(Scan *scan, Visit visit, const size_t *notes, int64_t co
 }
 
 // Over a window in which no note of the chord comes or goes.
-static void play_arpeggio(Scan *scan, Visit visit, const Chord *chord, int order) {
+static void play_arpeggio(Scan *scan, NodeVisit visit, const Chord *chord, int order) {
     size_t *notes = scan_take(scan, (chord->end - chord->first) * sizeof *notes);
     int64_t count = 0;
     for (size_t i = chord->first; i < chord->end; i++)
@@ -182,15 +180,15 @@ static Rat next_change(const Scan *scan, const Chord *chord, Rat time) {
     return rat_valid(next) ? next : time;
 }
 
-static void play_chord(Scan *scan, Visit visit, const Chord *chord, int order) {
-    View view = *visit.view;
+static void play_chord(Scan *scan, NodeVisit visit, const Chord *chord, int order) {
+    ScanView view = *visit.view;
     view.window.end = view.window.begin;
     do {
         view.window =
             (Span){view.window.end,
                    view.point ? view.window.end : next_change(scan, chord, view.window.end)};
         if (view.point || rat_less(view.window.begin, view.window.end))
-            play_arpeggio(scan, (Visit){visit.node, visit.items, &view}, chord, order);
+            play_arpeggio(scan, (NodeVisit){visit.node, visit.items, &view}, chord, order);
     } while (rat_less(view.window.begin, view.window.end) &&
              budget_spend(scan->budget, (int64_t)(chord->end - chord->first) / 4));
     for (size_t i = chord->first; i < chord->end; i++)
@@ -199,7 +197,7 @@ static void play_chord(Scan *scan, Visit visit, const Chord *chord, int order) {
 }
 
 // A chord is the events that have the same whole, in the order written.
-static void scan_arp(Scan *scan, Visit visit) {
+static void scan_arp(Scan *scan, NodeVisit visit) {
     int order = visit.node->op == NODE_ROLL ? 0 : arp_order_find(visit.items[1]);
     if (order < 0) {
         scan_refuse(scan, &(Event){.value = visit.items[1], .at = visit.node->at}, "arp",
@@ -212,5 +210,5 @@ static void scan_arp(Scan *scan, Visit visit) {
             play_chord(scan, visit, &(Chord){i, end, scan->events[i].whole}, order);
     scan_remove(scan, first, end);
 }
-const NodeType ARP_node = {"arp", "sj", .scan = scan_arp};
-const NodeType ROLL_node = {"rolledBy", "sn", .scan = scan_arp};
+NODE_TYPE(ARP, "arp", "sj", period_of_sources, .scan = scan_arp);
+NODE_TYPE(ROLL, "rolledBy", "sn", period_of_sources, .scan = scan_arp);

@@ -1,7 +1,8 @@
 // Nodes that make several events of each one, or play a pattern afresh for each event of another.
 #include "engine/pattern/control_list.h"
+#include "engine/pattern/repeat/inference.h"
 
-static void expand_ply(Scan *scan, Visit visit, const Event *outer) {
+static void expand_ply(Scan *scan, NodeVisit visit, const Event *outer) {
     Rat count = value_rat(visit.items[1]);
     Frame grid = frame_within(frame_over(outer->whole, visit.view->frame), 0, count.den, count.num);
     for (Slots slots = slots_on(scan, visit.node, visit.view, grid); slots_next(scan, &slots);) {
@@ -13,36 +14,34 @@ static void expand_ply(Scan *scan, Visit visit, const Event *outer) {
     }
 }
 
-static void scan_ply(Scan *scan, Visit visit) {
+static void scan_ply(Scan *scan, NodeVisit visit) {
     if (visit.items[1].num > 0)
-        scan_expanded(scan, visit, expand_ply);
+        scan_expanded(scan, visit);
 }
-const NodeType PLY_node = {"ply", "sn", .scan = scan_ply};
+NODE_TYPE(PLY, "ply", "sn", period_of_sources, .scan = scan_ply, .expand = expand_ply);
 
-static void expand_nth_part(Scan *scan, Visit visit, const Event *outer) {
+// Items: source, how many parts each event has, and the one that is kept.
+static void expand_nth_part(Scan *scan, NodeVisit visit, const Event *outer) {
     int64_t count = scan_parts(scan, visit.node, visit.items[1]), index = visit.items[2].num;
     if (index < count)
         scan_emit_share(scan, visit, outer,
                         (Span){rat_make(index, count), rat_make(index + 1, count)});
 }
+NODE_TYPE(NTH_PART, "part", "snn", period_of_sources, .scan = scan_expanded,
+          .expand = expand_nth_part);
 
-// Items: source, how many parts each event has, and the one that is kept.
-static void scan_nth_part(Scan *scan, Visit visit) {
-    scan_expanded(scan, visit, expand_nth_part);
-}
-const NodeType NTH_PART_node = {"part", "snn", .scan = scan_nth_part};
-
-static void expand_press(Scan *scan, Visit visit, const Event *outer) {
+static void expand_press(Scan *scan, NodeVisit visit, const Event *outer) {
     scan_emit_share(scan, visit, outer, (Span){value_rat(visit.items[1]), RAT_ONE});
 }
 
-static void scan_press(Scan *scan, Visit visit) {
+static void scan_press(Scan *scan, NodeVisit visit) {
     if (visit.items[1].num >= 0 && rat_less(value_rat(visit.items[1]), RAT_ONE))
-        scan_expanded(scan, visit, expand_press);
+        scan_expanded(scan, visit);
 }
-const NodeType PRESS_node = {"pressBy", "sn", .scan = scan_press};
+NODE_TYPE(PRESS, "pressBy", "sn", period_of_sources, .scan = scan_press, .expand = expand_press);
 
-static void expand_restart(Scan *scan, Visit visit, const Event *trigger) {
+// Items: the triggers, the source, and whether it goes back only to the start of the cycle.
+static void expand_restart(Scan *scan, NodeVisit visit, const Event *trigger) {
     if (!truth_of(trigger->value))
         return;
     Rat start = frame_own_time(visit.view->frame, view_onset(visit.view, trigger));
@@ -51,14 +50,15 @@ static void expand_restart(Scan *scan, Visit visit, const Event *trigger) {
     scan_cut(scan, visit.items[1], visit.view, frame_placed(visit.view->frame, start, RAT_ONE),
              trigger->whole, true);
 }
-
-// Items: the triggers, the source, and whether it goes back only to the start of the cycle.
-static void scan_restart(Scan *scan, Visit visit) {
-    scan_expanded(scan, visit, expand_restart);
+static Periodicity period_restart(Inference *inference, NodeVisit visit) {
+    return visit.items[2].num ? period_of_triggers(inference, visit)
+                              : periodicity_of(inference, visit.items[0]);
 }
-const NodeType RESTART_node = {"restarts", "psc", .scan = scan_restart};
+NODE_TYPE(RESTART, "restarts", "psc", period_restart, .scan = scan_expanded,
+          .expand = expand_restart);
 
-static void expand_bite(Scan *scan, Visit visit, const Event *chosen) {
+// Items: which slices, the source, how many slices a cycle has.
+static void expand_bite(Scan *scan, NodeVisit visit, const Event *chosen) {
     int64_t count = scan_parts(scan, visit.node, visit.items[2]);
     Value number;
     if (count == 0 ||
@@ -70,15 +70,10 @@ static void expand_bite(Scan *scan, Visit visit, const Event *chosen) {
              frame_within(frame_over(chosen->whole, visit.view->frame), -slice, count, 1),
              chosen->whole, true);
 }
-
-// Items: which slices, the source, how many slices a cycle has.
-static void scan_bite(Scan *scan, Visit visit) {
-    scan_expanded(scan, visit, expand_bite);
-}
-const NodeType BITE_node = {"bites", "psn", .scan = scan_bite};
+NODE_TYPE(BITE, "bites", "psn", period_of_triggers, .scan = scan_expanded, .expand = expand_bite);
 
 // Items: source, count, time, feedback, and whether the gain falls in a line, as for `stut`.
-static void scan_echo(Scan *scan, Visit visit) {
+static void scan_echo(Scan *scan, NodeVisit visit) {
     int64_t count = scan_parts(scan, visit.node, visit.items[1]);
     Rat time = value_rat(visit.items[2]);
     double feedback = value_double(visit.items[3]), gain = 1;
@@ -96,4 +91,9 @@ static void scan_echo(Scan *scan, Visit visit) {
         scan->count = kept;
     }
 }
-const NodeType ECHO_node = {"echo", "snnnc", .scan = scan_echo, .yields = YIELDS_CONTROLS};
+static Periodicity period_echo(Inference *inference, NodeVisit visit) {
+    Periodicity source = period_of_sources(inference, visit);
+    Rat last = rat_mul(rat_sub(period_count(visit), RAT_ONE), value_rat(visit.items[2]));
+    return periodicity_together(source, periodicity_shifted(source, last));
+}
+NODE_TYPE(ECHO, "echo", "snnnc", period_echo, .scan = scan_echo, .yields = YIELDS_CONTROLS);

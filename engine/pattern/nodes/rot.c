@@ -1,5 +1,5 @@
 // The node that moves values along a rhythm.
-#include "engine/pattern/scan.h"
+#include "engine/pattern/repeat/inference.h"
 
 typedef struct {
     Rat start; // negated where time runs backwards
@@ -13,7 +13,8 @@ static int turns_in_order(const void *left, const void *right) {
 }
 
 // The first piece of each event in the cycle, in the order of the node's own time.
-static size_t list_turns(const Scan *scan, size_t first, const View *cycle, RotatedOnset *turns) {
+static size_t list_turns(const Scan *scan, size_t first, const ScanView *cycle,
+                         RotatedOnset *turns) {
     size_t count = 0;
     bool backwards = cycle->frame.step < 0;
     for (size_t i = first; i < scan->count; i++) {
@@ -29,10 +30,10 @@ static size_t list_turns(const Scan *scan, size_t first, const View *cycle, Rota
     return count;
 }
 
-static void scan_rot(Scan *scan, Visit visit) {
+static void scan_rot(Scan *scan, NodeVisit visit) {
     int64_t places = rat_floor(value_rat(visit.items[1]));
     for (Slots cycles = slots_of(scan, visit, 1); slots_next(scan, &cycles);) {
-        View cycle = {.frame = visit.view->frame, .window = cycles.whole};
+        ScanView cycle = {.frame = visit.view->frame, .window = cycles.whole};
         size_t first = scan_pieces(scan, visit.items[0], &cycle), end = scan->count;
         RotatedOnset *turns = scan_take(scan, (end - first + 1) * sizeof *turns);
         size_t count = list_turns(scan, first, &cycle, turns);
@@ -40,11 +41,11 @@ static void scan_rot(Scan *scan, Visit visit) {
             size_t giver = (i + (size_t)floor_mod(places, (int64_t)count)) % count;
             Span whole = scan->events[turns[i].event].whole;
             Event given = scan->events[turns[giver].event];
-            View view = cycles.view;
+            ScanView view = cycles.view;
             if (view_narrow(&view, whole))
                 scan_emit(scan, &view, whole, given.value, given.at);
         }
         scan_remove(scan, first, end);
     }
 }
-const NodeType ROT_node = {"rot", "sn", .scan = scan_rot};
+NODE_TYPE(ROT, "rot", "sn", period_by_cycle, .scan = scan_rot);

@@ -1,11 +1,11 @@
 // Signals that need no net: waves and knobs.
 #include "engine/pattern/nodes/signals.h"
 
-#include "engine/pattern/scan.h"
+#include "engine/pattern/repeat/inference.h"
 
 #include <math.h>
 
-static Value wave_value(Wave wave, Moment moment) {
+static Value wave_value(WaveShape wave, Moment moment) {
     const double turn = 6.283185307179586;
     if (wave == WAVE_SINE || wave == WAVE_COSINE) {
         double angle = turn * moment_fraction(moment);
@@ -21,8 +21,8 @@ static Value wave_value(Wave wave, Moment moment) {
                : value_real((double)height / (double)moment.den);
 }
 
-static void scan_wave(Scan *scan, Visit visit) {
-    Wave wave = (Wave)visit.items[0].num;
+static void scan_wave(Scan *scan, NodeVisit visit) {
+    WaveShape wave = (WaveShape)visit.items[0].num;
     Moment moment = frame_locate(visit.view->frame, visit.view->window.begin);
     if (moment.den == 0) {
         scan_overflow(scan, visit.node);
@@ -36,10 +36,10 @@ static void scan_wave(Scan *scan, Visit visit) {
     }
     scan_emit_signal(scan, visit.view, wave_value(wave, moment), visit.node->at);
 }
-const NodeType WAVE_node = {"wave", "c", .scan = scan_wave, .yields = YIELDS_OTHER,
-                            .traits = TRAIT_SIGNAL | TRAIT_SMOOTH};
+NODE_TYPE(WAVE, "wave", "c", period_one_cycle, .scan = scan_wave, .yields = YIELDS_OTHER,
+          .traits = TRAIT_SIGNAL | TRAIT_SMOOTH);
 
-static void scan_knob(Scan *scan, Visit visit) {
+static void scan_knob(Scan *scan, NodeVisit visit) {
     int64_t index = rat_floor(value_rat(visit.items[0]));
     const float *knobs = scan->query->knobs;
     if (index < 0 || index >= KNOB_COUNT)
@@ -48,5 +48,9 @@ static void scan_knob(Scan *scan, Visit visit) {
     else
         scan_emit_signal(scan, visit.view, value_real(knobs ? knobs[index] : 0), visit.node->at);
 }
-const NodeType KNOB_node = {"cc", "n", .scan = scan_knob, .yields = YIELDS_OTHER,
-                            .traits = TRAIT_SIGNAL | TRAIT_LIVE};
+static Periodicity period_knob(Inference *inference, NodeVisit visit) {
+    (void)visit;
+    return inference->scan.query->knobs ? PERIODICITY_UNKNOWN : periodicity_looping(RAT_ZERO);
+}
+NODE_TYPE(KNOB, "cc", "n", period_knob, .scan = scan_knob, .yields = YIELDS_OTHER,
+          .traits = TRAIT_SIGNAL | TRAIT_LIVE);

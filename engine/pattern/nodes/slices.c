@@ -1,5 +1,6 @@
 // Nodes that cut samples into slices, by setting `begin`, `end` and `speed`.
 #include "engine/pattern/control_list.h"
+#include "engine/pattern/repeat/inference.h"
 
 // Narrows the event to slices `first` up to `last`, of `count` in what it plays of its sample.
 static void take_slices(Scan *scan, Event *event, double first, double last, int64_t count) {
@@ -17,7 +18,7 @@ static void take_slice(Scan *scan, Event *event, int64_t index, int64_t count) {
     take_slices(scan, event, (double)index, (double)(index + 1), count);
 }
 
-static void expand_chop(Scan *scan, Visit visit, const Event *outer) {
+static void expand_chop(Scan *scan, NodeVisit visit, const Event *outer) {
     int64_t count = rat_floor(value_rat(visit.items[1]));
     Frame grid = frame_within(frame_over(outer->whole, visit.view->frame), 0, 1, count);
     for (Slots slots = slots_on(scan, visit.node, visit.view, grid); slots_next(scan, &slots);) {
@@ -28,14 +29,15 @@ static void expand_chop(Scan *scan, Visit visit, const Event *outer) {
     }
 }
 
-static void scan_chop(Scan *scan, Visit visit) {
+static void scan_chop(Scan *scan, NodeVisit visit) {
     if (scan_parts(scan, visit.node, visit.items[1]) > 0)
-        scan_expanded(scan, visit, expand_chop);
+        scan_expanded(scan, visit);
 }
-const NodeType CHOP_node = {"chop", "sn", .scan = scan_chop, .yields = YIELDS_CONTROLS};
+NODE_TYPE(CHOP, "chop", "sn", period_of_sources, .scan = scan_chop, .expand = expand_chop,
+          .yields = YIELDS_CONTROLS);
 
 // Items: source, slices, and for striateBy the share of the sample that each of them plays.
-static void scan_striate(Scan *scan, Visit visit) {
+static void scan_striate(Scan *scan, NodeVisit visit) {
     int64_t count = scan_parts(scan, visit.node, visit.items[1]);
     if (count == 0)
         return;
@@ -49,12 +51,13 @@ static void scan_striate(Scan *scan, Visit visit) {
             take_slices(scan, &scan->events[i], start, start + width, count);
     }
 }
-const NodeType STRIATE_node = {"striate", "sn", .scan = scan_striate, .yields = YIELDS_CONTROLS};
-const NodeType STRIATE_BY_node = {"striateBy", "snn", .scan = scan_striate,
-                                  .yields = YIELDS_CONTROLS};
+NODE_TYPE(STRIATE, "striate", "sn", period_by_cycle, .scan = scan_striate,
+          .yields = YIELDS_CONTROLS);
+NODE_TYPE(STRIATE_BY, "striateBy", "snn", period_by_cycle, .scan = scan_striate,
+          .yields = YIELDS_CONTROLS);
 
 // Items: which slices, the sounds, how many slices a sample has.
-static bool change_slice(Scan *scan, const Visit *visit, Event *event) {
+static bool change_slice(Scan *scan, const NodeVisit *visit, Event *event) {
     int64_t count = number_floor(visit->items[2]);
     Value index;
     if (!number_from(event->value, &index))
@@ -64,10 +67,11 @@ static bool change_slice(Scan *scan, const Visit *visit, Event *event) {
         take_slice(scan, event, floor_mod(number_floor(index), count), count);
     return count > 0;
 }
-const NodeType SLICE_node = {"slices", "rwv", .change = change_slice, .yields = YIELDS_CONTROLS};
+NODE_TYPE(SLICE, "slices", "rwv", period_of_change, .change = change_slice,
+          .yields = YIELDS_CONTROLS);
 
 // Items: source, and the text 'c'.
-static bool change_fit(Scan *scan, const Visit *visit, Event *event) {
+static bool change_fit(Scan *scan, const NodeVisit *visit, Event *event) {
     if (!event_has_onset(event))
         return true;
     Frame frame = visit->view->frame;
@@ -82,4 +86,4 @@ static bool change_fit(Scan *scan, const Visit *visit, Event *event) {
     return event_adjust(scan, event, CONTROL_SPEED, ARITHMETIC_MUL,
                         value_real(speed < 0 ? -speed : speed), value_int(1));
 }
-const NodeType FIT_node = {"fit", "sc", .change = change_fit, .yields = YIELDS_CONTROLS};
+NODE_TYPE(FIT, "fit", "sc", period_of_change, .change = change_fit, .yields = YIELDS_CONTROLS);

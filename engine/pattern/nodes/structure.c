@@ -2,26 +2,27 @@
 #include "engine/pattern/nodes/structure.h"
 
 #include "engine/pattern/numbers.h"
+#include "engine/pattern/repeat/inference.h"
 
-static void scan_nothing(Scan *scan, Visit visit) {
+static void scan_nothing(Scan *scan, NodeVisit visit) {
     (void)scan, (void)visit;
 }
-const NodeType SILENCE_node = {"silence", "", .scan = scan_nothing};
+NODE_TYPE(SILENCE, "silence", "", period_of_sources, .scan = scan_nothing);
 // These two stand for a user function's parameter, and for a call that waits for it.
-const NodeType STAND_IN_node = {"x", "c", .scan = scan_nothing};
-const NodeType DEFERRED_node = {"call", "c*", .scan = scan_nothing};
+NODE_TYPE(STAND_IN, "x", "c", period_of_sources, .scan = scan_nothing);
+NODE_TYPE(DEFERRED, "call", "c*", period_of_sources, .scan = scan_nothing);
 
-static void scan_pure(Scan *scan, Visit visit) {
+static void scan_pure(Scan *scan, NodeVisit visit) {
     for (Slots slots = slots_of(scan, visit, 1); slots_next(scan, &slots);)
         scan_emit(scan, &slots.view, slots.whole, visit.items[0], visit.node->at);
 }
-const NodeType PURE_node = {"pure", "c", .scan = scan_pure, .traits = TRAIT_CONSTANT};
+NODE_TYPE(PURE, "pure", "c", period_one_cycle, .scan = scan_pure, .traits = TRAIT_CONSTANT);
 
-static void scan_stack(Scan *scan, Visit visit) {
+static void scan_stack(Scan *scan, NodeVisit visit) {
     for (uint32_t i = 0; i < visit.node->count; i++)
         scan_pattern(scan, visit.node->items[i], visit.view);
 }
-const NodeType STACK_node = {"stack", "s*", .scan = scan_stack};
+NODE_TYPE(STACK, "stack", "s*", period_of_sources, .scan = scan_stack);
 
 size_t bounds_find(Value bounds, int64_t position) {
     if (value_is_black(bounds))
@@ -38,7 +39,7 @@ size_t bounds_find(Value bounds, int64_t position) {
 }
 
 // Items: the bounds, then the steps. In each cycle, every step plays its own cycle of that number.
-static void scan_sequence(Scan *scan, Visit visit) {
+static void scan_sequence(Scan *scan, NodeVisit visit) {
     Value bounds = visit.items[0];
     size_t count = visit.node->count - 1;
     int64_t total = bounds_start(bounds, count);
@@ -69,10 +70,10 @@ static void scan_sequence(Scan *scan, Visit visit) {
         }
     }
 }
-const NodeType SEQUENCE_node = {"seq", "cs*", .scan = scan_sequence};
+NODE_TYPE(SEQUENCE, "seq", "cs*", period_by_cycle, .scan = scan_sequence);
 
 // Items: from, to, and whether `to` is left out, as by `run`.
-static void scan_count_up(Scan *scan, Visit visit) {
+static void scan_count_up(Scan *scan, NodeVisit visit) {
     Rat from = value_rat(visit.items[0]), distance = rat_sub(value_rat(visit.items[1]), from);
     bool open = visit.items[2].num, down = distance.num < 0 && !open;
     Rat steps = rat_add(down ? rat_negate(distance) : distance, rat_int(!open));
@@ -86,7 +87,7 @@ static void scan_count_up(Scan *scan, Visit visit) {
                   value_number(rat_add(from, rat_int(down ? -index : index))), visit.node->at);
     }
 }
-const NodeType COUNT_UP_node = {"run", "nnc", .scan = scan_count_up, .yields = YIELDS_OTHER};
+NODE_TYPE(COUNT_UP, "run", "nnc", period_one_cycle, .scan = scan_count_up, .yields = YIELDS_OTHER);
 
 // The choice that a selector's value names, or BLACK.
 static Value picked(Scan *scan, const Object *node, const Event *selector) {
@@ -108,7 +109,7 @@ static Value picked(Scan *scan, const Object *node, const Event *selector) {
                                                       : floor_mod(index, count)];
 }
 
-static void play_picked(Scan *scan, Visit visit, const Event *selector) {
+static void play_picked(Scan *scan, NodeVisit visit, const Event *selector) {
     Value choice = picked(scan, visit.node, selector);
     if (value_is_black(choice))
         return;
@@ -122,14 +123,14 @@ static void play_picked(Scan *scan, Visit visit, const Event *selector) {
 }
 
 // Items: the selector, the choices' names or BLACK, a PickMode, then the choices.
-static void scan_pick(Scan *scan, Visit visit) {
+static void scan_pick(Scan *scan, NodeVisit visit) {
     if (visit.items[2].num >= PICK_RESTARTED) {
-        scan_expanded(scan, (Visit){visit.node, visit.node->items, visit.view}, play_picked);
+        scan_expanded(scan, (NodeVisit){visit.node, visit.node->items, visit.view});
         return;
     }
     size_t first = scan_pieces(scan, visit.items[0], visit.view), end = scan->count;
     for (size_t i = first; i < end && budget_spend(scan->budget, 1); i++) {
-        View narrowed = *visit.view;
+        ScanView narrowed = *visit.view;
         narrowed.window = scan->events[i].part;
         Value choice = picked(scan, visit.node, &scan->events[i]);
         if (!value_is_black(choice))
@@ -137,23 +138,40 @@ static void scan_pick(Scan *scan, Visit visit) {
     }
     scan_remove(scan, first, end);
 }
-const NodeType PICK_node = {"pick", "pccs*", .scan = scan_pick};
+static Periodicity period_pick(Inference *inference, NodeVisit visit) {
+    Periodicity selector = periodicity_of(inference, visit.items[0]);
+    return visit.items[2].num >= PICK_RESTARTED
+               ? selector
+               : periodicity_both(selector, period_of_sources(inference, visit));
+}
+NODE_TYPE(PICK, "pick", "pccs*", period_pick, .scan = scan_pick, .expand = play_picked);
 
 // Items: the body, a number, and the id of the variables that take it. This is how one patterned
 // argument can act both before and after a transform, as `inside` needs.
-static void scan_bind(Scan *scan, Visit visit) {
+static void scan_bind(Scan *scan, NodeVisit visit) {
     BoundValue bound = {visit.items[2].num, visit.items[1], scan->bound};
     scan->bound = &bound;
     scan_pattern(scan, visit.items[0], visit.view);
     scan->bound = bound.outer;
 }
-const NodeType BIND_node = {"with", "snc", .scan = scan_bind};
+static Periodicity period_bind(Inference *inference, NodeVisit visit) {
+    BoundValue bound = {visit.items[2].num, visit.items[1], inference->scan.bound};
+    inference->scan.bound = &bound;
+    Periodicity body = period_of_sources(inference, visit);
+    inference->scan.bound = bound.outer;
+    return body;
+}
+NODE_TYPE(BIND, "with", "snc", period_bind, .scan = scan_bind);
 
-static void scan_variable(Scan *scan, Visit visit) {
+static void scan_variable(Scan *scan, NodeVisit visit) {
     const BoundValue *bound = scan->bound;
     while (bound && bound->id != visit.items[0].num)
         bound = bound->outer;
     if (bound)
         scan_emit_signal(scan, visit.view, bound->value, visit.node->at);
 }
-const NodeType VARIABLE_node = {"value", "c", .scan = scan_variable, .yields = YIELDS_OTHER};
+static Periodicity period_variable(Inference *inference, NodeVisit visit) {
+    (void)inference, (void)visit;
+    return periodicity_looping(RAT_ZERO);
+}
+NODE_TYPE(VARIABLE, "value", "c", period_variable, .scan = scan_variable, .yields = YIELDS_OTHER);

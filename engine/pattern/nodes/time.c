@@ -1,9 +1,9 @@
 // Nodes that move a pattern in time. Each one's first item is that pattern.
 #include "engine/pattern/euclid.h"
-#include "engine/pattern/scan.h"
+#include "engine/pattern/repeat/inference.h"
 
 // Mirrors each cycle of the source as it is when one of its own cycles lasts `length`.
-static void scan_mirrored(Scan *scan, Visit visit, Rat length) {
+static void scan_mirrored(Scan *scan, NodeVisit visit, Rat length) {
     for (Slots cycles = slots_of(scan, visit, 1); slots_next(scan, &cycles);) {
         Frame mirror = frame_within(cycles.grid, 2 * (Wide)cycles.index + 1, -1, 1);
         scan_framed(scan, visit.items[0], &cycles.view,
@@ -11,7 +11,7 @@ static void scan_mirrored(Scan *scan, Visit visit, Rat length) {
     }
 }
 
-static void scan_stretched(Scan *scan, Visit visit, Rat length) {
+static void scan_stretched(Scan *scan, NodeVisit visit, Rat length) {
     if (length.num > 0)
         scan_framed(scan, visit.items[0], visit.view,
                     frame_within(visit.view->frame, 0, length.num, length.den));
@@ -19,34 +19,45 @@ static void scan_stretched(Scan *scan, Visit visit, Rat length) {
         scan_mirrored(scan, visit, rat_negate(length));
 }
 
-static void scan_fast(Scan *scan, Visit visit) {
+static void scan_fast(Scan *scan, NodeVisit visit) {
     Rat speed = value_rat(visit.items[1]);
     if (speed.num != 0)
         scan_stretched(scan, visit,
                        speed.num > 0 ? (Rat){speed.den, speed.num} : (Rat){-speed.den, -speed.num});
 }
-const NodeType FAST_node = {"fast", "sn", .scan = scan_fast};
+static Periodicity period_speed(Inference *inference, NodeVisit visit) {
+    Rat amount = value_rat(visit.items[1]);
+    bool is_slow = visit.node->op == NODE_SLOW && amount.num != 0;
+    return periodicity_at_speed(period_of_sources(inference, visit),
+                                is_slow ? rat_div(RAT_ONE, amount) : amount);
+}
+NODE_TYPE(FAST, "fast", "sn", period_speed, .scan = scan_fast);
 
-static void scan_slow(Scan *scan, Visit visit) {
+static void scan_slow(Scan *scan, NodeVisit visit) {
     scan_stretched(scan, visit, value_rat(visit.items[1]));
 }
-const NodeType SLOW_node = {"slow", "sn", .scan = scan_slow};
+NODE_TYPE(SLOW, "slow", "sn", period_speed, .scan = scan_slow);
 
-static void scan_shifted(Scan *scan, Visit visit) {
+static void scan_shifted(Scan *scan, NodeVisit visit) {
     Rat by = value_rat(visit.items[1]);
     scan_framed(scan, visit.items[0], visit.view,
                 frame_within(visit.view->frame, visit.node->op == NODE_LATE ? by.num : -by.num,
                              by.den, by.den));
 }
-const NodeType LATE_node = {"late", "sn", .scan = scan_shifted};
-const NodeType EARLY_node = {"early", "sn", .scan = scan_shifted};
+static Periodicity period_shift(Inference *inference, NodeVisit visit) {
+    Rat by = value_rat(visit.items[1]);
+    return periodicity_shifted(period_of_sources(inference, visit),
+                               visit.node->op == NODE_LATE ? by : rat_negate(by));
+}
+NODE_TYPE(LATE, "late", "sn", period_shift, .scan = scan_shifted);
+NODE_TYPE(EARLY, "early", "sn", period_shift, .scan = scan_shifted);
 
-static void scan_rev(Scan *scan, Visit visit) {
+static void scan_rev(Scan *scan, NodeVisit visit) {
     scan_mirrored(scan, visit, RAT_ONE);
 }
-const NodeType REV_node = {"rev", "s", .scan = scan_rev};
+NODE_TYPE(REV, "rev", "s", period_by_cycle, .scan = scan_rev);
 
-static void scan_palindrome(Scan *scan, Visit visit) {
+static void scan_palindrome(Scan *scan, NodeVisit visit) {
     for (Slots cycles = slots_of(scan, visit, 1); slots_next(scan, &cycles);) {
         int64_t source = floor_div(cycles.index, 2);
         if (cycles.index % 2 == 0)
@@ -56,10 +67,13 @@ static void scan_palindrome(Scan *scan, Visit visit) {
                         frame_within(cycles.grid, (Wide)cycles.index + 1 + source, -1, 1));
     }
 }
-const NodeType PALINDROME_node = {"palindrome", "s", .scan = scan_palindrome};
+static Periodicity period_palindrome(Inference *inference, NodeVisit visit) {
+    return periodicity_stretched(period_by_cycle(inference, visit), rat_int(2));
+}
+NODE_TYPE(PALINDROME, "palindrome", "s", period_palindrome, .scan = scan_palindrome);
 
 // Plays each of the source's cycles `count` times, moved on by `direction`/`count` each time.
-static void scan_repeated(Scan *scan, Visit visit, int64_t direction) {
+static void scan_repeated(Scan *scan, NodeVisit visit, int64_t direction) {
     int64_t count = MAX_OF(scan_parts(scan, visit.node, visit.items[1]), 1);
     for (Slots cycles = slots_of(scan, visit, 1); slots_next(scan, &cycles);) {
         Wide behind = (Wide)cycles.index - floor_div(cycles.index, count);
@@ -70,18 +84,23 @@ static void scan_repeated(Scan *scan, Visit visit, int64_t direction) {
     }
 }
 
-static void scan_iter(Scan *scan, Visit visit) {
+static void scan_iter(Scan *scan, NodeVisit visit) {
     scan_repeated(scan, visit, visit.items[2].num ? -1 : 1);
 }
-const NodeType ITER_node = {"iter", "snc", .scan = scan_iter};
+static Periodicity period_iter(Inference *inference, NodeVisit visit) {
+    Periodicity source =
+        periodicity_shifted(period_of_sources(inference, visit), rat_int(visit.items[2].num));
+    return periodicity_stretched(periodicity_by_cycle(source), period_count(visit));
+}
+NODE_TYPE(ITER, "iter", "snc", period_iter, .scan = scan_iter);
 
-static void scan_repeat_cycles(Scan *scan, Visit visit) {
+static void scan_repeat_cycles(Scan *scan, NodeVisit visit) {
     scan_repeated(scan, visit, 0);
 }
-const NodeType REPEAT_CYCLES_node = {"repeatCycles", "sn", .scan = scan_repeat_cycles};
+NODE_TYPE(REPEAT_CYCLES, "repeatCycles", "sn", period_of_repeats, .scan = scan_repeat_cycles);
 
 // Fills each cycle of `grid` with `length` of the source's cycle of that number, from `from` on.
-static void scan_zoomed(Scan *scan, Visit visit, Frame grid, Rat from, Rat length) {
+static void scan_zoomed(Scan *scan, NodeVisit visit, Frame grid, Rat from, Rat length) {
     Rat stretch = rat_div(RAT_ONE, length);
     for (Slots cycles = slots_on(scan, visit.node, visit.view, grid); slots_next(scan, &cycles);) {
         Rat cycle = rat_int(cycles.index);
@@ -90,22 +109,34 @@ static void scan_zoomed(Scan *scan, Visit visit, Frame grid, Rat from, Rat lengt
     }
 }
 
-static void scan_zoom(Scan *scan, Visit visit) {
+static void scan_zoom(Scan *scan, NodeVisit visit) {
     Rat from = value_rat(visit.items[1]), to = value_rat(visit.items[2]);
     if (rat_less(from, to))
         scan_zoomed(scan, visit, visit.view->frame, from, rat_sub(to, from));
 }
-const NodeType ZOOM_node = {"zoom", "snn", .scan = scan_zoom};
+static Periodicity period_zoom(Inference *inference, NodeVisit visit) {
+    Rat from = value_rat(visit.items[1]);
+    return periodicity_by_cycle(
+        periodicity_shifted(period_of_sources(inference, visit), rat_negate(from)));
+}
+NODE_TYPE(ZOOM, "zoom", "snn", period_zoom, .scan = scan_zoom);
 
-static void scan_linger(Scan *scan, Visit visit) {
+static void scan_linger(Scan *scan, NodeVisit visit) {
     Rat amount = value_rat(visit.items[1]), length = {llabs(amount.num), amount.den};
     if (amount.num != 0)
         scan_zoomed(scan, visit, frame_within(visit.view->frame, 0, length.num, length.den),
                     amount.num < 0 ? rat_add(RAT_ONE, amount) : RAT_ZERO, length);
 }
-const NodeType LINGER_node = {"linger", "sn", .scan = scan_linger};
+static Periodicity period_linger(Inference *inference, NodeVisit visit) {
+    Rat amount = value_rat(visit.items[1]), length = {llabs(amount.num), amount.den};
+    Periodicity source = periodicity_shifted(period_of_sources(inference, visit),
+                                             amount.num < 0 ? rat_sub(length, RAT_ONE) : RAT_ZERO);
+    return amount.num == 0 ? PERIODICITY_SILENT
+                           : periodicity_stretched(periodicity_by_cycle(source), length);
+}
+NODE_TYPE(LINGER, "linger", "sn", period_linger, .scan = scan_linger);
 
-static void scan_compress(Scan *scan, Visit visit) {
+static void scan_compress(Scan *scan, NodeVisit visit) {
     Rat from = value_rat(visit.items[1]), to = value_rat(visit.items[2]);
     if (from.num < 0 || !rat_less(from, to) || rat_less(RAT_ONE, to))
         return;
@@ -120,9 +151,9 @@ static void scan_compress(Scan *scan, Visit visit) {
                         frame_within(room, -(Wide)cycles.index, 1, 1));
     }
 }
-const NodeType COMPRESS_node = {"compress", "snn", .scan = scan_compress};
+NODE_TYPE(COMPRESS, "compress", "snn", period_by_cycle, .scan = scan_compress);
 
-static void scan_ribbon(Scan *scan, Visit visit) {
+static void scan_ribbon(Scan *scan, NodeVisit visit) {
     Rat from = value_rat(visit.items[1]), length = value_rat(visit.items[2]);
     if (length.num <= 0)
         return;
@@ -132,7 +163,12 @@ static void scan_ribbon(Scan *scan, Visit visit) {
             scan, visit.items[0], &loops.view,
             frame_placed(frame, rat_sub(rat_mul(rat_int(loops.index), length), from), RAT_ONE));
 }
-const NodeType RIBBON_node = {"ribbon", "snn", .scan = scan_ribbon};
+static Periodicity period_ribbon(Inference *inference, NodeVisit visit) {
+    (void)inference;
+    return visit.items[2].num > 0 ? periodicity_looping(value_rat(visit.items[2]))
+                                  : PERIODICITY_SILENT;
+}
+NODE_TYPE(RIBBON, "ribbon", "snn", period_ribbon, .scan = scan_ribbon);
 
 // Which steps sound, given the pulses and then the steps. Returns how many steps there are.
 static int64_t find_hits(Scan *scan, const Object *node, const Value *numbers, bool **hits) {
@@ -146,7 +182,7 @@ static int64_t find_hits(Scan *scan, const Object *node, const Value *numbers, b
 }
 
 // Items: source, pulses, steps, rotation, and whether the other steps sound instead.
-static void scan_euclid(Scan *scan, Visit visit) {
+static void scan_euclid(Scan *scan, NodeVisit visit) {
     bool *hits = NULL;
     int64_t steps = find_hits(scan, visit.node, visit.items + 1, &hits);
     int64_t rotation = rat_floor(value_rat(visit.items[3]));
@@ -157,10 +193,16 @@ static void scan_euclid(Scan *scan, Visit visit) {
         if (hits[floor_mod(slots.index, steps)] != (bool)visit.items[4].num)
             scan_cycle_in_slot(scan, visit.items[0], &slots, floor_div(slots.index, steps));
 }
-const NodeType EUCLID_node = {"euclid", "snnnc", .scan = scan_euclid};
+static Periodicity period_euclid(Inference *inference, NodeVisit visit) {
+    int64_t pulses = llabs(rat_floor(value_rat(visit.items[1])));
+    int64_t steps = MAX_OF(MAX_OF(pulses, 1), rat_floor(value_rat(visit.items[2])));
+    return periodicity_shifted(period_by_cycle(inference, visit),
+                               rat_make(-rat_floor(value_rat(visit.items[3])), steps));
+}
+NODE_TYPE(EUCLID, "euclid", "snnnc", period_euclid, .scan = scan_euclid);
 
 // Items: pulses, steps. Each pulse is a 1 that lasts until the next.
-static void scan_pulses(Scan *scan, Visit visit) {
+static void scan_pulses(Scan *scan, NodeVisit visit) {
     bool *hits = NULL;
     int64_t steps = find_hits(scan, visit.node, visit.items, &hits);
     if (steps == 0 || !memchr(hits, true, (size_t)steps))
@@ -181,4 +223,4 @@ static void scan_pulses(Scan *scan, Visit visit) {
         from = to;
     }
 }
-const NodeType PULSES_node = {"pulses", "nn", .scan = scan_pulses, .yields = YIELDS_OTHER};
+NODE_TYPE(PULSES, "pulses", "nn", period_one_cycle, .scan = scan_pulses, .yields = YIELDS_OTHER);

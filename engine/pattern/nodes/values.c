@@ -1,10 +1,11 @@
 // Nodes that change what events carry and leave their times alone.
 #include "engine/pattern/control_list.h"
+#include "engine/pattern/repeat/inference.h"
 
 #include <math.h>
 #include <stdio.h>
 
-static bool succeeded(Scan *scan, const Visit *visit, const char *name, const char *problem) {
+static bool succeeded(Scan *scan, const NodeVisit *visit, const char *name, const char *problem) {
     return !problem ||
            failure_set(&scan->budget->failure, visit->node->at, "`%s`: %s", name, problem);
 }
@@ -41,7 +42,7 @@ static bool name_sound(Scan *scan, Event *event) {
 }
 
 // Only a signal is followed: the steps of a sequence, or dice, belong to one note each.
-static const ControlSource *source_of(Scan *scan, const Visit *visit, ControlId id) {
+static const ControlSource *source_of(Scan *scan, const NodeVisit *visit, ControlId id) {
     Value pattern = visit->node->items[0];
     uint64_t traits = node_traits(pattern) & (TRAIT_LIVE | TRAIT_SIGNAL | TRAIT_RANDOM);
     if (traits != (TRAIT_LIVE | TRAIT_SIGNAL) || pattern.object->level > 0 ||
@@ -53,7 +54,7 @@ static const ControlSource *source_of(Scan *scan, const Visit *visit, ControlId 
 }
 
 // Items: the values, and a ControlId or a user's own name.
-static bool change_control(Scan *scan, const Visit *visit, Event *event) {
+static bool change_control(Scan *scan, const NodeVisit *visit, Event *event) {
     Value key = visit->items[1], value = event->value;
     ControlId id = value_is(key, VALUE_TEXT) ? CONTROL_CUSTOM : (ControlId)key.num;
     if (id == CONTROL_S)
@@ -74,10 +75,11 @@ static bool change_control(Scan *scan, const Visit *visit, Event *event) {
     event->value = controls_value(cell);
     return true;
 }
-const NodeType CONTROL_node = {"p", "sc", .change = change_control, .yields = YIELDS_CONTROLS};
+NODE_TYPE(CONTROL, "p", "sc", period_of_change, .change = change_control,
+          .yields = YIELDS_CONTROLS);
 
 // Items: left, right, an Arithmetic.
-static bool change_combine(Scan *scan, const Visit *visit, Event *event) {
+static bool change_combine(Scan *scan, const NodeVisit *visit, Event *event) {
     Value right = visit->items[1];
     Arithmetic op = (Arithmetic)(visit->items[2].num & ~ARITHMETIC_SWAPPED);
     if (visit->items[2].num & ARITHMETIC_SWAPPED) {
@@ -94,10 +96,11 @@ static bool change_combine(Scan *scan, const Visit *visit, Event *event) {
     return succeeded(scan, visit, arithmetic_name(op),
                      arithmetic_apply(op, event->value, right, &event->value));
 }
-const NodeType COMBINE_node = {"set", "sac", .change = change_combine, .yields = YIELDS_WORKED};
+NODE_TYPE(COMBINE, "set", "sac", period_of_change, .change = change_combine,
+          .yields = YIELDS_WORKED);
 
 // Items: source, a Unary.
-static bool change_map(Scan *scan, const Visit *visit, Event *event) {
+static bool change_map(Scan *scan, const NodeVisit *visit, Event *event) {
     Unary op = (Unary)visit->items[1].num;
     bool on_pitch = value_is(event->value, VALUE_CONTROLS) && op != UNARY_NOT;
     ControlId pitch = on_pitch ? pitch_control(event->value.controls) : CONTROL_NOTE;
@@ -110,10 +113,10 @@ static bool change_map(Scan *scan, const Visit *visit, Event *event) {
         event->value = value;
     return true;
 }
-const NodeType MAP_node = {"map", "sc", .change = change_map, .yields = YIELDS_OTHER};
+NODE_TYPE(MAP, "map", "sc", period_of_change, .change = change_map, .yields = YIELDS_OTHER);
 
 // Items: source, low, high, and whether the scale is exponential.
-static bool change_range(Scan *scan, const Visit *visit, Event *event) {
+static bool change_range(Scan *scan, const NodeVisit *visit, Event *event) {
     Value low = visit->items[1], high = visit->items[2], share;
     bool exponential = visit->items[3].num;
     if (!number_from(event->value, &share))
@@ -134,10 +137,10 @@ static bool change_range(Scan *scan, const Visit *visit, Event *event) {
     return succeeded(scan, visit, "range",
                      isfinite(event->value.real) ? NULL : "the result is too large");
 }
-const NodeType RANGE_node = {"range", "svvc", .change = change_range, .yields = YIELDS_OTHER};
+NODE_TYPE(RANGE, "range", "svvc", period_of_change, .change = change_range, .yields = YIELDS_OTHER);
 
 // The colon of mini-notation: adds a field to each value.
-static bool change_pair(Scan *scan, const Visit *visit, Event *event) {
+static bool change_pair(Scan *scan, const NodeVisit *visit, Event *event) {
     enum { FIELDS_MAX = 8 }; // no function reads more than four
     Value fields[FIELDS_MAX] = {event->value};
     size_t count = 1;
@@ -149,11 +152,11 @@ static bool change_pair(Scan *scan, const Visit *visit, Event *event) {
     event->value = scan_object(scan, VALUE_TUPLE, fields, count);
     return true;
 }
-const NodeType PAIR_node = {"pair", "sa", .change = change_pair, .yields = YIELDS_OTHER};
+NODE_TYPE(PAIR, "pair", "sa", period_of_change, .change = change_pair, .yields = YIELDS_OTHER);
 
-static bool change_shift_pan(Scan *scan, const Visit *visit, Event *event) {
+static bool change_shift_pan(Scan *scan, const NodeVisit *visit, Event *event) {
     return event_adjust(scan, event, CONTROL_PAN, ARITHMETIC_ADD, visit->items[1],
                         value_number((Rat){1, 2}));
 }
-const NodeType SHIFT_PAN_node = {"panBy", "sv", .change = change_shift_pan,
-                                 .yields = YIELDS_CONTROLS};
+NODE_TYPE(SHIFT_PAN, "panBy", "sv", period_of_change, .change = change_shift_pan,
+          .yields = YIELDS_CONTROLS);

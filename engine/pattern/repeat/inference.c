@@ -1,13 +1,10 @@
 // Works out from a pattern's structure when it starts to repeat, and how often.
 #include "engine/pattern/repeat/inference.h"
 
-#include "engine/pattern/nodes/structure.h"
+#include <assert.h>
 
-static Periodicity zoomed(Periodicity timing, Rat from) {
-    return periodicity_by_cycle(periodicity_shifted(timing, rat_negate(from)));
-}
-
-static Periodicity of_sources(Inference *inference, const Object *node) {
+Periodicity period_of_sources(Inference *inference, NodeVisit visit) {
+    const Object *node = visit.node;
     Periodicity timing = PERIODICITY_SILENT;
     for (uint32_t i = 0; i < node->count && timing.kind != REPEAT_UNKNOWN; i++)
         if (node_role(node_types[node->op], i) == ROLE_SOURCE)
@@ -17,7 +14,7 @@ static Periodicity of_sources(Inference *inference, const Object *node) {
 
 // The pieces of a pattern over `span`, which may be a point. They stay until the list is reset.
 static size_t pieces_in(Inference *inference, Value pattern, Span span) {
-    View view = {FRAME_IDENTITY, span, .point = !rat_less(span.begin, span.end)};
+    ScanView view = {FRAME_IDENTITY, span, .point = !rat_less(span.begin, span.end)};
     if (!rat_valid(span.end))
         inference->scan.budget->steps_left = -1;
     return scan_pieces(&inference->scan, pattern, &view);
@@ -47,9 +44,8 @@ static Rat last_held_end(Inference *inference, Value source, Periodicity timing,
     return rat_valid(end) ? latest : RAT_INVALID;
 }
 
-// The timing of what each event of `source` reads as it begins, and keeps for as long as it lasts.
-static Periodicity as_held(Inference *inference, Value source, Periodicity of_source,
-                           Periodicity read) {
+Periodicity periodicity_as_held(Inference *inference, Value source, Periodicity of_source,
+                                Periodicity read) {
     if (read.always || read.kind == REPEAT_UNKNOWN)
         return read;
     if (of_source.kind == REPEAT_UNKNOWN)
@@ -58,7 +54,8 @@ static Periodicity as_held(Inference *inference, Value source, Periodicity of_so
     return periodicity_checked(read);
 }
 
-static Periodicity of_change(Inference *inference, const Object *node) {
+Periodicity period_of_change(Inference *inference, NodeVisit visit) {
+    const Object *node = visit.node;
     Periodicity source = periodicity_of(inference, node->items[0]), timing = source;
     if (node_types[node->op]->traits & TRAIT_RANDOM)
         timing = periodicity_both(timing, PERIODICITY_UNKNOWN);
@@ -67,146 +64,43 @@ static Periodicity of_change(Inference *inference, const Object *node) {
         if (!value_is(node->items[i], VALUE_PATTERN) || (traits & TRAIT_CONSTANT))
             continue;
         Periodicity argument = periodicity_of(inference, node->items[i]);
-        timing = periodicity_both(timing, traits & TRAIT_SIGNAL
-                                              ? as_held(inference, node->items[0], source, argument)
-                                              : argument);
+        timing = periodicity_both(
+            timing, traits & TRAIT_SIGNAL
+                        ? periodicity_as_held(inference, node->items[0], source, argument)
+                        : argument);
     }
     return timing;
 }
 
-static Periodicity of_matching(Inference *inference, const Object *node) {
-    Periodicity source = periodicity_of(inference, node->items[0]);
-    if (source.kind != REPEAT_LOOPS)
-        return source;
-    return periodicity_together(source, as_held(inference, node->items[0], source,
-                                                periodicity_of(inference, node->items[1])));
+Periodicity period_by_cycle(Inference *inference, NodeVisit visit) {
+    return periodicity_by_cycle(period_of_sources(inference, visit));
 }
 
-static Periodicity of_bind(Inference *inference, const Value *items) {
-    BoundValue bound = {items[2].num, items[1], inference->scan.bound};
-    inference->scan.bound = &bound;
-    Periodicity timing = periodicity_of(inference, items[0]);
-    inference->scan.bound = bound.outer;
-    return timing;
+Periodicity period_of_repeats(Inference *inference, NodeVisit visit) {
+    return periodicity_stretched(period_by_cycle(inference, visit), period_count(visit));
 }
 
-// For the nodes whose first item says when their others sound.
-static Periodicity of_triggered(Inference *inference, const Object *node, const Value *items) {
-    Periodicity triggers = periodicity_of(inference, items[0]);
-    if ((node->op == NODE_RESTART && !items[2].num) ||
-        (node->op == NODE_PICK && items[2].num >= PICK_RESTARTED))
-        return triggers;
-    Periodicity sources = of_sources(inference, node);
-    if (node->op != NODE_PICK) // these read the cycle in which each trigger starts
-        sources = as_held(inference, items[0], triggers, periodicity_by_cycle(sources));
-    return periodicity_both(triggers, sources);
+Periodicity period_one_cycle(Inference *inference, NodeVisit visit) {
+    (void)inference, (void)visit;
+    return periodicity_looping(RAT_ONE);
 }
 
-// For the nodes that have sources and an argument, which is `amount`.
-static Periodicity of_moved(const Object *node, const Value *items, Periodicity timing,
-                            Rat amount) {
-    Rat whole = rat_int(MAX_OF(rat_floor(amount), 1));
-    switch (node->op) {
-    case NODE_FAST:
-        return periodicity_at_speed(timing, amount);
-    case NODE_SLOW:
-        return periodicity_at_speed(timing, amount.num == 0 ? amount : rat_div(RAT_ONE, amount));
-    case NODE_LATE:
-        return periodicity_shifted(timing, amount);
-    case NODE_EARLY:
-        return periodicity_shifted(timing, rat_negate(amount));
-    case NODE_ITER:
-        return periodicity_stretched(
-            periodicity_by_cycle(periodicity_shifted(timing, rat_int(items[2].num))), whole);
-    case NODE_REPEAT_CYCLES:
-    case NODE_CHUNK:
-        return periodicity_stretched(periodicity_by_cycle(timing), whole);
-    case NODE_ZOOM:
-        return zoomed(timing, amount);
-    case NODE_LINGER:
-        return amount.num == 0
-                   ? PERIODICITY_SILENT
-                   : periodicity_stretched(
-                         zoomed(timing, amount.num < 0 ? rat_add(RAT_ONE, amount) : RAT_ZERO),
-                         (Rat){llabs(amount.num), amount.den});
-    case NODE_EUCLID:
-        return periodicity_shifted(
-            periodicity_by_cycle(timing),
-            rat_make(-rat_floor(value_rat(items[3])),
-                     MAX_OF(MAX_OF(llabs(rat_floor(amount)), 1), rat_floor(value_rat(items[2])))));
-    case NODE_EVERY:
-        return timing.kind == REPEAT_LOOPS
-                   ? periodicity_together(timing, periodicity_looping(whole))
-                   : timing;
-    case NODE_WHENMOD:
-        return periodicity_by_cycles(timing, rat_int(MAX_OF(amount.num, 1)));
-    case NODE_ECHO:
-        return periodicity_together(
-            timing,
-            periodicity_shifted(timing, rat_mul(rat_sub(whole, RAT_ONE), value_rat(items[2]))));
-    case NODE_SHUFFLE:
-        return periodicity_both(periodicity_by_cycle(timing), PERIODICITY_UNKNOWN);
-    case NODE_COMPRESS:
-    case NODE_STRIATE:
-    case NODE_STRIATE_BY:
-    case NODE_ROT:
-    case NODE_WITHIN:
-        return periodicity_by_cycle(timing);
-    default:
-        return timing;
-    }
+Periodicity period_unknown(Inference *inference, NodeVisit visit) {
+    (void)inference, (void)visit;
+    return PERIODICITY_UNKNOWN;
 }
 
-// With every joined argument a plain value.
-static Periodicity of_resolved(Inference *inference, const Object *node, const Value *items) {
-    switch (node->op) {
-    case NODE_PURE:
-    case NODE_COUNT_UP:
-    case NODE_PULSES:
-    case NODE_WAVE:
-        return periodicity_looping(RAT_ONE);
-    case NODE_VARIABLE:
-        return periodicity_looping(RAT_ZERO);
-    case NODE_KNOB:
-        return inference->scan.query->knobs ? PERIODICITY_UNKNOWN : periodicity_looping(RAT_ZERO);
-    case NODE_RAND:
-    case NODE_PERLIN:
-        return PERIODICITY_UNKNOWN;
-    case NODE_CHOOSE:
-    case NODE_CHOOSE_CYCLES:
-        return periodicity_both(of_sources(inference, node), PERIODICITY_UNKNOWN);
-    case NODE_RIBBON:
-        return items[2].num > 0 ? periodicity_looping(value_rat(items[2])) : PERIODICITY_SILENT;
-    case NODE_BIND:
-        return of_bind(inference, items);
-    case NODE_MATCHING:
-        return of_matching(inference, node);
-    case NODE_WHEN:
-        return of_sources(inference, node);
-    case NODE_PICK:
-    case NODE_RESTART:
-    case NODE_BITE:
-        return of_triggered(inference, node, items);
-    case NODE_SEQUENCE:
-    case NODE_REV:
-        return periodicity_by_cycle(of_sources(inference, node));
-    case NODE_PALINDROME:
-        return periodicity_stretched(periodicity_by_cycle(of_sources(inference, node)), rat_int(2));
-    default:
-        break;
-    }
-    if (node_types[node->op]->traits & TRAIT_NET)
-        return periodicity_of_net(inference, node);
-    Periodicity timing = of_sources(inference, node);
-    bool has_amount = node_role(node_types[node->op], 1) == ROLE_JOINED_NUMBER;
-    return has_amount ? of_moved(node, items, timing, value_rat(items[1])) : timing;
+Periodicity period_of_triggers(Inference *inference, NodeVisit visit) {
+    Periodicity triggers = periodicity_of(inference, visit.items[0]);
+    return periodicity_both(triggers, periodicity_as_held(inference, visit.items[0], triggers,
+                                                          period_by_cycle(inference, visit)));
 }
 
 // Takes in every value that each patterned argument from `item` on has in its own loop.
 static Periodicity of_joined(Inference *inference, const Object *node, Value *items, size_t item) {
     item = node_next_joined(node, item);
     if (item == node->count)
-        return of_resolved(inference, node, items);
+        return node_types[node->op]->period(inference, (NodeVisit){node, items, NULL});
     Periodicity argument = periodicity_of(inference, node->items[item]),
                 timing = PERIODICITY_SILENT;
     if (argument.kind != REPEAT_LOOPS)
@@ -243,8 +137,8 @@ Periodicity periodicity_of(Inference *inference, Value pattern) {
     }
     Value items[NODE_ARGUMENTS_MAX];
     memcpy(items, node->items, MIN_OF(node->count, COUNT_OF(items)) * sizeof *items);
-    Periodicity timing = node_types[node->op]->change ? of_change(inference, node)
-                                                      : of_joined(inference, node, items, 0);
+    Periodicity timing = of_joined(inference, node, items, 0);
+    assert(timing.period.num >= 0);
     if (index != NO_INDEX)
         inference->known.items[index] = timing;
     return timing;
@@ -258,7 +152,7 @@ static Rat last_end(Scan *scan, Value pattern, Span span, bool first_only) {
         Rat to = rat_min(rat_add(from, RAT_ONE), span.end);
         scan->count = 0;
         if (rat_valid(to))
-            scan_pattern(scan, pattern, &(View){FRAME_IDENTITY, {from, to}, .onsets = true});
+            scan_pattern(scan, pattern, &(ScanView){FRAME_IDENTITY, {from, to}, .onsets = true});
         if (!rat_valid(to) || !budget_spend(scan->budget, 1) || (first_only && scan->count > 0))
             return RAT_INVALID;
         for (size_t i = 0; i < scan->count; i++)

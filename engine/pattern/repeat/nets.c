@@ -56,7 +56,8 @@ static Periodicity with_carried(Inference *inference, const Object *node, Run *r
     return timing;
 }
 
-Periodicity periodicity_of_net(Inference *inference, const Object *node) {
+Periodicity period_of_net(Inference *inference, NodeVisit visit) {
+    const Object *node = visit.node;
     Run *run = net_run(&inference->scan, node);
     if (!run)
         return PERIODICITY_SILENT;

@@ -1,4 +1,5 @@
-// How a pattern goes on in the long run, and how that changes as patterns are moved and joined.
+// Whether a pattern repeats or ends in the long run, and how moving or joining patterns changes
+// that.
 #pragma once
 #include "engine/net/run.h"
 
