@@ -1,36 +1,49 @@
 #include "audio/sampler.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 
 // A pattern can make up names without end, and nobody reads more messages than this.
 enum { MESSAGES_MAX = 256 };
+
+struct OpenedBanks {
+    Strings folders;
+    Banks *banks;
+    OpenedBanks *next;
+};
 
 bool is_first_mention(KeySet *said, const char *message) {
     size_t before = said->keys.count;
     return before < MESSAGES_MAX && key_set_add(said, message, strlen(message)) == before;
 }
 
-bool sampler_use_folders(Sampler *sampler, const Strings *paths, Failure *failure) {
-    Text folders = {0};
-    VEC_EACH (folder, *paths)
-        text_append(&folders, *folder, strlen(*folder) + 1);
-    VEC_EACH (opened, sampler->opened) {
-        if (opened->folders.count == folders.count &&
-            memcmp(text_string(&opened->folders), text_string(&folders), folders.count) == 0) {
-            sampler->banks = opened->banks;
-            VEC_FREE(folders);
-            return true;
-        }
-    }
+static bool same_strings(const Strings *a, const Strings *b) {
+    for (size_t i = 0; i < a->count && i < b->count; i++)
+        if (strcmp(a->items[i], b->items[i]) != 0)
+            return false;
+    return a->count == b->count;
+}
+
+Banks *sampler_open_folders(Sampler *sampler, const Strings *folders, Failure *failure) {
+    for (const OpenedBanks *opened = sampler->opened; opened; opened = opened->next)
+        if (same_strings(&opened->folders, folders))
+            return opened->banks;
     Banks *banks =
-        banks_open((const char *const *)paths->items, paths->count, sampler->decoder, failure);
-    if (!banks) {
-        VEC_FREE(folders);
-        return false;
-    }
-    sampler->banks = banks;
-    VEC_PUSH(sampler->opened, (OpenedBanks){folders, banks});
-    return true;
+        banks_open((const char *const *)folders->items, folders->count, sampler->decoder, failure);
+    if (!banks)
+        return NULL;
+    OpenedBanks *opened = NEW(OpenedBanks, 1);
+    *opened = (OpenedBanks){strings_copy(folders), banks, sampler->opened};
+    while (!atomic_compare_exchange_weak(&sampler->opened, &opened->next, opened))
+        continue;
+    return banks;
+}
+
+bool sampler_use_folders(Sampler *sampler, const Strings *folders, Failure *failure) {
+    Banks *banks = sampler_open_folders(sampler, folders, failure);
+    if (banks)
+        sampler->banks = banks;
+    return banks != NULL;
 }
 
 void sampler_change_folders(Sampler *sampler, const Strings *folders) {
@@ -42,11 +55,11 @@ void sampler_change_folders(Sampler *sampler, const Strings *folders) {
 }
 
 void sampler_close(Sampler *sampler) {
-    VEC_EACH (opened, sampler->opened) {
+    for (OpenedBanks *opened; (opened = sampler->opened); free(opened)) {
+        sampler->opened = opened->next;
         banks_close(opened->banks);
-        VEC_FREE(opened->folders);
+        strings_free(&opened->folders);
     }
-    VEC_FREE(sampler->opened);
     key_set_free(&sampler->said);
 }
 

@@ -6,10 +6,7 @@
 #include "engine/base/key_set.h"
 #include "engine/base/string_list.h"
 
-typedef struct {
-    Text folders; // each followed by a zero
-    Banks *banks;
-} OpenedBanks;
+typedef struct OpenedBanks OpenedBanks;
 
 // Set the first four fields and zero the rest, then call sampler_use_folders.
 typedef struct {
@@ -18,10 +15,12 @@ typedef struct {
     Diagnostics *diagnostics; // where it reports, with the spans of the onsets that it was given
     Severity unknown_sound;
     Banks *banks;
-    VEC(OpenedBanks) opened; // all that it has used, since notes may still be reading their sounds
+    OpenedBanks *_Atomic opened; // a list of all it has used, since notes may still read them
     KeySet said;
 } Sampler;
 
+// Opens the folders for later use, unless they are open. Any thread may call this at any time.
+Banks *sampler_open_folders(Sampler *sampler, const Strings *folders, Failure *failure);
 // False, with nothing changed, if a folder cannot be read.
 bool sampler_use_folders(Sampler *sampler, const Strings *folders, Failure *failure);
 // The same after an edit, where a folder that cannot be read is only a warning.

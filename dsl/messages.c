@@ -105,7 +105,10 @@ bool message_failure(Text *messages, const Source *source, const Failure *failur
 void message_diagnostics(Text *messages, const Source *source, Diagnostics *diagnostics) {
     VEC_EACH (one, diagnostics->list) {
         bool general = one->severity == SEVERITY_WARNING && one->at.length == 0;
-        message_at(messages, general ? NULL : source, one->severity, one->at, one->message);
+        if (one->severity == SEVERITY_NOTE)
+            message_format(messages, "%s\n", one->message);
+        else
+            message_at(messages, general ? NULL : source, one->severity, one->at, one->message);
     }
     diagnostics_free(diagnostics);
 }

@@ -14,7 +14,8 @@ void message_at(Text *messages, const Source *source, Severity severity, SourceS
                 const char *message);
 // The same for a failure. Returns false.
 bool message_failure(Text *messages, const Source *source, const Failure *failure);
-// The same for each diagnostic, which it then frees. A warning with no place names no file.
+// The same for each diagnostic, which it then frees. A warning with no place names no file, and a
+// note is a bare line.
 void message_diagnostics(Text *messages, const Source *source, Diagnostics *diagnostics);
 
 // These add neither a label nor a newline.

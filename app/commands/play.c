@@ -6,10 +6,9 @@
 #include "app/preflight.h"
 #include "app/terminal.h"
 #include "app/web/web.h"
+#include "io/outputs.h"
 #include "system/interrupt.h"
 
-// SuperDirt's limiter holds its sound back by this much.
-#define DIRT_DELAY_SECONDS 0.02
 #define LATENCY_SECONDS_MAX 2.0
 
 typedef struct {
@@ -29,13 +28,12 @@ static bool read_settings(Set *set) {
     OutputSettings *settings = &set->settings;
     set->record_path = argument(arguments, "--record");
     *settings = (OutputSettings){.device = argument(arguments, "--device"),
-                                 .limited = true,
                                  .tapped = set->record_path && !is_set_log(set->record_path),
                                  .dirt = argument(arguments, "--dirt"),
                                  .osc = argument(arguments, "--osc"),
-                                 .midi = argument(arguments, "--midi")};
+                                 .midi = argument(arguments, "--midi"),
+                                 .midi_clock = argument(arguments, "--midi-clock")};
     settings->sampler = !settings->dirt || settings->device || argument(arguments, "--sampler");
-    settings->dirt_shift = settings->sampler ? -DIRT_DELAY_SECONDS : 0;
     Rat latency = {1, 10};
     if (!argument_positive(arguments, "--latency", &latency) ||
         !argument_positive(arguments, "--cycles", &set->end))
@@ -48,7 +46,7 @@ static bool read_settings(Set *set) {
                       "log with --record SET.log");
     if (set->record_path && argument(arguments, "--trace"))
         return refuse("a witness cannot be recorded; `render --trace` writes it to a file");
-    return !argument(arguments, "--midi-clock") || settings->midi ||
+    return !settings->midi_clock || settings->midi ||
            refuse("--midi-clock needs a port: add --midi PORT");
 }
 
@@ -56,8 +54,7 @@ static bool perform(Set *set) {
     const Source *source = &set->edition->source;
     Recorder *recorder = set->record_path ? &set->recorder : NULL;
     Scheduler scheduler;
-    scheduler_start(&scheduler, set->outputs, set->edition, set->end,
-                    argument(set->arguments, "--midi-clock"));
+    scheduler_start(&scheduler, set->outputs, set->edition, set->end);
     if (recorder)
         set_log_begin(&recorder->log, source, set->arguments, outputs_rate(set->outputs),
                       scheduler.transport.tempo.anchor.frame, set->end);
@@ -77,15 +74,16 @@ static bool perform(Set *set) {
     stage_close(stage);
     if (recorder)
         fine &= recorder_finish(recorder, frames, scheduler.fade_from, scheduler.fade_frames);
-    outputs_set_source(set->outputs, source);
     scheduler_free(&scheduler);
     return fine;
 }
 
 static bool perform_on_outputs(Set *set) {
-    if (!(set->outputs = outputs_open(&set->edition->source, &set->settings)))
-        return false;
-    Stream *tap = set->settings.tapped ? device_stream(outputs_device(set->outputs)) : NULL;
+    Failure failure = {0};
+    set->outputs = outputs_open(&set->settings, &set->edition->source.sample_folders, &failure);
+    if (!set->outputs)
+        return refuse("%s", failure.message);
+    Stream *tap = set->settings.tapped ? outputs_stream(set->outputs) : NULL;
     bool fine = (!set->record_path || recorder_open(&set->recorder, set->record_path, tap,
                                                     outputs_rate(set->outputs))) &&
                 perform(set);

@@ -1,7 +1,7 @@
 #include "app/live/scheduler.h"
 
 #include "app/terminal.h"
-#include "io/midi/output.h"
+#include "audio/sampler.h"
 #include "system/clock.h"
 #include "system/interrupt.h"
 
@@ -28,10 +28,21 @@ static void voice_failed(void *context, uint32_t voice, const Failure *failure) 
         source_report(source, SEVERITY_WARNING, at, failure->message);
 }
 
+static void report_outputs(Scheduler *scheduler, const Source *source) {
+    source_drain(source, outputs_diagnostics(scheduler->outputs));
+}
+
+static bool poll_outputs(Scheduler *scheduler) {
+    Failure failure = {0};
+    bool alive = outputs_poll(scheduler->outputs, &failure);
+    report_outputs(scheduler, transport_source(&scheduler->transport));
+    return alive || refuse("%s", failure.message);
+}
+
 static void load_sounds(Scheduler *scheduler, Sequencer *loading, int64_t until, bool wait) {
     const TempoMap *tempo = &scheduler->transport.tempo;
     OnsetSink loader = outputs_loader(scheduler->outputs, wait);
-    if (outputs_device(scheduler->outputs))
+    if (outputs_stream(scheduler->outputs))
         sequencer_advance(loading, tempo, tempo_cycle_at(tempo, until), &loader);
 }
 
@@ -56,12 +67,9 @@ static void rejoin_after_stall(Scheduler *scheduler, int64_t earliest) {
 
 static void clock_until(Scheduler *scheduler, Rat cycle) {
     const TempoMap *tempo = &scheduler->transport.tempo;
-    if (scheduler->midi_clock && !scheduler->transport.paused &&
-        rat_less(scheduler->clocked_until, cycle))
-        midi_output_clock(
-            outputs_midi(scheduler->outputs), (Span){scheduler->clocked_until, cycle},
-            outputs_time_of(scheduler->outputs, tempo_time_of(tempo, scheduler->clocked_until)),
-            rat_to_double(tempo->cps));
+    if (!scheduler->transport.paused && rat_less(scheduler->clocked_until, cycle))
+        outputs_pulse(scheduler->outputs, (Span){scheduler->clocked_until, cycle},
+                      tempo_time_of(tempo, scheduler->clocked_until), tempo->cps);
     scheduler->clocked_until = rat_max(scheduler->clocked_until, cycle);
 }
 
@@ -81,11 +89,9 @@ static void schedule(Scheduler *scheduler) {
         transport->sequencer.end = scheduler->loading.end = ended;
 }
 
-void scheduler_start(Scheduler *scheduler, Outputs *outputs, Edition *edition, Rat end,
-                     bool midi_clock) {
+void scheduler_start(Scheduler *scheduler, Outputs *outputs, Edition *edition, Rat end) {
     *scheduler = (Scheduler){.outputs = outputs,
                              .end = end,
-                             .midi_clock = midi_clock,
                              .clocked_until = RAT_ZERO,
                              .loading.steps_max = LIVE_STEPS_MAX};
     Transport *transport = &scheduler->transport;
@@ -104,30 +110,21 @@ void scheduler_start(Scheduler *scheduler, Outputs *outputs, Edition *edition, R
 
 Position scheduler_position(const Scheduler *scheduler) {
     const Transport *transport = &scheduler->transport;
-    Position position = {transport->tempo,
-                         transport->floor,
-                         transport->paused,
-                         monotonic_seconds(),
-                         outputs_now(scheduler->outputs),
-                         outputs_earliest(scheduler->outputs),
-                         0,
-                         0,
-                         0};
-    Device *device = outputs_device(scheduler->outputs);
-    if (device) {
-        StreamStatus status = stream_status(device_stream(device));
-        position.load = device_load(device);
-        position.notes = status.notes;
-        position.late = status.late + status.dropped;
-    }
-    return position;
+    OutputStatus status = outputs_status(scheduler->outputs);
+    return (Position){transport->tempo,
+                      transport->floor,
+                      transport->paused,
+                      monotonic_seconds(),
+                      outputs_now(scheduler->outputs),
+                      outputs_earliest(scheduler->outputs),
+                      status.load,
+                      status.notes,
+                      status.late};
 }
 
 static void take_back(Scheduler *scheduler, Rat cycle, int64_t frame) {
     transport_advance(&scheduler->transport, cycle);
-    outputs_retract(scheduler->outputs, frame);
-    if (scheduler->midi_clock)
-        midi_output_cancel_clock(outputs_midi(scheduler->outputs), cycle);
+    outputs_retract(scheduler->outputs, frame, cycle);
     transport_take_back(&scheduler->transport, cycle, frame);
     scheduler->clocked_until = rat_min(scheduler->clocked_until, cycle);
 }
@@ -141,6 +138,7 @@ static bool take(Scheduler *scheduler, Change *change, int64_t *frame) {
                  : tempo_time_of(&transport->tempo, change->at).frame;
     if (*frame <= earliest || rat_less(change->at, transport->floor))
         return false;
+    report_outputs(scheduler, transport_source(transport));
     if (!transport->paused)
         take_back(scheduler, change->at, *frame);
     clock_until(scheduler, change->at);
@@ -153,7 +151,7 @@ static bool take(Scheduler *scheduler, Change *change, int64_t *frame) {
     if (new_performance)
         follow_with_loader(scheduler);
     if (new_edition) {
-        outputs_set_source(scheduler->outputs, transport_source(transport));
+        outputs_set_folders(scheduler->outputs, &transport_source(transport)->sample_folders);
         key_set_free(&scheduler->said);
         sequencer_free(&scheduler->loading);
     }
@@ -163,7 +161,7 @@ static bool take(Scheduler *scheduler, Change *change, int64_t *frame) {
 // Has the first sounds of what is not yet playing loaded. Returns whether they were there already.
 static bool preview(Scheduler *scheduler, Rehearsal rehearsal, double seconds) {
     Outputs *outputs = scheduler->outputs;
-    if (!outputs_device(outputs))
+    if (!outputs_stream(outputs))
         return true;
     // A small budget, since these nets have yet to catch up, and the music is waiting.
     Sequencer loading = {.performance = rehearsal.trial.performance,
@@ -172,10 +170,12 @@ static bool preview(Scheduler *scheduler, Rehearsal rehearsal, double seconds) {
     TempoMap tempo = tempo_map(outputs_rate(outputs), rehearsal.cps, rehearsal.at, 0);
     OnsetSink loader = outputs_loader(outputs, false);
     int64_t unready = outputs_unready(outputs);
-    outputs_set_source(outputs, &rehearsal.trial.edition->source);
+    report_outputs(scheduler, transport_source(&scheduler->transport));
+    outputs_set_folders(outputs, &rehearsal.trial.edition->source.sample_folders);
     sequencer_advance(&loading, &tempo, tempo_cycle_at(&tempo, frames_in(scheduler, seconds)),
                       &loader);
-    outputs_set_source(outputs, transport_source(&scheduler->transport));
+    report_outputs(scheduler, &rehearsal.trial.edition->source);
+    outputs_set_folders(outputs, &transport_source(&scheduler->transport)->sample_folders);
     sequencer_free(&loading);
     return outputs_unready(outputs) == unready;
 }
@@ -244,7 +244,7 @@ static bool fade_out(Scheduler *scheduler) {
     scheduler->fade_frames = frames_in(scheduler, FADE_SECONDS);
     outputs_sink(outputs).fade_out(outputs, scheduler->fade_from, scheduler->fade_frames);
     bool alive = true;
-    while ((alive = outputs_poll(outputs)) && !outputs_are_silent(outputs))
+    while ((alive = poll_outputs(scheduler)) && !outputs_are_silent(outputs))
         sleep_seconds(TICK_SECONDS);
     return alive;
 }
@@ -262,7 +262,7 @@ bool scheduler_run(Scheduler *scheduler, LiveStage *stage) {
     scheduler->stage = stage;
     terminal_capture(&said);
     while (!interrupted() && !stage->quit_asked && !is_over(scheduler) &&
-           (alive = outputs_poll(scheduler->outputs))) {
+           (alive = poll_outputs(scheduler))) {
         attend_stage(scheduler);
         schedule(scheduler);
         if (!scheduler->transport.paused)
@@ -271,6 +271,7 @@ bool scheduler_run(Scheduler *scheduler, LiveStage *stage) {
                         false);
         pass_on(scheduler, &said);
     }
+    report_outputs(scheduler, transport_source(&scheduler->transport));
     stage_begin_closing(stage);
     if (alive && !is_over(scheduler))
         alive = fade_out(scheduler);

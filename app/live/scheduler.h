@@ -2,7 +2,7 @@
 // changes.
 #pragma once
 #include "app/live/backstage.h"
-#include "app/sound/outputs.h"
+#include "live/outputs/outputs.h"
 
 typedef struct {
     Outputs *outputs;
@@ -10,7 +10,6 @@ typedef struct {
     Transport transport;
     Sequencer loading; // runs further ahead, so that sounds are ready for their first note
     Rat end;           // by --cycles
-    bool midi_clock;
     Rat clocked_until;
     int64_t changed_at; // the frame of the last change
     int64_t late_told;  // how many late notes the performer has been told of, and when
@@ -20,8 +19,7 @@ typedef struct {
 } Scheduler;
 
 // Chooses the frame of cycle 0, and hands over the first notes. `end` may be invalid.
-void scheduler_start(Scheduler *scheduler, Outputs *outputs, Edition *edition, Rat end,
-                     bool midi_clock);
+void scheduler_start(Scheduler *scheduler, Outputs *outputs, Edition *edition, Rat end);
 Position scheduler_position(const Scheduler *scheduler);
 // Plays until the piece is over or it is told to stop. False if the device died.
 bool scheduler_run(Scheduler *scheduler, LiveStage *stage);

@@ -3,7 +3,7 @@
 #include "engine/base/arena.h"
 #include "engine/base/failure.h"
 
-typedef enum { SEVERITY_ERROR, SEVERITY_WARNING } Severity;
+typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } Severity;
 
 typedef struct {
     Severity severity;

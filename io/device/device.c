@@ -79,7 +79,7 @@ static PaDeviceIndex find_device(const char *name) {
     return found;
 }
 
-static bool start(Device *device, const char *name, bool limited, bool tapped, Failure *failure) {
+static bool start(Device *device, const char *name, bool tapped, Failure *failure) {
     PaDeviceIndex index = name ? find_device(name) : default_device();
     if (index == paNoDevice && name)
         return failure_set(failure, NOWHERE,
@@ -92,7 +92,7 @@ static bool start(Device *device, const char *name, bool limited, bool tapped, F
     device->name = strdup(info->name);
     device->rate = llround(info->defaultSampleRate);
     device->channels = MIN_OF(info->maxOutputChannels, 2);
-    device->stream = stream_new((double)device->rate, limited, tapped);
+    device->stream = stream_new((double)device->rate, true, tapped);
     PaStreamParameters output = {index, device->channels, paFloat32, info->defaultLowOutputLatency,
                                  NULL};
     PaError error = Pa_OpenStream(&device->handle, NULL, &output, info->defaultSampleRate,
@@ -120,11 +120,11 @@ static void device_free(Device *device) {
     free(device);
 }
 
-Device *device_open(const char *name, bool limited, bool tapped, Failure *failure) {
+Device *device_open(const char *name, bool tapped, Failure *failure) {
     Device *device = NEW(Device, 1);
     int quiet = quiet_begin();
     bool initialised = initialise(failure);
-    bool started = initialised && start(device, name, limited, tapped, failure);
+    bool started = initialised && start(device, name, tapped, failure);
     if (initialised && !started)
         Pa_Terminate();
     quiet_end(quiet);

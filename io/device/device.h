@@ -8,7 +8,7 @@ typedef struct Device Device;
 
 // `name` is a device's number or any part of its name; NULL is JACK if that is running, else the
 // system's default. It plays at the device's own rate, from frame 0, at once.
-Device *device_open(const char *name, bool limited, bool tapped, Failure *failure);
+Device *device_open(const char *name, bool tapped, Failure *failure);
 void device_close(Device *device);
 
 Stream *device_stream(const Device *device);

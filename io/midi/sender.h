@@ -7,21 +7,21 @@
 // A second of look-ahead at this many would be sixty times what a MIDI cable carries.
 enum { MIDI_WAITING_MAX = 65536 };
 
-typedef struct MidiOutput MidiOutput;
+typedef struct MidiSender MidiSender;
 
 // `port` is as for midi_port_open. NULL on failure.
-MidiOutput *midi_output_open(const char *port, Failure *failure);
+MidiSender *midi_sender_open(const char *port, Failure *failure);
 // Ends every note and stops the clock first.
-void midi_output_close(MidiOutput *output);
+void midi_sender_close(MidiSender *sender);
 
 // It sounds at `time` plus its own shift; `origin` is that time as a frame, which is exact.
 // False, and dropped, if too many are waiting.
-bool midi_output_play(MidiOutput *output, const MidiEvent *event, int64_t origin, double time);
+bool midi_sender_play(MidiSender *sender, const MidiEvent *event, int64_t origin, double time);
 // Queues the clock pulses of a span of cycles that begins at `time`: 96 a cycle. Followers are
 // started on the first whole cycle, so that their bars line up with ours.
-void midi_output_clock(MidiOutput *output, Span span, double time, double cps);
+void midi_sender_clock(MidiSender *sender, Span span, double time, double cps);
 // These forget the events or pulses that were queued from then on, to be scheduled afresh.
-void midi_output_cancel(MidiOutput *output, int64_t origin);
-void midi_output_cancel_clock(MidiOutput *output, Rat cycle);
+void midi_sender_cancel(MidiSender *sender, int64_t origin);
+void midi_sender_cancel_clock(MidiSender *sender, Rat cycle);
 // Ends every note now and forgets those that are waiting. The clock goes on.
-void midi_output_hush(MidiOutput *output);
+void midi_sender_hush(MidiSender *sender);

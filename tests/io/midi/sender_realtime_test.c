@@ -1,6 +1,6 @@
 // Plays into a JACK server of its own, and listens through a port of ours and through JACK's dump.
-#include "io/midi/output.h"
 #include "io/midi/port.h"
+#include "io/midi/sender.h"
 #include "io/quiet.h"
 #include "support/unit.h"
 #include "system/clock.h"
@@ -48,9 +48,9 @@ static void connect_to_monitor(void) {
     assert_int_equal(status, 0);
 }
 
-static MidiOutput *open_when_there(const char *port) {
-    MidiOutput *output = NULL;
-    for (int i = 0; i < TRIES && !(output = midi_output_open(port, &(Failure){0})); i++)
+static MidiSender *open_when_there(const char *port) {
+    MidiSender *output = NULL;
+    for (int i = 0; i < TRIES && !(output = midi_sender_open(port, &(Failure){0})); i++)
         usleep(TRY_MICROSECONDS);
     assert_non_null(output);
     usleep(2 * TRY_MICROSECONDS); // a connection takes effect on a later period
@@ -61,9 +61,9 @@ static int64_t frame_at(double time) {
     return (int64_t)(time * RATE);
 }
 
-static void play(MidiOutput *output, int key, double time, double length) {
+static void play(MidiSender *output, int key, double time, double length) {
     MidiEvent note = {.channel = 2, key, .velocity = 100, MIDI_NONE, .length = length};
-    assert_true(midi_output_play(output, &note, frame_at(time), time));
+    assert_true(midi_sender_play(output, &note, frame_at(time), time));
 }
 
 // Reads without moving the file's position, which its writer shares.
@@ -97,30 +97,30 @@ static void assert_heard(MidiPort *input, const char *expected) {
 TEST(no_note_hangs_on_an_overlap_an_edit_a_hush_or_quitting) {
     MidiPort *input = midi_port_open(MIDI_INPUT, "jack:", &(Failure){0});
     assert_non_null(input);
-    MidiOutput *output = open_when_there("JACK:Petrichor-In");
+    MidiSender *output = open_when_there("JACK:Petrichor-In");
 
     double now = monotonic_seconds() + 0.5;
     play(output, 60, now + 0.02, 0.01);
     play(output, 60, now, 0.06);
     play(output, 60, now, 0.03);
     MidiEvent knob = {.channel = 2, .key = MIDI_NONE, .controller = 74, .value = 9, .shift = 0.04};
-    midi_output_play(output, &knob, frame_at(now), now);
+    midi_sender_play(output, &knob, frame_at(now), now);
     assert_heard(input, "+60 -60 +60 74=9 -60 ");
 
     now = monotonic_seconds() + 0.5;
     play(output, 61, now - 0.0001, 0.01);
     play(output, 62, now, 0.01);
-    midi_output_cancel(output, frame_at(now));
+    midi_sender_cancel(output, frame_at(now));
     assert_heard(input, "+61 -61 ");
 
     play(output, 63, monotonic_seconds(), 100);
     assert_heard(input, "+63 ");
     play(output, 64, monotonic_seconds() + 0.4, 100);
-    midi_output_hush(output);
+    midi_sender_hush(output);
     play(output, 65, monotonic_seconds() + 0.5, 100);
     assert_heard(input, "-63 +65 ");
 
-    midi_output_close(output);
+    midi_sender_close(output);
     assert_heard(input, "-65 ");
     midi_port_close(input, MIDI_INPUT);
 }
@@ -129,19 +129,19 @@ TEST(the_clock_starts_on_a_downbeat_and_notes_fall_on_its_pulses) {
     FILE *dump = tmpfile();
     pid_t monitor = start((char *[]){"jack_midi_dump", "-a", NULL}, dump);
     assert_true(monitor > 0);
-    MidiOutput *output = open_when_there("jack:");
+    MidiSender *output = open_when_there("jack:");
     connect_to_monitor();
     double zero = monotonic_seconds() + 0.5, cps = 1;
-    midi_output_clock(output, (Span){rat_make(-1, 8), rat_make(1, 7)}, zero - 0.125 / cps, cps);
+    midi_sender_clock(output, (Span){rat_make(-1, 8), rat_make(1, 7)}, zero - 0.125 / cps, cps);
     // These spans double a pulse and lose another.
-    midi_output_clock(output, (Span){rat_make(13, 96), rat_make(30, 96)}, zero + 13.0 / 96 / cps,
+    midi_sender_clock(output, (Span){rat_make(13, 96), rat_make(30, 96)}, zero + 13.0 / 96 / cps,
                       cps);
-    midi_output_clock(output, (Span){rat_make(31, 96), RAT_ONE}, zero + 31.0 / 96 / cps, cps);
-    midi_output_clock(output, (Span){RAT_ONE, rat_int(2)}, zero + 1 / cps, cps);
-    midi_output_cancel_clock(output, RAT_ONE);
+    midi_sender_clock(output, (Span){rat_make(31, 96), RAT_ONE}, zero + 31.0 / 96 / cps, cps);
+    midi_sender_clock(output, (Span){RAT_ONE, rat_int(2)}, zero + 1 / cps, cps);
+    midi_sender_cancel_clock(output, RAT_ONE);
     play(output, 60, zero + 0.505 / cps, 0.02);
     wait_for_lines(dump, 111);
-    midi_output_close(output);
+    midi_sender_close(output);
     wait_for_lines(dump, 112);
     stop(monitor);
 
@@ -167,7 +167,7 @@ TEST(the_clock_starts_on_a_downbeat_and_notes_fall_on_its_pulses) {
 
 TEST(a_missing_port_is_a_failure) {
     Failure failure = {0};
-    assert_null(midi_output_open("jack:no such port", &failure));
+    assert_null(midi_sender_open("jack:no such port", &failure));
     assert_non_null(strstr(failure.message, "no such port"));
 }
 

@@ -1,0 +1,27 @@
+// The tables of back ends. To add one, write its file in io/outputs or io/clocks, and name it here.
+#pragma once
+#include "io/device/device.h"
+#include "io/outputs.h"
+#include "live/outputs/backend.h"
+
+// In the order in which they are offered each onset.
+#define OUTPUT_BACKENDS(X) X(osc) X(midi) X(dirt) X(sampler)
+// The first that can keep time does.
+#define CLOCK_BACKENDS(X) X(device) X(system)
+
+// What back ends are given while they open.
+typedef struct {
+    const OutputSettings *settings;
+    const Strings *folders;
+    Outputs *outputs;
+    Device *device; // once the sampler has opened one
+} Opening;
+
+// NAME_output_open adds its output if the settings ask for it. False only on failure.
+#define DECLARE(name) bool name##_output_open(Opening *opening, Failure *failure);
+OUTPUT_BACKENDS(DECLARE)
+#undef DECLARE
+// NAME_clock_open returns a new clock, or NULL to leave it to the next.
+#define DECLARE(name) Clock *name##_clock_open(const Opening *opening);
+CLOCK_BACKENDS(DECLARE)
+#undef DECLARE

@@ -1,0 +1,17 @@
+#include "io/backends.h"
+
+Outputs *outputs_open(const OutputSettings *settings, const Strings *folders, Failure *failure) {
+    Opening opening = {settings, folders, .outputs = outputs_new()};
+    bool opened = true;
+#define OPEN(name) opened = opened && name##_output_open(&opening, failure);
+    OUTPUT_BACKENDS(OPEN)
+    // Even after a failure, since the clock is what closes the device.
+    Clock *clock = NULL;
+#define CHOOSE(name) clock = clock ? clock : name##_clock_open(&opening);
+    CLOCK_BACKENDS(CHOOSE)
+    outputs_set_clock(opening.outputs, clock);
+    if (opened && (!clock->backend->poll || clock->backend->poll(clock, failure)))
+        return opening.outputs;
+    outputs_close(opening.outputs);
+    return NULL;
+}
