@@ -40,7 +40,7 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 include(cmake/Layer.cmake)
 
-foreach(layer engine system dsl analysis samples audio live io views app library)
+foreach(layer engine system dsl analysis samples audio live io views library app)
   add_subdirectory(${layer})
 endforeach()
 include(cmake/Install.cmake)

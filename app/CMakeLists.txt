@@ -1,4 +1,4 @@
-add_layer(app USES io views PACKAGES jansson EXCLUDE "/main\\.c$")
+add_layer(app USES library PACKAGES jansson EXCLUDE "/main\\.c$")
 
 # The program's commands are the files in commands/.
 file(GLOB command_files CONFIGURE_DEPENDS commands/*.c)

@@ -1,4 +1,4 @@
-#include "app/arguments.h"
+#include "app/command.h"
 #include "app/help/help.h"
 #include "app/terminal.h"
 #include "app/web/web.h"

@@ -1,5 +1,6 @@
 #include "app/source.h"
 
+#include "analysis/words/preflight.h"
 #include "app/terminal.h"
 #include "system/file.h"
 
@@ -9,7 +10,7 @@ bool read_whole_file(const char *path, Text *contents) {
 }
 
 static bool find_text(Source *source, const Arguments *arguments) {
-    const char *inline_text = argument(arguments, "-e"), *command = arguments->command->name;
+    const char *inline_text = argument(arguments, "-e"), *command = arguments->name;
     if (arguments->operands.count + (inline_text != NULL) != 1) {
         complain(arguments->operands.count == 0
                      ? "`%s` needs a FILE, `-` for standard input, or -e TEXT"
@@ -28,22 +29,13 @@ static bool find_text(Source *source, const Arguments *arguments) {
     return read_whole_file(path, &source->text);
 }
 
-bool source_options_read(SourceOptions *options, const Arguments *arguments) {
-    *options = (SourceOptions){0};
-    VEC_EACH (given, arguments->options) {
-        if (strcmp(given->option->name, "-D") == 0)
-            strings_add(&options->definitions, given->value);
-        if (strcmp(given->option->name, "--samples") == 0)
-            strings_add(&options->sample_folders, given->value);
-    }
-    return argument_positive(arguments, "--cps", &options->cps);
-}
-
 bool source_load(Source *source, const Arguments *arguments, const char *const *definitions,
                  size_t definition_count) {
     SourceOptions options;
     Text messages = {0};
-    bool loaded = source_options_read(&options, arguments);
+    Arguments given = *arguments;
+    given.messages = &messages;
+    bool loaded = source_options_read(&options, &given);
     for (size_t i = 0; i < definition_count; i++)
         strings_add(&options.definitions, definitions[i]);
     loaded = loaded && source_compile(source, &options, &messages);
@@ -75,4 +67,10 @@ void source_drain(const Source *source, Diagnostics *diagnostics) {
     Text messages = {0};
     message_diagnostics(&messages, source, diagnostics);
     print_messages(&messages);
+}
+
+void preflight_print(const Piece *piece) {
+    Text lines = {0};
+    preflight_write_piece(&lines, piece);
+    print_messages(&lines);
 }

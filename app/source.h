@@ -3,9 +3,6 @@
 #include "app/command.h"
 #include "dsl/messages.h"
 
-// Reads -D, --cps and --samples. Complains when it returns false; they must be freed either way.
-bool source_options_read(SourceOptions *options, const Arguments *arguments);
-
 // Reads FILE, `-` or `-e TEXT`, compiles it with those options, and prints errors and warnings.
 // On false there is nothing to close.
 bool source_open(Source *source, const Arguments *arguments);
@@ -13,6 +10,9 @@ bool source_open(Source *source, const Arguments *arguments);
 // any -D. It must be closed either way.
 bool source_load(Source *source, const Arguments *arguments, const char *const *definitions,
                  size_t definition_count);
+
+// Prints the short form of `check` that comes before sound.
+void preflight_print(const Piece *piece);
 
 // Prints "file:line:column: error: …" with the line and a caret.
 void source_report(const Source *source, Severity severity, SourceSpan at, const char *message);

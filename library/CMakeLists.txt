@@ -1,7 +1,7 @@
 # The installed library. Only what petrichor.h declares is visible outside it.
-add_layer(library USES app)
+add_layer(library USES io views)
 add_library(shared_library SHARED $<TARGET_OBJECTS:library>)
-target_link_libraries(shared_library PRIVATE app)
+target_link_libraries(shared_library PRIVATE io views)
 set_target_properties(shared_library PROPERTIES OUTPUT_NAME petrichor VERSION ${PROJECT_VERSION}
                                                 SOVERSION 0)
 

@@ -5,13 +5,13 @@
 typedef struct {
     PetrichorVisitor visit;
     void *context;
-    Call *call;
+    LibraryCall *call;
     VEC(PetrichorControl) controls;
     Strings written; // values that are neither texts nor numbers, as the notation has them
-} Relay;
+} EventRelay;
 
 static void add_control(void *context, const char *name, Value value) {
-    Relay *relay = context;
+    EventRelay *relay = context;
     PetrichorControl control = {.name = name};
     if (value_is_numeric(value)) {
         control.number = value_double(value);
@@ -27,7 +27,7 @@ static void add_control(void *context, const char *name, Value value) {
 }
 
 static bool relay_event(void *context, const Event *event, const char *voice) {
-    Relay *relay = context;
+    EventRelay *relay = context;
     ControlSet controls;
     controls_read(event->value, &controls);
     relay->controls.count = 0;
@@ -46,17 +46,17 @@ static bool relay_event(void *context, const Event *event, const char *voice) {
 
 bool petrichor_events(PetrichorPiece *piece, PetrichorTime begin, PetrichorTime end,
                       PetrichorVisitor visit, void *context, char **messages) {
-    Call call;
-    Relay relay = {.visit = visit, .context = context, .call = &call};
+    LibraryCall call;
+    EventRelay relay = {.visit = visit, .context = context, .call = &call};
     Failure failure = {0};
     Span span;
     call_begin(&call);
     if (!piece->performance)
         piece->performance = performance_new(piece->source.piece);
-    bool fine = span_read(begin, end, &span) &&
+    bool fine = span_read(begin, end, &span, &call.messages) &&
                 walk_events(piece->performance, span, relay_event, &relay, &failure);
     if (failure.failed)
-        source_report_failure(&piece->source, &failure);
+        message_failure(&call.messages, &piece->source, &failure);
     call_end(&call, messages);
     VEC_FREE(relay.controls);
     return fine;

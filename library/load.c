@@ -1,43 +1,41 @@
 #include "library/loaded.h"
 
-#include "app/arguments.h"
-#include "app/terminal.h"
+#include "library/options/piece_options.h"
+#include "system/file.h"
 
-void call_begin(Call *call) {
-    *call = (Call){.own = newlocale(LC_ALL_MASK, "C", (locale_t)0)};
+void call_begin(LibraryCall *call) {
+    *call = (LibraryCall){.own = newlocale(LC_ALL_MASK, "C", (locale_t)0)};
     call_resume(call);
 }
 
-void call_pause(Call *call) {
-    terminal_capture(NULL);
+void call_pause(LibraryCall *call) {
     uselocale(call->host);
 }
 
-void call_resume(Call *call) {
+void call_resume(LibraryCall *call) {
     call->host = uselocale(call->own);
-    terminal_capture(&call->said);
 }
 
-void call_end(Call *call, char **messages) {
+void call_end(LibraryCall *call, char **messages) {
     call_pause(call);
     if (call->own)
         freelocale(call->own);
-    if (!messages || call->said.count == 0)
-        VEC_FREE(call->said);
+    if (!messages || call->messages.count == 0)
+        VEC_FREE(call->messages);
     if (messages)
-        *messages = call->said.items;
+        *messages = call->messages.items;
 }
 
-bool options_read(Arguments *arguments, Strings *kept, const char *const *options) {
-    size_t first = kept->count;
-    for (; options && *options; options++)
-        strings_add(kept, *options);
-    if (kept->count > first && !arguments_read(arguments, (int)(kept->count - first),
-                                               (const char *const *)kept->items + first))
+bool options_read(Arguments *arguments, const char *const *options) {
+    int count = 0;
+    while (options && options[count])
+        count++;
+    if (!arguments_read(arguments, count, options))
         return false;
     return (arguments->operands.count == 0 && !arguments->wants_help &&
             !argument(arguments, "-e")) ||
-           refuse("the library takes only options here: no file, -e or --help");
+           message_error(arguments->messages,
+                         "the library takes only options here: no file, -e or --help");
 }
 
 static Rat exact(PetrichorTime time) {
@@ -46,36 +44,38 @@ static Rat exact(PetrichorTime time) {
                : RAT_INVALID;
 }
 
-bool span_read(PetrichorTime begin, PetrichorTime end, Span *span) {
+bool span_read(PetrichorTime begin, PetrichorTime end, Span *span, Text *messages) {
     *span = (Span){exact(begin), exact(end)};
     return (rat_valid(span->begin) && rat_valid(span->end) && !rat_less(span->end, span->begin)) ||
-           refuse("a span needs denominators above zero, and cannot end before it begins");
+           message_error(messages,
+                         "a span needs denominators above zero, and cannot end before it begins");
 }
 
 static bool load(PetrichorPiece *piece, const char *path, const char *text,
-                 const char *const *options) {
-    static const Command loading = {.name = "events", .reads_piece = true};
+                 const char *const *options, Text *messages) {
     Source *source = &piece->source;
-    piece->arguments.command = &loading;
     if (!path && !text)
-        return refuse("there is nothing to load: give a path or a text");
-    if (path)
-        strings_add(&piece->words, path);
-    source->path = path ? VEC_LAST(piece->words) : NULL;
+        return message_error(messages, "there is nothing to load: give a path or a text");
+    source->path = piece->path = path ? strdup(path) : NULL;
     source->name = path ? source->path : "<text>";
     if (text)
         text_add(&source->text, text);
-    return options_read(&piece->arguments, &piece->words, options) &&
-           (text || read_whole_file(path, &source->text)) &&
-           source_load(source, &piece->arguments, NULL, 0);
+    Arguments arguments = {"petrichor_load", .known = {piece_options}, .messages = messages};
+    bool understood =
+        options_read(&arguments, options) && source_options_read(&piece->options, &arguments);
+    arguments_free(&arguments);
+    Failure failure = {0};
+    if (understood && !text && !file_read(path, &source->text, &failure))
+        return message_failure(messages, NULL, &failure);
+    return understood && source_compile(source, &piece->options, messages);
 }
 
 PetrichorPiece *petrichor_load(const char *path, const char *text, const char *const *options,
                                char **messages) {
-    Call call;
+    LibraryCall call;
     call_begin(&call);
     PetrichorPiece *piece = NEW(PetrichorPiece, 1);
-    bool loaded = load(piece, path, text, options);
+    bool loaded = load(piece, path, text, options, &call.messages);
     call_end(&call, messages);
     if (loaded)
         return piece;
@@ -88,8 +88,8 @@ void petrichor_free(PetrichorPiece *piece) {
         return;
     performance_free(piece->performance);
     source_close(&piece->source);
-    arguments_free(&piece->arguments);
-    strings_free(&piece->words);
+    source_options_free(&piece->options);
+    free(piece->path);
     free(piece);
 }
 

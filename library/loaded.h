@@ -1,32 +1,33 @@
-// What the library's files share: a loaded piece, and the catching of what would be printed.
+// What the files behind petrichor.h share: a loaded piece, and what surrounds each call.
 #pragma once
-#include "app/source.h"
+#include "dsl/messages.h"
 #include "engine/piece/performance.h"
+#include "library/options/arguments.h"
 #include "library/petrichor.h"
 
 #include <locale.h>
 
 struct PetrichorPiece {
     Source source;
-    Strings words; // what the source and the arguments point into
-    Arguments arguments;
+    char *path; // the source's, or NULL
+    SourceOptions options;
     Performance *performance; // for events, once some have been asked for
 };
 
-// One call into the library. While it runs, this thread's complaints go into `said`, and the host's
-// locale is set aside, so that a half is 0.5 and never 0,5.
+// One call into the library. While it runs, the host's locale is set aside, so that a half is 0.5
+// and never 0,5.
 typedef struct {
-    Text said;
+    Text messages;
     locale_t own, host;
-} Call;
+} LibraryCall;
 
-void call_begin(Call *call);
-// These go round a call back to the host, which may use the library too.
-void call_pause(Call *call);
-void call_resume(Call *call);
-// Hands the complaints to the caller, or frees them.
-void call_end(Call *call, char **messages);
+void call_begin(LibraryCall *call);
+// These go round a call back to the host, which expects its own locale.
+void call_pause(LibraryCall *call);
+void call_resume(LibraryCall *call);
+// Hands the call's messages to the host, or frees them if `messages` is NULL.
+void call_end(LibraryCall *call, char **messages);
 
-// These complain when they return false.
-bool options_read(Arguments *arguments, Strings *kept, const char *const *options);
-bool span_read(PetrichorTime begin, PetrichorTime end, Span *span);
+// Reads the `options` of a call, which may be NULL. The arguments point into them.
+bool options_read(Arguments *arguments, const char *const *options);
+bool span_read(PetrichorTime begin, PetrichorTime end, Span *span, Text *messages);

@@ -73,6 +73,20 @@ typedef enum {
 PetrichorVerdict petrichor_check(const PetrichorPiece *piece, const char *const *options,
                                  char **json, char **messages);
 
+// Stops a check from another thread. Once cancelled it stays so, and stops every check that is
+// given it. Free it after those checks have returned.
+typedef struct PetrichorCanceller PetrichorCanceller;
+PetrichorCanceller *petrichor_canceller(void);
+// Any thread, or a signal handler, may call this. It does not wait.
+void petrichor_cancel(PetrichorCanceller *canceller);
+void petrichor_canceller_free(PetrichorCanceller *canceller);
+
+// As petrichor_check. After a cancel it soon returns what it knows, and the rest is "unknown".
+PetrichorVerdict petrichor_check_cancellable(const PetrichorPiece *piece,
+                                             const char *const *options,
+                                             const PetrichorCanceller *canceller, char **json,
+                                             char **messages);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

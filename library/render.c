@@ -1,25 +1,28 @@
-#include "app/sound/cue_feed.h"
-#include "app/terminal.h"
+#include "io/files/sound_decoder.h"
 #include "library/loaded.h"
+#include "live/render/cue_feed.h"
 
 struct PetrichorRenderer {
     Performance *performance;
     PieceScore storage;
     Score score;
     CueFeed feed;
+    Text messages; // of the score and the feed, which outlast a call
     int64_t frame;
 };
 
 static bool start(PetrichorRenderer *renderer, const Source *source, Span span, int rate) {
     Failure failure = {0};
+    Text *messages = &renderer->messages;
     if (rate < RATE_MIN || rate > RATE_MAX)
-        return refuse("the rate must be from %d to %d", RATE_MIN, RATE_MAX);
+        return message_error(messages, "the rate must be from %d to %d", RATE_MIN, RATE_MAX);
     renderer->performance = performance_new(source->piece);
     if (!performance_seek(renderer->performance, span.begin, &failure))
-        return !source_report_failure(source, &failure);
-    renderer->score = piece_score(&renderer->storage, source, renderer->performance, span, rate);
-    renderer->feed.score = &renderer->score;
-    if (!cue_feed_open(&renderer->feed, source, rate))
+        return message_failure(messages, source, &failure);
+    renderer->score =
+        piece_score(&renderer->storage, source, renderer->performance, span, rate, messages);
+    renderer->feed = (CueFeed){.score = &renderer->score, .messages = messages};
+    if (!cue_feed_open(&renderer->feed, source, rate, &sound_file_decoder))
         return false;
     VEC_PUSH(renderer->feed.mixers, mixer_new((MixerSettings){.rate = rate,
                                                               .kernels = kernels_available(0),
@@ -30,14 +33,21 @@ static bool start(PetrichorRenderer *renderer, const Source *source, Span span, 
     return true;
 }
 
+static void end_call(LibraryCall *call, PetrichorRenderer *renderer, char **messages) {
+    call->messages = renderer->messages;
+    renderer->messages = (Text){0};
+    call_end(call, messages);
+}
+
 PetrichorRenderer *petrichor_renderer(const PetrichorPiece *piece, PetrichorTime begin,
                                       PetrichorTime end, int rate, char **messages) {
     PetrichorRenderer *renderer = NEW(PetrichorRenderer, 1);
     Span span;
-    Call call;
+    LibraryCall call;
     call_begin(&call);
-    bool started = span_read(begin, end, &span) && start(renderer, &piece->source, span, rate);
-    call_end(&call, messages);
+    bool started = span_read(begin, end, &span, &renderer->messages) &&
+                   start(renderer, &piece->source, span, rate);
+    end_call(&call, renderer, messages);
     if (started)
         return renderer;
     petrichor_renderer_free(renderer);
@@ -63,7 +73,7 @@ int64_t petrichor_render(PetrichorRenderer *renderer, float *frames, size_t coun
     enum { STRETCH_FRAMES = 1 << 14 };
     Mixer *mixer = renderer->feed.mixers.items[0];
     int64_t first = renderer->frame;
-    Call call;
+    LibraryCall call;
     call_begin(&call);
     for (size_t done = 0, stretch; done < count && !renderer->feed.failed; done += stretch) {
         stretch = MIN_OF(count - done, STRETCH_FRAMES);
@@ -71,7 +81,7 @@ int64_t petrichor_render(PetrichorRenderer *renderer, float *frames, size_t coun
         cue_feed_until(&renderer->feed, renderer->frame);
         mixer_pull(mixer, frames + 2 * done, stretch);
     }
-    call_end(&call, messages);
+    end_call(&call, renderer, messages);
     int64_t end = MAX_OF(renderer->score.frames, mixer_status(mixer).silent_from);
     return renderer->feed.failed ? -1 : MAX_OF(MIN_OF(end, renderer->frame) - first, 0);
 }

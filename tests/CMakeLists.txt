@@ -7,7 +7,7 @@ find_program(PETRICHOR_PYTHON python3 HINTS /usr/bin REQUIRED)
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC library PkgConfig::cmocka)
+target_link_libraries(test_support PUBLIC app PkgConfig::cmocka)
 target_compile_definitions(test_support PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
 
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c *_test.py)

@@ -1,7 +1,9 @@
-#include "app/draw/figure.h"
-#include "app/draw/selection.h"
 #include "app/output.h"
+#include "app/source.h"
 #include "app/terminal.h"
+#include "library/options/check_options.h"
+#include "views/draw/figure.h"
+#include "views/draw/selection.h"
 
 #include <strings.h>
 
@@ -109,7 +111,7 @@ static bool read_order(Order *order, const Arguments *arguments) {
     return order->nets.at.num >= 0;
 }
 
-static void make_figure(Figure *figure, const Request *request, const Order *order) {
+static void make_figure(Figure *figure, const CheckRequest *request, const Order *order) {
     if (request->piece->is_model && (order->subject == OF_ROLL || rat_valid(order->nets.at)))
         failure_set(
             &figure->failure, NOWHERE,
@@ -124,7 +126,7 @@ static void make_figure(Figure *figure, const Request *request, const Order *ord
         figure_of_nets(figure, request, &order->nets);
 }
 
-static ExitStatus draw(const Source *source, const Request *request, const Order *order) {
+static ExitStatus draw(const Source *source, const CheckRequest *request, const Order *order) {
     Figure figure = {.as_dot = order->as_dot};
     make_figure(&figure, request, order);
     const char *slash = strrchr(source->name, '/');
@@ -151,9 +153,9 @@ static ExitStatus run_draw(const Arguments *arguments) {
     Source source;
     if (!read_order(&order, arguments) || !source_open(&source, arguments))
         return EXIT_BAD_INPUT;
-    Request request;
+    CheckRequest request;
     ExitStatus status = EXIT_BAD_INPUT;
-    if (request_read(&request, &source, arguments)) {
+    if (request_read(&request, source.piece, arguments)) {
         status = draw(&source, &request, &order);
         request_free(&request);
     }

@@ -1,12 +1,12 @@
-#include "app/check/witness.h"
 #include "app/live/set_render.h"
-#include "app/midi/render_midi.h"
-#include "app/preflight.h"
-#include "app/sound/audio_file.h"
-#include "app/sound/render_span.h"
-#include "app/sound/rendering.h"
+#include "app/output.h"
+#include "app/progress.h"
 #include "app/terminal.h"
+#include "app/trace_option.h"
+#include "audio/midi/file.h"
 #include "audio/mix/parallel.h"
+#include "io/files/audio_file.h"
+#include "live/render/span.h"
 #include "system/platform.h"
 
 #include <strings.h>
@@ -21,7 +21,7 @@ static bool names_midi_file(const char *path) {
 static bool read_format(const Arguments *arguments, RenderSettings *settings) {
     int depth = DEPTH_24;
     SoundFormat *format = &settings->format;
-    if (!audio_format_for_path(settings->path, format) ||
+    if (!audio_format_for_path(settings->path, format, arguments->messages) ||
         !argument_choice(arguments, "--format", (const char *[]){"16", "24", "float", NULL},
                          &depth))
         return false;
@@ -71,6 +71,19 @@ static bool read_settings(const Arguments *arguments, RenderSettings *settings) 
                                            : read_format(arguments, settings);
 }
 
+static bool render_midi(const Source *source, Span span, const char *path) {
+    Bytes bytes = {0};
+    Failure failure = {0};
+    bool made = midi_file_make(source->piece, span, &bytes, &failure);
+    if (!made)
+        source_report_failure(source, &failure);
+    bool written = made && write_output(path, bytes.items, bytes.count);
+    if (written)
+        say(stderr, "wrote %s: up to cycle %s\n", path, rat_text(span.end).text);
+    VEC_FREE(bytes);
+    return written;
+}
+
 static bool render_span_of(const Source *source, Performance *performance, Span span,
                            const RenderSettings *settings) {
     if (names_midi_file(settings->path))
@@ -81,11 +94,13 @@ static bool render_span_of(const Source *source, Performance *performance, Span 
         return false;
     }
     PieceScore storage;
-    Score score = piece_score(&storage, source, performance, span, settings->format.rate);
+    Text messages = {0};
+    Score score =
+        piece_score(&storage, source, performance, span, settings->format.rate, &messages);
     if (score.frames == 0)
         complain("%s cycles is shorter than one frame",
                  rat_text(rat_sub(span.end, span.begin)).text);
-    bool written = score.frames > 0 && render_score(source, &score, settings);
+    bool written = score.frames > 0 && render_with_progress(source, &score, *settings, &messages);
     piece_score_free(&storage);
     return written;
 }
@@ -109,7 +124,7 @@ static ExitStatus run_render(const Arguments *arguments) {
     preflight_print(source.piece);
     Performance *performance = performance_new(source.piece);
     Span span;
-    bool written = render_span(&source, performance, request, &span) &&
+    bool written = render_span(&source, performance, request, &span, arguments->messages) &&
                    render_span_of(&source, performance, span, &settings);
     performance_free(performance);
     source_close(&source);

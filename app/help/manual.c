@@ -1,4 +1,4 @@
-#include "app/arguments.h"
+#include "app/command.h"
 #include "app/help/help.h"
 
 #include <utf8proc.h>

@@ -1,6 +1,6 @@
 #include "app/live/poking.h"
 
-#include "analysis/run_text.h"
+#include "analysis/words/run_text.h"
 #include "app/terminal.h"
 #include "dsl/load.h"
 

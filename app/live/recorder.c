@@ -15,10 +15,13 @@ bool recorder_open(Recorder *recorder, const char *path, Stream *stream, int64_t
     text_format(&recorder->log_path, "%.*s%s", stem, path, stream ? ".log" : dot);
     Failure failure = {0};
     SoundFormat format = {.depth = DEPTH_24, .rate = rate};
-    return (!stream || (audio_format_for_path(path, &format) &&
-                        audio_file_open(&recorder->audio, path, format))) &&
-           (output_open_rescuable(&recorder->log.file, recorder->log_path.items, &failure) ||
-            refuse("%s", failure.message));
+    Text messages = {0};
+    bool opened = (!stream || (audio_format_for_path(path, &format, &messages) &&
+                               audio_file_open(&recorder->audio, path, format, &messages))) &&
+                  (output_open_rescuable(&recorder->log.file, recorder->log_path.items, &failure) ||
+                   refuse("%s", failure.message));
+    print_messages(&messages);
+    return opened;
 }
 
 // After a failure it goes on emptying the tap, and the music goes on.
@@ -26,13 +29,12 @@ static void *record(void *context) {
     Recorder *recorder = context;
     float block[2 * WRITTEN_AT_ONCE];
     Text complaint = {0};
-    terminal_capture(&complaint);
     for (bool last = false; !last; sleep_seconds(last ? 0 : PAUSE_SECONDS)) {
         last = recorder->stopping;
         for (size_t count;
              (count = stream_read_tap(recorder->stream, block, WRITTEN_AT_ONCE)) > 0;) {
             recorder->frames += (int64_t)count;
-            if (recorder->failed || audio_file_write(&recorder->audio, block, count))
+            if (recorder->failed || audio_file_write(&recorder->audio, block, count, &complaint))
                 continue;
             recorder->failed = true;
             audio_file_abandon(&recorder->audio);
@@ -41,11 +43,10 @@ static void *record(void *context) {
     }
     // Here, because a terminal that has stopped reading could hold up whatever comes later.
     if (!recorder->failed) {
-        recorder->failed =
-            !audio_file_finish(&recorder->audio) || !audio_file_commit(&recorder->audio);
+        recorder->failed = !audio_file_finish(&recorder->audio, &complaint) ||
+                           !audio_file_commit(&recorder->audio, &complaint);
         stage_tell(recorder->stage, text_string(&complaint));
     }
-    terminal_capture(NULL);
     VEC_FREE(complaint);
     return NULL;
 }

@@ -3,8 +3,8 @@
 #pragma once
 #include "app/live/set_log.h"
 #include "app/live/stage.h"
-#include "app/sound/audio_file.h"
 #include "audio/realtime/stream.h"
+#include "io/files/audio_file.h"
 
 #include <pthread.h>
 

@@ -1,8 +1,8 @@
 #include "app/live/set_log.h"
 
-#include "app/arguments.h"
-#include "app/sound/score.h"
+#include "app/command.h"
 #include "app/terminal.h"
+#include "live/render/score.h"
 
 #include <errno.h>
 #include <inttypes.h>

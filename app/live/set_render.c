@@ -1,8 +1,9 @@
 #include "app/live/set_render.h"
 
 #include "app/live/scene.h"
-#include "app/sound/audio_file.h"
+#include "app/progress.h"
 #include "app/terminal.h"
+#include "io/files/audio_file.h"
 
 typedef struct {
     LoggedSet *set;
@@ -107,10 +108,10 @@ static bool render_set(LoggedSet *set, RenderSettings settings) {
     replay.transport.sequencer.failed = voice_failed;
     replay.transport.sequencer.context = &replay.transport;
     settings.format.rate = set->rate;
-    bool written = render_score(&replay.sounds,
-                                &(Score){&replay, set->frames, advance, NULL, voices.items,
-                                         voices.count, true, &replay.edited},
-                                &settings);
+    bool written = render_with_progress(&replay.sounds,
+                                        &(Score){&replay, set->frames, advance, NULL, voices.items,
+                                                 voices.count, true, &replay.edited},
+                                        settings, &(Text){0});
     transport_close(&replay.transport);
     scene_close(&replay.scene);
     edition_release(first);
@@ -129,7 +130,7 @@ ExitStatus render_set_log(const Arguments *arguments, const RenderSettings *sett
     LoggedSet set;
     SoundFormat format;
     bool written = logged_set_read(&set, arguments->operands.items[0]) &&
-                   audio_format_for_path(settings->path, &format);
+                   audio_format_for_path(settings->path, &format, arguments->messages);
     VEC_EACH (given, arguments->options)
         if (strcmp(given->option->name, "--samples") == 0)
             VEC_PUSH(set.arguments.options, *given);

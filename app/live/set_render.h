@@ -1,6 +1,7 @@
 // Plays a logged set again, into files.
 #pragma once
 #include "app/live/set_log.h"
-#include "app/sound/rendering.h"
+#include "app/source.h"
+#include "io/render/rendering.h"
 
 ExitStatus render_set_log(const Arguments *arguments, const RenderSettings *settings);

@@ -1,10 +1,10 @@
 // How a player stands, for people and for programs.
 #include "app/live/backstage.h"
 
-#include "app/draw/snapshot.h"
 #include "engine/net/marking_text.h"
 #include "live/json_text.h"
 #include "system/clock.h"
+#include "views/draw/snapshot.h"
 
 #include <inttypes.h>
 

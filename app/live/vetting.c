@@ -1,10 +1,10 @@
 #include "app/live/vetting.h"
 
 #include "analysis/decide.h"
-#include "analysis/run_text.h"
-#include "app/check/words.h"
+#include "analysis/words/preflight.h"
+#include "analysis/words/run_text.h"
+#include "analysis/words/trace_text.h"
 #include "app/live/transport.h"
-#include "app/preflight.h"
 #include "app/terminal.h"
 
 // A glance fits between a keystroke and its sound. A thorough look shares the machine with the

@@ -2,12 +2,12 @@
 
 #include "analysis/decide.h"
 #include "analysis/handover/handover.h"
-#include "analysis/run_text.h"
-#include "app/check/words.h"
+#include "analysis/words/run_text.h"
 #include "app/live/transport.h"
 #include "app/lsp/sounds.h"
 #include "audio/voices/note.h"
 #include "dsl/load.h"
+#include "views/check/words.h"
 
 #include <time.h>
 

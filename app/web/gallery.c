@@ -1,10 +1,10 @@
 #include "app/web/gallery.h"
 
-#include "app/draw/layout.h"
-#include "app/draw/net_diagram.h"
-#include "app/draw/signal_places.h"
 #include "app/web/springs.h"
 #include "live/json_text.h"
+#include "views/draw/layout.h"
+#include "views/draw/net_diagram.h"
+#include "views/draw/signal_places.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 // The drawings of the nets that are playing, kept so that an edit moves as little as it can.
 #pragma once
-#include "app/draw/diagram.h"
 #include "app/live/edition.h"
+#include "views/draw/diagram.h"
 
 typedef struct {
     const char *net; // its name, in the diagram's arena

@@ -1,6 +1,6 @@
 #include "app/web/springs.h"
 
-#include "app/draw/layout.h"
+#include "views/draw/layout.h"
 
 // Springs need only sizes, so no name is sent.
 static json_t *question_of(const Diagram *diagram, const Island *island) {

@@ -1,7 +1,7 @@
 // Springs for the live view. Graphviz settles them in a subprocess, never in the player.
 #pragma once
-#include "app/draw/diagram.h"
 #include "system/subprocess.h"
+#include "views/draw/diagram.h"
 
 #define SPRINGS_SUBPROCESS "springs"
 

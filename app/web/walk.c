@@ -1,8 +1,8 @@
 #include "app/web/walk.h"
 
-#include "app/draw/exploration.h"
-#include "app/draw/snapshot.h"
 #include "live/json_text.h"
+#include "views/draw/exploration.h"
+#include "views/draw/snapshot.h"
 
 // The search shares the machine with the music. Nobody steps through more than this by hand.
 enum { SEARCH_BYTES = 256 << 20, STEPS_MAX = 400, MARKED_PLACES_MAX = 2000 };
@@ -39,7 +39,7 @@ static void write_steps(Text *out, Trace *trace, const Search *search) {
     trace->steps.count = count;
 }
 
-static bool pose(Request *request, uint32_t net, const char *question) {
+static bool pose(CheckRequest *request, uint32_t net, const char *question) {
     for (View view = VIEW_PLAYED; view <= VIEW_ORDERS; view++) {
         if (strcmp(question, view_name(view)) == 0) {
             request->view = view;
@@ -60,7 +60,7 @@ static bool pose(Request *request, uint32_t net, const char *question) {
 }
 
 static bool write_walk(Text *out, Piece *piece, const char *net, const char *question) {
-    Request request = {
+    CheckRequest request = {
         .piece = piece, .only_net = piece_find_net(piece, net), .effort = {.bytes = SEARCH_BYTES}};
     if (request.only_net == NO_INDEX || !pose(&request, request.only_net, question))
         return false;
@@ -82,17 +82,18 @@ json_t *walk_answer(json_t *question) {
     const char *text, *net, *asked, *definition;
     size_t length;
     json_t *given;
-    Text walk = {0};
+    Text walk = {0}, messages = {0};
     if (json_unpack(question, "[s%oss]", &text, &length, &given, &net, &asked) != 0)
         return json_array();
     text_append(&source.text, text, length);
     for (size_t i = 0; (definition = json_string_value(json_array_get(given, i))); i++)
         strings_add(&source.definitions, definition);
-    bool found = source_load(&source, &(Arguments){0}, NULL, 0) &&
-                 write_walk(&walk, source.piece, net, asked);
+    bool found =
+        source_compile(&source, NULL, &messages) && write_walk(&walk, source.piece, net, asked);
     json_t *answer = json_pack("[s*]", found ? walk.items : NULL);
     source_close(&source);
     VEC_FREE(walk);
+    VEC_FREE(messages);
     return answer;
 }
 

@@ -1,7 +1,7 @@
 // A witness with the marking after each step, for the page to step through. The search is an
 // subprocess.
 #pragma once
-#include "app/source.h"
+#include "dsl/source.h"
 #include "system/subprocess.h"
 
 #define WALK_SUBPROCESS "walk"

@@ -1,6 +1,5 @@
 #include "app/web/web.h"
 
-#include "app/draw/svg.h"
 #include "app/live/act.h"
 #include "app/terminal.h"
 #include "app/web/gallery.h"
@@ -9,6 +8,7 @@
 #include "app/web/walk.h"
 #include "system/clock.h"
 #include "system/embedded_file.h"
+#include "views/draw/svg.h"
 
 #include <pthread.h>
 

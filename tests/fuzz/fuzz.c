@@ -1,14 +1,12 @@
 #include "fuzz/fuzz.h"
 
-#include "app/arguments.h"
-#include "app/check/examination.h"
 #include "app/terminal.h"
+#include "library/options/check_options.h"
+#include "views/check/json.h"
 
 #include <unistd.h>
 
 enum { STEPS = 5000 };
-
-extern const Command check_command;
 
 Text fuzz_text(const uint8_t *bytes, size_t size) {
     static Text said;
@@ -48,17 +46,20 @@ static void play_a_little(const Piece *piece) {
     performance_free(performance);
 }
 
-static void ask(const Source *source, const char *const *words) {
-    Arguments arguments = {.command = &check_command};
+static void ask(const Source *source, const char *const *words, Text *messages) {
+    Arguments arguments = {"check", .known = {check_options}, .messages = messages};
     arguments_read(&arguments, 4, (const char *[]){"--budget", "40", "--threads", "1"});
     int count = 0;
     while (words[count])
         count++;
-    Request request;
-    if (arguments_read(&arguments, count, words) && request_read(&request, source, &arguments)) {
+    CheckRequest request;
+    if (arguments_read(&arguments, count, words) &&
+        request_read(&request, source->piece, &arguments)) {
         Examination examination = examine(&request);
         free(examination_json(&examination));
-        examination_finish(&examination, source);
+        Diagnostics failures = {0};
+        examination_finish(&examination, &failures);
+        message_diagnostics(messages, source, &failures);
         request_free(&request);
     }
     arguments_free(&arguments);
@@ -66,10 +67,12 @@ static void ask(const Source *source, const char *const *words) {
 
 void fuzz_source(const char *path, Text text, const char *const *words) {
     Source source = {.name = "input", .path = path, .text = text};
-    if (source_load(&source, &(Arguments){0}, NULL, 0)) {
+    Text messages = {0};
+    if (source_compile(&source, NULL, &messages)) {
         if (!source.piece->is_model)
             play_a_little(source.piece);
-        ask(&source, words);
+        ask(&source, words, &messages);
     }
     source_close(&source);
+    VEC_FREE(messages);
 }

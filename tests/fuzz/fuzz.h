@@ -1,7 +1,7 @@
 // What the fuzz targets share. Each NAME_fuzz.c defines LLVMFuzzerTestOneInput. Linked with
 // libFuzzer it looks for faults; linked with replay.c it is a test of the files in inputs/NAME.
 #pragma once
-#include "app/source.h"
+#include "dsl/messages.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

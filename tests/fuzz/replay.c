@@ -1,5 +1,6 @@
 // Gives a target the files that are named, and the start of each cut at many lengths.
 #include "fuzz/fuzz.h"
+#include "system/file.h"
 
 #include <stdio.h>
 
@@ -9,7 +10,7 @@ int main(int count, char **paths) {
         Text input = {0};
         puts(paths[i]);
         fflush(stdout);
-        if (!read_whole_file(paths[i], &input))
+        if (!file_read(paths[i], &input, &(Failure){0}))
             return EXIT_FAILURE;
         for (size_t cut = 0; cut <= CUTS; cut++) {
             // Exactly as long as it is, so that a read past its end is caught.

@@ -1,0 +1,27 @@
+#include "analysis/check/examination.h"
+
+Examination examine(const CheckRequest *request) {
+    const Piece *piece = request->piece;
+    Performance *performance = piece->is_model ? NULL : performance_new(piece);
+    Examination examination = {.performance = performance};
+    for (uint32_t net = 0; net < piece->nets.count; net++)
+        if (request_covers(request, net))
+            VEC_PUSH(examination.nets,
+                     findings_gather(request, net,
+                                     performance ? performance_run(performance, net) : NULL));
+    return examination;
+}
+
+CheckStatus examination_finish(Examination *examination, Diagnostics *failures) {
+    CheckStatus status = CHECK_FINE;
+    VEC_EACH (findings, examination->nets) {
+        if (findings->has_run && findings->run.fate == RUN_FAILED)
+            diagnose(failures, SEVERITY_ERROR, findings->run.fault.at, "%s",
+                     findings->run.fault.message);
+        status = status_together(status, findings_status(findings));
+        findings_free(findings);
+    }
+    VEC_FREE(examination->nets);
+    performance_free(examination->performance);
+    return status;
+}

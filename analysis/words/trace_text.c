@@ -1,0 +1,97 @@
+#include "analysis/words/trace_text.h"
+
+#include "analysis/words/run_text.h"
+#include "engine/net/marking_text.h"
+
+// A report is read on one screen; --json has everything.
+enum { NAMES_SHOWN = 12, STEPS_SHOWN = 40, WAITERS_SHOWN = 12 };
+
+void name_list_add(NameList *list, const char *name) {
+    if (++list->count <= NAMES_SHOWN)
+        text_format(&list->text, "%s%s", list->count > 1 ? ", " : "", name);
+}
+
+static void name_list_end(NameList *list) {
+    if (list->count > NAMES_SHOWN)
+        text_format(&list->text, " and %zu more", list->count - NAMES_SHOWN);
+}
+
+void name_list_write(Text *out, const char *label, NameList *list) {
+    name_list_end(list);
+    if (list->count > 0)
+        text_format(out, "    %s%s\n", label, text_string(&list->text));
+    VEC_FREE(list->text);
+}
+
+static void write_step(Text *out, const Net *net, const Trace *trace, const TraceStep *step) {
+    NameList list = {0};
+    Text name = {0};
+    VEC_EACH (firing, *step) {
+        name.count = 0;
+        text_add(&name, net->transitions[firing->transition].name);
+        if (*firing->binding)
+            text_format(&name, " (%s)", firing->binding);
+        name_list_add(&list, text_string(&name));
+    }
+    name.count = 0;
+    if (trace->view == VIEW_PLAYED)
+        text_format(&name, "  cycle %-7s ", rat_text(step->at).text);
+    else
+        text_format(&name, "  %3td. ", step - trace->steps.items + 1);
+    name_list_write(out, text_string(&name), &list);
+    VEC_FREE(name);
+}
+
+void write_trace(Text *out, const Net *net, const Trace *trace) {
+    size_t total = 0, seen = 0;
+    VEC_EACH (step, trace->steps)
+        total += step->count > 0;
+    for (size_t i = 0; i < trace->steps.count; i++) {
+        const TraceStep *step = &trace->steps.items[i];
+        if (i + trace->loop_length == trace->steps.count)
+            text_format(out, "      %sfor ever%s:\n", seen > 0 ? "and then, " : "",
+                        trace->loop_grows       ? ", while tokens pile up"
+                        : trace->loop_recolours ? ", while colours change"
+                                                : "");
+        if (step->count == 0)
+            continue;
+        if (seen < STEPS_SHOWN / 2 || total - seen <= STEPS_SHOWN / 2)
+            write_step(out, net, trace, step);
+        else if (seen == STEPS_SHOWN / 2)
+            text_format(out, "      … %zu more …\n", total - STEPS_SHOWN);
+        seen++;
+    }
+    if (trace->loop_length > 0 && VEC_LAST(trace->steps).count == 0 && trace->loop_length == 1)
+        text_add(out, "      nothing fires\n");
+    if (trace->loop_length == 0) {
+        text_add(out, total > 0 ? "      which leaves " : "      at the start, with ");
+        write_marking(out, &trace->reached, NAMES_SHOWN);
+        text_add(out, "\n");
+    }
+    if (trace->partial)
+        text_add(out, "      (the net's other parts play on meanwhile)\n");
+}
+
+// One that has some of its tokens is nearer to the cause than one that has none.
+static bool is_half_supplied(const Transition *transition, const Marking *marking) {
+    for (uint32_t i = 0; i < transition->first_arc[ARC_INHIBITOR]; i++)
+        if (marking->counts[transition->arcs[i].place] > 0)
+            return true;
+    return false;
+}
+
+void write_waiting(Text *out, const Marking *marking) {
+    const Net *net = marking->net;
+    size_t count = 0;
+    for (int pass = 0; pass < 2; pass++)
+        for (uint32_t t = 0; t < net->transition_count; t++) {
+            const Transition *transition = &net->transitions[t];
+            if (is_half_supplied(transition, marking) == (pass == 1) || ++count > WAITERS_SHOWN)
+                continue;
+            text_format(out, "    `%s` ", transition->name);
+            write_obstacles(out, transition, (Supply){marking, marking, NULL});
+            text_add(out, "\n");
+        }
+    if (count > WAITERS_SHOWN)
+        text_format(out, "    and %zu more wait too\n", count - WAITERS_SHOWN);
+}

@@ -1,0 +1,29 @@
+#include "io/render/track.h"
+
+void track_pull(RenderTrack *track) {
+    mixer_pull(track->mixer, track->chunk[0], CHUNK_FRAMES);
+}
+
+static void join_seam(RenderTrack *track, int64_t frame, Excerpt excerpt) {
+    int64_t length = MIN_OF(SEAM_FRAMES, excerpt.end - excerpt.first);
+    for (int64_t n = 0; n < length; n++) {
+        int64_t before = excerpt.first - length + n - frame,
+                last = excerpt.end - length + n - frame;
+        if (before >= 0 && before < CHUNK_FRAMES)
+            memcpy(track->seam[n], track->chunk[before], sizeof track->seam[n]);
+        for (size_t side = 0; side < 2 && last >= 0 && last < CHUNK_FRAMES; side++) {
+            float *value = &track->chunk[last][side];
+            *value += (track->seam[n][side] - *value) * (float)(n + 1) / (float)length;
+        }
+    }
+}
+
+void track_write(RenderTrack *track, int64_t frame, Excerpt excerpt) {
+    if (excerpt.loops)
+        join_seam(track, frame, excerpt);
+    int64_t first = MAX_OF(excerpt.first - frame, 0),
+            end = MIN_OF(excerpt.end - frame, CHUNK_FRAMES);
+    if (first < end && !audio_file_write(&track->file, track->chunk[first], (size_t)(end - first),
+                                         &track->messages))
+        track->failed = true;
+}

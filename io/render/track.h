@@ -1,0 +1,30 @@
+// One file of a render, the mix or a stem, with the mixer that makes it.
+#pragma once
+#include "audio/mix/mixer.h"
+#include "io/files/audio_file.h"
+
+enum {
+    CHUNK_FRAMES = 1 << 14,
+    // The end of a loop blends over this many frames into what came just before its start. They
+    // hardly differ, but a reverb never repeats exactly.
+    SEAM_FRAMES = 512,
+};
+
+// Which of the mixer's frames go in the file.
+typedef struct {
+    int64_t first, end;
+    bool loops;
+} Excerpt;
+
+typedef struct {
+    Mixer *mixer;
+    AudioFile file;
+    Text messages; // its own, since tracks are written in parallel
+    bool failed;
+    float chunk[CHUNK_FRAMES][2];
+    float seam[SEAM_FRAMES][2];
+} RenderTrack;
+
+void track_pull(RenderTrack *track);
+// Writes what the excerpt has of the chunk, which starts at `frame`.
+void track_write(RenderTrack *track, int64_t frame, Excerpt excerpt);

@@ -1,0 +1,25 @@
+// Keeps mixers supplied with a score's cues, waiting for sounds as they load.
+#pragma once
+#include "audio/mix/mixer.h"
+#include "audio/sampler.h"
+#include "live/render/score.h"
+
+// The seconds that a score works ahead, at the most notes that a dozen voices may start.
+enum { WAITING_CUES = 1 << 18 };
+
+typedef struct {
+    const Score *score;
+    const Source *source;
+    Text *messages;
+    Sampler sampler;
+    Diagnostics diagnostics;
+    VEC(Mixer *) mixers;
+    int64_t pass_start;  // where the score's frame 0 is, this time through it
+    int64_t passes_left; // after this one
+    bool failed;         // and has said why
+} CueFeed;
+
+// Opens the source's sample folders for a feed whose score and messages are set.
+bool cue_feed_open(CueFeed *feed, const Source *source, double rate, const SoundDecoder *decoder);
+// Gives the mixers all that they need to be pulled as far as `frame`.
+void cue_feed_until(CueFeed *feed, int64_t frame);

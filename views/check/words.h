@@ -1,0 +1,37 @@
+// The pieces of `check`'s report for people. Each function appends to `out`; a section is whole
+// lines.
+#pragma once
+#include "analysis/check/examination.h"
+#include "analysis/words/trace_text.h"
+
+// The whole report.
+void write_examination(Text *out, const Examination *all);
+
+// The verdicts: a line or a few for each net, those with a fault first.
+void write_verdicts(Text *out, const Findings *nets, size_t count);
+// All the rest, or nothing if the verdict says it all.
+void write_details(Text *out, const Findings *findings);
+
+// The sections of the details.
+void write_run_section(Text *out, const Findings *findings);
+void write_view_section(Text *out, const Findings *findings, View view);
+void write_invariants_section(Text *out, const Findings *findings);
+void write_soundness_section(Text *out, const Findings *findings);
+
+// As in "unknown: the search was interrupted".
+void write_unknown(Text *out, const char *reason, const Failure *failure);
+// As in "82 markings, 265 edges".
+void write_counts(Text *out, const SpaceReport *survey, View view);
+
+static inline const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+static inline const char *node_name(const Net *net, bool place, uint32_t node) {
+    return place ? net->places[node].name : net->transitions[node].name;
+}
+
+const char *fairness_name(Fairness fairness);
+
+// Whether the run's loop is a T-invariant; unknown where there is none, or it grows or resets.
+Answer loop_is_invariant(const RunReport *run);
