@@ -1,6 +1,6 @@
 #include "analysis/clusters.h"
 
-#include "analysis/coverability.h"
+#include "analysis/space/coverability.h"
 #include "analysis/space/effects.h"
 #include "engine/base/union_find.h"
 

@@ -1,8 +1,9 @@
-#include "analysis/methods.h"
+#include "analysis/decide.h"
 
-const char *const REDUCTION_NAMES[] = {
-    "parts",    "traps",  "saturation", "structure", "walks",    "stubborn", "split", "colours",
-    "equation", "orders", "boundaries", "unfolding", "symmetry", "sweep",    NULL};
+#include <assert.h>
+
+#define METHOD_NAME(flag, bit, name, function, use) [bit] = (name),
+const char *const REDUCTION_NAMES[] = {METHOD_TABLE(METHOD_NAME)};
 
 static const Formula DEAD = {.kind = FORMULA_DEAD}, FINAL = {.kind = FORMULA_FINAL};
 static const Formula DEAD_AND_NOT_FINAL[] = {
@@ -12,28 +13,14 @@ static const Formula STUCK = {
 const Formula CAN_BE_DEAD = {.kind = FORMULA_EF, .operand_count = 1, .operands = &DEAD};
 const Formula CAN_GET_STUCK = {.kind = FORMULA_EF, .operand_count = 1, .operands = &STUCK};
 
-// Cheapest first. A method that makes a smaller question asks `decide` again.
+// A method that makes a smaller question asks `decide` again. One that may fall back on a plain
+// search must say itself whether its reduction was used.
+#define METHOD_ROW(flag, bit, name, function, use) {function, REDUCE_##flag, use},
 static const struct {
-    Reduction reduction;
     bool (*decide)(const Question *question, Verdict *verdict);
-    bool may_search_plainly; // so only it can say whether its reduction was used
-} METHODS[] = {
-    {REDUCE_SWEEP, .decide = decide_by_sweep},
-    {REDUCE_TRAPS, .decide = decide_by_traps},
-    {REDUCE_SUBNETS, .decide = decide_deadlock_by_subnets},
-    {REDUCE_SUBNETS, .decide = decide_by_projection},
-    {REDUCE_AT_WILL, decide_by_probe, .may_search_plainly = true},
-    {REDUCE_COLOURS, .decide = decide_by_skeleton},
-    {REDUCE_ORDERS, .decide = decide_by_orders},
-    {REDUCE_UNFOLDING, .decide = decide_by_unfolding},
-    {REDUCE_BOUNDARIES, .decide = decide_by_boundaries},
-    {REDUCE_STRUCTURE, .decide = decide_by_structure},
-    {REDUCE_WALKS, .decide = decide_by_walks},
-    {REDUCE_EQUATION, .decide = decide_by_equation},
-    {REDUCE_SPLIT, decide_by_splitting, .may_search_plainly = true},
-    {REDUCE_SYMMETRY, decide_by_symmetry, .may_search_plainly = true},
-    {REDUCE_STUBBORN, decide_by_stubborn_sets, .may_search_plainly = true},
-};
+    Reduction reduction;
+    enum { USED_IF_IT_DECIDES, REPORTS_OWN_USE, LAST_RESORT } use;
+} METHODS[] = {METHOD_TABLE(METHOD_ROW)};
 
 static const Formula *without_negations(const Formula *formula, bool *truth) {
     for (; formula->kind == FORMULA_NOT; formula = formula->operands)
@@ -85,13 +72,15 @@ Verdict decide(const Question *question) {
                          "outside the net";
         return verdict;
     }
-    for (size_t i = 0; i < COUNT_OF(METHODS); i++)
-        if (!(question->forbidden & METHODS[i].reduction) &&
-            METHODS[i].decide(question, &verdict)) {
-            verdict.used |= METHODS[i].may_search_plainly ? 0 : METHODS[i].reduction;
-            return verdict;
+    for (size_t i = 0; i < COUNT_OF(METHODS); i++) {
+        bool allowed =
+            METHODS[i].use == LAST_RESORT || !(question->forbidden & METHODS[i].reduction);
+        if (allowed && METHODS[i].decide(question, &verdict)) {
+            verdict.used |= METHODS[i].use == USED_IF_IT_DECIDES ? METHODS[i].reduction : 0;
+            break;
         }
-    decide_by_search(question, &verdict);
+        assert(verdict.answer == ANSWER_UNKNOWN && !verdict.trace.exists);
+    }
     return verdict;
 }
 

@@ -1,26 +1,11 @@
 // Answers a yes-or-no question about a net, by the fastest means that is sound for both.
 #pragma once
+#include "analysis/method_table.h"
 #include "analysis/trace.h"
 
-// What `--reduce` chooses among. Each keeps the answer, and only saves work.
-typedef enum {
-    REDUCE_SUBNETS = 1 << 0,   // take independent parts apart, and leave out those not asked about
-    REDUCE_TRAPS = 1 << 1,     // see from the arcs alone that something can always fire
-    REDUCE_COUNTERS = 1 << 2,  // stop counting a growing place once its count no longer matters
-    REDUCE_STRUCTURE = 1 << 3, // make the net smaller before searching it
-    REDUCE_WALKS = 1 << 4,     // look for a witness along a few random walks
-    REDUCE_STUBBORN = 1 << 5,  // follow only one order of firings that do not affect each other
-    REDUCE_SPLIT = 1 << 6,     // ask about each side of `&` or `|` on its own
-    REDUCE_COLOURS = 1 << 7,   // erase colours that have no say in what fires
-    REDUCE_EQUATION = 1 << 8,  // rule a marking out by counting firings, in any order
-    REDUCE_ORDERS = 1 << 9,    // what no order reaches, no performance does
-    REDUCE_BOUNDARIES = 1 << 10, // sum up a net's parts one by one, as automata over their ports
-    REDUCE_UNFOLDING = 1 << 11,  // give each colour a place of its own, so that the others apply
-    REDUCE_SYMMETRY = 1 << 12,   // visit one of the markings that only differ in who is who
-    REDUCE_SWEEP = 1 << 13,      // forget the markings that a progress measure has left behind
-    // Pass over a reduction where it would not pay. It has no name, so any list forbids it.
-    REDUCE_AT_WILL = 1 << 30,
-} Reduction;
+// What `--reduce` chooses among.
+#define METHOD_FLAG(flag, bit, name, function, use) REDUCE_##flag = 1 << (bit),
+typedef enum { METHOD_TABLE(METHOD_FLAG) } Reduction;
 
 // In the order of their bits, ending with NULL.
 extern const char *const REDUCTION_NAMES[];
@@ -52,3 +37,27 @@ typedef struct {
 // It changes nothing but the search's store, so any thread with a store of its own may call it.
 Verdict decide(const Question *question);
 void verdict_free(Verdict *verdict);
+
+// The rest is for methods. Each returns false, with the verdict untouched but for its count of
+// markings, if it does not apply or cannot settle the question.
+#define METHOD_PROTOTYPE(flag, bit, name, function, use)                                           \
+    bool function(const Question *question, Verdict *verdict);
+METHOD_TABLE(METHOD_PROTOTYPE)
+
+// Puts the verdict on another question in this one's place, adding up what both have used.
+void decide_instead(const Question *question, Verdict *verdict);
+
+// A search this long costs about a millisecond, and shows whether something cleverer is needed.
+enum { PROBE_MARKINGS = 1000 };
+
+// A formula that says whether some state can be reached: `EF f` or `AG f`, perhaps negated.
+typedef struct {
+    const Formula *test; // NULL if it has another shape
+    bool truth;          // of the test, in the state that is looked for
+    Answer if_found;
+} Reach;
+
+Reach reach_of(const Formula *formula);
+
+// Whether the states looked for are all the dead ones, or the stuck ones.
+bool reach_is_deadlock(Reach reach);

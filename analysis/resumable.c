@@ -1,7 +1,7 @@
 #include "analysis/resumable.h"
 
-#include "analysis/coverability.h"
 #include "analysis/space/counter_abstraction.h"
+#include "analysis/space/coverability.h"
 
 ResumableSearch resumable_new(const Question *question, Search search) {
     Reach reach = reach_of(question->formula);

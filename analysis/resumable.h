@@ -1,7 +1,7 @@
 // A search for a question's answer, which can be left off and taken up again.
 #pragma once
 #include "analysis/ctl.h"
-#include "analysis/methods.h"
+#include "analysis/decide.h"
 
 // A formula is judged again each time that the space has grown this much, which adds little.
 enum { GROWTH_BETWEEN_JUDGEMENTS = 16 };

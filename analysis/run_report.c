@@ -1,5 +1,7 @@
 #include "analysis/run_report.h"
 
+#include "engine/net/enabling.h"
+
 #include "engine/net/track.h"
 
 typedef struct {

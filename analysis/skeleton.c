@@ -149,7 +149,7 @@ static void erase_place(const Eraser *eraser, Place *place, Arena *arena) {
 
 Net *skeleton_new(const Search *search, OpenArcs open_arcs) {
     const Net *net = search->net;
-    if (net->rules.typed || search->start ||
+    if (net->rules.model || search->start ||
         !(net->coloured || (open_arcs == DROP_OPEN_ARCS && net_has_open_place(net))))
         return NULL;
     Eraser eraser = {net, search->view, open_arcs,

@@ -1,10 +1,10 @@
 #include "analysis/soundness.h"
 
 #include "analysis/clusters.h"
-#include "analysis/coverability.h"
 #include "analysis/invariants.h"
 #include "analysis/methods.h"
 #include "analysis/skeleton.h"
+#include "analysis/space/coverability.h"
 #include "analysis/space/fixpoints.h"
 
 // Once the search is known to be endless or in vain, it goes only this far, for something to show.

@@ -1,7 +1,12 @@
-add_layer(app USES library PACKAGES jansson EXCLUDE "/main\\.c$")
+set(left_out "/main\\.c$")
+if(NOT PETRICHOR_MODELS)
+  set(left_out "/(main|convert)\\.c$")
+endif()
+add_layer(app USES library PACKAGES jansson EXCLUDE ${left_out})
 
 # The program's commands are the files in commands/.
 file(GLOB command_files CONFIGURE_DEPENDS commands/*.c)
+list(FILTER command_files EXCLUDE REGEX ${left_out})
 set(command_list "")
 foreach(file ${command_files})
   get_filename_component(name ${file} NAME_WE)

@@ -1,7 +1,7 @@
 #include "dsl/contest_formulas.h"
 
-#include "dsl/models/xml.h"
 #include "engine/base/text.h"
+#include "models/xml.h"
 
 #include <ctype.h>
 

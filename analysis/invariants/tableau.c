@@ -1,5 +1,7 @@
 #include "analysis/invariants/tableau.h"
 
+#include "engine/net/binding.h"
+
 // Merging a long ring in balanced halves touches each arc about this often.
 enum { STEPS_FOR_EACH_ARC = 100 };
 
@@ -143,7 +145,7 @@ Tableau tableau_new(const Net *net, InvariantKind kind, int64_t steps) {
         }
     }
     for (uint32_t n = 0; n < tableau.node_count; n++) {
-        bool is_clock = net->rules.has_clock && n == net->place_count - 1;
+        bool is_clock = net->rules.model && n == net->rules.model->clock;
         if (nodes[n].excluded || (of_places && (is_clock || place_is_open(&net->places[n]))))
             VEC_FREE(nodes[n].effects);
         else

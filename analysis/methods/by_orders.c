@@ -13,7 +13,7 @@ static bool rounds_are_orders(const Net *net) {
             (arc_count(transition, ARC_COUNT) > 0 && (net->coloured || transition->settings.guard)))
             return false;
     }
-    return !net->rules.typed;
+    return !net->rules.model;
 }
 
 // While a firing runs, the marking is none that an order has to pass through.

@@ -1,4 +1,5 @@
 // Decides a question by enumerating states, no further than it takes to know the answer.
+#include "analysis/methods.h"
 #include "analysis/resumable.h"
 #include "analysis/space/effects.h"
 

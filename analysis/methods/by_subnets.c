@@ -142,14 +142,14 @@ static void combine_subnets(const Question *question, const Subnets *subnets, Re
     free(deaths);
 }
 
-bool decide_deadlock_by_subnets(const Question *question, Verdict *verdict) {
+bool decide_by_subnets(const Question *question, Verdict *verdict) {
     Reach reach = reach_of(question->formula);
     if (!reach_is_deadlock(reach) || question->search.start)
-        return false;
+        return decide_by_projection(question, verdict);
     Subnets subnets = subnets_in_view(&question->search);
     bool several = subnets.count > 1;
     if (several)
         combine_subnets(question, &subnets, reach, verdict);
     subnets_free(&subnets);
-    return several;
+    return several || decide_by_projection(question, verdict);
 }

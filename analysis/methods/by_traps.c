@@ -79,7 +79,7 @@ static bool never_dies(const Search *search) {
 bool decide_by_traps(const Question *question, Verdict *verdict) {
     Reach reach = reach_of(question->formula);
     // In a typed net an arc may give nothing, and a variable may refuse a token.
-    if (question->search.net->rules.typed || !reach_is_deadlock(reach) ||
+    if (question->search.net->rules.model || !reach_is_deadlock(reach) ||
         !never_dies(&question->search))
         return false;
     verdict->answer = answer_not(reach.if_found);

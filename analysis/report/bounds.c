@@ -1,6 +1,6 @@
 #include "analysis/report/steps.h"
 #include "analysis/space/effects.h"
-#include "analysis/space/explorer.h"
+#include "analysis/space/space.h"
 #include "engine/value/shapes.h"
 
 typedef struct {
@@ -20,7 +20,7 @@ static void note_colours(Colours *colours, const Marking *marking, uint32_t plac
     for (uint32_t i = 0; i < marking_run_count(marking, place); i++) {
         TokenRun run = marking_run(marking, place, i);
         marking_add(&colours->last_seen, place, run.colour, run.count);
-        if (marking->net->rules.stamped) {
+        if (net_has_precedence(marking->net)) {
             run.colour = colour_unstamped(run.colour);
             run.count = tokens_of_colour(marking, place, run.colour);
         }

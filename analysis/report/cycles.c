@@ -1,6 +1,6 @@
-#include "analysis/coverability.h"
 #include "analysis/report/steps.h"
 #include "analysis/space/components.h"
+#include "analysis/space/coverability.h"
 #include "analysis/space/fixpoints.h"
 
 // Fairness takes a walk or two over the graph for each transition. This many edges followed are

@@ -1,7 +1,7 @@
-#include "analysis/coverability.h"
 #include "analysis/methods.h"
 #include "analysis/report/steps.h"
 #include "analysis/space/counter_abstraction.h"
+#include "analysis/space/coverability.h"
 
 static void note_firings(SpaceReport *report, const Net *net, const Bits *fired, bool real,
                          bool all) {

@@ -1,7 +1,7 @@
 #include "analysis/space/counter_abstraction.h"
 
-#include "analysis/coverability.h"
 #include "analysis/space/components.h"
+#include "analysis/space/coverability.h"
 #include "analysis/space/position.h"
 
 #define NO_CEILING INT64_MAX
@@ -41,7 +41,7 @@ static void raise_for_arcs(const Search *search, int64_t *ceilings) {
 
 int64_t *abstraction_ceilings(Space *probe, const Formula *formula) {
     const Net *net = probe->search.net;
-    if (rules_have_precedence(&net->rules))
+    if (net_has_precedence(net))
         return NULL;
     int64_t *ceilings = NEW(int64_t, net->place_count);
     const int64_t *start = space_marking(probe, 0)->counts;

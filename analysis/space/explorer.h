@@ -1,6 +1,23 @@
 // What a space needs from whatever stores its states and finds their successors.
 #pragma once
-#include "analysis/space/space.h"
+#include "engine/net/formula.h"
+#include "engine/net/marking.h"
+#include "engine/net/neighbours.h"
+
+typedef struct Space Space;
+
+// An edge that is no firing: a net waiting for the outside, or a dead state forgetting what fired.
+#define SILENT NO_INDEX
+
+typedef struct {
+    uint32_t target;
+    uint32_t label; // for space_fired; under `orders` it is the transition
+} Edge;
+
+typedef struct {
+    const Edge *items;
+    size_t count;
+} Edges;
 
 typedef struct {
     uint32_t listed;  // edges in the list
@@ -37,28 +54,9 @@ struct Explorer {
 
 // Markings as bit fields. NULL unless counts alone decide the search.
 Explorer *packed_explorer_new(Space *space);
+// Markings as a number for each place's multiset. NULL unless the net is typed and untimed.
+Explorer *typed_explorer_new(Space *space);
 // Adds watched atoms to a fast search under `orders`. NULL if there is none.
 Explorer *watching_explorer_new(Space *space);
 // Any net, in either view.
 Explorer *general_explorer_new(Space *space);
-
-// The most that any one block of the space can need.
-size_t space_memory_limit(const Space *space);
-// False once edges are no longer stored, when only those to new states matter.
-bool space_keeps_edges(const Space *space);
-// The most states that it may hold.
-size_t space_state_limit(const Space *space);
-// Whether the explorer may hold that many bytes beside the space's own. Stops the search if not.
-bool space_affords(Space *space, size_t bytes);
-
-// What it held when that was last asked.
-size_t space_bytes(const Space *space);
-
-int64_t space_tokens(Space *space, uint32_t state, uint32_t place);
-
-// Finds each place's fewest and most tokens in the states so far, and returns the largest total.
-// If the search is cancelled meanwhile, it may have seen only some.
-__int128 space_extremes(Space *space, int64_t *least, int64_t *most);
-
-// Which of its transition's bindings, or of its state's outcomes, that edge of the state is.
-uint32_t space_choice(Space *space, uint32_t state, size_t edge);

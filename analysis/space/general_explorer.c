@@ -1,8 +1,8 @@
 // Explores any net in either view by the firing rule itself. A state is kept as a string of bytes:
 // a bit for each watched `firing` atom, then the state's own encoding.
 #include "analysis/space/counter_abstraction.h"
-#include "analysis/space/explorer.h"
 #include "analysis/space/position.h"
+#include "analysis/space/space.h"
 #include "analysis/space/state_table.h"
 #include "analysis/space/watch.h"
 #include "engine/base/hash.h"

@@ -1,8 +1,8 @@
 // The inner loops of the packed explorer. Successors are made a batch at a time and looked up
 // afterwards, so that each slot of the table can be fetched from memory well before it is needed.
 #pragma once
-#include "analysis/space/explorer.h"
 #include "analysis/space/packed_rule.h"
+#include "analysis/space/space.h"
 #include "analysis/space/state_table.h"
 
 // All zeros is an empty batch.

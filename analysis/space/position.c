@@ -109,7 +109,6 @@ static bool keep_if_chosen(void *context, const Binding *binding) {
     VEC_APPEND(position->chosen_slots, binding->slots,
                position->state.net->transitions[binding->transition].settings.slot_count);
     chosen->transition = binding->transition;
-    chosen->waited = binding->waited;
     chosen->aged = binding->aged;
     chosen->slots = position->chosen_slots.items;
     VEC_ASSIGN(chosen->taken, binding->taken);
@@ -127,8 +126,8 @@ const Binding *position_binding(NetPosition *position, uint32_t transition, uint
 
 bool position_enables(NetPosition *position, uint32_t transition) {
     const State *state = &position->state;
-    return binding_oldest(&position->stepper.binder, transition,
-                          (Supply){&state->free, &state->present, state->claimed}) != NULL;
+    return binding_exists(&position->stepper.binder, transition,
+                          (Supply){&state->free, &state->present, state->claimed});
 }
 
 void view_assign(View view, State *state, const State *source) {

@@ -1,6 +1,5 @@
-#include "analysis/space/explorer.h"
+#include "analysis/space/space.h"
 #include "analysis/space/state_table.h"
-#include "analysis/space/typed_explorer.h"
 
 // Blocks are reserved whole, so there is always a limit.
 #define MEMORY_UNSAID ((size_t)256 << 20)

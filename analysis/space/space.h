@@ -3,11 +3,8 @@
 #pragma once
 #include "analysis/effort.h"
 #include "analysis/space/bits.h"
-#include "engine/net/formula.h"
-#include "engine/net/neighbours.h"
+#include "analysis/space/explorer.h"
 #include "engine/net/state.h"
-
-struct Space;
 
 // Picks the transitions to follow, of all that a marking of black tokens enables. The same marking
 // must always get the same ones. Only the packed explorer asks; the others follow everything.
@@ -30,29 +27,16 @@ typedef struct {
     const int64_t *ceilings; // see counter_abstraction.h
     Chooser chooser;
     // An explorer of the caller's own, in place of the usual ones; see explorer.h.
-    struct Explorer *(*explorer_new)(struct Space *space);
+    Explorer *(*explorer_new)(Space *space);
     void *explorer_context;
 } Search;
-
-// An edge that is no firing: a net waiting for the outside, or a dead state forgetting what fired.
-#define SILENT NO_INDEX
-
-typedef struct {
-    uint32_t target;
-    uint32_t label; // for space_fired; under `orders` it is the transition
-} Edge;
-
-typedef struct {
-    const Edge *items;
-    size_t count;
-} Edges;
 
 // An edge that gave to a place which was already at its ceiling.
 typedef struct {
     uint32_t source, target, place;
 } Overflow;
 
-typedef struct Space {
+struct Space {
     Search search;
     size_t count;    // of states found
     size_t expanded; // the states below this have had their edges followed
@@ -66,7 +50,7 @@ typedef struct Space {
     bool inexact;    // and one fell from it again, so there are routes that the net cannot take
     VEC(Overflow) overflows;
     struct SpaceInside *inside;
-} Space;
+};
 
 Space *space_new(const Search *search);
 void space_free(Space *space);
@@ -96,3 +80,26 @@ Answer space_holds(Space *space, uint32_t state, const Formula *formula);
 
 // The states on a shortest route from the start to this one. The caller frees it.
 Indices space_route(const Space *space, uint32_t state);
+
+// The rest is for explorers, and for methods that look inside a space.
+
+// The most that any one block of the space can need.
+size_t space_memory_limit(const Space *space);
+// False once edges are no longer stored, when only those to new states matter.
+bool space_keeps_edges(const Space *space);
+// The most states that it may hold.
+size_t space_state_limit(const Space *space);
+// Whether the explorer may hold that many bytes beside the space's own. Stops the search if not.
+bool space_affords(Space *space, size_t bytes);
+
+// What it held when that was last asked.
+size_t space_bytes(const Space *space);
+
+int64_t space_tokens(Space *space, uint32_t state, uint32_t place);
+
+// Finds each place's fewest and most tokens in the states so far, and returns the largest total.
+// If the search is cancelled meanwhile, it may have seen only some.
+__int128 space_extremes(Space *space, int64_t *least, int64_t *most);
+
+// Which of its transition's bindings, or of its state's outcomes, that edge of the state is.
+uint32_t space_choice(Space *space, uint32_t state, size_t edge);

@@ -1,6 +1,6 @@
 // A state is its places' numbers in as few bytes as each needs, padded with zeros to the length of
 // the longest so far.
-#include "analysis/space/typed_explorer.h"
+#include "analysis/space/space.h"
 
 #include "analysis/space/contents.h"
 #include "analysis/space/state_table.h"
@@ -239,7 +239,7 @@ static void free_typed(Explorer *explorer) {
 Explorer *typed_explorer_new(Space *space) {
     const Search *search = &space->search;
     const Net *net = search->net;
-    if (!net->rules.typed || rules_have_precedence(&net->rules) || search->view != VIEW_ORDERS ||
+    if (!net->rules.model || net_has_precedence(net) || search->view != VIEW_ORDERS ||
         search->never_pack || search->watched || search->ceilings || net->place_count == 0)
         return NULL;
     Typed *typed = NEW(Typed, 1);

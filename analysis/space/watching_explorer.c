@@ -1,8 +1,8 @@
 // Watches `firing` atoms at the speed of the explorers that cannot. A state is one of their
 // markings, with the kind of firing that led to it.
 #include "analysis/space/effects.h"
-#include "analysis/space/explorer.h"
 #include "analysis/space/slab.h"
+#include "analysis/space/space.h"
 #include "analysis/space/watch.h"
 
 enum { BATCH_EDGES = 4096 };
@@ -168,7 +168,7 @@ Explorer *watching_explorer_new(Space *space) {
     const Search *search = &space->search;
     const Net *net = search->net;
     if (!search->watched || search->view != VIEW_ORDERS || search->never_pack || search->ceilings ||
-        !(net->rules.typed || net_is_plain(net)))
+        !(net->rules.model || net_is_plain(net)))
         return NULL;
     Search unwatched = {net, search->store, VIEW_ORDERS, search->effort, .start = search->start};
     unwatched.effort.progress = NULL;

@@ -3,8 +3,8 @@
 // good and starts the next sweep, so every marking is visited whatever the measure is.
 //
 // It is an explorer of which only the state last expanded can be looked at.
-#include "analysis/space/explorer.h"
 #include "analysis/space/position.h"
+#include "analysis/space/space.h"
 #include "analysis/sweep/ancestry.h"
 #include "analysis/sweep/measure.h"
 #include "analysis/symmetry/quotient.h"

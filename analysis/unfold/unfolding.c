@@ -29,9 +29,9 @@ static bool arc_can_unfold(const Net *net, const Transition *transition, const A
         return false;
     // In a piece, two read arcs may see one token, where unfolded ones would add up.
     ARCS_EACH (other, transition, ARC_READ)
-        if (!net->rules.typed && arc->kind == ARC_READ && other < arc && other->place == arc->place)
+        if (!net->rules.model && arc->kind == ARC_READ && other < arc && other->place == arc->place)
             return false;
-    return !net->rules.typed || net->places[arc->place].capacity == NO_CAPACITY;
+    return !net->rules.model || net->places[arc->place].capacity == NO_CAPACITY;
 }
 
 static bool can_unfold(const Net *net) {
@@ -39,7 +39,7 @@ static bool can_unfold(const Net *net) {
         for (uint32_t i = 0; i < t->first_arc[ARC_KINDS]; i++)
             if (i >= ARCS_OF_ONE_MAX || !arc_can_unfold(net, t, &t->arcs[i]))
                 return false;
-    return !net_has_open_place(net) && !rules_have_precedence(&net->rules) && !net->rules.has_clock;
+    return !net_has_open_place(net) && !net_has_precedence(net);
 }
 
 // The same net, but that no number of tokens is too many.
@@ -57,7 +57,7 @@ static const Net *lenient_net(Unfolder *unfolder) {
         for (Arc *arc = arcs; arc < arcs + t->first_arc[ARC_KINDS]; arc++) {
             unfolder->has_total[arc->place] |=
                 arc->kind == ARC_INHIBITOR ||
-                (arc->kind == ARC_READ && !arc->colour && !net->rules.typed);
+                (arc->kind == ARC_READ && !arc->colour && !net->rules.model);
             // One of weight 0 marks a transition that has been stilled for good.
             if (arc->kind == ARC_INHIBITOR && arc->weight > 0)
                 arc->weight = INT64_MAX;
@@ -203,7 +203,7 @@ static bool add_tokens(Unfolder *unfolder, ArcKind kind, Tokens tokens) {
 }
 
 static bool add_read_arc(Unfolder *unfolder, const Arc *arc, const Binding *binding) {
-    if (!arc->colour && !unfolder->original->rules.typed) {
+    if (!arc->colour && !unfolder->original->rules.model) {
         add_arc(unfolder, ARC_READ, total_of(unfolder, arc->place), arc->weight);
         return true;
     }

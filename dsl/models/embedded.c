@@ -1,7 +1,8 @@
 #include "dsl/models/embedded.h"
 
 #include "dsl/load.h"
-#include "dsl/models/pnml.h"
+#include "engine/net/binding.h"
+#include "models/pnml/pnml.h"
 
 #include <stdio.h>
 
@@ -13,7 +14,7 @@ void origin_free(Origin *origin) {
 }
 
 bool net_is_place_transition(const Net *net) {
-    if (rules_have_precedence(&net->rules))
+    if (net_has_precedence(net))
         return false;
     for (uint32_t t = 0; t < net->transition_count; t++) {
         const Transition *transition = &net->transitions[t];

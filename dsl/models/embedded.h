@@ -1,7 +1,7 @@
 // PNML that we write carries the piece that it was made from, since PNML has no words for most of
 // what a piece says. That piece is believed only while the nets around it still match it.
 #pragma once
-#include "dsl/models/loader.h"
+#include "models/loader.h"
 
 typedef struct {
     Text text;     // the piece; empty if the file carries none

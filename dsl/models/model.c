@@ -1,34 +1,12 @@
 #include "dsl/models/model.h"
 
-#include "dsl/models/cpn.h"
 #include "dsl/models/embedded.h"
-#include "dsl/models/pnml.h"
-
-#include <ctype.h>
-
-static bool starts_with(const char *text, size_t length, const char *prefix) {
-    return length >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
-}
-
-static size_t leading_blanks(const char *text, size_t length) {
-    size_t at = starts_with(text, length, "\xEF\xBB\xBF") ? 3 : 0;
-    while (at < length && isspace((unsigned char)text[at]))
-        at++;
-    return at;
-}
-
-bool is_model_text(const char *path, const char *text, size_t length) {
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    if (dot && is_one_of(dot, ".pnml .xml .cpn"))
-        return true;
-    size_t at = leading_blanks(text, length);
-    return at + 1 < length && text[at] == '<' &&
-           (text[at + 1] == '?' || text[at + 1] == '!' || isalpha((unsigned char)text[at + 1]));
-}
+#include "models/cpn/cpn.h"
+#include "models/pnml/pnml.h"
 
 static const Xml *read_document(ModelLoader *loader) {
     Failure failure = {0};
-    if (leading_blanks(loader->text, loader->length) == loader->length) {
+    if (model_leading_blanks(loader->text, loader->length) == loader->length) {
         model_refuse(loader, NOWHERE, "the file is empty");
         return NULL;
     }

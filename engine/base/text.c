@@ -1,6 +1,7 @@
 #include "engine/base/text.h"
 
 #include <stdio.h>
+#include <strings.h>
 
 void text_append(Text *text, const char *bytes, size_t length) {
     VEC_RESERVE(*text, text->count + length + 1);
@@ -87,4 +88,15 @@ void nearest_offer(Nearest *nearest, const char *candidate) {
         nearest->best = candidate;
         nearest->distance = distance;
     }
+}
+
+bool is_one_of(const char *word, const char *words) {
+    size_t length = strlen(word);
+    while (*words) {
+        size_t size = strcspn(words, " ");
+        if (size == length && strncasecmp(word, words, size) == 0)
+            return true;
+        words += size + (words[size] == ' ');
+    }
+    return false;
 }

@@ -32,3 +32,6 @@ void nearest_offer(Nearest *nearest, const char *candidate);
 
 // Insertions, deletions, changes and swaps between two names, ignoring ASCII case.
 size_t edit_distance(const char *a, const char *b);
+
+// Whether the word, in any letter case, is among `words`, which are separated by spaces.
+bool is_one_of(const char *word, const char *words);

@@ -1,8 +1,6 @@
 // What is done with bindings and lists of tokens; binding_search.c finds them.
 #include "engine/net/binding.h"
 
-#include "engine/net/enabling.h"
-#include "engine/net/precedence.h"
 #include "engine/value/shapes.h"
 
 int tokens_in_order(const void *left, const void *right) {
@@ -60,29 +58,6 @@ int64_t tokens_of_colour(const Marking *marking, uint32_t place, Value colour) {
     return count;
 }
 
-// A feed only ever adds tokens, so what is too full already stays so.
-static bool is_shut_by_feed(const Net *net, const Transition *transition, Supply supply) {
-    for (const Arc *arc = transition->arcs + transition->first_arc[ARC_INHIBITOR];
-         arc < transition->arcs + transition->first_arc[ARC_KINDS]; arc++)
-        if (!net->places[arc->place].input && arc_blocks(net, transition, arc, supply))
-            return true;
-    return false;
-}
-
-bool binding_awaits_outside(Binder *binder, const Marking *marking) {
-    Binder explorer = {.net = binder->net, .store = binder->store, .exploring = true};
-    Supply supply = {marking, marking, NULL};
-    bool awaits = false;
-    for (uint32_t t = 0; !awaits && t < binder->net->transition_count; t++) {
-        const Binding *binding = binding_oldest(&explorer, t, supply);
-        awaits = explorer.budget.failure.failed ||
-                 (binding && binding->needs_outside &&
-                  !is_shut_by_feed(binder->net, &binder->net->transitions[t], supply));
-    }
-    binder_free(&explorer);
-    return awaits;
-}
-
 void binding_write(Text *out, const Transition *transition, const Value *slots) {
     const char *separator = "";
     for (uint32_t i = 0; i < transition->settings.slot_count; i++) {
@@ -101,6 +76,7 @@ void binder_free(Binder *binder) {
     VEC_FREE(binder->binding.given);
     VEC_FREE(binder->slot_stack);
     VEC_FREE(binder->picks);
-    precedence_free(binder->precedence);
-    binder->precedence = NULL;
+    if (binder->model_scratch)
+        binder->net->rules.model->free_scratch(binder->model_scratch);
+    binder->model_scratch = NULL;
 }

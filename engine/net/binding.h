@@ -20,13 +20,9 @@ typedef struct {
     TokenList taken;     // by input arcs, in their order
     TokenList discarded; // by reset arcs
     TokenList given;
-    bool needs_outside; // it fires only if an open place happens to allow it
-    // Where tokens have time stamps: the time that passes first, and if any does, the marking then.
-    int64_t waited;
-    const Marking *aged;
+    bool needs_outside;  // it fires only if an open place happens to allow it
+    const Marking *aged; // if a model's rule lets time pass first, the marking then; else NULL
 } Binding;
-
-typedef struct Precedence Precedence;
 
 // Scratch space for finding bindings. Set the first three fields and zero the rest.
 typedef struct {
@@ -40,7 +36,7 @@ typedef struct {
     Binding binding;
     VEC(Value) slot_stack;
     VEC(struct Pick) picks;
-    Precedence *precedence;
+    void *model_scratch; // belongs to the net's ModelRule
 } Binder;
 
 void binder_free(Binder *binder);
@@ -53,7 +49,7 @@ typedef struct {
 } Supply;
 
 // The binding that takes the oldest tokens, or NULL if there is none or `budget.failure` is set.
-// It is the binder's own, and lasts until the next search.
+// It is the binder's own, and lasts until the next search. Not for a net with a ModelRule.
 const Binding *binding_oldest(Binder *binder, uint32_t transition, Supply supply);
 
 // In a marking whose places are sorted, visits every distinct binding of the transition until the
@@ -62,6 +58,28 @@ const Binding *binding_oldest(Binder *binder, uint32_t transition, Supply supply
 typedef bool (*BindingVisitor)(void *context, const Binding *binding);
 bool binding_each(Binder *binder, uint32_t transition, const Marking *marking, BindingVisitor visit,
                   void *context);
+
+// Whether the transition has a binding, by whichever rule the net has.
+bool binding_exists(Binder *binder, uint32_t transition, Supply supply);
+
+// A firing rule that replaces the notation's in a model from another tool; typed/ has the only
+// one. Such a net has orders but no run, so the player never meets it. In it an arc with no colour
+// means black tokens, colours pass only through variables, and read arcs add up.
+struct ModelRule {
+    // As binding_each.
+    bool (*bindings_each)(Binder *binder, uint32_t transition, const Marking *marking,
+                          BindingVisitor visit, void *context);
+    void (*free_scratch)(void *scratch);
+    // A transition can be kept from firing by others with which it shares no place, through
+    // priorities or time stamps. Then no reduction that reasons from the arcs applies.
+    bool has_precedence;
+    bool counts_by_colour; // "the most tokens in a place" means those of one colour
+    uint32_t clock;        // the place whose tokens count the time that has passed, or NO_INDEX
+};
+
+static inline bool net_has_precedence(const Net *net) {
+    return net->rules.model && net->rules.model->has_precedence;
+}
 
 // Fires under `orders`: at once, leaving the places that it gave to sorted.
 void binding_apply(const Binding *binding, Marking *marking);
@@ -73,9 +91,6 @@ int64_t tokens_take_oldest(const Marking *marking, uint32_t place, int64_t wante
 
 // How many tokens of a colour the place holds, whether they are ready or must wait.
 int64_t tokens_of_colour(const Marking *marking, uint32_t place, Value colour);
-
-// Whether tokens from outside would let some transition fire in this marking.
-bool binding_awaits_outside(Binder *binder, const Marking *marking);
 
 // Appends the named variables, as in "x = 60, d = 1/4".
 void binding_write(Text *out, const Transition *transition, const Value *slots);

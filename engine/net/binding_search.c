@@ -4,9 +4,8 @@
 #include "engine/net/binding.h"
 #include "engine/net/enabling.h"
 #include "engine/net/outputs.h"
-#include "engine/net/precedence.h"
-#include "engine/net/typed_binding.h"
-#include "engine/value/shapes.h"
+
+#include <assert.h>
 
 // Each choice is a stack frame, and no net of a sane size makes this many for one firing.
 enum { CHOICES_MAX = 1000 };
@@ -351,17 +350,8 @@ static bool search_bindings(BindingSearch *search, uint32_t index) {
     return finished;
 }
 
-static bool keep_first(void *context, const Binding *binding) {
-    *(const Binding **)context = binding;
-    return false;
-}
-
 const Binding *binding_oldest(Binder *binder, uint32_t transition, Supply supply) {
-    if (binder->net->rules.typed) {
-        const Binding *first = NULL;
-        binding_each(binder, transition, supply.free, keep_first, &first);
-        return first;
-    }
+    assert(!binder->net->rules.model);
     BindingSearch search = {.binder = binder, .supply = supply};
     search_bindings(&search, transition);
     return search.found ? &binder->binding : NULL;
@@ -369,11 +359,22 @@ const Binding *binding_oldest(Binder *binder, uint32_t transition, Supply supply
 
 bool binding_each(Binder *binder, uint32_t transition, const Marking *marking, BindingVisitor visit,
                   void *context) {
-    if (rules_have_precedence(&binder->net->rules))
-        return precedence_bindings_each(binder, transition, marking, visit, context);
-    if (binder->net->rules.typed)
-        return typed_bindings_each(binder, transition, marking, visit, context);
+    if (binder->net->rules.model)
+        return binder->net->rules.model->bindings_each(binder, transition, marking, visit, context);
     BindingSearch search = {
         .binder = binder, .supply = {marking, marking, NULL}, .visit = visit, .context = context};
     return search_bindings(&search, transition);
+}
+
+static bool note_found(void *context, const Binding *binding) {
+    *(bool *)context = binding != NULL;
+    return false;
+}
+
+bool binding_exists(Binder *binder, uint32_t transition, Supply supply) {
+    if (!binder->net->rules.model)
+        return binding_oldest(binder, transition, supply) != NULL;
+    bool found = false;
+    binding_each(binder, transition, supply.free, note_found, &found);
+    return found;
 }

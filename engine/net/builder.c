@@ -165,7 +165,7 @@ Net *builder_finish(NetBuilder *builder) {
     free(latest);
     rank_transitions(builder);
     builder_peek(builder);
-    net_find_colours(net);
+    net_find_colours(net, true);
     VEC_FREE(builder->tokens);
     VEC_FREE(builder->arcs);
     free(builder);
@@ -176,5 +176,5 @@ void net_set_feed(Net *net, uint32_t place, Value pattern) {
     Place *fed = (Place *)&net->places[place];
     fed->feed = pattern;
     if (!fed->coloured)
-        net_find_colours(net);
+        net_find_colours(net, true);
 }

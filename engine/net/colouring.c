@@ -58,17 +58,16 @@ static bool is_plain(const Net *net, const Transition *transition) {
     for (uint32_t i = 0; i < transition->first_arc[ARC_KINDS]; i++)
         if (net->places[transition->arcs[i].place].coloured)
             return false;
-    return !transition->settings.guard && transition->settings.slot_count == 0 &&
-           !rules_have_precedence(&net->rules);
+    return !transition->settings.guard && transition->settings.slot_count == 0;
 }
 
-void net_find_colours(Net *net) {
+void net_find_colours(Net *net, bool carried) {
     Spread spread = {.places = (Place *)net->places};
     for (uint32_t p = 0; p < net->place_count; p++)
         spread.places[p].coloured = false;
     find_sources(&spread, net);
-    net->coloured = spread.waiting.count > 0 || rules_have_precedence(&net->rules);
-    if (net->coloured && !net->rules.typed) {
+    net->coloured = spread.waiting.count > 0;
+    if (net->coloured && carried) {
         Neighbours takers = neighbours_of_places(net, 1U << ARC_INPUT);
         bool *carries = NEW(bool, net->transition_count);
         while (spread.waiting.count > 0) {

@@ -4,4 +4,5 @@
 
 // Sets each place's `coloured` and `colours_read`, each transition's `plain` and the net's
 // `coloured`.
-void net_find_colours(Net *net);
+// Colours are `carried` if, as in the notation, an output with no colour passes on those taken.
+void net_find_colours(Net *net, bool carried);

@@ -59,3 +59,26 @@ bool counts_allow(const Binder *binder, const Transition *transition, Supply sup
     }
     return true;
 }
+
+// A feed only ever adds tokens, so what is too full already stays so.
+static bool is_shut_by_feed(const Net *net, const Transition *transition, Supply supply) {
+    for (const Arc *arc = transition->arcs + transition->first_arc[ARC_INHIBITOR];
+         arc < transition->arcs + transition->first_arc[ARC_KINDS]; arc++)
+        if (!net->places[arc->place].input && arc_blocks(net, transition, arc, supply))
+            return true;
+    return false;
+}
+
+bool binding_awaits_outside(Binder *binder, const Marking *marking) {
+    Binder explorer = {.net = binder->net, .store = binder->store, .exploring = true};
+    Supply supply = {marking, marking, NULL};
+    bool awaits = false;
+    for (uint32_t t = 0; !awaits && t < binder->net->transition_count; t++) {
+        const Binding *binding = binding_oldest(&explorer, t, supply);
+        awaits = explorer.budget.failure.failed ||
+                 (binding && binding->needs_outside &&
+                  !is_shut_by_feed(binder->net, &binder->net->transitions[t], supply));
+    }
+    binder_free(&explorer);
+    return awaits;
+}

@@ -22,3 +22,6 @@ bool arc_blocks(const Net *net, const Transition *transition, const Arc *arc, Su
 // Whether no arc blocks. Sets `needs_outside` if that rests on an open place.
 bool counts_allow(const Binder *binder, const Transition *transition, Supply supply,
                   bool *needs_outside);
+
+// Whether tokens from outside would let some transition fire in this marking.
+bool binding_awaits_outside(Binder *binder, const Marking *marking);

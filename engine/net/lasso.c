@@ -1,5 +1,7 @@
 #include "engine/net/lasso.h"
 
+#include "engine/net/enabling.h"
+
 #include "engine/base/hash.h"
 
 // More tokens than any arc can ask for: what a growing place will hold in the end.

@@ -34,7 +34,7 @@ uint32_t net_find_alias(const Net *net, bool of_place, const char *alias) {
         const char *name = of_place ? net->places[i].name : net->transitions[i].name;
         if (own && strcmp(own, alias) == 0)
             return i;
-        if (own && net->rules.typed && (is_spelling_of(alias, name) || is_spelling_of(alias, own)))
+        if (own && net->rules.model && (is_spelling_of(alias, name) || is_spelling_of(alias, own)))
             respelt = i;
     }
     return respelt;

@@ -9,8 +9,10 @@
 #define WEIGHT_MAX (INT64_C(1) << 40)
 #define NO_CAPACITY INT64_MAX
 
+// Only a typed net has these, and only typed/ knows what a plan is.
 typedef struct ColourSet ColourSet;
 typedef struct Plan Plan;
+typedef struct ModelRule ModelRule;
 
 // Tokens of one colour that are next to each other in a place.
 typedef struct {
@@ -138,20 +140,8 @@ typedef struct {
     Rat grid;
     int64_t seed;
     bool has_final;
-    // In a typed net, places and variables have colour sets, a binding is a value for each
-    // variable, and an arc with no colour means black tokens. It has orders but no run, and may
-    // have:
-    bool typed;
-    bool preemptive;       // a higher priority shuts out a lower one, under `orders`
-    bool stamped;          // tokens may have to wait; see precedence.h
-    bool has_clock;        // the last place counts the time that has passed
-    bool counts_by_colour; // its most tokens in a place are those of one colour
+    const ModelRule *model; // NULL for the notation's own firing rule; see binding.h
 } NetRules;
-
-// Whether a transition can be kept from firing by others with which it shares no place.
-static inline bool rules_have_precedence(const NetRules *rules) {
-    return rules->preemptive || rules->stamped;
-}
 
 #define DEFAULT_NET_RULES ((NetRules){.grid = {1, 16}})
 

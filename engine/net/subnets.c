@@ -1,6 +1,7 @@
 #include "engine/net/subnets.h"
 
 #include "engine/base/union_find.h"
+#include "engine/net/binding.h"
 
 static Subnets subnets_unfilled(const Net *net) {
     Subnets subnets = {.whole = net};
@@ -93,9 +94,7 @@ static void fill_subnets(Subnets *subnets) {
         copy_nodes(subnets, subnet);
 }
 
-Subnets subnets_connected(const Net *net) {
-    if (rules_have_precedence(&net->rules))
-        return subnets_whole(net);
+static Subnets split(const Net *net) {
     Subnets subnets = subnets_unfilled(net);
     assign_subnets(&subnets);
     if (subnets.count <= 1) {
@@ -106,8 +105,12 @@ Subnets subnets_connected(const Net *net) {
     return subnets;
 }
 
+Subnets subnets_connected(const Net *net) {
+    return net_has_precedence(net) ? subnets_whole(net) : split(net);
+}
+
 Subnets subnets_performed(const Net *net) {
-    return net->rules.timing == TIMING_EVENT ? subnets_whole(net) : subnets_connected(net);
+    return net->rules.timing == TIMING_EVENT ? subnets_whole(net) : split(net);
 }
 
 void subnets_free(Subnets *subnets) {

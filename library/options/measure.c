@@ -1,5 +1,5 @@
 // Reads --progress: a sum of terms such as `2 * tokens(done)` and `sum(next)`.
-#include "dsl/formula_reader.h"
+#include "dsl/formula/reader.h"
 #include "dsl/messages.h"
 #include "library/options/check_options.h"
 

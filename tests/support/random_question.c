@@ -64,7 +64,7 @@ void write_random_atom(Text *text, uint64_t *seed, const Net *net) {
         text_format(text, "tokens(%s) %s %d", place, relation, random_below(seed, 4));
     else if (kind == 7)
         text_format(text, "tokens(%s) + 1 %s 2*tokens(%s)", place, relation, other);
-    else if (net->rules.typed) // each place has its own colours
+    else if (net->rules.model) // each place has its own colours
         text_format(text, "has(%s, %d)", net->places[0].name, random_below(seed, 3));
     else
         text_format(text, "has(%s, #%d)", place, random_below(seed, 3));

@@ -50,7 +50,7 @@ static void set_transitions(json_t *object, const Net *net, const SpaceReport *s
 
 static int64_t most_tokens(const SpaceReport *survey, const Net *net) {
     int64_t in_a_place = report_most_tokens(survey, net), of_a_colour = 0;
-    if (!net->rules.counts_by_colour || in_a_place < 0)
+    if (!net->rules.model || !net->rules.model->counts_by_colour || in_a_place < 0)
         return in_a_place;
     for (uint32_t p = 0; p < net->place_count; p++)
         if (!net->places[p].coloured)

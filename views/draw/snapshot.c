@@ -50,7 +50,7 @@ void write_json_colours(Text *out, const Marking *marking) {
 
 static bool is_ready(const State *state, Binder *binder, uint32_t transition) {
     Supply supply = {&state->free, &state->present, state->claimed};
-    bool ready = !state->busy[transition] && binding_oldest(binder, transition, supply);
+    bool ready = !state->busy[transition] && binding_exists(binder, transition, supply);
     binder->budget.failure.failed = false;
     return ready;
 }

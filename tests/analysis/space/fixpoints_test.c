@@ -1,6 +1,6 @@
 // Paths that zigzag through the states' numbers defeat sweeping; the answers must be the same.
-#include "analysis/space/explorer.h"
 #include "analysis/space/fixpoints.h"
+#include "analysis/space/space.h"
 #include "support/naive_checker.h"
 #include "support/random_piece.h"
 #include "support/unit.h"

@@ -1,0 +1,268 @@
+#include "dsl/formula/colour_reader.h"
+#include "dsl/formula/reader.h"
+
+#include <ctype.h>
+
+typedef struct {
+    const char *word;
+    FormulaKind kind;
+} Keyword;
+
+static const Keyword PREFIXES[] = {{"!", FORMULA_NOT}, {"not", FORMULA_NOT}, {"AG", FORMULA_AG},
+                                   {"AF", FORMULA_AF}, {"EG", FORMULA_EG},   {"EF", FORMULA_EF},
+                                   {"AX", FORMULA_AX}, {"EX", FORMULA_EX}};
+static const Keyword CONSTANTS[] = {{"true", FORMULA_TRUE},
+                                    {"false", FORMULA_FALSE},
+                                    {"dead", FORMULA_DEAD},
+                                    {"final", FORMULA_FINAL}};
+static const Keyword TESTS[] = {{"marked", FORMULA_AT_MOST},
+                                {"empty", FORMULA_AT_MOST},
+                                {"has", FORMULA_HAS},
+                                {"enabled", FORMULA_ENABLED},
+                                {"firing", FORMULA_FIRING}};
+
+static bool read_formula(FormulaReader *reader, Formula *result);
+
+static const Keyword *accept_keyword(FormulaReader *reader, const Keyword *table, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (formula_accept(reader, table[i].word))
+            return &table[i];
+    return NULL;
+}
+
+static Formula leaf(FormulaReader *reader, FormulaKind kind, const FormulaTerms *terms) {
+    return (Formula){.kind = kind,
+                     .term_count = (uint32_t)terms->count,
+                     .terms = ARENA_COPY_VEC(reader->scope->arena, *terms)};
+}
+
+static Formula negation(FormulaReader *reader, Formula operand) {
+    return formula_over(reader->scope->arena, FORMULA_NOT, &operand, 1);
+}
+
+static bool read_node_list(FormulaReader *reader, bool places, int64_t factor,
+                           FormulaTerms *terms) {
+    do {
+        if (!formula_read_nodes(reader, places, factor, terms))
+            return false;
+    } while (formula_accept(reader, ","));
+    return true;
+}
+
+static bool read_colour_of(FormulaReader *reader, uint32_t place, Value *colour) {
+    const ColourSet *set = reader->scope->net->places[place].colour_set;
+    return set ? formula_read_member(reader, set, colour) : formula_read_colour(reader, colour);
+}
+
+static bool read_test(FormulaReader *reader, const Keyword *test, Formula *result) {
+    FormulaTerms terms = {0};
+    Value colour = BLACK;
+    bool read = formula_expect(reader, "(");
+    if (test->kind == FORMULA_HAS)
+        read = read && formula_read_nodes(reader, true, 1, &terms) && formula_expect(reader, ",") &&
+               read_colour_of(reader, terms.items[0].index, &colour);
+    else
+        read = read && read_node_list(reader, test->kind == FORMULA_AT_MOST, 1, &terms);
+    *result = leaf(reader, test->kind, &terms);
+    result->colour = colour;
+    if (strcmp(test->word, "marked") == 0)
+        *result = negation(reader, *result);
+    VEC_FREE(terms);
+    return read && formula_expect(reader, ")");
+}
+
+// One side of a comparison less the other.
+typedef struct {
+    FormulaTerms terms;
+    __int128 constant;
+} Difference;
+
+static bool read_summand(FormulaReader *reader, int sign, Difference *difference) {
+    int64_t factor = 1;
+    if (!formula_accept(reader, "tokens")) {
+        if (!formula_read_integer(reader, &factor))
+            return false;
+        if (!formula_accept(reader, "*")) {
+            difference->constant += sign * factor;
+            return true;
+        }
+        if (!formula_expect(reader, "tokens"))
+            return false;
+    }
+    return formula_expect(reader, "(") &&
+           read_node_list(reader, true, sign * factor, &difference->terms) &&
+           formula_expect(reader, ")");
+}
+
+static bool accept_minus(FormulaReader *reader) {
+    if (!formula_accept(reader, "->"))
+        return formula_accept(reader, "-");
+    reader->at -= strlen("->");
+    return false;
+}
+
+static bool read_sum(FormulaReader *reader, int side, Difference *difference) {
+    bool minus = accept_minus(reader);
+    do {
+        if (!read_summand(reader, minus ? -side : side, difference))
+            return false;
+        minus = accept_minus(reader);
+    } while (minus || formula_accept(reader, "+"));
+    return true;
+}
+
+// The formula that says the difference is at most `most`.
+static Formula at_most(FormulaReader *reader, const Difference *difference, int most) {
+    Formula formula = leaf(reader, FORMULA_AT_MOST, &difference->terms);
+    formula.bound = (int64_t)(most - difference->constant);
+    return formula;
+}
+
+static bool read_comparison(FormulaReader *reader, Difference *difference, Formula *result) {
+    static const struct {
+        const char *symbol;
+        int most;
+        bool exact, negated;
+    } RELATIONS[] = {{"<=", 0, false, false}, {">=", -1, false, true}, {"==", 0, true, false},
+                     {"!=", 0, true, true},   {"<", -1, false, false}, {">", 0, false, true},
+                     {"=", 0, true, false}};
+    if (!read_sum(reader, 1, difference))
+        return false;
+    size_t i = 0;
+    while (i < COUNT_OF(RELATIONS) && !formula_accept(reader, RELATIONS[i].symbol))
+        i++;
+    if (i == COUNT_OF(RELATIONS))
+        return formula_refuse(reader, "a comparison, such as `<= 1`");
+    if (!read_sum(reader, -1, difference))
+        return false;
+    if (difference->constant > TOKENS_MAX || difference->constant < -TOKENS_MAX)
+        return formula_refuse(reader, "smaller numbers before this");
+    *result = at_most(reader, difference, RELATIONS[i].most);
+    if (RELATIONS[i].exact) {
+        Formula both[] = {*result, negation(reader, at_most(reader, difference, -1))};
+        *result = formula_over(reader->scope->arena, FORMULA_AND, both, 2);
+    }
+    if (RELATIONS[i].negated)
+        *result = negation(reader, *result);
+    return true;
+}
+
+static bool read_until(FormulaReader *reader, FormulaKind kind, Formula *result) {
+    bool round = formula_accept(reader, "(");
+    Formula operands[2];
+    if (!(round || formula_expect(reader, "[")) || !read_formula(reader, &operands[0]) ||
+        !formula_expect(reader, "U") || !read_formula(reader, &operands[1]))
+        return false;
+    *result = formula_over(reader->scope->arena, kind, operands, 2);
+    return formula_expect(reader, round ? ")" : "]");
+}
+
+static bool refuse_word(FormulaReader *reader) {
+    const FormulaScope *scope = reader->scope;
+    size_t length = formula_word_length(reader);
+    const char *word = arena_format(scope->arena, "%.*s", (int)length, reader->text + reader->at);
+    SourceSpan at = {reader->offset + (uint32_t)reader->at, (uint32_t)length};
+    if (net_find_place(scope->net, word) != NO_INDEX)
+        return failure_set(reader->failure, at, "`%s` is a place; write `marked(%s)`", word, word);
+    if (net_find_transition(scope->net, word) != NO_INDEX)
+        return failure_set(reader->failure, at, "`%s` is a transition; write `firing(%s)`", word,
+                           word);
+    Nearest nearest = {.wanted = word};
+    nearest_offer(&nearest, "tokens");
+    for (size_t i = 0; i < COUNT_OF(PREFIXES); i++)
+        nearest_offer(&nearest, PREFIXES[i].word);
+    for (size_t i = 0; i < COUNT_OF(CONSTANTS); i++)
+        nearest_offer(&nearest, CONSTANTS[i].word);
+    for (size_t i = 0; i < COUNT_OF(TESTS); i++)
+        nearest_offer(&nearest, TESTS[i].word);
+    if (length > 0 && nearest.best)
+        return failure_set(reader->failure, at, "formulas have no `%s`; did you mean `%s`?", word,
+                           nearest.best);
+    return formula_refuse(reader, "a formula, such as `AG !dead` or `marked(p)`");
+}
+
+static bool read_primary(FormulaReader *reader, Formula *result) {
+    const Keyword *keyword = accept_keyword(reader, CONSTANTS, COUNT_OF(CONSTANTS));
+    if (keyword) {
+        *result = (Formula){.kind = keyword->kind};
+        return true;
+    }
+    keyword = accept_keyword(reader, TESTS, COUNT_OF(TESTS));
+    if (keyword)
+        return read_test(reader, keyword, result);
+    char first = formula_peek(reader);
+    if (formula_accept(reader, "("))
+        return read_formula(reader, result) && formula_expect(reader, ")");
+    if (formula_accept(reader, "A") || formula_accept(reader, "E"))
+        return read_until(reader, first == 'A' ? FORMULA_AU : FORMULA_EU, result);
+    size_t start = reader->at;
+    if (!isdigit((unsigned char)first) && first != '-' && first != '{' &&
+        !formula_accept(reader, "tokens"))
+        return refuse_word(reader);
+    reader->at = start;
+    Difference difference = {0};
+    bool read = read_comparison(reader, &difference, result);
+    VEC_FREE(difference.terms);
+    return read;
+}
+
+static bool read_prefixed(FormulaReader *reader, Formula *result) {
+    const Keyword *prefix = accept_keyword(reader, PREFIXES, COUNT_OF(PREFIXES));
+    if (!prefix)
+        return read_primary(reader, result);
+    if (!formula_descend(reader) || !read_prefixed(reader, result))
+        return false;
+    reader->depth--;
+    *result = formula_over(reader->scope->arena, prefix->kind, result, 1);
+    return true;
+}
+
+static bool accept_connective(FormulaReader *reader, FormulaKind kind) {
+    if (kind == FORMULA_AND)
+        return formula_accept(reader, "&&") || formula_accept(reader, "&") ||
+               formula_accept(reader, "and");
+    return formula_accept(reader, "||") || formula_accept(reader, "|") ||
+           formula_accept(reader, "or");
+}
+
+static bool read_series(FormulaReader *reader, FormulaKind kind, Formula *result) {
+    VEC(Formula) operands = {0};
+    bool read = true;
+    while (read && (operands.count == 0 || accept_connective(reader, kind))) {
+        read = kind == FORMULA_OR ? read_series(reader, FORMULA_AND, result)
+                                  : read_prefixed(reader, result);
+        if (read)
+            VEC_PUSH(operands, *result);
+    }
+    if (operands.count > 1)
+        *result = formula_over(reader->scope->arena, kind, operands.items, operands.count);
+    VEC_FREE(operands);
+    return read;
+}
+
+static bool read_formula(FormulaReader *reader, Formula *result) {
+    if (!formula_descend(reader) || !read_series(reader, FORMULA_OR, result))
+        return false;
+    if (formula_accept(reader, "->")) {
+        Formula either[2] = {negation(reader, *result)};
+        if (!read_formula(reader, &either[1]))
+            return false;
+        *result = formula_over(reader->scope->arena, FORMULA_OR, either, 2);
+    }
+    reader->depth--;
+    return true;
+}
+
+const Formula *formula_parse(const FormulaScope *scope, const char *text, size_t length,
+                             uint32_t offset, Failure *failure) {
+    FormulaReader reader = {
+        .scope = scope, .text = text, .length = length, .offset = offset, .failure = failure};
+    Formula *formula = ARENA_NEW(scope->arena, Formula, 1);
+    if (!read_formula(&reader, formula))
+        return NULL;
+    formula_peek(&reader);
+    if (reader.at == length)
+        return formula;
+    formula_refuse(&reader, "`&`, `|`, `->` or the end of the formula");
+    return NULL;
+}

@@ -1,0 +1,1 @@
+add_layer(models USES typed PACKAGES expat)
