@@ -100,7 +100,8 @@ Judgement ctl_judge(Space *space, const Formula *formula, bool dead_states_end) 
     VEC_PUSH(judgement.path, 0);
     Claim claim = {formula, true};
     claim.truth = bits_has(claim_states(&sets, claim, false), 0);
-    if (claim.truth || space_is_complete(space) || !bits_has(claim_states(&sets, claim, true), 0)) {
+    // In a partial space the formula may be neither surely true nor surely false.
+    if (claim.truth || bits_has(claim_states(&sets, claim, false), 0)) {
         judgement.answer = answer_of(claim.truth);
         show(&sets, claim, &judgement);
     }

@@ -63,6 +63,21 @@ static void check_lasso(const Question *question) {
     space_free(space);
 }
 
+// A partial space that proves a formula must refute its negation.
+static void check_negation(Question question, Answer answer) {
+    Formula negation = {FORMULA_NOT, .operand_count = 1, .operands = question.formula};
+    Search search = question.search;
+    search.watched = question.formula;
+    Space *space = space_explore(&search);
+    Judgement upright = ctl_judge(space, question.formula, question.dead_states_end);
+    Judgement negated = ctl_judge(space, &negation, question.dead_states_end);
+    insist(upright.answer == answer_not(negated.answer), "only one side is decided", &question);
+    insist(upright.answer != answer_not(answer), "a partial space is misjudged", &question);
+    VEC_FREE(upright.path);
+    VEC_FREE(negated.path);
+    space_free(space);
+}
+
 static void compare(const NaiveGraph *graph, Question question, uint64_t *seed, Tally *tally) {
     bool *holds = naive_holds(graph, question.formula, question.dead_states_end);
     Answer expected = answer_of(holds[0]);
@@ -81,6 +96,8 @@ static void compare(const NaiveGraph *graph, Question question, uint64_t *seed, 
                verdict.reason ? verdict.reason : "the verdict is wrong", &question);
         if (verdict.answer != ANSWER_UNKNOWN)
             check_route(graph, &question, &verdict);
+        if (variant == 2)
+            check_negation(question, expected);
         tally->loops += verdict.trace.loop_length > 0;
         tally->early += variant == 2 && verdict.answer != ANSWER_UNKNOWN;
         verdict_free(&verdict);
