@@ -32,7 +32,7 @@ Reach reach_of(const Formula *formula) {
     bool upright = true;
     formula = without_negations(formula, &upright);
     if ((formula->kind != FORMULA_EF && formula->kind != FORMULA_AG) ||
-        formula_is_temporal(formula->operands))
+        rat_valid(formula->within) || formula_is_temporal(formula->operands))
         return (Reach){0};
     Reach reach = {.truth = formula->kind == FORMULA_EF};
     reach.if_found = answer_of(reach.truth == upright);
@@ -70,6 +70,10 @@ Verdict decide(const Question *question) {
     if (depends_on_outside(question->search.net, question->formula)) {
         verdict.reason = "it asks about the tokens in a fed or `!input` place, which come from "
                          "outside the net";
+        return verdict;
+    }
+    if (formula_count_bounds(question->formula) > 0) {
+        verdict.reason = "no method here decides a time bound";
         return verdict;
     }
     for (size_t i = 0; i < COUNT_OF(METHODS); i++) {

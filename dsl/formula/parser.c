@@ -206,14 +206,29 @@ static bool read_primary(FormulaReader *reader, Formula *result) {
     return read;
 }
 
+static bool read_time_bound(FormulaReader *reader, const Keyword *prefix, Rat *within) {
+    if (prefix->kind == FORMULA_NOT || formula_peek(reader) != '<')
+        return true;
+    SourceSpan at = {reader->offset + (uint32_t)reader->at, 1};
+    if (prefix->kind < FORMULA_EF)
+        return failure_set(reader->failure, at, "`%s` takes no time bound; use `%cF<=`",
+                           prefix->word, prefix->word[0]);
+    if (!formula_accept(reader, "<="))
+        return failure_set(reader->failure, at, "a time bound is written `%s<=2`", prefix->word);
+    return formula_read_cycles(reader, within);
+}
+
 static bool read_prefixed(FormulaReader *reader, Formula *result) {
     const Keyword *prefix = accept_keyword(reader, PREFIXES, COUNT_OF(PREFIXES));
     if (!prefix)
         return read_primary(reader, result);
-    if (!formula_descend(reader) || !read_prefixed(reader, result))
+    Rat within = RAT_INVALID;
+    if (!read_time_bound(reader, prefix, &within) || !formula_descend(reader) ||
+        !read_prefixed(reader, result))
         return false;
     reader->depth--;
     *result = formula_over(reader->scope->arena, prefix->kind, result, 1);
+    result->within = within;
     return true;
 }
 

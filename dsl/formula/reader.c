@@ -197,6 +197,20 @@ bool formula_read_integer(FormulaReader *reader, int64_t *result) {
                        "tokens are compared with whole numbers, of at most 2^40");
 }
 
+bool formula_read_cycles(FormulaReader *reader, Rat *result) {
+    formula_peek(reader);
+    size_t start = reader->at;
+    Value number = BLACK;
+    if (!read_number(reader, &number))
+        return false;
+    *result = value_rat(number);
+    return (value_is(number, VALUE_NUMBER) && number.num >= 0 &&
+            !rat_less(rat_int(FORMULA_CYCLES_MAX), *result)) ||
+           failure_set(reader->failure, span_since(reader, start),
+                       "a time bound is an exact number of cycles from 0 to %d",
+                       FORMULA_CYCLES_MAX);
+}
+
 static bool read_tuple(FormulaReader *reader, Value *colour) {
     VEC(Value) items = {0};
     bool read = formula_expect(reader, "(") && formula_descend(reader);

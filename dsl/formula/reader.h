@@ -28,4 +28,5 @@ typedef VEC(FormulaTerm) FormulaTerms;
 // Adds a term for each place, or each transition, that the next name or glob stands for.
 bool formula_read_nodes(FormulaReader *reader, bool places, int64_t factor, FormulaTerms *terms);
 bool formula_read_integer(FormulaReader *reader, int64_t *result);
+bool formula_read_cycles(FormulaReader *reader, Rat *result);
 bool formula_read_colour(FormulaReader *reader, Value *colour);

@@ -13,6 +13,13 @@ bool formula_contains(const Formula *formula, FormulaKind first, FormulaKind las
     return formula->kind >= first && formula->kind <= last;
 }
 
+size_t formula_count_bounds(const Formula *formula) {
+    size_t count = rat_valid(formula->within);
+    for (uint32_t i = 0; i < formula->operand_count; i++)
+        count += formula_count_bounds(&formula->operands[i]);
+    return count;
+}
+
 void formula_flag_nodes(const Formula *formula, bool *places, bool *transitions) {
     bool *flags = formula_names_places(formula) ? places : transitions;
     for (uint32_t i = 0; i < formula->term_count; i++)

@@ -42,7 +42,13 @@ struct Formula {
     const FormulaTerm *terms;
     int64_t bound;
     Value colour;
+    // For EF, AF, EG and AG: how many cycles from now it looks, both ends included, as in `AF<=2`.
+    // Invalid, which is all zeros, if it looks for ever.
+    Rat within;
 };
+
+// Beyond any piece, and small enough that sums of times cannot overflow.
+enum { FORMULA_CYCLES_MAX = 1000000 };
 
 // Copies the operands into the arena.
 Formula formula_over(Arena *arena, FormulaKind kind, const Formula *operands, size_t count);
@@ -57,6 +63,9 @@ bool formula_contains(const Formula *formula, FormulaKind first, FormulaKind las
 static inline bool formula_is_temporal(const Formula *formula) {
     return formula_contains(formula, FORMULA_EX, FORMULA_AU);
 }
+
+// How many of its operators have a time bound.
+size_t formula_count_bounds(const Formula *formula);
 
 // Sets the flag of each place and transition that it names.
 void formula_flag_nodes(const Formula *formula, bool *places, bool *transitions);
