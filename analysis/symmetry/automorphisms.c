@@ -1,205 +1,115 @@
-// Finds generators by individualisation and refinement, without backtracking. Vertices are painted
-// with a hash of all that can be seen from them. Singling out one place after another gives a chain
-// of finer paintings; at each link, singling out a look-alike instead suggests a permutation.
+// Has nauty find generators of the graph's automorphism group. It is opened when first needed.
 #include "analysis/symmetry/graph.h"
 #include "analysis/symmetry/symmetry.h"
-#include "engine/base/hash.h"
-#include "engine/base/union_find.h"
+#include "system/late_library.h"
 
-// The chain keeps a painting for each link.
-enum { CHAIN_WORDS_MAX = 16000000 };
+#include <assert.h>
+#include <nausparse.h>
+#include <pthread.h>
 
-typedef uint64_t Paint;
+// nauty recurses once for each vertex that it singles out.
+enum { LEVELS_MAX = 2000 };
 
-typedef struct {
-    Paint paint;
-    uint32_t number; // of a vertex, or of the vertices with that paint
-} Painted;
+#define NAUTY_NAMES(X)                                                                             \
+    X(sparsenauty)                                                                                 \
+    X(dispatch_sparse) X(nauty_kill_request) X(nauty_freedyn) X(nautil_freedyn) X(nausparse_freedyn)
+static struct { NAUTY_NAMES(LATE_MEMBER) } late;
 
-typedef VEC(Painted) PaintedList;
-
-typedef struct {
-    Paint *paints;
-    uint32_t place; // that is singled out next
-} ChainLink;
-
-typedef struct {
-    const Graph *graph;
-    const Effort *effort;
+// Its callbacks take no context and one flag stops all its searches, so they go one at a time.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct {
+    const Problem *problem;
+    Symmetry *symmetry;
     int64_t work_left;
-    Painted *census; // of the painting last refined, by open addressing
-    size_t mask;
-    Paint *spare;
-    PaintedList differing[2];
-    uint32_t *image, *orbits;
-} Finder;
+} current;
 
-static bool can_go_on(const Finder *finder) {
-    return finder->work_left > 0 && !effort_cancelled(finder->effort);
+// NOLINTBEGIN(readability-non-const-parameter): nauty fixes these types.
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+static void on_generator(int count, int *image, int *orbits, int orbit_count, int fixed, int n) {
+    for (uint32_t p = 0; p < current.problem->place_count; p++)
+        assert((uint32_t)image[p] < current.problem->place_count);
+    symmetry_add(current.symmetry, (const uint32_t *)image, current.problem->place_count);
 }
 
-static Painted *census_of(const Finder *finder, Paint paint) {
-    size_t at = paint & finder->mask;
-    while (finder->census[at].number > 0 && finder->census[at].paint != paint)
-        at = (at + 1) & finder->mask;
-    return &finder->census[at];
+// Places are singled out first, so the sizes of their orbits multiply to the order of the group on
+// places alone, which twin transitions do not swell.
+static void on_level(int *lab, int *ptn, int level, int *orbits, statsblk *stats, int vertex,
+                     int orbit_size, int cell_size, int cells, int children, int n) {
+    if ((uint32_t)vertex < current.problem->place_count)
+        current.symmetry->order *= orbit_size;
 }
 
-static size_t take_census(Finder *finder, const Paint *paints) {
-    memset(finder->census, 0, (finder->mask + 1) * sizeof *finder->census);
-    size_t different = 0;
-    for (uint32_t v = 0; v < finder->graph->vertex_count; v++) {
-        Painted *entry = census_of(finder, paints[v]);
-        entry->paint = paints[v];
-        different += entry->number++ == 0;
+static void on_node(graph *g, int *lab, int *ptn, int level, int cells, int target, int code, int m,
+                    int n) {
+    *late.nauty_kill_request |= (current.work_left -= n) < 0 || level > LEVELS_MAX ||
+                                effort_cancelled(&current.problem->question->search.effort);
+}
+// NOLINTEND(readability-non-const-parameter)
+
+static sparsegraph adjacency_of(const Graph *drawn) {
+    size_t count = drawn->colours.count, ends = drawn->ends.count;
+    sparsegraph sparse = {ends,           NEW(size_t, count + 1), (int)count,    NEW(int, count),
+                          NEW(int, ends), .vlen = count,          .dlen = count, .elen = ends};
+    VEC_EACH (end, drawn->ends)
+        sparse.v[*end + 1]++;
+    for (size_t v = 0; v < count; v++)
+        sparse.v[v + 1] += sparse.v[v];
+    for (size_t i = 0; i < ends; i++) {
+        uint32_t from = drawn->ends.items[i];
+        sparse.e[sparse.v[from] + (size_t)sparse.d[from]++] = (int)drawn->ends.items[i ^ 1];
     }
-    return different;
+    return sparse;
 }
 
-// Singles the vertex out, unless it is NO_INDEX, and spreads the news until it splits nothing more.
-static void refine(Finder *finder, Paint *paints, uint32_t vertex) {
-    const Graph *graph = finder->graph;
-    if (vertex != NO_INDEX)
-        paints[vertex] = hash_mix(paints[vertex], 1);
-    for (size_t before = 0, now; (now = take_census(finder, paints)) > before && can_go_on(finder);
-         before = now) {
-        for (uint32_t v = 0; v < graph->vertex_count; v++) {
-            Paint around = 0;
-            for (size_t i = graph->first_edge[v]; i < graph->first_edge[v + 1]; i++)
-                around += hash_mix(paints[(uint32_t)graph->edges[i]], graph->edges[i] >> 32);
-            finder->spare[v] = hash_mix(paints[v], around);
-        }
-        memcpy(paints, finder->spare, graph->vertex_count * sizeof *paints);
-        finder->work_left -=
-            (int64_t)(4 * (size_t)graph->vertex_count + graph->first_edge[graph->vertex_count]);
-    }
+// `lab` lists the vertices by colour, and `ptn` is 0 where a colour ends.
+static void partition_by_colour(const Indices *colours, int *lab, int *ptn) {
+    uint32_t *next = NEW(uint32_t, colours->count + 1);
+    VEC_EACH (colour, *colours)
+        next[*colour + 1]++;
+    for (size_t colour = 0; colour < colours->count; colour++)
+        next[colour + 1] += next[colour];
+    for (size_t v = 0; v < colours->count; v++)
+        lab[next[colours->items[v]]++] = (int)v;
+    for (size_t i = 0; i + 1 < colours->count; i++)
+        ptn[i] = colours->items[lab[i]] == colours->items[lab[i + 1]];
+    free(next);
 }
 
-static Paint *copy_of(const Finder *finder, const Paint *paints) {
-    return memory_copied(paints, finder->graph->vertex_count, sizeof *paints);
-}
-
-static int compare_painted(const void *left, const void *right) {
-    const Painted *a = left, *b = right;
-    return a->paint != b->paint ? COMPARE(a->paint, b->paint) : COMPARE(a->number, b->number);
-}
-
-// The permutation that takes one painting to the other and moves least. False if there is none.
-static bool guess_image(Finder *finder, Paint *const paints[2]) {
-    PaintedList *differing = finder->differing;
-    for (size_t side = 0; side < 2; side++) {
-        differing[side].count = 0;
-        for (uint32_t v = 0; v < finder->graph->vertex_count; v++) {
-            finder->image[v] = v;
-            if (paints[0][v] != paints[1][v])
-                VEC_PUSH(differing[side], (Painted){paints[side][v], v});
-        }
-        VEC_SORT(differing[side], compare_painted);
-        finder->work_left -= 32 * (int64_t)differing[side].count;
-    }
-    for (size_t i = 0; i < differing->count; i++) {
-        if (differing[0].items[i].paint != differing[1].items[i].paint)
-            return false;
-        finder->image[differing[0].items[i].number] = differing[1].items[i].number;
-    }
-    return true;
-}
-
-// The first vertex that the guess moves, and could have moved elsewhere.
-static uint32_t doubtful_vertex(const Finder *finder, const Paint *paints) {
-    for (uint32_t v = 0; v < finder->graph->vertex_count; v++)
-        if (finder->image[v] != v && census_of(finder, paints[v])->number > 1)
-            return v;
-    return NO_INDEX;
-}
-
-// Leaves in `image` an automorphism that takes the link's place to the other, if it finds one.
-static bool find_image(Finder *finder, const ChainLink *link, uint32_t other) {
-    Paint *paints[] = {copy_of(finder, link[1].paints), copy_of(finder, link->paints)};
-    bool found = false;
-    for (uint32_t vertex = link->place; !found && vertex != NO_INDEX && can_go_on(finder);) {
-        refine(finder, paints[1], other);
-        if (!guess_image(finder, paints))
-            break;
-        found = graph_is_automorphism(finder->graph, finder->image);
-        vertex = found ? NO_INDEX : doubtful_vertex(finder, paints[0]);
-        if (vertex != NO_INDEX) {
-            refine(finder, paints[0], vertex);
-            other = finder->image[vertex];
-        }
-    }
-    free(paints[0]);
-    free(paints[1]);
-    return found;
-}
-
-// Those found for later links also leave the earlier places alone, so they count here too.
-static void extend_orbit(Finder *finder, const ChainLink *link, Symmetry *symmetry) {
-    uint32_t places = finder->graph->place_count, size = 0;
-    bool *tried = NEW(bool, places);
-    for (uint32_t other = link->place + 1; other < places && can_go_on(finder); other++) {
-        uint32_t orbit = sets_find(finder->orbits, other);
-        if (link->paints[other] != link->paints[link->place] || tried[orbit] ||
-            orbit == sets_find(finder->orbits, link->place))
-            continue;
-        tried[orbit] = true;
-        if (!find_image(finder, link, other))
-            continue;
-        symmetry_add(symmetry, finder->image, places);
-        for (uint32_t p = 0; p < places; p++)
-            sets_join(finder->orbits, p, finder->image[p]);
-    }
-    for (uint32_t p = 0; p < places; p++)
-        size += sets_find(finder->orbits, p) == sets_find(finder->orbits, link->place);
-    symmetry->order *= size;
-    free(tried);
-}
-
-static void follow_chain(Finder *finder, Symmetry *symmetry) {
-    const Graph *graph = finder->graph;
-    VEC(ChainLink) chain = {0};
-    Paint *paints = NEW(Paint, graph->vertex_count);
-    for (uint32_t v = 0; v < graph->vertex_count; v++)
-        paints[v] = hash_mix(0, graph->kinds.items[v]);
-    int64_t reserve = finder->work_left / 2;
-    refine(finder, paints, NO_INDEX);
-    for (uint32_t p = 0; p < graph->place_count && finder->work_left > reserve &&
-                         chain.count * graph->vertex_count < CHAIN_WORDS_MAX;
-         p++)
-        if (census_of(finder, paints[p])->number > 1) {
-            VEC_PUSH(chain, (ChainLink){copy_of(finder, paints), p});
-            refine(finder, paints, p);
-        }
-    VEC_PUSH(chain, (ChainLink){paints, NO_INDEX});
-    for (size_t i = chain.count - 1; i-- > 0;)
-        extend_orbit(finder, &chain.items[i], symmetry);
-    VEC_EACH (link, chain)
-        free(link->paints);
-    VEC_FREE(chain);
+static void search(const Graph *drawn) {
+    sparsegraph sparse = adjacency_of(drawn);
+    size_t count = drawn->colours.count;
+    int *lab = NEW(int, 3 * count), *ptn = lab + count, *orbits = ptn + count;
+    partition_by_colour(&drawn->colours, lab, ptn);
+    // A `tc_level` of 0 always splits the first cell that can be split.
+    optionblk options = {.userautomproc = on_generator,
+                         .userlevelproc = on_level,
+                         .usernodeproc = on_node,
+                         .tc_level = 0,
+                         .dispatch = late.dispatch_sparse};
+    *late.nauty_kill_request = 0;
+    late.sparsenauty(&sparse, lab, ptn, orbits, &options, &(statsblk){0}, NULL);
+    late.nauty_freedyn();
+    late.nautil_freedyn();
+    late.nausparse_freedyn();
+    free(lab);
+    free(sparse.v);
+    free(sparse.d);
+    free(sparse.e);
 }
 
 Symmetry symmetry_find(const Problem *problem, int64_t work) {
-    Graph graph = graph_of_problem(problem);
-    size_t slots = 2;
-    while (slots < 2 * (size_t)graph.vertex_count)
-        slots *= 2;
-    Finder finder = {&graph,
-                     &problem->question->search.effort,
-                     work,
-                     NEW(Painted, slots),
-                     slots - 1,
-                     NEW(Paint, graph.vertex_count),
-                     .image = NEW(uint32_t, graph.vertex_count),
-                     .orbits = sets_new(graph.place_count)};
+    static const LateSymbol symbols[] = {NAUTY_NAMES(LATE_SYMBOL)};
     Symmetry symmetry = {.order = 1};
-    follow_chain(&finder, &symmetry);
-    symmetry_widen(&symmetry, graph.place_count);
-    free(finder.census);
-    free(finder.spare);
-    free(finder.image);
-    free(finder.orbits);
-    VEC_FREE(finder.differing[0]);
-    VEC_FREE(finder.differing[1]);
-    graph_free(&graph);
+    Graph drawn = graph_of_problem(problem);
+    pthread_mutex_lock(&lock);
+    current = (__typeof__(current)){problem, &symmetry, work};
+    if (late.nausparse_freedyn ||
+        late_library_open(NAUTY_LIBRARY, symbols, COUNT_OF(symbols), "nauty", &(Failure){0}))
+        search(&drawn);
+    current.symmetry = NULL;
+    pthread_mutex_unlock(&lock);
+    graph_free(&drawn);
+    symmetry_widen(&symmetry, problem->place_count);
     return symmetry;
 }

@@ -20,8 +20,8 @@ typedef struct {
     int64_t *scratch;
 } Symmetry;
 
-// Looks for them with that much work, in edges visited. It may miss some, but each that it keeps
-// has been checked against every arc and the whole formula.
+// Finds them all, unless that takes more than `work`, counted in vertices visited; then it keeps
+// the subgroup that it has so far. Freed with symmetry_free.
 Symmetry symmetry_find(const Problem *problem, int64_t work);
 void symmetry_free(Symmetry *symmetry);
 

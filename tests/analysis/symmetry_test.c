@@ -1,8 +1,6 @@
 // Unfolding, symmetry and the sweep, alone and together with stubborn sets.
 #include "analysis/sweep/measure.h"
-#include "analysis/symmetry/graph.h"
 #include "analysis/symmetry/symmetry.h"
-#include "engine/base/union_find.h"
 #include "support/random_colours.h"
 #include "support/random_parts.h"
 #include "support/random_piece.h"
@@ -173,23 +171,15 @@ TEST(a_symmetry_may_not_exchange_temporal_operands) {
     piece_free(piece);
 }
 
-TEST(a_permutation_that_breaks_an_arc_is_refused) {
-    Piece *piece = piece_from("a : 1\nb : 1\nc : 1\na -[ x ]->\nb -[ y ]->\n2*c -[ z ]->");
-    Question question = question_with(piece, NULL, &CAN_BE_DEAD, 0);
-    Problem problem;
-    assert_true(problem_init(&problem, &question));
-    Graph graph = graph_of_problem(&problem);
-    for (uint32_t other = 1; other <= 2; other++) {
-        uint32_t *image = sets_new(graph.vertex_count);
-        image[image[0] = other] = 0;
-        assert_false(graph_is_automorphism(&graph, image));
-        image[image[3] = 3 + other] = 3;
-        assert_int_equal(graph_is_automorphism(&graph, image), other == 1);
-        free(image);
+TEST(every_kind_of_arc_and_each_weight_tells_places_apart) {
+    const char *others[] = {"2*c -[ z ]->", "-[ z ]-> c", "c -[ z ]-> c", "c -[ z ]-> 2*c"};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        Text text = {0};
+        text_format(&text, "a : 1\nb : 1\nc : 1\na -[ x ]->\nb -[ y ]->\n%s", others[i]);
+        assert_int_equal(order_of(text.items, "EF dead"), 2);
+        VEC_FREE(text);
     }
-    graph_free(&graph);
-    problem_free(&problem);
-    piece_free(piece);
+    assert_int_equal(order_of("a : 1\na -[ x ]->\na -[ y ]->", "EF dead"), 1);
 }
 
 TEST(symmetry_visits_each_class_once_and_a_sweep_holds_two_layers) {
@@ -220,7 +210,7 @@ int main(void) {
         cmocka_unit_test(coloured_models_get_the_unreduced_verdict),
         cmocka_unit_test(the_group_is_what_the_arcs_and_the_formula_leave),
         cmocka_unit_test(a_symmetry_may_not_exchange_temporal_operands),
-        cmocka_unit_test(a_permutation_that_breaks_an_arc_is_refused),
+        cmocka_unit_test(every_kind_of_arc_and_each_weight_tells_places_apart),
         cmocka_unit_test(symmetry_visits_each_class_once_and_a_sweep_holds_two_layers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
