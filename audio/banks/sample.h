@@ -18,6 +18,8 @@ typedef struct {
     // The frames a second at which it sounds untransposed. A pitched sound's root is folded into
     // this, so note 0 is always this rate, whichever octave's table was chosen.
     double rate;
+    // While the note is held it goes round these frames, if `loop_end` is above 0.
+    uint32_t loop_begin, loop_end;
     bool endless;    // a seamless loop with no length of its own
     bool n_is_pitch; // `n` adds to `note` instead of choosing a variant
     // Seconds, where the event sets no envelope. A sound with a release is held like a key: it

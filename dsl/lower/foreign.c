@@ -10,21 +10,12 @@ static const struct {
     {" samples ", "name a folder on a line of its own, as in !samples 'drums'"},
     {" bank ", "a sound is named by its folder alone; `petrichor samples` lists them"},
     {" voicing voicings ", "chord(…) gives notes already, so leave this out"},
-    {" decay dec adsr ", "the envelope is attack, hold and release, in seconds"},
-    {" lpenv lpe lpattack lpa lpdecay lpd lpsustain lps lprelease lpr hpenv bpenv ftype ",
-     "filters have no envelopes; pattern the cutoff instead, as in .cutoff(isaw.rangex(200, "
-     "4000))"},
-    {" postgain ", "use gain, or amp"},
-    {" distort dist ", "use shape, or send it to SuperDirt with .p('distort', 0.5)"},
-    {" freq ", "use note or midinote, which may be fractions"},
-    {" squiz triode krush kcutoff djf leslie lrate lsize octer octersub ring ringf ringdf waveloss "
-     "fshift comb smear scram binshift hbrick lbrick enhance freeze xsdelay tsdelay psrate psdisp "
-     "detune voice semitone pitch1 pitch2 pitch3 lfo vib vibmod fm fmh ",
-     "a synth's own control is set by its name, as in .p('squiz', 2), and heard with --dirt"},
+    {" leslie lrate lsize octer octersub waveloss fshift comb smear scram binshift hbrick lbrick "
+     "enhance freeze xsdelay tsdelay psrate psdisp voice semitone pitch1 pitch2 pitch3 lfo ",
+     "a synth's own control is set by its name, as in .p('waveloss', 2), and heard with --dirt"},
     {" pianoroll _pianoroll punchcard _punchcard scope _scope spiral _spiral color ",
      "leave it out; `play --web` and `draw --roll` show the piece"},
-    {" spread slowspread fastspread ",
-     "pattern the argument, as in .fast(\"<2 3>\"), or use pickF"},
+    {" slowspread fastspread ", "pattern the argument, as in .fast(\"<2 3>\"), or use pickF"},
     {" ur seqP seqPLoop ", "use arrange or pickRestart, or let a timed net be the song"},
     {" polymeter pm polymeterSteps ", "write it in mini-notation, as in \"{bd sd, hh hh oh}%4\""},
     {" wedge ", "use timecat([1, A], [3, B])"},

@@ -10,7 +10,8 @@ enum {
     SAMPLER = CONTROL_FOR_SAMPLER,
     DIRT = CONTROL_FOR_DIRT,
     MIDI = CONTROL_FOR_MIDI,
-    MOVES = CONTROL_MOVES
+    MOVES = CONTROL_MOVES,
+    FOLLOWS = CONTROL_FOLLOWS
 };
 
 #define FIRST(name, ...) name
@@ -20,6 +21,31 @@ enum {
 const ControlInfo control_table[CONTROL_COUNT] = {
 #include "engine/pattern/control_table.h"
 };
+
+ControlFields control_fields(ControlId id) {
+    static const ControlFields fields[CONTROL_COUNT] = {
+        [CONTROL_S] = {3, {CONTROL_S, CONTROL_N, CONTROL_GAIN}},
+        [CONTROL_ADSR] = {4,
+                          {CONTROL_ATTACK, CONTROL_DECAY, CONTROL_SUSTAINLEVEL, CONTROL_RELEASE}},
+        [CONTROL_CUTOFF] = {3, {CONTROL_CUTOFF, CONTROL_RESONANCE, CONTROL_LPENV}},
+        [CONTROL_HCUTOFF] = {3, {CONTROL_HCUTOFF, CONTROL_HRESONANCE, CONTROL_HPENV}},
+        [CONTROL_BANDF] = {3, {CONTROL_BANDF, CONTROL_BANDQ, CONTROL_BPENV}},
+        [CONTROL_VIB] = {2, {CONTROL_VIB, CONTROL_VIBMOD}},
+        [CONTROL_VIBMOD] = {2, {CONTROL_VIBMOD, CONTROL_VIB}},
+        [CONTROL_FM] = {2, {CONTROL_FM, CONTROL_FMH}},
+        [CONTROL_FMH] = {2, {CONTROL_FMH, CONTROL_FM}},
+        [CONTROL_PW] = {3, {CONTROL_PW, CONTROL_PWRATE, CONTROL_PWSWEEP}},
+        [CONTROL_DISTORT] = {2, {CONTROL_DISTORT, CONTROL_DISTORTVOL}},
+    };
+    return fields[id];
+}
+
+const char *const *control_words(ControlId id) {
+    // Strudel also takes a filter's kind by its index in this list.
+    static const char *const filters[] = {"12db", "ladder", "24db", "0", "1", "2", NULL};
+    static const char *const shapes[] = {"exp", "lin", NULL};
+    return id == CONTROL_FTYPE ? filters : id == CONTROL_FMENV ? shapes : NULL;
+}
 
 void controls_clear(ControlSet *set) {
     memset(set->present, 0, sizeof set->present);

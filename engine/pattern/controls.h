@@ -17,7 +17,8 @@ typedef enum {
     CONTROL_FOR_SAMPLER = 1, // the built-in sound uses it
     CONTROL_FOR_DIRT = 2,    // SuperDirt understands it
     CONTROL_FOR_MIDI = 4,    // it goes into a MIDI message
-    CONTROL_MOVES = 8,       // it can follow a signal while its note sounds
+    CONTROL_MOVES = 8,       // it can follow a signal while its note sounds, when asked to
+    CONTROL_FOLLOWS = 16,    // and it follows a net or a knob unasked
 } ControlTrait;
 
 // A row of control_table.h. Its aliases and help are in the table of functions.
@@ -38,6 +39,15 @@ static inline ControlType control_type(ControlId id) {
 static inline bool control_is(ControlId id, ControlTrait trait) {
     return control_table[id].traits & trait;
 }
+
+// What the parts of a value such as `800:0.2` set, in order. The count is 0 if it can have none.
+typedef struct {
+    size_t count;
+    ControlId ids[5];
+} ControlFields;
+ControlFields control_fields(ControlId id);
+// The words that a control takes, ending with NULL; or NULL if it takes any.
+const char *const *control_words(ControlId id);
 
 // A user's own controls, from p('name', VALUE), on one event.
 enum { CUSTOM_CONTROLS_MAX = 32 };
@@ -99,13 +109,15 @@ static inline const char *controls_text(const ControlSet *set, ControlId id,
     return controls_have(set, id) ? value_string(set->values[id]) : otherwise;
 }
 
-// How a control follows a net's signal or a knob, for pattern_control_at. It is plain data that
+// How a control follows a signal, for pattern_control_at. It is plain data that
 // stays good for as long as the piece does.
 typedef struct {
     Value pattern; // in the piece's store
     Frame frame;
     uint64_t seed;
     double scale, offset; // arithmetic done on the control since
+    bool asked;           // by `follow`
+    bool live;            // it reads a net or a knob, so its future is not known
 } ControlSource;
 
 // Whether the control follows anything; only one that CONTROL_MOVES can.

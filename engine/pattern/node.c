@@ -110,6 +110,8 @@ static uint64_t traits_of(NodeOp op, const Value *items, size_t count) {
             valued |= own;
     }
     traits |= all & (TRAIT_LIVE | TRAIT_RANDOM | TRAIT_NET);
+    if (type->yields != YIELDS_CONTROLS)
+        traits |= all & TRAIT_FOLLOWED;
     if (!(traits & TRAIT_SIGNAL))
         traits &= ~(uint64_t)TRAIT_SMOOTH;
     if (type->yields == YIELDS_SAME)

@@ -15,7 +15,8 @@
     X(CONTROL) X(COMBINE) X(MAP) X(RANGE) X(PAIR) X(SHIFT_PAN) \
     X(CHOP) X(STRIATE) X(STRIATE_BY) X(SLICE) X(FIT) \
     X(SCALE) X(TRANSPOSE) X(CHORD) X(ARP) X(ROLL) \
-    X(WAVE) X(KNOB) X(RAND) X(PERLIN) X(DEGRADE) X(CHOOSE) X(CHOOSE_CYCLES) X(SHUFFLE) X(SEED) \
+    X(FOLLOW) X(WAVE) X(KNOB) X(RAND) X(PERLIN) X(DEGRADE) X(CHOOSE) X(CHOOSE_CYCLES) \
+    X(SHUFFLE) X(SEED) \
     X(EMITS) X(FIRINGS) X(COLOURS) X(UNFOLD) X(TOKENS) X(RAMP) X(GATE) X(ACTIVE) X(PROGRESS) \
     X(STAND_IN) X(DEFERRED)
 // clang-format on
@@ -33,6 +34,7 @@ enum {
     TRAIT_CONTROLS = 1 << 6,  // some of its values are sets of controls
     TRAIT_CONSTANT = 1 << 7,  // it has the same one value at all times
     TRAIT_PATTERNED = 1 << 8, // one of this node's joined arguments is a pattern
+    TRAIT_FOLLOWED = 1 << 9,  // a control that is set to it is to go on reading it during a note
     TRAIT_BITS = 16,          // above them, a bit for each stand-in that is not yet filled
 };
 

@@ -226,8 +226,8 @@ class ControlsTest(SoundCase):
         self.assertLess(spectrum[3000:].max(), spectrum.max() * 1e-5)
 
     def test_a_control_that_the_sampler_lacks_is_named_once(self):
-        frames = self.render('s("click*4").p(\'squiz\', 2)')
-        self.assertEqual(self.said.count("no 'squiz'"), 1)
+        frames = self.render('s("click*4").p(\'waveloss\', 2)')
+        self.assertEqual(self.said.count("no 'waveloss'"), 1)
         self.assertEqual(len(onsets(frames[:, 0])), 4)
 
 

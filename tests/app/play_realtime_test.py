@@ -103,12 +103,12 @@ class DirtTest(unittest.TestCase):
 
     def test_what_the_sender_has_to_fill_in(self):
         envelope, pitch, nudged = self.play(
-            'fastcat(s("bd").attack(0.1).delay(0.5), "72", s("sd").nudge(0.05).p(\'squiz\', 2), '
+            'fastcat(s("bd").attack(0.1).delay(0.5), "72", s("sd").nudge(0.05).p(\'waveloss\', 2), '
             's("hh").speed(0))', "--cps", 5, "--cycles", 1)
         self.assertGreater(envelope.controls["hold"], 100)
         self.assertGreater(envelope.controls["delaytime"], 0)
         self.assertEqual((pitch.controls["s"], pitch.controls["note"]), ("superpiano", 12))
-        self.assertEqual(nudged.controls["squiz"], 2)
+        self.assertEqual(nudged.controls["waveloss"], 2)
         self.assertAlmostEqual(nudged.timetag - envelope.timetag, 0.15, delta=2e-6)
 
     def test_a_voice_with_an_address_of_its_own_and_a_handshake_that_nobody_answers(self):

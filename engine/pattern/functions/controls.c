@@ -12,11 +12,26 @@ static Value sound_of(Maker *maker, Value pattern) {
     return store_tuple(maker->store, (Value[]){bank, value_number(number)}, 2);
 }
 
+static bool reads_as_fields(Value value) {
+    bool fits = value_is(value, VALUE_TUPLE);
+    for (size_t i = 0; fits && i < value.object->count; i++)
+        fits = reads_as_number(value.object->items[i]);
+    return fits || reads_as_number(value);
+}
+
+static bool has_fields(ControlId id, Value values) {
+    return control_fields(id).count > 0 && !(node_traits(values) & TRAIT_CONTROLS) &&
+           !node_find_misfit(values, reads_as_fields);
+}
+
 static Value set_control(const Checked *call, ControlId id, size_t argument) {
     Value values = call->arguments[argument];
+    if (node_traits(values) & TRAIT_FOLLOWED && !control_is(id, CONTROL_MOVES))
+        maker_fail(call->maker, argument_span(call, argument),
+                   "`%s` is fixed when a note starts, so it cannot `follow`", control_name(id));
     if (id == CONTROL_S)
         values = sound_of(call->maker, values);
-    else if (control_type(id) != CONTROL_TAKES_TEXT)
+    else if (control_type(id) != CONTROL_TAKES_TEXT && !has_fields(id, values))
         require_numbers(call->maker, call->function, values, argument_span(call, argument));
     else if (node_traits(values) & TRAIT_CONTROLS)
         maker_fail(call->maker, argument_span(call, argument), "`%s` needs words, not controls",
@@ -30,7 +45,10 @@ static Value build_control(const Checked *call) {
 
 static Value build_custom(const Checked *call) {
     const Function *known = function_find(value_string(call->arguments[0]));
-    if (known && known->build == build_control)
+    // A name that only the built-in sound knows is the user's own here, so that it is sent on.
+    if (known && known->build == build_control &&
+        (control_is((ControlId)known->variant, CONTROL_FOR_DIRT) ||
+         !control_is((ControlId)known->variant, CONTROL_FOR_SAMPLER)))
         return set_control(call, (ControlId)known->variant, 1);
     Value control = NODE(call->maker, CONTROL, call->arguments[1], call->arguments[0]);
     return value_is_black(call->subject)
@@ -47,7 +65,7 @@ static const Function functions[] = {
 #include "engine/pattern/control_table.h"
     {{"p"}, "name, value", "tp", build_custom,
      "A control of your own, for SuperDirt or OSC.",
-     "s(\"bd sd\").p('squiz', \"2 4\")", .subject = SUBJECT_CONTROL},
+     "s(\"bd sd\").p('waveloss', \"2 4\")", .subject = SUBJECT_CONTROL},
 };
 // clang-format on
 

@@ -34,6 +34,13 @@ static Value build_quantise(const Checked *call) {
                     ARITHMETIC_DIV);
 }
 
+static Value build_follow(const Checked *call) {
+    if (node_traits(call->subject) & TRAIT_CONTROLS)
+        return maker_fail(call->maker, NOWHERE,
+                          "`follow` goes on a control's signal, as in cutoff(sine.follow())");
+    return build_node(call);
+}
+
 static Value build_knob(const Checked *call) {
     Value index = plain_of(call->arguments[0]);
     if (value_is_numeric(index) && (number_floor(index) < 0 || number_floor(index) >= KNOB_COUNT))
@@ -74,6 +81,9 @@ static const Function functions[] = {
     {{"range2"}, "low, high", "nn", build_range2,
      "Scales values from -1..1 to low..high.",
      "s(\"hh*8\").gain(sine2.range2(0.6, 1))", .node = NODE_RANGE},
+    {{"follow"}, "", "", build_follow,
+     "A control that is set to this goes on following it while its note sounds.",
+     "s(\"saw\").cutoff(sine.fast(4).rangex(200, 2000).follow())", .node = NODE_FOLLOW},
     {{"quantise"}, "n", "n", build_quantise,
      "Rounds values to the nearest 1/n.",
      "s(\"hh*8\").speed(rand.range(1, 2).quantise(4))", .subject = SUBJECT_PATTERN},

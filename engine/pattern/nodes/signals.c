@@ -54,3 +54,9 @@ static Periodicity period_knob(Inference *inference, NodeVisit visit) {
 }
 NODE_TYPE(KNOB, "cc", "n", period_knob, .scan = scan_knob, .yields = YIELDS_OTHER,
           .traits = TRAIT_SIGNAL | TRAIT_LIVE);
+
+// It changes no value: its trait is what a control looks for.
+static void scan_follow(Scan *scan, NodeVisit visit) {
+    scan_pattern(scan, visit.items[0], visit.view);
+}
+NODE_TYPE(FOLLOW, "follow", "s", period_of_sources, .scan = scan_follow, .traits = TRAIT_FOLLOWED);

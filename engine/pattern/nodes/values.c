@@ -21,6 +21,28 @@ static bool text_from(Scan *scan, Value value, Value *text) {
     return true;
 }
 
+// Adds the parts of a value such as `800:0.2`, from the one at `first`, to `controls`.
+static bool set_fields(Scan *scan, Event *event, ControlId id, const Controls *controls,
+                       size_t first) {
+    Value whole = event->value;
+    bool is_tuple = value_is(whole, VALUE_TUPLE);
+    size_t count = is_tuple ? whole.object->count : 1;
+    ControlFields fields = count > first ? control_fields(id) : (ControlFields){0};
+    if (id != CONTROL_S && (count == 0 || count > fields.count))
+        return scan_refuse(scan, event, control_name(id),
+                           fields.count ? "fewer colons" : "a number");
+    for (size_t i = first; i < MIN_OF(count, fields.count); i++) {
+        Value number;
+        event->value = is_tuple ? whole.object->items[i] : whole;
+        if (!number_from(event->value, &number))
+            return scan_refuse(scan, event, control_name(id),
+                               i ? "a number after the colon" : "a number");
+        controls = controls_push(scan, controls, value_int(fields.ids[i]), number);
+    }
+    event->value = controls_value(controls);
+    return true;
+}
+
 static bool name_sound(Scan *scan, Event *event) {
     if (value_is(event->value, VALUE_CONTROLS))
         return true;
@@ -29,28 +51,38 @@ static bool name_sound(Scan *scan, Event *event) {
     if (!text_from(scan, has_fields ? sound.object->items[0] : sound, &name))
         return scan_refuse(scan, event, "s", "a sound's name");
     const Controls *controls = controls_push(scan, NULL, value_int(CONTROL_S), name);
-    static const ControlId field_ids[] = {CONTROL_S, CONTROL_N, CONTROL_GAIN};
-    for (size_t i = 1; has_fields && i < MIN_OF(sound.object->count, COUNT_OF(field_ids)); i++) {
-        Value number;
-        event->value = sound.object->items[i];
-        if (!number_from(event->value, &number))
-            return scan_refuse(scan, event, "s", "a number after the colon");
-        controls = controls_push(scan, controls, value_int(field_ids[i]), number);
-    }
-    event->value = controls_value(controls);
-    return true;
+    return set_fields(scan, event, CONTROL_S, controls, 1);
 }
 
-// Only a signal is followed: the steps of a sequence, or dice, belong to one note each.
+// Unasked, only a net's signal or a knob is followed: the steps of a sequence, dice and waves give
+// each note one value.
 static const ControlSource *source_of(Scan *scan, const NodeVisit *visit, ControlId id) {
     Value pattern = visit->node->items[0];
-    uint64_t traits = node_traits(pattern) & (TRAIT_LIVE | TRAIT_SIGNAL | TRAIT_RANDOM);
-    if (traits != (TRAIT_LIVE | TRAIT_SIGNAL) || pattern.object->level > 0 ||
-        id == CONTROL_CUSTOM || !control_is(id, CONTROL_MOVES))
+    uint64_t traits = node_traits(pattern);
+    if (!(traits & (TRAIT_LIVE | TRAIT_FOLLOWED)) || pattern.object->level > 0 ||
+        id == CONTROL_CUSTOM)
+        return NULL;
+    bool asked = traits & TRAIT_FOLLOWED;
+    if (!control_is(id, asked ? CONTROL_MOVES : CONTROL_FOLLOWS) ||
+        (!asked && (traits & (TRAIT_SIGNAL | TRAIT_RANDOM)) != TRAIT_SIGNAL))
         return NULL;
     ControlSource *source = scan_take(scan, sizeof *source);
-    *source = (ControlSource){pattern, visit->view->frame, scan->seed, 1, 0};
+    *source =
+        (ControlSource){pattern, visit->view->frame, scan->seed, 1, 0, asked, traits & TRAIT_LIVE};
     return source;
+}
+
+static bool takes_word(Scan *scan, const Event *event, ControlId id, Value word) {
+    const char *const *words = control_words(id);
+    if (!words)
+        return true;
+    for (size_t i = 0; words[i]; i++)
+        if (strcmp(words[i], value_string(word)) == 0)
+            return true;
+    char wanted[80] = "one of";
+    for (size_t i = 0, at = strlen(wanted); words[i] && strlen(words[i]) > 1; i++)
+        at += (size_t)snprintf(wanted + at, sizeof wanted - at, "%s '%s'", i ? "," : "", words[i]);
+    return scan_refuse(scan, event, control_name(id), wanted);
 }
 
 // Items: the values, and a ControlId or a user's own name.
@@ -65,8 +97,10 @@ static bool change_control(Scan *scan, const NodeVisit *visit, Event *event) {
     } else if (control_type(id) == CONTROL_TAKES_TEXT) {
         if (!text_from(scan, value, &value))
             return scan_refuse(scan, event, control_name(id), "a word");
-    } else if (!number_from(value, &value)) {
-        return scan_refuse(scan, event, control_name(id), "a number");
+        if (!takes_word(scan, event, id, value))
+            return false;
+    } else if (id == CONTROL_ADSR || !number_from(value, &value)) {
+        return set_fields(scan, event, id, NULL, 0);
     } else if (control_type(id) == CONTROL_TAKES_INTEGER) {
         value = value_int(number_floor(value));
     }

@@ -234,8 +234,9 @@ class Reference(unittest.TestCase):
             delayfb="delayfeedback", tremr="tremolorate", tremdp="tremolodepth",
             phasr="phaserrate", phasdp="phaserdepth", fadeOutTime="fadeTime")
         controls = re.findall(r"^\| `(\w+)\(value\)", self.PAGE.split("## Controls")[1], re.M)
-        aliases.update(zip(controls, controls))
-        played = heard([f"{alias}(1)" for alias in aliases])
+        aliases.update(zip(controls, controls), adsr="attack")
+        words = {"fmenv": "'lin'"}
+        played = heard([f"{alias}({words.get(alias, 1)})" for alias in aliases])
         self.assertEqual([list(events[0]["value"]) for events in played],
                          [[name] for name in aliases.values()])
 
