@@ -1,11 +1,12 @@
-#include "app/live/crew.h"
 #include "app/live/recorder.h"
-#include "app/live/scheduler.h"
+#include "app/live/services.h"
 #include "app/live/socket.h"
+#include "app/source.h"
 #include "app/terminal.h"
 #include "app/trace_option.h"
 #include "app/web/web.h"
 #include "io/outputs.h"
+#include "system/clock.h"
 #include "system/interrupt.h"
 
 #define LATENCY_SECONDS_MAX 2.0
@@ -13,10 +14,11 @@
 typedef struct {
     const Arguments *arguments;
     OutputSettings settings;
+    SourceOptions options;
     Rat end;
     const char *record_path;
-    Edition *edition;
-    Crew crew;
+    Version *version;
+    Services services;
     Web *web;
     Outputs *outputs;
     Recorder recorder;
@@ -50,36 +52,32 @@ static bool read_settings(Set *set) {
 }
 
 static bool perform(Set *set) {
-    const Source *source = &set->edition->source;
+    const Source *source = &set->version->source;
     Recorder *recorder = set->record_path ? &set->recorder : NULL;
-    Scheduler scheduler;
-    scheduler_start(&scheduler, set->outputs, set->edition, set->end);
+    Player *player = player_open(
+        (PlayerSettings){set->outputs, set->version, &set->options, set->end, .logged = recorder});
+    services_start(&set->services, player,
+                   source->path && !argument(set->arguments, "--trace") ? source : NULL);
+    web_start(set->web, player);
     if (recorder)
-        set_log_begin(&recorder->log, source, set->arguments, outputs_rate(set->outputs),
-                      scheduler.transport.tempo.anchor.frame, set->end);
-    LiveStage *stage = stage_open(set->edition, set->arguments, recorder ? &recorder->log : NULL,
-                                  scheduler_position(&scheduler));
-    crew_start(&set->crew, stage,
-               source->path && !argument(set->arguments, "--trace") ? source : NULL);
-    web_start(set->web, stage);
-    if (recorder)
-        recorder_start(recorder, stage);
-    bool fine = scheduler_run(&scheduler, stage);
-    int64_t frames = outputs_now(set->outputs);
-    if (recorder)
-        recorder_stop(recorder);
+        recorder_start(recorder, player);
+    PlayPhase phase;
+    for (; (phase = player_schedule(player)) < PLAY_OVER; sleep_seconds(SCHEDULER_TICK_SECONDS))
+        if (interrupted())
+            player_stop(player);
+    // First, because a terminal that has stopped reading could hold up whatever comes later.
+    bool recorded = !recorder || recorder_finish(recorder);
     web_close(&set->web);
-    crew_stop(&set->crew);
-    stage_close(stage);
-    if (recorder)
-        fine &= recorder_finish(recorder, frames, scheduler.fade_from, scheduler.fade_frames);
-    scheduler_free(&scheduler);
-    return fine;
+    services_stop(&set->services);
+    Text messages = player_take_messages(player);
+    print_messages(&messages);
+    player_close(player);
+    return recorded && phase == PLAY_OVER;
 }
 
 static bool perform_on_outputs(Set *set) {
     Failure failure = {0};
-    set->outputs = outputs_open(&set->settings, &set->edition->source.sample_folders, &failure);
+    set->outputs = outputs_open(&set->settings, &set->version->source.sample_folders, &failure);
     if (!set->outputs)
         return refuse("%s", failure.message);
     Stream *tap = set->settings.tapped ? outputs_stream(set->outputs) : NULL;
@@ -97,17 +95,18 @@ static ExitStatus run_play(const Arguments *arguments) {
     Source source;
     if (!read_settings(&set) || !source_open(&source, arguments))
         return EXIT_BAD_INPUT;
-    bool fine = witness_install(&source, arguments);
-    set.edition = edition_from(&source);
+    bool fine = witness_install(&source, arguments) && source_options_read(&set.options, arguments);
+    set.version = version_from(&source);
     if (fine) {
-        preflight_print(set.edition->source.piece);
+        preflight_print(set.version->source.piece);
         interrupt_catch();
-        fine = crew_open(&set.crew, arguments) && web_open(&set.web, arguments) &&
+        fine = services_open(&set.services, arguments) && web_open(&set.web, arguments) &&
                perform_on_outputs(&set);
         web_close(&set.web);
-        crew_close(&set.crew);
+        services_close(&set.services);
     }
-    edition_release(set.edition);
+    version_release(set.version);
+    source_options_free(&set.options);
     return fine ? EXIT_FINE : EXIT_BAD_INPUT;
 }
 

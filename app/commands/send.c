@@ -1,6 +1,8 @@
-#include "app/live/act.h"
 #include "app/live/socket.h"
+#include "app/source.h"
 #include "app/terminal.h"
+#include "live/command.h"
+#include "live/verbs.h"
 
 #include <sys/socket.h>
 #include <unistd.h>
@@ -12,7 +14,7 @@ static void add_word(Text *request, const char *word) {
 static bool build_request(const Arguments *arguments, Text *request) {
     VEC(const char *) words = {0};
     VEC_ASSIGN(words, arguments->operands);
-    bool evaluates = words.count > 0 && strcmp(words.items[0], VERBS[ACT_EVAL].name) == 0;
+    bool evaluates = words.count > 0 && strcmp(words.items[0], "eval") == 0;
     const char *inline_text = argument(arguments, "-e"),
                *file = evaluates && words.count == 2 ? words.items[--words.count] : NULL;
     VEC_EACH (given, arguments->options) {
@@ -21,9 +23,9 @@ static bool build_request(const Arguments *arguments, Text *request) {
             VEC_APPEND(words, ((const char *[]){option->name, given->value}),
                        option->value ? 2 : 1);
     }
-    Act act;
+    LiveCommand command;
     Text text = {0};
-    bool fine = act_parse(&act, words.items, words.count) &&
+    bool fine = command_parse(&command, words.items, words.count, arguments->messages) &&
                 ((!!file + !!inline_text == evaluates) ||
                  refuse("usage: petrichor send eval FILE, eval - or eval -e TEXT"));
     VEC_EACH (word, words) {
@@ -36,7 +38,7 @@ static bool build_request(const Arguments *arguments, Text *request) {
     text_append(request, text_string(&text), text.count);
     fine = fine && (request->count <= REQUEST_BYTES_MAX ||
                     refuse("the text is over %d MB, which is the limit", REQUEST_BYTES_MAX >> 20));
-    act_free(&act);
+    command_free(&command);
     VEC_FREE(words);
     VEC_FREE(text);
     return fine;
@@ -60,8 +62,9 @@ static ExitStatus run_send(const Arguments *arguments) {
         return complain("`send` needs something to send; `petrichor send --help` lists what");
     Text request = {0};
     ExitStatus status = EXIT_BAD_INPUT;
-    int descriptor =
-        build_request(arguments, &request) ? socket_connect(argument(arguments, "--socket")) : -1;
+    int descriptor = build_request(arguments, &request)
+                         ? socket_connect(argument(arguments, "--socket"), arguments->messages)
+                         : -1;
     if (descriptor >= 0) {
         socket_write(descriptor, request.items, request.count);
         shutdown(descriptor, SHUT_WR);
@@ -72,12 +75,14 @@ static ExitStatus run_send(const Arguments *arguments) {
     return status;
 }
 
+#define VERB_HELP(name, operands, help, ...) {name, operands, help},
+
 const Command send_command = {
     .name = "send",
     .operands = "COMMAND [OPERANDS] [OPTIONS]",
     .summary = "Poke, edit or ask a running `play`",
     .example = "petrichor send goto chorus --at 8",
-    .subcommands = VERBS,
+    .subcommands = (const Option[]){LIVE_VERBS(VERB_HELP){0}},
     .options =
         (const Option[]){
             {"--at", "CYCLES", "wait for the next multiple of this many cycles"},

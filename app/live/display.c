@@ -1,6 +1,5 @@
 #include "app/live/display.h"
 
-#include "app/live/backstage.h"
 #include "app/terminal.h"
 #include "system/clock.h"
 
@@ -25,15 +24,13 @@ static void erase(Text *screen, int *rows) {
     *rows = 0;
 }
 
-static void draw(Text *screen, LiveStage *stage, int *rows) {
+static void draw(Text *screen, Player *player, int *rows) {
     enum { USUAL_ROWS = 24 };
     struct winsize size = {0};
     ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
     int most = (size.ws_row > 0 ? size.ws_row : USUAL_ROWS) / 2;
     Text status = {0};
-    pthread_mutex_lock(&stage->scene_lock);
-    status_write_text(stage, &status);
-    pthread_mutex_unlock(&stage->scene_lock);
+    player_status(player, false, &status);
     size_t length = 0;
     for (; length < status.count && *rows < most; ++*rows)
         length += strcspn(status.items + length, "\n") + 1;
@@ -43,24 +40,21 @@ static void draw(Text *screen, LiveStage *stage, int *rows) {
     VEC_FREE(status);
 }
 
-void serve_terminal(LiveStage *stage) {
+void serve_terminal(Player *player) {
     bool shows_status = is_terminal();
     Text screen = {0};
     int rows = 0;
     double drawn_at = 0;
     for (bool last = false; !last; sleep_seconds(last ? 0 : TICK_SECONDS)) {
-        last = stage_is_closing(stage);
-        pthread_mutex_lock(&stage->door);
-        Text messages = stage->messages;
-        stage->messages = (Text){0};
-        pthread_mutex_unlock(&stage->door);
+        last = player_is_closing(player);
+        Text messages = player_take_messages(player);
         if (messages.count > 0 || last || monotonic_seconds() > drawn_at + REDRAW_SECONDS) {
             drawn_at = monotonic_seconds();
             screen.count = 0;
             erase(&screen, &rows);
             write_printable(&screen, text_string(&messages), messages.count);
             if (shows_status && !last)
-                draw(&screen, stage, &rows);
+                draw(&screen, player, &rows);
             fputs(text_string(&screen), stderr);
         }
         VEC_FREE(messages);

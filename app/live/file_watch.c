@@ -2,8 +2,9 @@
 // renames with no special cases, and costs a few microseconds a time.
 #include "app/live/file_watch.h"
 
-#include "app/terminal.h"
+#include "dsl/messages.h"
 #include "system/clock.h"
+#include "system/file.h"
 #include "system/platform.h"
 
 #define LOOK_SECONDS 0.003
@@ -23,27 +24,27 @@ static bool same_text(const Text *a, const Text *b) {
 }
 
 // False if the file changed while it was being read.
-static bool take_version(LiveStage *stage, const char *path, const struct stat *version,
+static bool take_version(Player *player, const char *path, const struct stat *version,
                          const Text *unless) {
     Text text = {0}, complaint = {0};
     struct stat after;
-    terminal_capture(&complaint);
-    bool readable = read_whole_file(path, &text);
-    terminal_capture(NULL);
+    Failure failure = {0};
+    bool readable =
+        file_read(path, &text, &failure) || message_error(&complaint, "%s", failure.message);
     bool steady = stat(path, &after) == 0 && same_version(version, &after);
     if (steady && !readable)
-        stage_tell(stage, text_string(&complaint));
+        player_tell(player, text_string(&complaint), false);
     else if (steady && !(unless && same_text(&text, unless)))
-        stage_ask(stage, (const char *[]){"eval"}, 1, &text);
+        player_request(player, (const char *[]){"eval"}, 1, &text, NULL);
     VEC_FREE(text);
     VEC_FREE(complaint);
     return steady;
 }
 
-void watch_file(LiveStage *stage, const char *path, const Text *played) {
+void watch_file(Player *player, const char *path, const Text *played) {
     struct stat taken = {0}, seen = {0}, now;
     double seen_at = 0;
-    for (; !stage_is_closing(stage); sleep_seconds(LOOK_SECONDS)) {
+    for (; !player_is_closing(player); sleep_seconds(LOOK_SECONDS)) {
         if (stat(path, &now) != 0 || !S_ISREG(now.st_mode) || same_version(&now, &taken))
             continue;
         if (!same_version(&now, &seen)) {
@@ -52,7 +53,7 @@ void watch_file(LiveStage *stage, const char *path, const Text *played) {
             sleep_seconds(STEADY_SECONDS);
         }
         if ((now.st_size > 0 || monotonic_seconds() > seen_at + EMPTY_SECONDS) &&
-            take_version(stage, path, &now, played)) {
+            take_version(player, path, &now, played)) {
             taken = now;
             played = NULL;
         }

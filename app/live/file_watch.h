@@ -1,6 +1,6 @@
 // Evaluates the piece's file whenever it is saved, in place or by rename.
 #pragma once
-#include "app/live/stage.h"
+#include "library/player.h"
 
-// Returns once the stage is closing. `played` is the text that was read at the start.
-void watch_file(LiveStage *stage, const char *path, const Text *played);
+// Returns once the player is closing. `played` is the text that was read at the start.
+void watch_file(Player *player, const char *path, const Text *played);

@@ -1,7 +1,7 @@
 #include "app/live/recorder.h"
 
-#include "app/live/backstage.h"
 #include "app/terminal.h"
+#include "dsl/messages.h"
 #include "system/clock.h"
 #include "system/thread.h"
 
@@ -9,7 +9,7 @@
 enum { WRITTEN_AT_ONCE = 4096 };
 
 bool recorder_open(Recorder *recorder, const char *path, Stream *stream, int64_t rate) {
-    *recorder = (Recorder){.stream = stream, .log.file.descriptor = -1};
+    *recorder = (Recorder){.stream = stream, .log.file.descriptor = -1, .rate = rate};
     const char *dot = strrchr(path, '.');
     int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path));
     text_format(&recorder->log_path, "%.*s%s", stem, path, stream ? ".log" : dot);
@@ -19,68 +19,91 @@ bool recorder_open(Recorder *recorder, const char *path, Stream *stream, int64_t
     bool opened = (!stream || (audio_format_for_path(path, &format, &messages) &&
                                audio_file_open(&recorder->audio, path, format, &messages))) &&
                   (output_open_rescuable(&recorder->log.file, recorder->log_path.items, &failure) ||
-                   refuse("%s", failure.message));
+                   message_error(&messages, "%s", failure.message));
     print_messages(&messages);
     return opened;
 }
 
 // After a failure it goes on emptying the tap, and the music goes on.
-static void *record(void *context) {
-    Recorder *recorder = context;
+static void write_sound(Recorder *recorder) {
     float block[2 * WRITTEN_AT_ONCE];
     Text complaint = {0};
-    for (bool last = false; !last; sleep_seconds(last ? 0 : PAUSE_SECONDS)) {
-        last = recorder->stopping;
-        for (size_t count;
-             (count = stream_read_tap(recorder->stream, block, WRITTEN_AT_ONCE)) > 0;) {
-            recorder->frames += (int64_t)count;
-            if (recorder->failed || audio_file_write(&recorder->audio, block, count, &complaint))
-                continue;
-            recorder->failed = true;
-            audio_file_abandon(&recorder->audio);
-            stage_tell_error(recorder->stage, text_string(&complaint));
-        }
-    }
-    // Here, because a terminal that has stopped reading could hold up whatever comes later.
-    if (!recorder->failed) {
-        recorder->failed = !audio_file_finish(&recorder->audio, &complaint) ||
-                           !audio_file_commit(&recorder->audio, &complaint);
-        stage_tell(recorder->stage, text_string(&complaint));
+    for (size_t count; (count = stream_read_tap(recorder->stream, block, WRITTEN_AT_ONCE)) > 0;) {
+        recorder->frames += (int64_t)count;
+        if (recorder->failed || audio_file_write(&recorder->audio, block, count, &complaint))
+            continue;
+        recorder->failed = true;
+        audio_file_abandon(&recorder->audio);
+        player_tell(recorder->player, text_string(&complaint), true);
     }
     VEC_FREE(complaint);
+}
+
+static int64_t frames_missed(const Recorder *recorder) {
+    return recorder->stream ? stream_status(recorder->stream).frames_not_tapped : 0;
+}
+
+// Even with nothing new it notes, once a second, how far the set has come.
+static void write_log(Recorder *recorder, bool last) {
+    LogFile *log = &recorder->log;
+    Text lines = {0};
+    SetEnding ending;
+    bool had_failed = log->complaint.count > 0,
+         whole = player_read_log(recorder->player, true, &lines, &ending);
+    if (last && recorder->stream)
+        ending.frames = recorder->frames + frames_missed(recorder);
+    if (lines.count > 0 || (whole && (last || ending.frames >= log->frames + recorder->rate)))
+        log_file_add(log, &lines, ending, last);
+    if (!whole)
+        log_file_fail(log, "a name or text in the set is not UTF-8");
+    if (!had_failed && !last && log->complaint.count > 0)
+        player_tell(recorder->player, log->complaint.items, true);
+    VEC_FREE(lines);
+}
+
+static void *record(void *context) {
+    Recorder *recorder = context;
+    for (bool last = false; !last; sleep_seconds(last ? 0 : PAUSE_SECONDS)) {
+        last = recorder->stopping;
+        if (recorder->stream)
+            write_sound(recorder);
+        write_log(recorder, last);
+    }
     return NULL;
 }
 
-void recorder_start(Recorder *recorder, LiveStage *stage) {
-    recorder->stage = stage;
-    recorder->running = recorder->stream;
-    if (recorder->running)
-        recorder->thread = thread_start(record, recorder);
+void recorder_start(Recorder *recorder, Player *player) {
+    recorder->player = player;
+    recorder->thread = thread_start(record, recorder);
 }
 
-void recorder_stop(Recorder *recorder) {
+bool recorder_finish(Recorder *recorder) {
     recorder->stopping = true;
-    if (recorder->running)
-        pthread_join(recorder->thread, NULL);
-    recorder->running = false;
-}
-
-bool recorder_finish(Recorder *recorder, int64_t frames, int64_t fade_from, int64_t fade_frames) {
-    int64_t missed = recorder->stream ? stream_status(recorder->stream).frames_not_tapped : 0;
-    bool sound_kept = !recorder->failed;
+    pthread_join(recorder->thread, NULL);
+    Text said = {0};
+    Failure failure = {0};
+    bool sound_kept =
+        !recorder->stream || (!recorder->failed && audio_file_finish(&recorder->audio, &said) &&
+                              audio_file_commit(&recorder->audio, &said));
+    text_add(&said, text_string(&recorder->log.complaint));
     bool log_kept =
-        set_log_finish(&recorder->log, recorder->stream ? recorder->frames + missed : frames,
-                       fade_from, fade_frames);
-    if (log_kept && (missed > 0 || !sound_kept))
-        warn("the disk did not take all the sound; `petrichor render %s -o OUT.wav` makes it again",
-             recorder->log_path.items);
+        recorder->log.complaint.count == 0 && (output_commit(&recorder->log.file, &failure) ||
+                                               message_error(&said, "%s", failure.message));
+    if (log_kept && (frames_missed(recorder) > 0 || !sound_kept))
+        message_warning(
+            &said,
+            "the disk did not take all the sound; `petrichor render %s -o OUT.wav` makes it again",
+            recorder->log_path.items);
     else if (log_kept)
-        say(stderr, "recorded the set; its log is %s\n", recorder->log_path.items);
+        message_format(&said, "recorded the set; its log is %s\n", recorder->log_path.items);
+    player_tell(recorder->player, text_string(&said), false);
+    VEC_FREE(said);
     return sound_kept && log_kept;
 }
 
 void recorder_free(Recorder *recorder) {
     audio_file_abandon(&recorder->audio);
-    set_log_free(&recorder->log);
+    output_abandon(&recorder->log.file);
+    VEC_FREE(recorder->log.complaint);
     VEC_FREE(recorder->log_path);
 }

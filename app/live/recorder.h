@@ -1,31 +1,28 @@
-// `play --record`: the sound as it is played, written on a thread of its own, and the set's log.
+// `play --record`: the sound as it is played and the set's log, written on a thread of their own.
 // Each function complains when it returns false.
 #pragma once
-#include "app/live/set_log.h"
-#include "app/live/stage.h"
-#include "audio/realtime/stream.h"
+#include "app/live/log_file.h"
 #include "io/files/audio_file.h"
+#include "library/player.h"
 
 #include <pthread.h>
 
 typedef struct {
-    SetLog log;
+    LogFile log;
     Text log_path;
     AudioFile audio;
     Stream *stream; // NULL if only the log is kept
-    LiveStage *stage;
+    Player *player;
     pthread_t thread;
     atomic_bool stopping;
-    bool running, failed;
-    int64_t frames;
+    bool failed; // the sound has
+    int64_t rate, frames;
 } Recorder;
 
 // OUT.wav also writes OUT.log. With a NULL stream `path` is the log's own.
 bool recorder_open(Recorder *recorder, const char *path, Stream *stream, int64_t rate);
-void recorder_start(Recorder *recorder, LiveStage *stage);
-// Writes the last of the sound, and keeps its file.
-void recorder_stop(Recorder *recorder);
-// Keeps the log, once nothing else can add to it. Without a stream the set lasted `frames`.
-bool recorder_finish(Recorder *recorder, int64_t frames, int64_t fade_from, int64_t fade_frames);
+void recorder_start(Recorder *recorder, Player *player);
+// Once the set is over, writes the last of it and keeps the files. The player is told how it went.
+bool recorder_finish(Recorder *recorder);
 // Does nothing to files that were kept.
 void recorder_free(Recorder *recorder);

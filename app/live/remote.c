@@ -1,7 +1,7 @@
 #include "app/live/remote.h"
 
-#include "app/live/act.h"
 #include "app/terminal.h"
+#include "dsl/messages.h"
 #include "engine/pattern/pattern.h"
 #include "system/clock.h"
 
@@ -47,19 +47,19 @@ static bool add_word(Strings *words, char type, lo_arg *argument) {
 }
 
 // Any local user can send a packet, so none may bring code, or end or read the performance.
-static bool is_only_a_poke(const Act *act) {
-    if (act->kind == ACT_EVAL || act->kind >= ACT_STATUS)
-        return refuse("`%s` cannot be asked for by OSC", VERBS[act->kind].name);
-    const char *value = act->operands.count > 1 ? act->operands.items[1] : "0";
+static bool is_only_a_poke(const LiveCommand *command, Text *complaint) {
+    if (command_is(command, VERB_BRINGS_TEXT) || command_is(command, VERB_UNLOGGED))
+        return message_error(complaint, "`%s` cannot be asked for by OSC", command->verb->name);
+    const char *value = command->operands.count > 1 ? command->operands.items[1] : "0";
     bool literal = rat_valid(rat_parse(value, strlen(value))) || strcmp(value, "true") == 0 ||
                    strcmp(value, "false") == 0;
-    if (act->kind == ACT_SET && (!literal || strchr(act->operands.items[0], '=')))
-        return refuse("by OSC, `set` takes a name and a number, true or false");
-    return act->kind != ACT_INJECT || !strpbrk(value, "#'\"(\\\n") ||
-           refuse("by OSC, a colour is a number or a plain word");
+    if (command_is(command, VERB_EDITS) && (!literal || strchr(command->operands.items[0], '=')))
+        return message_error(complaint, "by OSC, `set` takes a name and a number, true or false");
+    return !command_is(command, VERB_POKES) || !strpbrk(value, "#'\"(\\\n") ||
+           message_error(complaint, "by OSC, a colour is a number or a plain word");
 }
 
-static void dispatch_message(LiveStage *stage, uint8_t *packet, size_t size) {
+static void dispatch_message(Player *player, uint8_t *packet, size_t size) {
     lo_message message = lo_message_deserialise(packet, size, NULL);
     if (!message)
         return;
@@ -67,29 +67,28 @@ static void dispatch_message(LiveStage *stage, uint8_t *packet, size_t size) {
     Strings words = {0};
     strings_add(&words, slash ? slash + 1 : path);
     Text complaint = {0};
-    Act act = {0};
-    terminal_capture(&complaint);
+    LiveCommand command = {0};
     bool fine = true;
     for (int i = 0; fine && i < lo_message_get_argc(message); i++)
         fine =
             add_word(&words, lo_message_get_types(message)[i], lo_message_get_argv(message)[i]) ||
-            refuse("OSC arguments must be numbers or strings");
-    fine = fine && act_parse(&act, (const char *const *)words.items, words.count) &&
-           is_only_a_poke(&act);
-    terminal_capture(NULL);
+            message_error(&complaint, "OSC arguments must be numbers or strings");
+    fine = fine &&
+           command_parse(&command, (const char *const *)words.items, words.count, &complaint) &&
+           is_only_a_poke(&command, &complaint);
     if (fine)
-        stage_ask(stage, (const char *const *)words.items, words.count, NULL);
+        player_request(player, (const char *const *)words.items, words.count, NULL, NULL);
     else
-        stage_tell(stage, text_string(&complaint));
-    act_free(&act);
+        player_tell(player, text_string(&complaint), false);
+    command_free(&command);
     VEC_FREE(complaint);
     strings_free(&words);
     lo_message_free(message);
 }
 
-static void dispatch(LiveStage *stage, uint8_t *packet, size_t size, int depth) {
+static void dispatch(Player *player, uint8_t *packet, size_t size, int depth) {
     if (size < BUNDLE_HEADER_BYTES || memcmp(packet, "#bundle", sizeof "#bundle") != 0) {
-        dispatch_message(stage, packet, size);
+        dispatch_message(player, packet, size);
         return;
     }
     uint32_t length;
@@ -99,62 +98,62 @@ static void dispatch(LiveStage *stage, uint8_t *packet, size_t size, int depth) 
         at += sizeof length;
         if ((length = ntohl(length)) > size - at || length % sizeof length != 0)
             return;
-        dispatch(stage, packet + at, length, depth + 1);
+        dispatch(player, packet + at, length, depth + 1);
     }
 }
 
-void osc_dispatch(LiveStage *stage, uint8_t *packet, size_t size) {
-    dispatch(stage, packet, size, 0);
+void osc_dispatch(Player *player, uint8_t *packet, size_t size) {
+    dispatch(player, packet, size, 0);
 }
 
-void serve_osc(LiveStage *stage, int descriptor) {
+void serve_osc(Player *player, int descriptor) {
     uint8_t *packet = NEW(uint8_t, PACKET_BYTES_MAX);
-    while (!stage_is_closing(stage)) {
+    while (!player_is_closing(player)) {
         ssize_t size = poll(&(struct pollfd){descriptor, POLLIN, 0}, 1, GLANCE_MILLISECONDS) > 0
                            ? recv(descriptor, packet, PACKET_BYTES_MAX, 0)
                            : 0;
         if (size > 0)
-            osc_dispatch(stage, packet, (size_t)size);
+            osc_dispatch(player, packet, (size_t)size);
     }
     free(packet);
 }
 
 // Channel 0 plays the first `!input` place, channel 1 the second, and so on round.
-static void strike(LiveStage *stage, MidiInput key) {
-    Edition *edition = stage_edition(stage);
+static void strike(Player *player, MidiInput key) {
+    Version *version = player_version(player);
     VEC(const char *) names = {0};
-    VEC_EACH (net, edition->source.piece->nets)
+    VEC_EACH (net, version->source.piece->nets)
         for (uint32_t p = 0; p < (*net)->place_count; p++)
             if ((*net)->places[p].input)
                 VEC_APPEND(names, ((const char *[]){(*net)->name, (*net)->places[p].name}), 2);
     if (names.count > 0) {
         const char **chosen = names.items + 2 * (size_t)key.channel % names.count;
-        stage_ask(stage,
-                  (const char *[]){"inject", chosen[1], rat_text(rat_int(key.number)).text, "--net",
-                                   chosen[0]},
-                  5, NULL);
+        player_request(player,
+                       (const char *[]){"inject", chosen[1], rat_text(rat_int(key.number)).text,
+                                        "--net", chosen[0]},
+                       5, NULL, NULL);
     }
     VEC_FREE(names);
-    edition_release(edition);
+    version_release(version);
 }
 
-void serve_midi(LiveStage *stage, MidiPort *port) {
+void serve_midi(Player *player, MidiPort *port) {
     const double pause_seconds = 0.001;
     enum { FULL_TURN = 127 };
-    for (; !stage_is_closing(stage); sleep_seconds(pause_seconds)) {
+    for (; !player_is_closing(player); sleep_seconds(pause_seconds)) {
         // Of a knob's many messages since the last look, only the last matters.
         Rat turned[KNOB_COUNT] = {0};
         for (MidiInput input; midi_port_poll(port, &input);) {
             if (input.gesture == MIDI_KEY_DOWN)
-                strike(stage, input);
+                strike(player, input);
             else if (input.gesture == MIDI_KNOB)
                 turned[input.number % KNOB_COUNT] = rat_make(input.value, FULL_TURN);
         }
         for (int knob = 0; knob < KNOB_COUNT; knob++)
             if (rat_valid(turned[knob]))
-                stage_ask(stage,
-                          (const char *[]){"knob", rat_text(rat_int(knob)).text,
-                                           rat_text(turned[knob]).text},
-                          3, NULL);
+                player_request(player,
+                               (const char *[]){"knob", rat_text(rat_int(knob)).text,
+                                                rat_text(turned[knob]).text},
+                               3, NULL, NULL);
     }
 }

@@ -1,6 +1,6 @@
 #include "app/live/socket.h"
 
-#include "app/terminal.h"
+#include "dsl/messages.h"
 #include "system/output_file.h"
 
 #include <errno.h>
@@ -18,7 +18,7 @@ static const char *chosen_path(const char *wanted) {
 }
 
 // In a shared place such as /tmp, another user could have made the folder first.
-static bool find_private_folder(Text *folder) {
+static bool find_private_folder(Text *folder, Text *messages) {
     const char *runtime = getenv("XDG_RUNTIME_DIR");
     if (runtime && *runtime && access(runtime, W_OK) == 0)
         text_format(folder, "%s/petrichor", runtime);
@@ -28,8 +28,9 @@ static bool find_private_folder(Text *folder) {
     mkdir(folder->items, S_IRWXU);
     return (lstat(folder->items, &found) == 0 && S_ISDIR(found.st_mode) &&
             found.st_uid == getuid() && (found.st_mode & (S_IRWXG | S_IRWXO)) == 0) ||
-           refuse("%s must be a folder that only you can open; remove it, or give --socket",
-                  folder->items);
+           message_error(messages,
+                         "%s must be a folder that only you can open; remove it, or give --socket",
+                         folder->items);
 }
 
 // Binds or connects. Leaves errno set when it returns -1.
@@ -72,29 +73,30 @@ static bool is_named_for_the_dead(const char *path) {
     return process > 0 && process <= INT32_MAX && kill((pid_t)process, 0) != 0 && errno == ESRCH;
 }
 
-int socket_listen(const char *wanted, Text *path) {
+int socket_listen(const char *wanted, Text *path, Text *messages) {
     if (chosen_path(wanted))
         text_add(path, chosen_path(wanted));
-    else if (find_private_folder(path))
+    else if (find_private_folder(path, messages))
         text_format(path, "/%ld.sock", (long)getpid());
     else
         return -1;
     if (is_answered(path->items, true)) {
-        complain("another player is using %s: give this one another --socket", path->items);
+        message_error(messages, "another player is using %s: give this one another --socket",
+                      path->items);
         return -1;
     }
     int descriptor = open_at(path->items, true);
     if (descriptor < 0)
-        complain("cannot make the socket %s: %s", path->items,
-                 errno == EADDRINUSE ? "a file is in the way" : strerror(errno));
+        message_error(messages, "cannot make the socket %s: %s", path->items,
+                      errno == EADDRINUSE ? "a file is in the way" : strerror(errno));
     return descriptor;
 }
 
-static bool find_only_player(Text *path) {
+static bool find_only_player(Text *path, Text *messages) {
     Text pattern = {0};
     glob_t sockets = {0};
     size_t players = 0;
-    bool looked = find_private_folder(&pattern);
+    bool looked = find_private_folder(&pattern, messages);
     text_add(&pattern, "/*.sock");
     if (looked)
         glob(pattern.items, 0, NULL, &sockets);
@@ -102,22 +104,23 @@ static bool find_only_player(Text *path) {
         if (is_answered(sockets.gl_pathv[i], is_named_for_the_dead(sockets.gl_pathv[i])))
             text_format(path, "%s%s", players++ > 0 ? " or " : "", sockets.gl_pathv[i]);
     if (looked && players == 0)
-        complain("nothing is playing: start `petrichor play FILE` first");
+        message_error(messages, "nothing is playing: start `petrichor play FILE` first");
     if (players > 1)
-        complain("%zu players are running: choose one with --socket %s", players, path->items);
+        message_error(messages, "%zu players are running: choose one with --socket %s", players,
+                      path->items);
     globfree(&sockets);
     VEC_FREE(pattern);
     return players == 1;
 }
 
-int socket_connect(const char *wanted) {
+int socket_connect(const char *wanted, Text *messages) {
     Text found = {0};
-    const char *path = chosen_path(wanted)        ? chosen_path(wanted)
-                       : find_only_player(&found) ? found.items
-                                                  : NULL;
+    const char *path = chosen_path(wanted)                  ? chosen_path(wanted)
+                       : find_only_player(&found, messages) ? found.items
+                                                            : NULL;
     int descriptor = path ? open_at(path, false) : -1;
     if (path && descriptor < 0)
-        complain("nothing is playing at %s: %s", path, strerror(errno));
+        message_error(messages, "nothing is playing at %s: %s", path, strerror(errno));
     VEC_FREE(found);
     return descriptor;
 }

@@ -3,7 +3,7 @@
 // A request is words, each ended by a zero byte, then one more zero byte, then any text, up to the
 // end of the stream. The answer is one byte, '0' if it was done and '2' if not, and then text.
 #pragma once
-#include "app/live/stage.h"
+#include "engine/base/text.h"
 
 // It holds at most a large piece.
 enum { REQUEST_BYTES_MAX = 16 << 20 };
@@ -15,9 +15,9 @@ enum { REQUEST_BYTES_MAX = 16 << 20 };
 // changes.
 #define WATCH_WITH_SOURCE "--source"
 
-// Each returns a descriptor, or complains and returns -1. `wanted` may be NULL.
-int socket_listen(const char *wanted, Text *path);
-int socket_connect(const char *wanted);
+// Each returns a descriptor, or -1 with the reason in `messages`. `wanted` may be NULL.
+int socket_listen(const char *wanted, Text *path, Text *messages);
+int socket_connect(const char *wanted, Text *messages);
 
 // False if the other end has gone, or has not read for some seconds.
 bool socket_write(int descriptor, const void *bytes, size_t length);

@@ -1,6 +1,5 @@
 #include "app/live/socket_server.h"
 
-#include "app/live/backstage.h"
 #include "app/live/socket.h"
 #include "live/json_text.h"
 #include "system/clock.h"
@@ -15,7 +14,7 @@
 enum { CALLERS_MAX = 40, WATCHERS_MAX = 32, PATIENCE_SECONDS = 2, GLANCE_MILLISECONDS = 20 };
 
 typedef struct {
-    LiveStage *stage;
+    Player *player;
     int descriptor;
     pthread_t thread;
     bool present;
@@ -30,7 +29,7 @@ static bool is_readable(int descriptor, int milliseconds) {
 static bool read_request(const Caller *caller, Text *request) {
     char chunk[1 << 14];
     double heard_at = monotonic_seconds();
-    while (!stage_is_closing(caller->stage) && request->count <= REQUEST_BYTES_MAX &&
+    while (!player_is_closing(caller->player) && request->count <= REQUEST_BYTES_MAX &&
            monotonic_seconds() < heard_at + PATIENCE_SECONDS) {
         if (!is_readable(caller->descriptor, GLANCE_MILLISECONDS))
             continue;
@@ -50,53 +49,53 @@ typedef struct {
 typedef VEC(HeldLine) HeldLines;
 
 // The text that later lines' offsets count in. It waits for the lines about the text before it.
-static void hold_source(HeldLines *held, LiveStage *stage) {
-    Edition *edition = stage_edition(stage);
-    char *path = edition->source.path ? realpath(edition->source.path, NULL) : NULL;
+static void hold_source(HeldLines *held, Player *player) {
+    Version *version = player_version(player);
+    char *path = version->source.path ? realpath(version->source.path, NULL) : NULL;
     Text line = {0};
     text_add(&line, "{\"type\":\"source\",\"path\":");
     write_json_string(&line, path ? path : "");
     text_add(&line, ",\"text\":");
-    write_json_string(&line, text_string(&edition->source.text));
+    write_json_string(&line, text_string(&version->source.text));
     text_add(&line, "}\n");
     double time = 0;
     VEC_EACH (earlier, *held)
         time = MAX_OF(time, earlier->time);
     VEC_PUSH(*held, (HeldLine){time, line.items});
     free(path);
-    edition_release(edition);
+    version_release(version);
 }
 
 // `version` is that of the last source that was given, or NULL if none is wanted.
-static void hold_lines(HeldLines *held, const char *news, LiveStage *stage, json_int_t *version) {
-    for (size_t length; *news; news += length) {
-        length = strcspn(news, "\n") + 1;
-        json_t *line = json_loadb(news, length, 0, NULL);
+static void hold_lines(HeldLines *held, const char *events, Player *player, json_int_t *version) {
+    for (size_t length; *events; events += length) {
+        length = strcspn(events, "\n") + 1;
+        json_t *line = json_loadb(events, length, 0, NULL);
         json_int_t playing = json_integer_value(json_object_get(line, "version"));
         if (version && playing > 0 && playing != *version) {
             *version = playing;
-            hold_source(held, stage);
+            hold_source(held, player);
         }
         if (json_integer_value(json_object_get(line, "length")) > 0)
             VEC_PUSH(*held, (HeldLine){json_number_value(json_object_get(line, "time")),
-                                       strndup(news, length)});
+                                       strndup(events, length)});
         json_decref(line);
     }
 }
 
-// News comes early, and editors have no clock to hold it by, so it is held here.
+// Events come early, and editors have no clock to hold them by, so they are held here.
 static void watch(const Caller *caller, bool with_source) {
     const double tick_seconds = 0.005;
     HeldLines held = {0};
-    Text news = {0}, due = {0};
+    Text events = {0}, due = {0};
     uint64_t position = 0;
     json_int_t version = 0;
     struct pollfd hang_up = {caller->descriptor, 0, 0};
-    for (bool open = true; open && !stage_is_closing(caller->stage) && poll(&hang_up, 1, 0) <= 0;
+    for (bool open = true; open && !player_is_closing(caller->player) && poll(&hang_up, 1, 0) <= 0;
          sleep_seconds(tick_seconds)) {
-        news.count = due.count = 0;
-        stage_news(caller->stage, &position, &news);
-        hold_lines(&held, text_string(&news), caller->stage, with_source ? &version : NULL);
+        events.count = due.count = 0;
+        player_events(caller->player, &position, &events);
+        hold_lines(&held, text_string(&events), caller->player, with_source ? &version : NULL);
         size_t kept = 0;
         VEC_EACH (line, held) {
             if (line->time > monotonic_seconds() + tick_seconds) {
@@ -112,7 +111,7 @@ static void watch(const Caller *caller, bool with_source) {
     VEC_EACH (line, held)
         free(line->line);
     VEC_FREE(held);
-    VEC_FREE(news);
+    VEC_FREE(events);
     VEC_FREE(due);
 }
 
@@ -125,10 +124,9 @@ static void answer(const Caller *caller, const Text *request) {
     if (at + 1 < end)
         text_append(&text, at + 1, (size_t)(end - at - 1));
     bool with_source = words.count == 2 && strcmp(words.items[1], WATCH_WITH_SOURCE) == 0;
-    bool watches =
-        words.count == 1u + with_source && strcmp(words.items[0], VERBS[ACT_WATCH].name) == 0;
+    bool watches = words.count == 1u + with_source && strcmp(words.items[0], "watch") == 0;
     bool done = watches ? ++*caller->watchers <= WATCHERS_MAX
-                        : stage_request(caller->stage, words.items, words.count, &text, &reply);
+                        : player_request(caller->player, words.items, words.count, &text, &reply);
     if (watches && !done)
         text_format(&reply, "petrichor: error: %d others are watching, which is the limit\n",
                     WATCHERS_MAX);
@@ -161,10 +159,10 @@ static void see_off(Caller *caller) {
     caller->done = false;
 }
 
-void serve_socket(LiveStage *stage, int listening) {
+void serve_socket(Player *player, int listening) {
     Caller callers[CALLERS_MAX] = {0};
     atomic_int watchers = 0;
-    while (!stage_is_closing(stage)) {
+    while (!player_is_closing(player)) {
         Caller *vacant = NULL;
         for (Caller *caller = callers; caller < callers + CALLERS_MAX; caller++) {
             if (caller->done)
@@ -174,7 +172,7 @@ void serve_socket(LiveStage *stage, int listening) {
         if (!is_readable(vacant ? listening : -1, GLANCE_MILLISECONDS) ||
             (vacant->descriptor = accept(listening, NULL, NULL)) < 0)
             continue;
-        vacant->stage = stage;
+        vacant->player = player;
         vacant->watchers = &watchers;
         vacant->present = true;
         vacant->thread = thread_start(attend, vacant);

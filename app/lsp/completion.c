@@ -113,7 +113,7 @@ json_t *answer_completion(const Request *request) {
     for (size_t i = 0; context_takes(&context, NAME_BUILT_IN) && i < function_count(); i++)
         offer_function(&menu, function_at(i));
     if (context_takes(&context, NAME_SOUND)) {
-        Sounds sounds = sounds_open(document->edition ? &document->edition->source : NULL);
+        Sounds sounds = sounds_open(document->compiled ? &document->compiled->source : NULL);
         sounds_each(&sounds, offer_sound, &menu);
         sounds_close(&sounds);
     }

@@ -33,7 +33,7 @@ void document_free(Document *document) {
     free(document->path);
     buffer_free(&document->buffer);
     outline_free(&document->outline);
-    edition_release(document->edition);
+    version_release(document->compiled);
     strings_free(&document->fates);
     json_decref(document->lens_requests);
     free(document);
@@ -70,16 +70,16 @@ const Outline *document_outline(Document *document) {
 
 static uint32_t net_index(Document *document, uint32_t entity) {
     const Outline *outline = document_outline(document);
-    return document->edition && entity != NO_INDEX &&
+    return document->compiled && entity != NO_INDEX &&
                    outline->entities.items[entity].kind == NAME_NET
-               ? piece_find_net(document->edition->source.piece,
+               ? piece_find_net(document->compiled->source.piece,
                                 outline->entities.items[entity].name)
                : NO_INDEX;
 }
 
 const Net *document_net(Document *document, uint32_t entity) {
     uint32_t index = net_index(document, entity);
-    return index == NO_INDEX ? NULL : document->edition->source.piece->nets.items[index];
+    return index == NO_INDEX ? NULL : document->compiled->source.piece->nets.items[index];
 }
 
 const char *document_fate(Document *document, uint32_t entity) {

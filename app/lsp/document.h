@@ -1,8 +1,8 @@
 // A file that is open in the editor.
 #pragma once
-#include "app/live/edition.h"
 #include "app/lsp/buffer.h"
 #include "dsl/outline/outline.h"
+#include "live/version.h"
 
 // Some 50,000 lines. A longer text is followed, so that it can be cut down, but not read.
 enum { DOCUMENT_BYTES_MAX = 2 << 20 };
@@ -19,7 +19,7 @@ typedef struct {
     uint64_t outlined; // the revision that the outline is of
     Reviewed reviewed;
     double changed_at;
-    Edition *edition;      // the last text that loaded, or NULL
+    Version *compiled;     // the last text that loaded, or NULL
     Strings fates;         // of its nets
     uint64_t loaded;       // the revision that it is
     json_t *lens_requests; // the ids of those that wait for a review

@@ -105,7 +105,7 @@ json_t *answer_hover(const Request *request) {
     if (context_takes(&context, NAME_BUILT_IN)) {
         describe_function(&hover);
     } else if (context_takes(&context, NAME_SOUND)) {
-        Sounds sounds = sounds_open(document->edition ? &document->edition->source : NULL);
+        Sounds sounds = sounds_open(document->compiled ? &document->compiled->source : NULL);
         sounds_each(&sounds, describe_sound, &hover);
         sounds_close(&sounds);
     } else if (mention) {

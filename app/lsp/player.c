@@ -1,7 +1,6 @@
 // The commands that an editor's keys send on to a running `play`.
 #include "app/live/socket.h"
 #include "app/lsp/server.h"
-#include "app/terminal.h"
 
 #include <sys/socket.h>
 #include <unistd.h>
@@ -17,9 +16,7 @@ json_t *command_names(void) {
 
 int player_call(const char *socket, const char *words, size_t words_length, const Text *text,
                 Text *reason) {
-    terminal_capture(reason);
-    int descriptor = socket_connect(socket);
-    terminal_capture(NULL);
+    int descriptor = socket_connect(socket, reason);
     if (descriptor < 0)
         return -1;
     struct timeval patience = {PATIENCE_SECONDS, 0};

@@ -3,10 +3,10 @@
 #include "analysis/decide.h"
 #include "analysis/handover/handover.h"
 #include "analysis/words/run_text.h"
-#include "app/live/transport.h"
 #include "app/lsp/sounds.h"
 #include "audio/voices/note.h"
 #include "dsl/load.h"
+#include "live/transport.h"
 #include "views/check/words.h"
 
 #include <time.h>
@@ -43,7 +43,7 @@ void review_free(Review *review) {
     strings_free(&review->fates);
 }
 
-Edition *review_load(Review *review, Source *source) {
+Version *review_load(Review *review, Source *source) {
     Diagnostics diagnostics = {0};
     source->piece =
         load_piece(text_string(&source->text), source->text.count, (LoadOptions){0}, &diagnostics);
@@ -57,7 +57,7 @@ Edition *review_load(Review *review, Source *source) {
     }
     source_find_samples(source);
     source->path = NULL; // it is only borrowed
-    return edition_from(source);
+    return version_from(source);
 }
 
 // By this thread, so that a busy machine gives the same review, only later.
@@ -221,15 +221,15 @@ static void review_voice(const Reviewer *reviewer, Sounds *sounds, size_t voice)
     }
 }
 
-void review_behaviour(Review *review, const Edition *edition, bool thorough,
+void review_behaviour(Review *review, const Version *compiled, bool thorough,
                       const atomic_bool *cancel) {
-    const Piece *piece = edition->source.piece;
+    const Piece *piece = compiled->source.piece;
     Reviewer reviewer = {review, piece, performance_new(piece), thorough ? &THOROUGH : &GLANCE,
                          cancel, 0};
     reviewer.deadline = seconds_worked() + reviewer.depth->seconds;
     for (size_t net = 0; net < piece->nets.count; net++)
         review_net(&reviewer, net);
-    Sounds sounds = sounds_open(&edition->source);
+    Sounds sounds = sounds_open(&compiled->source);
     if (sounds.failure.failed)
         review_add(review, REMARK_WARNING, NOWHERE, sounds.failure.message);
     for (size_t voice = 0; voice < piece->voices.count; voice++)

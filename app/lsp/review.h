@@ -1,7 +1,7 @@
 // What is wrong with a text, and what its nets will do: all that is worked out as one types.
 #pragma once
-#include "app/live/edition.h"
 #include "engine/base/key_set.h"
+#include "live/version.h"
 
 typedef enum { REMARK_ERROR = 1, REMARK_WARNING, REMARK_NOTE } RemarkKind;
 
@@ -22,8 +22,8 @@ void review_add(Review *review, RemarkKind kind, SourceSpan at, const char *mess
 void review_free(Review *review);
 
 // Takes over the source, and notes what the loader says of it. NULL if it has errors.
-Edition *review_load(Review *review, Source *source);
+Version *review_load(Review *review, Source *source);
 // Runs the nets, judges the `!check` lines and tries the voices, for a moment or, if `thorough`,
 // for some seconds at most. After a cancel the review is worth nothing.
-void review_behaviour(Review *review, const Edition *edition, bool thorough,
+void review_behaviour(Review *review, const Version *compiled, bool thorough,
                       const atomic_bool *cancel);

@@ -46,19 +46,19 @@ static void publish(Document *document, const Review *review) {
 }
 
 static void take_review(const Server *server, Document *document, Review *review,
-                        Edition *edition) {
+                        Version *compiled) {
     document->reviewed =
-        edition && document->reviewed == REVIEWED_NOT ? REVIEWED_AT_A_GLANCE : REVIEWED_FULLY;
-    if (edition) {
-        edition_release(document->edition);
+        compiled && document->reviewed == REVIEWED_NOT ? REVIEWED_AT_A_GLANCE : REVIEWED_FULLY;
+    if (compiled) {
+        version_release(document->compiled);
         strings_free(&document->fates);
-        document->edition = edition_hold(edition);
+        document->compiled = version_hold(compiled);
         document->fates = strings_copy(&review->fates);
         document->loaded = document->revision;
     }
     publish(document, review);
     answer_lenses(document);
-    if (server->refreshes_lenses && document->reviewed == REVIEWED_FULLY && edition)
+    if (server->refreshes_lenses && document->reviewed == REVIEWED_FULLY && compiled)
         wire_ask("workspace/codeLens/refresh");
 }
 
@@ -84,14 +84,14 @@ static void review_document(Server *server, Document *document) {
     uint64_t revision = document->revision;
     server->review_is_stale = false;
     pthread_mutex_unlock(&server->lock);
-    Edition *edition = review_load(&review, &source);
-    if (edition)
-        review_behaviour(&review, edition, thorough, &server->review_is_stale);
+    Version *compiled = review_load(&review, &source);
+    if (compiled)
+        review_behaviour(&review, compiled, thorough, &server->review_is_stale);
     pthread_mutex_lock(&server->lock);
     VEC_EACH (each, server->documents)
         if ((*each)->revision == revision && !server->review_is_stale && !server->closing)
-            take_review(server, *each, &review, edition);
-    edition_release(edition);
+            take_review(server, *each, &review, compiled);
+    version_release(compiled);
     review_free(&review);
     free(path);
 }

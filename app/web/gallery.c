@@ -127,19 +127,19 @@ static void write_signals(Text *out, const Piece *piece) {
     VEC_FREE(signals);
 }
 
-void gallery_update(Gallery *gallery, const Edition *edition, const atomic_bool *cancel) {
-    if (gallery->version >= edition->version)
+void gallery_update(Gallery *gallery, const Version *version, const atomic_bool *cancel) {
+    if (gallery->version >= version->number)
         return;
-    const Piece *piece = edition->source.piece;
-    const char *slash = strrchr(edition->source.name, '/');
+    const Piece *piece = version->source.piece;
+    const char *slash = strrchr(version->source.name, '/');
     size_t shown = MIN_OF(piece->nets.count, NETS_MAX);
-    Gallery next = {.version = edition->version};
+    Gallery next = {.version = version->number};
     Subprocess springs = {
         .name = SPRINGS_SUBPROCESS, .seconds = SPRINGS_SECONDS_MAX, .cancel = cancel};
     Text *out = &next.json;
     text_format(out, "{\"version\":%" PRIu64 ",\"netsLeftOut\":%zu,", next.version,
                 piece->nets.count - shown);
-    write_text(out, "name", slash ? slash + 1 : edition->source.name);
+    write_text(out, "name", slash ? slash + 1 : version->source.name);
     write_signals(out, piece);
     text_add(out, "\"nets\":[");
     for (size_t n = 0; n < shown; n++) {

@@ -1,6 +1,6 @@
 // The drawings of the nets that are playing, kept so that an edit moves as little as it can.
 #pragma once
-#include "app/live/edition.h"
+#include "live/version.h"
 #include "views/draw/diagram.h"
 
 typedef struct {
@@ -15,6 +15,6 @@ typedef struct {
     Text json; // the `Gallery` of page/protocol.js
 } Gallery;
 
-// Brings it up to this edition, unless `cancel` cuts that short.
-void gallery_update(Gallery *gallery, const Edition *edition, const atomic_bool *cancel);
+// Brings it up to this version, unless `cancel` cuts that short.
+void gallery_update(Gallery *gallery, const Version *version, const atomic_bool *cancel);
 void gallery_free(Gallery *gallery);

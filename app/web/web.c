@@ -1,6 +1,5 @@
 #include "app/web/web.h"
 
-#include "app/live/act.h"
 #include "app/terminal.h"
 #include "app/web/gallery.h"
 #include "app/web/http.h"
@@ -18,7 +17,7 @@ extern const EmbeddedFile page_files[];
 
 struct Web {
     HttpServer *server;
-    LiveStage *stage;
+    Player *player;
     atomic_bool closing;
     bool plays_witness;
     // One layout and one search at a time, however many pages ask.
@@ -31,11 +30,11 @@ static bool feed_news(void *context, uint64_t *position, Text *more) {
     Web *web = context;
     Text lines = {0};
     if (*position == 0) {
-        stage_news(web->stage, position, &lines);
-        stage_status(web->stage, &lines);
+        player_events(web->player, position, &lines);
+        player_status(web->player, true, &lines);
     } else {
         sleep_seconds(NEWS_SECONDS);
-        stage_news(web->stage, position, &lines);
+        player_events(web->player, position, &lines);
     }
     if (lines.count > 0) {
         text_format(more, "data:%.4f\n", monotonic_seconds());
@@ -63,9 +62,9 @@ static HttpAnswer answer_gallery(Web *web, const HttpRequest *request) {
     (void)request;
     HttpAnswer answer = {.status = HTTP_OK, .type = "application/json"};
     pthread_mutex_lock(&web->drawing);
-    Edition *edition = stage_edition(web->stage);
-    gallery_update(&web->gallery, edition, &web->closing);
-    edition_release(edition);
+    Version *version = player_version(web->player);
+    gallery_update(&web->gallery, version, &web->closing);
+    version_release(version);
     text_add(&answer.body, text_string(&web->gallery.json));
     pthread_mutex_unlock(&web->drawing);
     return answer;
@@ -86,20 +85,20 @@ static HttpAnswer answer_walk(Web *web, const HttpRequest *request) {
         return refusal(HTTP_REFUSED, "--trace is playing a witness already\n");
     HttpAnswer answer = {.status = HTTP_OK, .type = "application/json"};
     pthread_mutex_lock(&web->searching);
-    Edition *edition = stage_edition(web->stage);
-    if (!walk_ask(&answer.body, &edition->source, net, question, &web->closing))
+    Version *version = player_version(web->player);
+    if (!walk_ask(&answer.body, &version->source, net, question, &web->closing))
         answer = (HttpAnswer){HTTP_NONE, .body = answer.body};
-    edition_release(edition);
+    version_release(version);
     pthread_mutex_unlock(&web->searching);
     return answer;
 }
 
 // Nothing here evaluates text, reads a file or ends the set.
 static bool page_may(const char *verb) {
-    static const ActKind KINDS[] = {ACT_INJECT, ACT_REMOVE, ACT_FIRE,  ACT_MUTE,  ACT_UNMUTE,
-                                    ACT_SOLO,   ACT_UNSOLO, ACT_PAUSE, ACT_RESUME};
-    for (size_t i = 0; verb && i < COUNT_OF(KINDS); i++)
-        if (strcmp(VERBS[KINDS[i]].name, verb) == 0)
+    static const char *const VERBS[] = {"inject", "remove", "fire",  "mute",  "unmute",
+                                        "solo",   "unsolo", "pause", "resume"};
+    for (size_t i = 0; verb && i < COUNT_OF(VERBS); i++)
+        if (strcmp(VERBS[i], verb) == 0)
             return true;
     return false;
 }
@@ -112,7 +111,7 @@ static HttpAnswer answer_act(Web *web, const HttpRequest *request) {
     HttpAnswer answer = {0};
     size_t count = !words[1] ? 1 : !words[3] ? 2 : COUNT_OF(words);
     answer.status =
-        stage_request(web->stage, words, count, NULL, &answer.body) ? HTTP_OK : HTTP_REFUSED;
+        player_request(web->player, words, count, NULL, &answer.body) ? HTTP_OK : HTTP_REFUSED;
     return answer;
 }
 
@@ -170,17 +169,17 @@ bool web_open(Web **web, const Arguments *arguments) {
     return true;
 }
 
-void web_start(Web *web, LiveStage *stage) {
+void web_start(Web *web, Player *player) {
     if (!web)
         return;
     Failure failure = {0};
     Text line = {0};
-    web->stage = stage;
+    web->player = player;
     if (http_serve(web->server, answer_request, web, &failure))
         text_format(&line, "live view: %s\n", http_address(web->server));
     else
         text_format(&line, "petrichor: warning: %s\n", failure.message);
-    stage_tell(stage, text_string(&line));
+    player_tell(player, text_string(&line), false);
     VEC_FREE(line);
 }
 

@@ -1,6 +1,7 @@
 // The live view: a page that shows a running player and pokes it.
 #pragma once
-#include "app/live/stage.h"
+#include "app/command.h"
+#include "library/player.h"
 
 #define WEB_OPTION                                                                                 \
     { "--web", "[PORT]", "serve a live view of the nets on 127.0.0.1 (any free port)" }
@@ -10,8 +11,8 @@ typedef struct Web Web;
 // Leaves `*web` NULL without --web. Complains when it returns false.
 bool web_open(Web **web, const Arguments *arguments);
 // Starts answering, and prints the page's address. These two do nothing with NULL.
-void web_start(Web *web, LiveStage *stage);
-// It must come before the stage is closed.
+void web_start(Web *web, Player *player);
+// It must come before the player is closed.
 void web_close(Web **web);
 
 // Does one of the subprocesses (system/subprocess.h) that the live view sends. False if it has no

@@ -1,9 +1,9 @@
 #include "support/offline_set.h"
 
-#include "app/terminal.h"
 #include "support/unit.h"
 
 #include <math.h>
+#include <stdio.h>
 
 static void hear(void *context, const Onset *onset) {
     OfflineSet *set = context;
@@ -21,22 +21,19 @@ OfflineSet *offline_open(const char *text) {
     OfflineSet *set = NEW(OfflineSet, 1);
     Source source = {.name = "test"};
     text_add(&source.text, text);
-    terminal_capture(&set->said);
-    bool loaded = source_load(&source, &set->arguments, NULL, 0);
-    terminal_capture(NULL);
-    if (!loaded)
+    if (!source_compile(&source, NULL, &set->said))
         fail_msg("%s", text_string(&set->said));
-    Edition *edition = edition_from(&source);
-    scene_open(&set->scene, edition, &set->arguments);
-    transport_open(&set->transport, edition, OFFLINE_RATE, 0, RAT_INVALID, &set->voices,
+    Version *version = version_from(&source);
+    set_state_open(&set->state, version, &set->options);
+    transport_open(&set->transport, version, OFFLINE_RATE, 0, RAT_INVALID, &set->voices,
                    (OnsetSink){.context = set, .onset = hear});
-    edition_release(edition);
+    version_release(version);
     return set;
 }
 
 void offline_close(OfflineSet *set) {
     transport_close(&set->transport);
-    scene_close(&set->scene);
+    set_state_close(&set->state);
     key_set_free(&set->voices);
     VEC_FREE(set->heard);
     VEC_FREE(set->said);
@@ -45,7 +42,7 @@ void offline_close(OfflineSet *set) {
 }
 
 // As a player does, it has run ahead of the change.
-static void take(OfflineSet *set, Change *change) {
+static void take(OfflineSet *set, TransportChange *change) {
     int64_t frame = tempo_time_of(&set->transport.tempo, change->at).frame;
     transport_advance(&set->transport, rat_add(change->at, (Rat){1, 8}));
     size_t kept = 0;
@@ -62,20 +59,19 @@ static bool perform(OfflineSet *set, const char *at, const char *line, const cha
     VEC(const char *) words = {0};
     for (char *word = strtok_r(copy, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
         VEC_PUSH(words, word);
-    Act act;
-    Move move = {0};
+    LiveCommand command;
+    SetUpdate update = {0};
     set->said.count = 0;
-    terminal_capture(&set->said);
-    bool done = act_parse(&act, words.items, words.count);
-    text_add(&act.text, text);
-    done = done && scene_prepare(&set->scene, &act, rat_parse(at, strlen(at)), &move);
-    terminal_capture(NULL);
+    bool done = command_parse(&command, words.items, words.count, &set->said);
+    text_add(&command.text, text);
+    done = done &&
+           set_state_prepare(&set->state, &command, rat_parse(at, strlen(at)), &update, &set->said);
     if (done) {
-        take(set, &move.change);
-        scene_commit(&set->scene, &move);
+        take(set, &update.change);
+        set_state_commit(&set->state, &update);
     }
-    move_free(&move);
-    act_free(&act);
+    set_update_free(&update);
+    command_free(&command);
     VEC_FREE(words);
     free(copy);
     return done;
@@ -101,6 +97,6 @@ const char *offline_heard(OfflineSet *set, const char *voice, double from, doubl
 }
 
 SubnetFate offline_fate(const OfflineSet *set, const char *place) {
-    const NetPlan *net = &set->scene.handover->nets[0];
+    const NetPlan *net = &set->state.handover->nets[0];
     return net->plans[net->subnets.of_place[net_find_place(net->subnets.whole, place)].subnet].fate;
 }

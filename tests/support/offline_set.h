@@ -1,6 +1,6 @@
-// A live set with no clock: a scene and a transport, driven by hand, and the events that come out.
+// A live set with no clock: a state and a transport, driven by hand, and the events that come out.
 #pragma once
-#include "app/live/scene.h"
+#include "live/set_state.h"
 
 enum { OFFLINE_RATE = 48000 };
 
@@ -12,8 +12,8 @@ typedef struct {
 } Heard;
 
 typedef struct {
-    Arguments arguments;
-    Scene scene;
+    SourceOptions options;
+    SetState state;
     Transport transport;
     KeySet voices;
     VEC(Heard) heard;

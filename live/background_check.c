@@ -1,0 +1,78 @@
+#include "live/background_check.h"
+
+#include "live/queue.h"
+
+// A waiting edit comes first, since it can still be refused.
+static Trial most_needed(Session *session) {
+    const SetState *state = &session->state;
+    VEC_EACH (pending, session->pending) {
+        if (!command_is(&pending->command, VERB_EDITS) || pending->checked_in == session->epoch ||
+            !rat_valid(pending->at) || rat_less(pending->at, state->handover->at) ||
+            set_state_must_compile(state, &pending->command))
+            continue;
+        Handover *forecast = queue_forecast(session, pending);
+        Trial trial = trial_new(pending->command.compiled, forecast,
+                                set_state_tempo_after(state, forecast->piece));
+        handover_free(forecast);
+        return trial;
+    }
+    return session->checked_in == session->epoch
+               ? (Trial){0}
+               : trial_new(set_state_version(state), state->handover, state->settings.cps);
+}
+
+bool check_job_take(Session *session, CheckJob *job) {
+    session_enter(session);
+    session->check_is_stale = false;
+    *job = (CheckJob){.trial = most_needed(session), .cancel = &session->check_is_stale};
+    session_leave(session);
+    return job->trial.performance;
+}
+
+void check_job_run(CheckJob *job) {
+    job->result = edit_check(&job->trial, job->cancel);
+}
+
+// Returns whether that has changed it.
+static bool set_verdict(Text *verdict, const EditCheck *result) {
+    bool differs = strcmp(text_string(verdict), text_string(&result->verdict)) != 0;
+    verdict->count = 0;
+    text_add(verdict, text_string(&result->verdict));
+    return differs;
+}
+
+static void judge_waiting(Session *session, PendingCommand *edit, EditCheck *result) {
+    if (result->refuses) {
+        text_add(&result->errors, EDIT_REFUSED);
+        session_tell_error(session, result->errors.items);
+        queue_remove(session, edit);
+        return;
+    }
+    edit->checked_in = session->epoch;
+    if (set_verdict(&edit->verdict, result))
+        session_tell(session, text_string(&result->warnings));
+}
+
+static void judge_playing(Session *session, const EditCheck *result) {
+    bool is_first = session->verdict.count == 0, differs = set_verdict(&session->verdict, result);
+    session->checked_in = session->epoch;
+    if (differs && result->refuses)
+        session_tell_error(session, text_string(&result->errors));
+    else if (differs && !is_first)
+        session_tell(session, text_string(&result->warnings));
+}
+
+void check_job_finish(Session *session, CheckJob *job) {
+    session_enter(session);
+    if (!session->check_is_stale && job->trial.version == set_state_version(&session->state))
+        judge_playing(session, &job->result);
+    VEC_EACH (pending, session->pending) {
+        if (!session->check_is_stale && pending->command.compiled == job->trial.version) {
+            judge_waiting(session, pending, &job->result);
+            break;
+        }
+    }
+    edit_check_free(&job->result);
+    trial_free(&job->trial);
+    session_leave(session);
+}

@@ -1,0 +1,7 @@
+// What `send set NAME EXPR` has overridden, as a list of "NAME=EXPR".
+#pragma once
+#include "live/command.h"
+
+// A `set` adds its override, in place of any for that name. An `eval` drops each override whose
+// `let` it changes or removes, compared with the `playing` text, because the newer word wins.
+void overrides_follow(Strings *overrides, const Text *playing, const LiveCommand *edit);

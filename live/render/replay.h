@@ -1,0 +1,27 @@
+// Plays a logged set again, as a score to render. It drives the same state and transport as a live
+// session does, with the cycles and frames that the log gives in place of a clock.
+#pragma once
+#include "live/render/score.h"
+#include "live/set_log.h"
+#include "live/set_state.h"
+
+typedef struct {
+    Score score;
+    // What to render the score with. It has no text, since the spans of events point into many.
+    Source sounds;
+    // The rest is private.
+    LoggedSet *set;
+    Text *messages;
+    Version *first;
+    SetState state;
+    Transport transport;
+    KeySet voices;
+    VEC(const char *) voice_names;
+    size_t next; // of the set's commands
+    bool edited, faded;
+} Replay;
+
+// It uses up the set, which like `messages` must outlive it, and it must stay where it is. On false
+// there is nothing to close.
+bool replay_open(Replay *replay, LoggedSet *set, Text *messages);
+void replay_close(Replay *replay);

@@ -1,0 +1,193 @@
+#include "live/request.h"
+
+#include "live/overrides.h"
+#include "live/queue.h"
+#include "live/verbs/verb.h"
+
+// The longest that a command which is to be heard at once waits for its first sounds.
+#define LOADING_SECONDS_MAX 0.25
+// The start of an edit that waits, whose sounds are loaded meanwhile.
+#define PRELOAD_SECONDS 0.2
+
+void live_request_open(LiveRequest *request, const char *const *words, size_t count,
+                       const Text *text) {
+    *request = (LiveRequest){0};
+    LiveCommand *command = &request->pending.command;
+    request->done = command_parse(command, words, count, &request->reply);
+    request->edits = request->done && command_is(command, VERB_EDITS);
+    if (text)
+        text_append(&command->text, text_string(text), text->count);
+    else if (request->done && command_is(command, VERB_BRINGS_TEXT))
+        request->done = message_error(&request->reply, "there is no text to evaluate");
+}
+
+void live_request_free(LiveRequest *request) {
+    pending_free(&request->pending);
+    version_release(request->base);
+    strings_free(&request->overrides);
+    trial_free(&request->trial);
+    trial_free(&request->first_sounds);
+    VEC_FREE(request->reply);
+}
+
+static void compile(LiveRequest *request) {
+    LiveCommand *edit = &request->pending.command;
+    edit_compile(edit, request->base, request->options, &request->overrides, &request->reply);
+    request->done = edit->compiled;
+    if (edit->compiled && !rat_valid(edit->every))
+        edit->every =
+            command_is(edit, VERB_BRINGS_TEXT) ? edit->compiled->source.piece->quantize : RAT_ZERO;
+}
+
+// What the quick check leaves open, the background check takes up later.
+static void try_edit(LiveRequest *request) {
+    if (!(request->done = trial_plays(&request->trial, &request->reply)))
+        return;
+    EditCheck check = edit_check(&request->trial, NULL);
+    request->done = !check.refuses;
+    text_add(&request->reply, text_string(check.refuses ? &check.errors : &check.warnings));
+    text_add(&request->pending.verdict, text_string(&check.verdict));
+    if (!check.finished)
+        request->pending.checked_in = 0;
+    edit_check_free(&check);
+}
+
+void live_request_run_job(LiveRequest *request) {
+    assert(request->done && request->edits && request->phase != REQUEST_READY);
+    (request->phase == REQUEST_COMPILING ? compile : try_edit)(request);
+}
+
+static RequestNeed begin_compiling(Session *session, LiveRequest *request) {
+    request->turn = ++session->edits_begun;
+    request->base = version_hold(set_state_version(&session->state));
+    request->options = session->state.options;
+    request->overrides = strings_copy(&session->state.settings.overrides);
+    overrides_follow(&request->overrides, &request->base->source.text, &request->pending.command);
+    request->phase = REQUEST_COMPILING;
+    return REQUEST_HAS_JOB;
+}
+
+// Two performances of the edit as it would come in: one to judge, and one to load sounds by.
+static RequestNeed begin_trying(Session *session, LiveRequest *request) {
+    PendingCommand *edit = &request->pending;
+    edit->at = queue_cycle_for(session, edit->command.every);
+    edit->checked_in = session->epoch;
+    Handover *forecast = queue_forecast(session, edit);
+    Rat cps = set_state_tempo_after(&session->state, forecast->piece);
+    request->trial = trial_new(edit->command.compiled, forecast, cps);
+    request->first_sounds = trial_new(edit->command.compiled, forecast, cps);
+    handover_free(forecast);
+    request->phase = REQUEST_TRYING;
+    return REQUEST_HAS_JOB;
+}
+
+// A text takes the place of any that is waiting. False if a newer one has already taken its own.
+static bool take_turn(Session *session, const LiveRequest *request) {
+    if (!command_is(&request->pending.command, VERB_BRINGS_TEXT))
+        return true;
+    if (request->turn < session->newest_text_accepted)
+        return false;
+    session->newest_text_accepted = request->turn;
+    for (size_t i = session->pending.count; i-- > 0;)
+        if (command_is(&session->pending.items[i].command, VERB_BRINGS_TEXT))
+            queue_remove(session, &session->pending.items[i]);
+    return true;
+}
+
+static bool queue_edit(Session *session, PendingCommand *edit, Text *reply) {
+    // While it was being tried its boundary may have passed, or a seek have brought another nearer.
+    Rat next = queue_cycle_for(session, edit->command.every);
+    if (rat_less(edit->at, queue_cycle_for(session, RAT_ZERO)) || rat_less(next, edit->at)) {
+        edit->at = next;
+        edit->checked_in = 0;
+    }
+    Rat at = edit->at;
+    if (edit->checked_in != session->epoch)
+        session->check_is_stale = true;
+    if (!queue_add(session, edit, reply))
+        return false;
+    text_format(reply, "the edit comes in at cycle %s\n", rat_text(at).text);
+    return true;
+}
+
+static bool will_make_sense(Session *session, PendingCommand *later, Text *reply) {
+    if (command_is(&later->command, VERB_TAKES_NAMES)) {
+        const Version *version = set_state_version(&session->state);
+        VEC_EACH (other, session->pending)
+            if (command_is(&other->command, VERB_BRINGS_TEXT) && !rat_less(later->at, other->at))
+                version = other->command.compiled;
+        return later->command.verb->run(&(VerbCall){
+            .command = &later->command, .messages = reply, .piece = version->source.piece});
+    }
+    SetUpdate update;
+    bool possible = set_state_prepare(&session->state, &later->command, later->at, &update, reply);
+    set_update_free(&update);
+    return possible;
+}
+
+static bool queue_other(Session *session, PendingCommand *pending, Text *reply) {
+    Rat at = pending->at = queue_cycle_for(session, pending->command.every);
+    if (!will_make_sense(session, pending, reply) || !queue_add(session, pending, reply))
+        return false;
+    text_format(reply, "at cycle %s\n", rat_text(at).text);
+    return true;
+}
+
+static RequestNeed submit(Session *session, LiveRequest *request) {
+    PendingCommand *pending = &request->pending;
+    if (!take_turn(session, request)) {
+        text_add(&request->reply, "a newer edit has replaced this one\n");
+    } else if (pending->command.every.num != 0 && !command_is(&pending->command, VERB_AT_ONCE)) {
+        request->done =
+            (request->edits ? queue_edit : queue_other)(session, pending, &request->reply);
+    } else {
+        request->done = queue_run_now(session, pending, &request->first_sounds, &request->reply);
+        if (request->first_sounds.performance) {
+            session->awaiting_sounds = request;
+            request->wait_until = session_seconds(session) + LOADING_SECONDS_MAX;
+            return REQUEST_WAITS;
+        }
+    }
+    return REQUEST_ANSWERED;
+}
+
+static RequestNeed await_sounds(Session *session, LiveRequest *request) {
+    if (!scheduler_preload(session->scheduler, &request->first_sounds, FIRST_SOUNDS_SECONDS) &&
+        session_seconds(session) < request->wait_until)
+        return REQUEST_WAITS;
+    session->awaiting_sounds = NULL;
+    request->done = queue_run_now(session, &request->pending, NULL, &request->reply);
+    return REQUEST_ANSWERED;
+}
+
+static RequestNeed advance(Session *session, LiveRequest *request) {
+    LiveCommand *command = &request->pending.command;
+    if (command_is(command, VERB_UNLOGGED)) {
+        request->done = command->verb->run(
+            &(VerbCall){.command = command, .messages = &request->reply, .session = session});
+        return REQUEST_ANSWERED;
+    }
+    if (request->edits && request->phase < REQUEST_TRYING)
+        return (request->phase == REQUEST_NEW ? begin_compiling : begin_trying)(session, request);
+    if (request->phase == REQUEST_TRYING) {
+        scheduler_preload(session->scheduler, &request->first_sounds, PRELOAD_SECONDS);
+        trial_free(&request->first_sounds);
+    }
+    request->phase = REQUEST_READY;
+    return !session->awaiting_sounds             ? submit(session, request)
+           : session->awaiting_sounds == request ? await_sounds(session, request)
+                                                 : REQUEST_WAITS;
+}
+
+RequestNeed live_request_step(Session *session, LiveRequest *request) {
+    session_enter(session);
+    RequestNeed need = request->done ? advance(session, request) : REQUEST_ANSWERED;
+    if (need == REQUEST_ANSWERED && request->edits) {
+        if (!request->done && request->turn > 0)
+            text_add(&request->reply, EDIT_REFUSED);
+        // The performer's eyes may be on the player and not on the editor.
+        (request->done ? session_tell : session_tell_error)(session, text_string(&request->reply));
+    }
+    session_leave(session);
+    return need;
+}

@@ -1,0 +1,121 @@
+#include "live/verbs/verb.h"
+
+void set_state_open(SetState *state, Version *version, const SourceOptions *options) {
+    const Piece *piece = version->source.piece;
+    *state =
+        (SetState){.options = options, .handover = handover_new(piece), .settings.cps = piece->cps};
+    history_add(&state->history, (Generation){version, performance_new(piece)}, false);
+}
+
+static void settings_free(SetSettings *settings) {
+    strings_free(&settings->muted);
+    strings_free(&settings->soloed);
+    strings_free(&settings->overrides);
+}
+
+void set_state_close(SetState *state) {
+    handover_free(state->handover);
+    history_free(&state->history);
+    settings_free(&state->settings);
+}
+
+bool voice_list_has(const Strings *list, const char *voice) {
+    VEC_EACH (name, *list)
+        if (strcmp(*name, voice) == 0)
+            return true;
+    return false;
+}
+
+void voice_list_update(Strings *list, const Piece *piece, const LiveCommand *command, bool listed) {
+    Strings fresh = {0};
+    VEC_EACH (voice, piece->voices) {
+        bool named = command && command->operands.count == 0;
+        for (size_t i = 0; command && i < command->operands.count; i++)
+            named |= glob_matches(command->operands.items[i], voice->name);
+        if (named ? listed : voice_list_has(list, voice->name))
+            strings_add(&fresh, voice->name);
+    }
+    strings_free(list);
+    *list = fresh;
+}
+
+bool voice_is_audible(const SetSettings *settings, const char *voice) {
+    return !settings->hushed && !voice_list_has(&settings->muted, voice) &&
+           (settings->soloed.count == 0 || voice_list_has(&settings->soloed, voice));
+}
+
+Rat set_state_tempo_after(const SetState *state, const Piece *edited) {
+    bool same = rat_equal(edited->cps, set_state_version(state)->source.piece->cps);
+    return same ? state->settings.cps : edited->cps;
+}
+
+bool set_state_must_compile(const SetState *state, const LiveCommand *edit) {
+    bool stands_alone = command_is(edit, VERB_BRINGS_TEXT) && state->settings.overrides.count == 0;
+    return !edit->compiled ||
+           (edit->compiled_against != set_state_version(state)->number && !stands_alone);
+}
+
+void edit_compile(LiveCommand *edit, const Version *playing, const SourceOptions *options,
+                  const Strings *overrides, Text *messages) {
+    const Text *text = command_is(edit, VERB_BRINGS_TEXT) ? &edit->text : &playing->source.text;
+    version_release(edit->compiled);
+    edit->compiled = version_compile(&playing->source, text, options, overrides, messages);
+    edit->compiled_against = playing->number;
+}
+
+bool set_state_prepare(const SetState *state, LiveCommand *command, Rat at, SetUpdate *update,
+                       Text *messages) {
+    assert(!command_is(command, VERB_UNLOGGED) && !rat_less(at, state->handover->at));
+    const SetSettings *now = &state->settings;
+    const Piece *piece = set_state_version(state)->source.piece;
+    *update = (SetUpdate){
+        .change.at = at, .settings = *now, .version = version_hold(set_state_version(state))};
+    update->settings.muted = strings_copy(&now->muted);
+    update->settings.soloed = strings_copy(&now->soloed);
+    update->settings.overrides = strings_copy(&now->overrides);
+    if (command_is(command, VERB_POKES))
+        update->handover = handover_edit(set_state_playing(state), piece, at);
+    if (!command->verb->run(&(VerbCall){command, messages, piece, state, update, NULL}))
+        return false;
+    TransportChange *change = &update->change;
+    change->cps = update->settings.cps;
+    change->paused = update->settings.paused;
+    memcpy(change->knobs, update->settings.knobs, sizeof change->knobs);
+    VEC_EACH (voice, update->version->source.piece->voices)
+        VEC_PUSH(change->audible, voice_is_audible(&update->settings, voice->name));
+    if (!update->handover)
+        return true;
+    handover_settle(update->handover, set_state_playing(state).performance);
+    if (update->handover->harm.failed)
+        return message_error(messages, "that would stop its part of the net: %s",
+                             update->handover->harm.message);
+    update->twin = handover_perform(update->handover);
+    change->next = (Generation){update->version, handover_perform(update->handover)};
+    change->needs_past = update->handover->needs_past;
+    Failure failure = {0};
+    return handover_warm_up(update->handover, change->next.performance, &failure) ||
+           message_failure(messages, &update->version->source, &failure);
+}
+
+void set_state_commit(SetState *state, SetUpdate *update) {
+    SetSettings old = state->settings;
+    state->settings = update->settings;
+    update->settings = old;
+    if (!update->handover)
+        return;
+    assert(update->twin && update->handover->piece == update->version->source.piece);
+    handover_free(state->handover);
+    state->handover = update->handover;
+    history_add(&state->history, (Generation){update->version, update->twin},
+                update->handover->needs_past);
+    update->handover = NULL;
+    update->twin = NULL;
+}
+
+void set_update_free(SetUpdate *update) {
+    change_free(&update->change);
+    performance_free(update->twin);
+    handover_free(update->handover);
+    settings_free(&update->settings);
+    version_release(update->version);
+}

@@ -1,0 +1,62 @@
+// What the commands so far have made of a set: its version, tokens, tempo and mutes. It has a
+// performance of its own, the twin of the transport's, so that working out a command never touches
+// what is playing. The same commands at the same cycles give the same changes, live or from a log.
+#pragma once
+#include "analysis/handover/handover.h"
+#include "live/command.h"
+#include "live/transport.h"
+
+// All that commands set besides tokens.
+typedef struct {
+    Strings muted, soloed, overrides;
+    bool hushed, paused;
+    Rat cps;
+    float knobs[KNOB_COUNT];
+} SetSettings;
+
+typedef struct {
+    const SourceOptions *options; // what edits are compiled with; the caller's
+    History history;
+    Handover *handover;
+    SetSettings settings;
+} SetState;
+
+void set_state_open(SetState *state, Version *version, const SourceOptions *options);
+void set_state_close(SetState *state);
+
+static inline Version *set_state_version(const SetState *state) {
+    return VEC_LAST(state->history).version;
+}
+static inline Playing set_state_playing(const SetState *state) {
+    return (Playing){state->handover, VEC_LAST(state->history).performance};
+}
+
+bool voice_list_has(const Strings *list, const char *voice);
+// Puts the voices that the command names (all, if it has no operands) on the list or takes them
+// off, and drops those that the piece lacks. `command` may be NULL.
+void voice_list_update(Strings *list, const Piece *piece, const LiveCommand *command, bool listed);
+bool voice_is_audible(const SetSettings *settings, const char *voice);
+
+// An edit changes the tempo only if its own differs from the last version's.
+Rat set_state_tempo_after(const SetState *state, const Piece *edited);
+// Whether the edit has not been compiled, or another that bears on it has been taken since.
+bool set_state_must_compile(const SetState *state, const LiveCommand *edit);
+// Sets the edit's `compiled`, which is NULL after an error. Any thread may call it.
+void edit_compile(LiveCommand *edit, const Version *playing, const SourceOptions *options,
+                  const Strings *overrides, Text *messages);
+
+// A command that has been worked out but not yet done.
+typedef struct {
+    TransportChange change;
+    SetSettings settings;
+    Version *version;
+    Handover *handover; // NULL if the nets go on as they are
+    Performance *twin;  // for the state, as the change's is for the transport
+} SetUpdate;
+
+// The update must be freed even if this fails.
+bool set_state_prepare(const SetState *state, LiveCommand *command, Rat at, SetUpdate *update,
+                       Text *messages);
+// The state must not have changed since the update was prepared.
+void set_state_commit(SetState *state, SetUpdate *update);
+void set_update_free(SetUpdate *update);

@@ -1,0 +1,41 @@
+// Everything that a performer can ask for, one row each. A row gives the verb, its operands (the
+// parser counts them, and `send --help` shows them), its help, the function in verbs/ that does it,
+// its traits (live/command.h), and a number by which a function tells its verbs apart.
+#pragma once
+
+// clang-format off
+#define LIVE_VERBS(X) \
+    X("inject", "PLACE [COLOUR]", "add a token, or --count of them", \
+      verb_poke, VERB_POKES | VERB_TAKES_NAMES, POKE_INJECT) \
+    X("remove", "PLACE", "take the oldest token away, or --count of them", \
+      verb_poke, VERB_POKES | VERB_TAKES_NAMES, POKE_REMOVE) \
+    X("clear", "PLACE", "empty a place", \
+      verb_poke, VERB_POKES | VERB_TAKES_NAMES, POKE_CLEAR) \
+    X("fire", "TRANSITION", "fire it out of turn, if it has what it needs", \
+      verb_poke, VERB_POKES | VERB_TAKES_NAMES, POKE_FIRE) \
+    X("goto", "PLACE", "end the running section and move its token here", \
+      verb_poke, VERB_POKES | VERB_TAKES_NAMES, POKE_GOTO) \
+    X("reset", "[NET]", "start a net, or all of them, again from the top", \
+      verb_reset, VERB_POKES | VERB_TAKES_NAMES, 0) \
+    X("eval", "FILE|-", "play this text in place of the piece", \
+      verb_edit, VERB_EDITS | VERB_BRINGS_TEXT, 0) \
+    X("set", "NAME EXPR", "override a `let`", verb_edit, VERB_EDITS, 0) \
+    X("mute", "VOICE...", "silence voices", verb_mute, VERB_TAKES_NAMES, true) \
+    X("unmute", "[VOICE...]", "bring them back, or everything", \
+      verb_mute, VERB_TAKES_NAMES, false) \
+    X("solo", "VOICE...", "hear only these and any others soloed", \
+      verb_solo, VERB_TAKES_NAMES, true) \
+    X("unsolo", "[VOICE...]", "end their solo, or every solo", \
+      verb_solo, VERB_TAKES_NAMES, false) \
+    X("hush", "", "silence everything until the next edit or unmute", verb_hush, 0, 0) \
+    X("cps", "X", "change the tempo, in cycles a second", verb_tempo, 0, 1) \
+    X("bpm", "X", "change the tempo, in beats a minute", verb_tempo, 0, 240) \
+    X("seek", "CYCLE", "jump to where the untouched piece is at that cycle", verb_seek, 0, 0) \
+    X("pause", "", "stop the clock", verb_pause, 0, true) \
+    X("resume", "", "start it again", verb_pause, VERB_AT_ONCE, false) \
+    X("knob", "N VALUE", "set cc(N) to a value from 0 to 1", verb_knob, 0, 0) \
+    X("status", "", "show the cycle, tempo, voices and markings", verb_status, VERB_UNLOGGED, 0) \
+    X("watch", "", "print a JSON line for each step and firing as it sounds", \
+      verb_watch, VERB_UNLOGGED, 0) \
+    X("quit", "", "fade out and finish", verb_quit, VERB_UNLOGGED, 0)
+// clang-format on

@@ -1,0 +1,39 @@
+#include "live/version.h"
+
+Version *version_from(Source *source) {
+    static atomic_uint_fast64_t made;
+    assert(source->piece);
+    Version *version = NEW(Version, 1);
+    version->source = *source;
+    version->number = ++made;
+    version->references = 1;
+    *source = (Source){0};
+    return version;
+}
+
+Version *version_compile(const Source *like, const Text *text, const SourceOptions *options,
+                         const Strings *overrides, Text *messages) {
+    Source source = {.name = like->name, .path = like->path};
+    SourceOptions all = source_options_copy(options);
+    VEC_EACH (override, *overrides)
+        strings_add(&all.definitions, *override);
+    text_append(&source.text, text_string(text), text->count);
+    Version *version = source_compile(&source, &all, messages) ? version_from(&source) : NULL;
+    source_close(&source);
+    source_options_free(&all);
+    return version;
+}
+
+Version *version_hold(Version *version) {
+    assert(version->references > 0);
+    version->references++;
+    return version;
+}
+
+void version_release(Version *version) {
+    assert(!version || version->references > 0);
+    if (!version || --version->references > 0)
+        return;
+    source_close(&version->source);
+    free(version);
+}

@@ -1,0 +1,23 @@
+// One version of a piece: a text and what it compiled to. It never changes and is freed with its
+// last reference, so any thread may hold one.
+#pragma once
+#include "dsl/source.h"
+
+#include <stdatomic.h>
+
+typedef struct {
+    Source source;
+    uint64_t number; // rises with each version that is made
+    atomic_int references;
+} Version;
+
+// Takes over a compiled source, whose name and path must outlive the version.
+Version *version_from(Source *source);
+// Compiles another text under the name and path of `like`, with `overrides` after any -D. NULL if
+// there is an error.
+Version *version_compile(const Source *like, const Text *text, const SourceOptions *options,
+                         const Strings *overrides, Text *messages);
+
+Version *version_hold(Version *version);
+// `version` may be NULL.
+void version_release(Version *version);
