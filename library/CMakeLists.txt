@@ -5,7 +5,9 @@ target_link_libraries(shared_library PRIVATE io views)
 set_target_properties(shared_library PROPERTIES OUTPUT_NAME petrichor VERSION ${PROJECT_VERSION}
                                                 SOVERSION 0)
 
-# Built here so that the linters see it; the installation's check builds it as a user would.
-add_executable(library_tour EXCLUDE_FROM_ALL ${PROJECT_SOURCE_DIR}/examples/library/tour.c)
-target_include_directories(library_tour PRIVATE .)
-target_link_libraries(library_tour PRIVATE shared_library)
+# Built here for the linters and the tests; the installation's check builds them as a user would.
+foreach(example tour live)
+  add_executable(library_${example} ${PROJECT_SOURCE_DIR}/examples/library/${example}.c)
+  target_include_directories(library_${example} PRIVATE .)
+  target_link_libraries(library_${example} PRIVATE shared_library)
+endforeach()

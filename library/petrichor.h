@@ -87,6 +87,43 @@ PetrichorVerdict petrichor_check_cancellable(const PetrichorPiece *piece,
                                              const PetrichorCanceller *canceller, char **json,
                                              char **messages);
 
+// A piece that is being played live, as by `petrichor play`. It has no clock but the frames that
+// have been pulled from it. Any thread may call these functions, and several may at once, but
+// petrichor_pull must not overlap itself.
+typedef struct PetrichorPerformance PetrichorPerformance;
+
+enum {
+    PETRICHOR_LOGGED = 1, // it keeps a log of the set, in memory
+    // It is pulled by the thread that advances it, at any speed, so it waits for sounds to load. A
+    // note whose sound is not ready in time is otherwise dropped, and the rest play on.
+    PETRICHOR_OFFLINE = 2
+};
+
+// The piece must outlive it. NULL on an error.
+PetrichorPerformance *petrichor_perform(const PetrichorPiece *piece, int rate, unsigned flags,
+                                        char **messages);
+// Every other call on it must have returned.
+void petrichor_performance_free(PetrichorPerformance *performance);
+
+// Writes the next `count` frames, left and right interleaved. It takes no lock, allocates nothing
+// and makes no system call, so an audio callback can call it.
+void petrichor_pull(PetrichorPerformance *performance, float *frames, size_t count);
+// Works out the notes ahead, and does the commands whose cycle is near. Call it from outside the
+// audio callback, at least once for every 50 ms of sound. False once the piece has ended or quit.
+bool petrichor_advance(PetrichorPerformance *performance, char **messages);
+// Does what `petrichor send` does with these words, which end with NULL: {"goto", "chorus", NULL}.
+// `text` is the new piece for "eval", else NULL. `reply` is set as `messages` would be, to the
+// answer or the reason. False if it is refused.
+bool petrichor_send(PetrichorPerformance *performance, const char *const *words, const char *text,
+                    char **reply);
+// An edit gets a check of a few milliseconds. This finishes one verdict that is still open, which
+// can take minutes, so call it now and then from a spare thread; "quit" cuts it short. What it
+// finds is among the messages of petrichor_advance. False if there was nothing to do.
+bool petrichor_verify(PetrichorPerformance *performance);
+// The log of the set so far, which `petrichor render` plays again; free() it. NULL if it is not
+// logged, or if a text in it was not UTF-8.
+char *petrichor_log(PetrichorPerformance *performance);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

@@ -42,7 +42,7 @@ foreach(file ${test_files})
                   PETRICHOR_DIRT_SAMPLES=
                   LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0
                   PETRICHOR_SANITIZE=${PETRICHOR_SANITIZE} PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support)
-  list(APPEND environment PETRICHOR_EMULATED=${emulator})
+  list(APPEND environment PETRICHOR_EMULATED=${emulator} PETRICHOR_BUILD=${PROJECT_BINARY_DIR})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
   if(name MATCHES "_realtime_")
     set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
