@@ -1,23 +1,15 @@
 // What a space needs from whatever stores its states and finds their successors.
 #pragma once
+#include "engine/base/edges.h"
 #include "engine/net/formula.h"
 #include "engine/net/marking.h"
 #include "engine/net/neighbours.h"
 
 typedef struct Space Space;
 
-// An edge that is no firing: a net waiting for the outside, or a dead state forgetting what fired.
+// An edge's label is for space_fired, and under `orders` it is the transition. This label marks an
+// edge that is no firing: a net waiting for the outside, or a dead state forgetting what fired.
 #define SILENT NO_INDEX
-
-typedef struct {
-    uint32_t target;
-    uint32_t label; // for space_fired; under `orders` it is the transition
-} Edge;
-
-typedef struct {
-    const Edge *items;
-    size_t count;
-} Edges;
 
 typedef struct {
     uint32_t listed;  // edges in the list

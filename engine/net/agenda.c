@@ -125,17 +125,22 @@ static Rat weight_of(Stepper *stepper, uint32_t index, Supply supply) {
                     INEXACT_STEPS);
 }
 
+uint64_t agenda_round_hash(const State *state) {
+    uint64_t hash = hash_mix(hash_string(state->net->name), (uint64_t)state->net->rules.seed);
+    return hash_mix(hash_mix(hash_mix(hash, (uint64_t)state->now.num), (uint64_t)state->now.den),
+                    state->round);
+}
+
 // Each entrant waits a time that is shorter the greater its weight, so it wins in proportion to
 // that.
 static void run_race(const State *state, Stepper *stepper, Supply supply) {
     const Net *net = state->net;
-    uint64_t race = hash_mix(hash_string(net->name), (uint64_t)net->rules.seed);
-    race = hash_mix(hash_mix(hash_mix(race, (uint64_t)state->now.num), (uint64_t)state->now.den),
-                    state->round);
+    uint64_t race = agenda_round_hash(state);
     VEC_EACH (turn, stepper->turns) {
         Rat weight = weight_of(stepper, turn->transition, supply);
         unsigned __int128 wait =
             waiting_time(hash_mix(race, value_hash(net->transitions[turn->transition].name_value)));
+        turn->weight = rat_to_double(weight);
         turn->key = weight.num <= 0 ? LAST_TURN
                                     : (wait * (uint64_t)weight.den << 32) / (uint64_t)weight.num;
     }
@@ -164,7 +169,7 @@ void agenda_list_turns(State *state, Stepper *stepper) {
             VEC_PUSH(stepper->turns,
                      (Turn){net->rules.conflict == CONFLICT_ROUND_ROBIN ? state->last_fired[t]
                                                                         : net->transitions[t].rank,
-                            t});
+                            t, 1});
     }
     agenda->awake_count = kept;
     if (net->rules.conflict == CONFLICT_RANDOM && stepper->turns.count > 1)

@@ -6,6 +6,7 @@
 typedef struct Turn {
     unsigned __int128 key; // lower goes first
     uint32_t transition;
+    double weight; // in a race under `random`
 } Turn;
 
 // Under `random`, the key of a transition with no weight, which loses every race.
@@ -18,6 +19,9 @@ void agenda_assign(Agenda *agenda, const Agenda *source);
 // For a state whose tokens have all been replaced.
 void agenda_restart(Agenda *agenda, const Marking *present);
 void agenda_wake(Agenda *agenda, uint32_t place);
+
+// What the draws of a round that starts now are made from.
+uint64_t agenda_round_hash(const State *state);
 
 // Fills `stepper->turns` for a round that starts now.
 void agenda_list_turns(State *state, Stepper *stepper);

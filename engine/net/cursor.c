@@ -1,5 +1,6 @@
 #include "engine/net/cursor.h"
 
+#include "engine/net/chosen_round.h"
 #include "engine/net/outcomes.h"
 
 // In steps of a budget, each of which stands for some tens of nanoseconds or of bytes kept.
@@ -60,15 +61,8 @@ void driver_mark(const Driver *driver) {
 }
 
 static size_t first_undelivered(const Feed *feed, const Cursor *cursor) {
-    size_t low = 0, high = feed->arrivals.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (rat_compare(feed->arrivals.items[middle].at, cursor->fed_from) < cursor->fed_inclusive)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return arrivals_before(feed->arrivals.items, feed->arrivals.count, cursor->fed_from,
+                           cursor->fed_inclusive);
 }
 
 // Leaves the feed holding the cycle of the coming instant.
@@ -104,7 +98,7 @@ static void play_rounds(State *state, Driver *driver, Budget *budget) {
         size_t before = stepper->fired.count;
         if (random && driver->watch_races && !driver->raced && !stepper_failure(stepper)->failed)
             driver->raced = is_race(state, stepper);
-        fired = state_round(state, stepper);
+        fired = chosen_round(state, stepper);
         budget_spend(budget, (int64_t)stepper->turns.count);
         // Where order made no difference it must not show, or a loop would differ from period to
         // period.

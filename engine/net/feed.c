@@ -49,3 +49,15 @@ Repeat feed_repeat(const Feed *feed, Budget *budget) {
             all, feed->feeder.repeat(feed->feeder.context, feed->net->places[*place].feed, budget));
     return all;
 }
+
+size_t arrivals_before(const Arrival *arrivals, size_t count, Rat time, bool inclusive) {
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (rat_compare(arrivals[middle].at, time) < inclusive)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

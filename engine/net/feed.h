@@ -24,6 +24,9 @@ typedef struct {
     Value colour;
 } Arrival;
 
+// How many of some arrivals, soonest first, come before a time; if `inclusive`, also at it.
+size_t arrivals_before(const Arrival *arrivals, size_t count, Rat time, bool inclusive);
+
 // Holds one cycle's arrivals at a time. Made with feed_open.
 typedef struct {
     const Net *net;

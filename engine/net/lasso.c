@@ -51,7 +51,7 @@ static bool place_recurs(const State *earlier, const State *later, uint32_t plac
     if (growth == 0)
         return marking_place_equal(&earlier->present, &later->present, place) &&
                marking_place_equal(&earlier->free, &later->free, place);
-    return later->net->places[place].capacity == NO_CAPACITY &&
+    return later->net->places[place].capacity == NO_CAPACITY && !later->net->controller &&
            only_extends(&earlier->present, &later->present, place) &&
            only_extends(&earlier->free, &later->free, place);
 }

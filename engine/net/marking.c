@@ -211,7 +211,7 @@ Value colour_decode(const uint8_t **bytes) {
 }
 
 // Only marked places are written, each after its distance from the one before.
-void marking_encode(const Marking *marking, Bytes *out) {
+void marking_encode_with(const Marking *marking, ColourEncoder encode, Bytes *out) {
     uint32_t passed = 0;
     for (uint32_t p = 0; p < marking->net->place_count; p++) {
         if (marking->counts[p] == 0)
@@ -224,11 +224,15 @@ void marking_encode(const Marking *marking, Bytes *out) {
         }
         encode_unsigned(out, marking->queues[p].count);
         VEC_EACH (run, marking->queues[p]) {
-            colour_encode(run->colour, out);
+            encode(run->colour, out);
             encode_unsigned(out, (uint64_t)run->count);
         }
     }
     encode_unsigned(out, 0);
+}
+
+void marking_encode(const Marking *marking, Bytes *out) {
+    marking_encode_with(marking, colour_encode, out);
 }
 
 const uint8_t *marking_decode(Marking *marking, const uint8_t *bytes) {

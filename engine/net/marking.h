@@ -55,3 +55,7 @@ void marking_mark(const Marking *marking, Store *store);
 // One colour, in the same way.
 void colour_encode(Value colour, Bytes *out);
 Value colour_decode(const uint8_t **bytes);
+
+// As marking_encode, with another way to write colours.
+typedef void (*ColourEncoder)(Value colour, Bytes *out);
+void marking_encode_with(const Marking *marking, ColourEncoder encode, Bytes *out);

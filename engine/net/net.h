@@ -153,6 +153,7 @@ typedef struct Net {
     const Transition *transitions;
     uint32_t place_count, transition_count;
     bool coloured;                        // some place is
+    struct Controller *controller;        // its own, if it has rules to keep; else NULL
     KeySet place_names, transition_names; // numbered as the arrays are
     Arena arena;
 } Net;

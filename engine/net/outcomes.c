@@ -14,7 +14,14 @@ typedef enum { UNTRIED, PASSED, FIRED } TurnStatus;
 typedef struct {
     uint32_t transition, group, position;
     bool loses; // it has no weight, so it goes after every rival that has
+    double weight;
 } Entrant;
+
+// One choice in the race, between two entries of its `seen`.
+typedef struct {
+    uint32_t from, to;
+    double chance;
+} RaceLink;
 
 typedef struct {
     Stepper *stepper;
@@ -25,17 +32,15 @@ typedef struct {
     bool random, resets, branched, outside_could_fire;
     KeySet seen;
     Bytes key;
+    uint32_t last_key;       // the number of the key that was looked up last
+    bool restricted, barred; // the controller has a say; it has ruled an outcome out
+    size_t visits;
+    // When weighing. A link comes after all those that lead on from it.
+    Chances *chances;
+    VEC(RaceLink) links;
+    Indices visited;  // the outcomes' keys
+    uint32_t partial; // the key of the half-finished round in hand
 } Race;
-
-static State *scratch_copy(Stepper *stepper, size_t depth, const State *source) {
-    while (stepper->scratch.count <= depth) {
-        State *state = NEW(State, 1);
-        *state = state_initial(source->net);
-        VEC_PUSH(stepper->scratch, state);
-    }
-    state_assign(stepper->scratch.items[depth], source);
-    return stepper->scratch.items[depth];
-}
 
 static bool has_failed(const Race *race) {
     return stepper_failure(race->stepper)->failed;
@@ -43,7 +48,7 @@ static bool has_failed(const Race *race) {
 
 static bool key_is_new(Race *race) {
     size_t known = race->seen.keys.count;
-    return key_set_add(&race->seen, race->key.items, race->key.count) == known;
+    return (race->last_key = key_set_add(&race->seen, race->key.items, race->key.count)) == known;
 }
 
 // The order of two firings shows in the colours that they move, and in what a reset finds left.
@@ -106,8 +111,34 @@ static bool move_on(const Race *race, State *state, bool fired) {
     Rat next = state->dues.count > 0 ? state_next_instant(state) : rat_add(state->now, grid);
     if (waits_by_region(race, state, fired))
         next = rat_min(next, region_next_instant(state, region_unit(state->net)));
+    if (timed && rat_less(race->stepper->next_arrival, next))
+        next = race->stepper->next_arrival;
     state_advance(state, race->stepper, next);
     return true;
+}
+
+static void note_link(Race *race, uint32_t to, double chance) {
+    if (race->chances)
+        VEC_PUSH(race->links, (RaceLink){race->partial, to, chance});
+}
+
+static bool offer(Race *race, State *state, const uint8_t *progress, Outcome *outcome) {
+    Stepper *stepper = race->stepper;
+    if (state->net->controller)
+        outcome->seen =
+            monitor_observe(state, &stepper->binder, outcome->fired, outcome->fired_count);
+    if (race->restricted && (outcome->seen.broken || !monitor_is_winning(state, stepper)))
+        return race->barred = true;
+    if (race->branched) {
+        bool is_new = is_new_outcome(race, state, progress);
+        note_link(race, race->last_key, 1);
+        if (!is_new)
+            return true;
+        if (race->chances)
+            VEC_PUSH(race->visited, race->last_key);
+    }
+    race->visits++;
+    return race->visit(race->context, outcome);
 }
 
 static bool finish(Race *race, State *state, const uint8_t *progress) {
@@ -125,12 +156,11 @@ static bool finish(Race *race, State *state, const uint8_t *progress) {
     stepper->touched.count = touched;
     if (has_failed(race))
         return false;
-    if (!happened || (race->branched && !is_new_outcome(race, state, progress)))
-        return true;
-    return race->visit(race->context,
-                       &(Outcome){state,
-                                  fired > 0 ? stepper->fired.items + race->fired_before : NULL,
-                                  fired, by_region});
+    Outcome outcome = {.after = state,
+                       .fired = fired > 0 ? stepper->fired.items + race->fired_before : NULL,
+                       .fired_count = fired,
+                       .by_region = by_region};
+    return !happened || offer(race, state, progress, &outcome);
 }
 
 static const Binding *binding_for(const Race *race, const State *state, const Entrant *entrant) {
@@ -197,10 +227,18 @@ static bool branch(Race *race, const State *state, const uint8_t *progress, size
            deferred = stepper->deferred.count;
     uint8_t *own = NEW(uint8_t, race->entrants.count);
     bool more = race->branched = true;
+    uint32_t from = race->partial;
+    double total = 0;
+    VEC_EACH (choice, *choices)
+        total += race->entrants.items[choice->entrant].weight;
     for (size_t i = 0; more && i < choices->count; i++) {
-        State *copy = scratch_copy(stepper, depth + 1, state);
+        State *copy = stepper_scratch(stepper, depth + 1, state);
         choose(race, copy, memcpy(own, progress, race->entrants.count), choices->items[i]);
-        more = !is_new_partial(race, copy, own) || explore(race, copy, own, first, depth + 1);
+        bool is_new = is_new_partial(race, copy, own);
+        uint32_t to = race->partial = race->last_key;
+        more = !is_new || explore(race, copy, own, first, depth + 1);
+        race->partial = from;
+        note_link(race, to, race->entrants.items[choices->items[i].entrant].weight / total);
         stepper->fired.count = fired;
         stepper->landing.count = landing;
         stepper->deferred.count = deferred;
@@ -241,19 +279,39 @@ static int by_group(const void *left, const void *right) {
     return a->group != b->group ? COMPARE(a->group, b->group) : COMPARE(a->position, b->position);
 }
 
-bool outcomes_each(const State *state, Stepper *stepper, OutcomeVisitor visit, void *context) {
+// Passes each half-finished round's chance on along its links.
+static void add_up_chances(const Race *race) {
+    Chances *chances = race->chances;
+    double *of_key = NEW(double, race->seen.keys.count), total = 0;
+    for (size_t i = race->links.count; i-- > 0;) {
+        const RaceLink *link = &race->links.items[i];
+        of_key[link->to] += (link->from == NO_INDEX ? 1 : of_key[link->from]) * link->chance;
+    }
+    VEC_EACH (key, race->visited)
+        total += of_key[*key];
+    VEC_EACH (key, race->visited)
+        VEC_PUSH(*chances, of_key[*key] / total);
+    free(of_key);
+}
+
+bool outcomes_weigh(const State *state, Stepper *stepper, OutcomeVisitor visit, void *context,
+                    Chances *chances) {
+    assert(!chances || !stepper->binder.exploring);
     Race race = {.stepper = stepper,
                  .visit = visit,
                  .context = context,
-                 .fired_before = stepper->fired.count};
-    State *copy = scratch_copy(stepper, 0, state);
+                 .fired_before = stepper->fired.count,
+                 .restricted = state->net->controller && !stepper->ignores_controller,
+                 .chances = chances,
+                 .partial = NO_INDEX};
+    State *copy = stepper_scratch(stepper, 0, state);
     agenda_list_turns(copy, stepper);
     race.random = state->net->rules.conflict == CONFLICT_RANDOM && stepper->turns.count > 1;
     uint32_t *groups = race.random ? conflict_sets(copy, stepper) : NULL;
     for (uint32_t i = 0; i < stepper->turns.count; i++) {
         const Turn *turn = &stepper->turns.items[i];
-        VEC_PUSH(race.entrants,
-                 (Entrant){turn->transition, groups ? groups[i] : i, i, turn->key == LAST_TURN});
+        VEC_PUSH(race.entrants, (Entrant){turn->transition, groups ? groups[i] : i, i,
+                                          turn->key == LAST_TURN, turn->weight});
         race.resets |= state->net->rules.timing == TIMING_TIMED &&
                        arc_count(&state->net->transitions[turn->transition], ARC_RESET) > 0;
     }
@@ -263,10 +321,29 @@ bool outcomes_each(const State *state, Stepper *stepper, OutcomeVisitor visit, v
     bool finished = explore(&race, copy, progress, 0, 0);
     stepper->fired.count = race.fired_before;
     stepper->landing.count = stepper->deferred.count = 0;
+    if (chances) {
+        chances->count = 0;
+        if (race.branched && finished)
+            add_up_chances(&race);
+        else if (race.visits > 0)
+            VEC_PUSH(*chances, 1);
+    }
     free(progress);
     free(groups);
+    VEC_FREE(race.links);
+    VEC_FREE(race.visited);
     VEC_FREE(race.entrants);
     VEC_FREE(race.key);
     key_set_free(&race.seen);
+    if (!finished || race.visits > 0 || !race.barred)
+        return finished;
+    // A poke has left no way to keep the rules, so the net plays freely.
+    stepper->ignores_controller = true;
+    finished = outcomes_weigh(state, stepper, visit, context, chances);
+    stepper->ignores_controller = false;
     return finished;
+}
+
+bool outcomes_each(const State *state, Stepper *stepper, OutcomeVisitor visit, void *context) {
+    return outcomes_weigh(state, stepper, visit, context, NULL);
 }

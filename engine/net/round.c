@@ -8,7 +8,7 @@ enum { UNREAD_RUNS_KEPT = 64 };
 
 static void give(State *state, uint32_t place, Value colour, int64_t count, bool keep_colour) {
     const Place *declared = &state->net->places[place];
-    if (!keep_colour && declared->coloured && !declared->colours_read &&
+    if (!keep_colour && !state->net->controller && declared->coloured && !declared->colours_read &&
         declared->capacity == NO_CAPACITY && state->present.queues[place].count >= UNREAD_RUNS_KEPT)
         colour = BLACK;
     marking_add(&state->present, place, colour, count);
@@ -318,6 +318,8 @@ void state_advance(State *state, Stepper *stepper, Rat instant) {
     if (!rat_valid(instant))
         failure_set(&stepper->binder.budget.failure, state->net->at,
                     "the time in this net is too large to keep exactly");
+    for (uint32_t i = 0; state->timers && i < state->net->controller->rule_count; i++)
+        state->timers[i] = rat_sub(state->timers[i], rat_sub(instant, state->now));
     state->now = instant;
     state->round = 0;
     while (landed < dues->count && rat_equal(dues->items[landed].at, instant))

@@ -35,6 +35,10 @@ size_t state_bytes(const State *state) {
     return bytes;
 }
 
+static uint32_t timer_count(const Net *net) {
+    return net->controller ? net->controller->rule_count : 0;
+}
+
 State state_initial(const Net *net) {
     return (State){.net = net,
                    .now = RAT_ZERO,
@@ -43,7 +47,10 @@ State state_initial(const Net *net) {
                    .claimed = NEW(int64_t, net->place_count),
                    .busy = NEW(bool, net->transition_count),
                    .last_fired = NEW(uint64_t, net->transition_count),
-                   .agenda = agenda_new(net)};
+                   .agenda = agenda_new(net),
+                   .timers = net->controller ? memory_copied(net->controller->first_timers,
+                                                             timer_count(net), sizeof(Rat))
+                                             : NULL};
 }
 
 void state_free(State *state) {
@@ -54,6 +61,8 @@ void state_free(State *state) {
     free(state->last_fired);
     VEC_FREE(state->dues);
     agenda_free(state->agenda);
+    free(state->timers);
+    VEC_FREE(state->route);
     *state = (State){0};
 }
 
@@ -69,6 +78,18 @@ void stepper_free(Stepper *stepper) {
         free(*state);
     }
     VEC_FREE(stepper->scratch);
+    VEC_FREE(stepper->key);
+    state_hashes_free(&stepper->also_winning);
+}
+
+State *stepper_scratch(Stepper *stepper, size_t depth, const State *source) {
+    while (stepper->scratch.count <= depth) {
+        State *state = NEW(State, 1);
+        *state = state_initial(source->net);
+        VEC_PUSH(stepper->scratch, state);
+    }
+    state_assign(stepper->scratch.items[depth], source);
+    return stepper->scratch.items[depth];
 }
 
 void state_assign(State *state, const State *source) {
@@ -84,6 +105,10 @@ void state_assign(State *state, const State *source) {
            net->transition_count * sizeof *source->last_fired);
     VEC_ASSIGN(state->dues, source->dues);
     agenda_assign(state->agenda, source->agenda);
+    assert(timer_count(state->net) == timer_count(net));
+    for (uint32_t i = 0; i < timer_count(net); i++)
+        state->timers[i] = source->timers[i];
+    VEC_ASSIGN(state->route, source->route);
 }
 
 bool state_is_running(const State *state, uint32_t transition) {
@@ -98,7 +123,7 @@ static bool dues_alike(const Due *a, const Due *b) {
            value_equal(a->colour, b->colour);
 }
 
-static void encode_dues(const State *state, Bytes *out) {
+static void encode_dues(const State *state, ColourEncoder encode, Bytes *out) {
     int64_t count = 0;
     Rat at = state->now, wait = RAT_ZERO;
     VEC_EACH (due, state->dues) {
@@ -112,7 +137,7 @@ static void encode_dues(const State *state, Bytes *out) {
         encode_unsigned(out, (uint64_t)wait.num);
         encode_unsigned(out, (uint64_t)wait.den);
         encode_unsigned(out, (uint64_t)due->index * (DUE_READY + 1) + due->kind);
-        colour_encode(due->colour, out);
+        encode(due->colour, out);
         count = 0;
     }
     encode_unsigned(out, 0);
@@ -154,36 +179,64 @@ static void encode_recency(const State *state, Bytes *out) {
     VEC_FREE(stamps);
 }
 
-void state_encode_timing(const State *state, Bytes *out) {
+static void encode_timing(const State *state, ColourEncoder encode, Bytes *out) {
+    for (uint32_t i = 0; i < timer_count(state->net); i++) {
+        encode_signed(out, state->timers[i].num);
+        encode_unsigned(out, (uint64_t)state->timers[i].den);
+    }
     if (state->net->rules.timing == TIMING_TIMED)
-        encode_dues(state, out);
+        encode_dues(state, encode, out);
     if (state->net->rules.conflict == CONFLICT_ROUND_ROBIN)
         encode_recency(state, out);
 }
 
-void state_encode(const State *state, Bytes *out) {
-    marking_encode(&state->present, out);
+void state_encode_timing(const State *state, Bytes *out) {
+    encode_timing(state, colour_encode, out);
+}
+
+static void encode_with(const State *state, ColourEncoder encode, Bytes *out) {
+    marking_encode_with(&state->present, encode, out);
     if (state->net->rules.timing == TIMING_TIMED)
-        marking_encode(&state->free, out);
-    state_encode_timing(state, out);
+        marking_encode_with(&state->free, encode, out);
+    encode_timing(state, encode, out);
+}
+
+void state_encode(const State *state, Bytes *out) {
+    encode_with(state, colour_encode, out);
+}
+
+static void encode_colour_hash(Value colour, Bytes *out) {
+    if (value_is_object(colour))
+        colour = (Value){.num = (int64_t)colour.object->hash, .tag = -VALUE_REAL};
+    colour_encode(colour, out);
+}
+
+uint64_t state_hash(const State *state, Bytes *scratch) {
+    scratch->count = 0;
+    encode_with(state, encode_colour_hash, scratch);
+    return hash_bytes(scratch->items, scratch->count);
 }
 
 const uint8_t *state_decode(State *state, const uint8_t *bytes) {
     const Net *net = state->net;
     state->now = RAT_ZERO;
     state->round = 0;
-    state->stamps = state->dues.count = 0;
+    state->stamps = state->dues.count = state->route.count = 0;
     memset(state->claimed, 0, net->place_count * sizeof *state->claimed);
     memset(state->busy, 0, net->transition_count * sizeof *state->busy);
     memset(state->last_fired, 0, net->transition_count * sizeof *state->last_fired);
     bytes = marking_decode(&state->present, bytes);
     agenda_restart(state->agenda, &state->present);
-    if (net->rules.timing == TIMING_TIMED) {
+    if (net->rules.timing == TIMING_TIMED)
         bytes = marking_decode(&state->free, bytes);
-        decode_dues(state, &bytes);
-    } else {
+    else
         marking_assign(&state->free, &state->present);
+    for (uint32_t i = 0; i < timer_count(net); i++) {
+        state->timers[i].num = decode_signed(&bytes);
+        state->timers[i].den = (int64_t)decode_unsigned(&bytes);
     }
+    if (net->rules.timing == TIMING_TIMED)
+        decode_dues(state, &bytes);
     if (net->rules.conflict == CONFLICT_ROUND_ROBIN)
         for (uint64_t left = decode_unsigned(&bytes); left > 0; left--)
             state->last_fired[decode_unsigned(&bytes)] = ++state->stamps;

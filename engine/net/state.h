@@ -2,6 +2,7 @@
 // landings and busy spells. The run, the checker's `played` view and trace replay all step this.
 #pragma once
 #include "engine/net/binding.h"
+#include "engine/net/controller.h"
 
 typedef struct {
     Rat at;    // the instant
@@ -41,6 +42,13 @@ typedef struct {
 typedef VEC(Due) Dues;
 typedef struct Agenda Agenda;
 
+// A firing that steering has settled beforehand. A round that has any fires just those, in order.
+typedef struct {
+    Rat at;
+    uint32_t round, transition;
+} SteeredTurn;
+typedef VEC(SteeredTurn) SteeredTurns;
+
 typedef struct {
     const Net *net;
     Rat now;
@@ -53,6 +61,8 @@ typedef struct {
     uint64_t *last_fired; // for round-robin: a stamp from `stamps`, or 0 for never
     uint64_t stamps;
     Agenda *agenda; // which transitions are worth trying; follows from the rest
+    Rat *timers;    // for each kept rule, the time left until its bound; invalid if none is running
+    SteeredTurns route; // the next one last. Encoding leaves it out: a search takes every outcome
 } State;
 
 // What stepping needs besides a state. Set `binder` as binding.h says and zero the rest. After a
@@ -65,9 +75,15 @@ typedef struct {
     Indices touched; // places whose `present` tokens changed; stepping appends to it
     VEC(struct Turn) turns;
     VEC(State *) scratch;
+    Bytes key;
+    Rat next_arrival;         // if valid, no outcome of a timed net lets time pass beyond it
+    bool ignores_controller;  // outcomes that break a kept rule are listed too
+    StateHashes also_winning; // see controller_extend
 } Stepper;
 
 void stepper_free(Stepper *stepper);
+// A copy of the state that belongs to the stepper, which has one for each `depth`.
+State *stepper_scratch(Stepper *stepper, size_t depth, const State *source);
 static inline const Failure *stepper_failure(const Stepper *stepper) {
     return &stepper->binder.budget.failure;
 }
@@ -105,8 +121,10 @@ bool state_is_running(const State *state, uint32_t transition);
 // A decoded state is at time 0.
 void state_encode(const State *state, Bytes *out);
 const uint8_t *state_decode(State *state, const uint8_t *bytes);
+// A hash of the same, which is alike in every store. It overwrites `scratch`.
+uint64_t state_hash(const State *state, Bytes *scratch);
 
-// The subnet of that which is not tokens in places: what is due, and whose turn it is.
+// The subnet of that which is not tokens in places: what is due, whose turn it is, and the timers.
 void state_encode_timing(const State *state, Bytes *out);
 
 void state_mark(const State *state, Store *store);

@@ -110,7 +110,7 @@ Subnets subnets_connected(const Net *net) {
 }
 
 Subnets subnets_performed(const Net *net) {
-    return net->rules.timing == TIMING_EVENT ? subnets_whole(net) : split(net);
+    return net->rules.timing == TIMING_EVENT || net->controller ? subnets_whole(net) : split(net);
 }
 
 void subnets_free(Subnets *subnets) {

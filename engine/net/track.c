@@ -1,6 +1,7 @@
 #include "engine/net/track.h"
 
 #include "engine/net/pages.h"
+#include "engine/net/synthesis.h"
 
 struct Track {
     Driver driver;
@@ -36,6 +37,7 @@ Track *track_new(const Net *net, const Store *store, Feeder feeder, const Openin
         cursor_assign(&opening.cursor, &start->cursor);
         VEC_ASSIGN(opening.sounding, start->sounding);
         opening_adopt_colours(&opening, track->driver.store);
+        controller_extend(&track->driver.stepper, &opening.cursor);
     }
     VEC_EACH (firing, opening.sounding)
         lasso_hear(&track->lasso, firing);
