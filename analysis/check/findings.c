@@ -68,10 +68,10 @@ static Verdict ask(const Findings *findings, View view, const Formula *formula, 
                               .measure = request_measure(findings->request, findings->net)});
 }
 
-static void survey_view(Findings *findings, View view) {
+static void explore_view(Findings *findings, View view) {
     const CheckRequest *request = findings->request;
-    findings->views[view].surveyed = true;
-    findings->views[view].survey = report_on_net(&(ReportOptions){
+    findings->views[view].explored = true;
+    findings->views[view].space = report_on_net(&(ReportOptions){
         findings_search(findings, view, true), !request_is_whole(request), request->forbidden});
 }
 
@@ -100,13 +100,13 @@ static Answer stuck_by_run(const Findings *findings) {
 }
 
 static bool cannot_die(const ViewFindings *view) {
-    return view->surveyed && view->survey.can_die == ANSWER_NO;
+    return view->explored && view->space.can_die == ANSWER_NO;
 }
 
 // A firing that fails silences its net, which no argument from the arcs can see.
 static bool some_seed_fails(const Findings *findings) {
     const ViewFindings *played = &findings->views[VIEW_PLAYED];
-    return played->surveyed && failure_is_fault(&played->survey.failure, findings->net);
+    return played->explored && failure_is_fault(&played->space.failure, findings->net);
 }
 
 static void judge_played(Findings *findings, Run *run) {
@@ -131,10 +131,10 @@ static void judge_played(Findings *findings, Run *run) {
         played->deadlock = (Verdict){.answer = by_run, .used = played->deadlock.used};
     else if (played->deadlock.answer == ANSWER_NO && some_seed_fails(findings))
         played->deadlock =
-            (Verdict){.reason = played->survey.reason, .failure = played->survey.failure};
+            (Verdict){.reason = played->space.reason, .failure = played->space.failure};
 }
 
-// Before a long survey, so that Ctrl-C finds a verdict waiting.
+// Before a long exploration, so that Ctrl-C finds a verdict waiting.
 static void glance_at_orders(Findings *findings) {
     Search search = findings_search(findings, VIEW_ORDERS, true);
     search.effort = effort_at_most(search.effort, GLANCE_MARKINGS);
@@ -144,7 +144,7 @@ static void glance_at_orders(Findings *findings) {
 
 static void seek_deadlock(Findings *findings) {
     ViewFindings *orders = &findings->views[VIEW_ORDERS];
-    bool whole = request_is_whole(findings->request), affordable = whole && orders->survey.complete;
+    bool whole = request_is_whole(findings->request), affordable = whole && orders->space.complete;
     if (orders->deadlock.answer != ANSWER_UNKNOWN && !affordable)
         return;
     // Where every marking could be listed, the route is to be a shortest one.
@@ -197,17 +197,17 @@ static void gather_whole_report(Findings *findings, Run *run) {
                                        : RUN_FULL_STEPS);
     }
     if (run || request->view == VIEW_PLAYED) {
-        survey_view(findings, VIEW_PLAYED);
+        explore_view(findings, VIEW_PLAYED);
         judge_played(findings, run);
     }
     if (!is_default_report(request))
         glance_at_orders(findings);
-    survey_view(findings, VIEW_ORDERS);
+    explore_view(findings, VIEW_ORDERS);
     judge_orders(findings);
     for (View view = VIEW_PLAYED; view <= VIEW_ORDERS; view++)
         if (findings->views[view].deadlock.answer == ANSWER_YES &&
             findings->views[view].deadlock.trace.exists)
-            report_note_deadlock(&findings->views[view].survey, findings->net,
+            report_note_deadlock(&findings->views[view].space, findings->net,
                                  findings->views[view].deadlock.trace.steps.count == 0);
     find_invariants(findings);
     if (findings->net->rules.has_final)
@@ -217,7 +217,7 @@ static void gather_whole_report(Findings *findings, Run *run) {
 static void gather_answers(Findings *findings, Run *run) {
     const CheckRequest *request = findings->request;
     if (request->count)
-        survey_view(findings, request->view);
+        explore_view(findings, request->view);
     if (request->deadlock && request->view == VIEW_ORDERS)
         judge_orders(findings);
     if (request->deadlock && request->view == VIEW_PLAYED) {
@@ -254,8 +254,8 @@ void findings_free(Findings *findings) {
     if (findings->has_run)
         run_report_free(&findings->run);
     for (size_t i = 0; i < COUNT_OF(findings->views); i++) {
-        if (findings->views[i].surveyed)
-            report_free(&findings->views[i].survey);
+        if (findings->views[i].explored)
+            report_free(&findings->views[i].space);
         verdict_free(&findings->views[i].deadlock);
     }
     for (size_t i = 0; findings->has_invariants && i < COUNT_OF(findings->invariants); i++)
@@ -279,7 +279,7 @@ const Verdict *findings_stuck_in_some_order(const Findings *findings) {
 TransitionFate findings_fate(const Findings *findings, uint32_t transition) {
     TransitionFate fate = findings->run.transitions[transition];
     const ViewFindings *played = &findings->views[VIEW_PLAYED];
-    bool never = played->surveyed && played->survey.transitions[transition].fires == ANSWER_NO;
+    bool never = played->explored && played->space.transitions[transition].fires == ANSWER_NO;
     return fate == TRANSITION_UNDECIDED && never ? TRANSITION_NEVER_FIRES : fate;
 }
 
@@ -311,7 +311,7 @@ CheckStatus findings_status(const Findings *findings) {
         well = answer_not(played->deadlock.answer);
     if (request->deadlock)
         well = answer_not(asked->deadlock.answer);
-    if (request->count && !asked->survey.complete && !asked->survey.infinite)
+    if (request->count && !asked->space.complete && !asked->space.infinite)
         well = answer_and(well, ANSWER_UNKNOWN);
     if (request->sound)
         well = answer_and(well, findings->soundness.sound);

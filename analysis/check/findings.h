@@ -7,8 +7,8 @@
 #include "analysis/soundness.h"
 
 typedef struct {
-    bool surveyed, judged;
-    SpaceReport survey;
+    bool explored, judged;
+    SpaceReport space;
     // Under `orders` any dead marking counts, as is classical; under `played`, not the final one.
     Verdict deadlock;
 } ViewFindings;

@@ -5,6 +5,7 @@
 
 #define SPRINGS_SUBPROCESS "springs"
 
-// A diagram's `settle`, whose context is that subprocess. If it fails, the island becomes a ring.
-void springs_ask(Diagram *diagram, const Island *island, void *context);
+// A diagram's `settle`, whose context is that subprocess. If it fails, the component becomes a
+// ring.
+void springs_ask(Diagram *diagram, const DiagramComponent *component, void *context);
 json_t *springs_answer(json_t *question);

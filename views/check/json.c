@@ -46,11 +46,11 @@ static json_t *run_json(const Findings *findings) {
 
 static void set_view(json_t *object, const Findings *findings, View view) {
     const ViewFindings *own = &findings->views[view];
-    if (!own->surveyed && !own->judged)
+    if (!own->explored && !own->judged)
         return;
     json_t *inner = json_object();
-    if (own->surveyed)
-        json_set_survey(inner, findings->net, &own->survey, !request_is_whole(findings->request));
+    if (own->explored)
+        json_set_space(inner, findings->net, &own->space, !request_is_whole(findings->request));
     if (own->judged)
         json_set_verdict(inner, "can_deadlock", findings->net, &own->deadlock);
     json_object_set_new(object, view_name(view), inner);

@@ -13,8 +13,8 @@ void json_set_trace(json_t *object, const Net *net, const Trace *trace);
 // The same, with what the verdict says of how it came about.
 void json_set_verdict(json_t *object, const char *key, const Net *net, const Verdict *verdict);
 
-// Sets the keys of a survey's counts, and unless `only_count`, of its other facts.
-void json_set_survey(json_t *object, const Net *net, const SpaceReport *survey, bool only_count);
+// Sets the keys of a state space's counts, and unless `only_count`, of its other facts.
+void json_set_space(json_t *object, const Net *net, const SpaceReport *space, bool only_count);
 
 json_t *answer_json(Answer answer);
 // Past 2^53, where not every reader is exact, a string of digits.

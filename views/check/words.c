@@ -22,19 +22,19 @@ static void write_count(Text *out, const mpz_t count, const char *noun) {
     free(digits);
 }
 
-void write_counts(Text *out, const SpaceReport *survey, View view) {
+void write_counts(Text *out, const SpaceReport *space, View view) {
     const char *noun = view == VIEW_PLAYED ? "state" : "marking";
-    if (survey->infinite) {
-        text_format(out, "endlessly many %ss, as %s", noun, survey->reason);
+    if (space->infinite) {
+        text_format(out, "endlessly many %ss, as %s", noun, space->reason);
         return;
     }
-    text_add(out, survey->complete ? "" : "at least ");
-    write_count(out, survey->markings, noun);
+    text_add(out, space->complete ? "" : "at least ");
+    write_count(out, space->markings, noun);
     text_add(out, ", ");
-    write_count(out, survey->edges, "edge");
-    if (!survey->complete) {
+    write_count(out, space->edges, "edge");
+    if (!space->complete) {
         text_add(out, "; the rest is ");
-        write_unknown(out, survey->reason, &survey->failure);
+        write_unknown(out, space->reason, &space->failure);
     }
 }
 

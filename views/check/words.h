@@ -21,7 +21,7 @@ void write_soundness_section(Text *out, const Findings *findings);
 // As in "unknown: the search was interrupted".
 void write_unknown(Text *out, const char *reason, const Failure *failure);
 // As in "82 markings, 265 edges".
-void write_counts(Text *out, const SpaceReport *survey, View view);
+void write_counts(Text *out, const SpaceReport *space, View view);
 
 static inline const char *plural(size_t count) {
     return count == 1 ? "" : "s";

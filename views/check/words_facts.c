@@ -8,11 +8,11 @@ static const char *answer_word(Answer answer) {
     return answer == ANSWER_UNKNOWN ? "unknown" : answer == ANSWER_YES ? "yes" : "no";
 }
 
-static void write_bounds(Text *out, const Net *net, const SpaceReport *survey) {
+static void write_bounds(Text *out, const Net *net, const SpaceReport *space) {
     NameList bounds = {0}, unbounded = {0};
     Text bound = {0};
     for (uint32_t p = 0; p < net->place_count; p++) {
-        const PlaceFacts *facts = &survey->places[p];
+        const PlaceFacts *facts = &space->places[p];
         if (facts->unbounded == ANSWER_YES)
             name_list_add(&unbounded, net->places[p].name);
         if (!facts->most_exact || facts->most <= 1)
@@ -32,17 +32,17 @@ static void write_bounds(Text *out, const Net *net, const SpaceReport *survey) {
     name_list_write(out, "holds more than one token: ", &bounds);
 }
 
-static void write_colours(Text *out, const Net *net, const SpaceReport *survey) {
+static void write_colours(Text *out, const Net *net, const SpaceReport *space) {
     Text text = {0};
-    for (size_t i = 0, shown = 0; i < survey->colours.count && shown < COLOURED_PLACES_SHOWN;
+    for (size_t i = 0, shown = 0; i < space->colours.count && shown < COLOURED_PLACES_SHOWN;
          shown++) {
-        uint32_t place = survey->colours.items[i].place;
+        uint32_t place = space->colours.items[i].place;
         NameList list = {0};
-        for (; i < survey->colours.count && survey->colours.items[i].place == place; i++) {
+        for (; i < space->colours.count && space->colours.items[i].place == place; i++) {
             text.count = 0;
-            if (survey->colours.items[i].most > 1)
-                text_format(&text, "%lld*", (long long)survey->colours.items[i].most);
-            write_colour(&text, survey->colours.items[i].colour);
+            if (space->colours.items[i].most > 1)
+                text_format(&text, "%lld*", (long long)space->colours.items[i].most);
+            write_colour(&text, space->colours.items[i].colour);
             name_list_add(&list, text_string(&text));
         }
         text.count = 0;
@@ -52,7 +52,7 @@ static void write_colours(Text *out, const Net *net, const SpaceReport *survey) 
     VEC_FREE(text);
 }
 
-static void write_transitions(Text *out, const Net *net, const SpaceReport *survey) {
+static void write_transitions(Text *out, const Net *net, const SpaceReport *space) {
     static const char *const LABELS[] = {
         [FAIRNESS_NONE] = "can be put off for ever: ",
         [FAIRNESS_JUST] = "just (fires if it stays enabled): ",
@@ -60,15 +60,15 @@ static void write_transitions(Text *out, const Net *net, const SpaceReport *surv
         [FAIRNESS_IMPARTIAL] = "impartial (fires on every endless route): ",
     };
     NameList never = {0}, live = {0}, by_fairness[COUNT_OF(LABELS)] = {0};
-    bool all_live = report_is_live(survey, net) == ANSWER_YES;
+    bool all_live = report_is_live(space, net) == ANSWER_YES;
     for (uint32_t t = 0; t < net->transition_count; t++) {
-        const TransitionFacts *facts = &survey->transitions[t];
+        const TransitionFacts *facts = &space->transitions[t];
         if (facts->fires == ANSWER_NO)
             name_list_add(&never, net->transitions[t].name);
         if (facts->live == ANSWER_YES && !all_live)
             name_list_add(&live, net->transitions[t].name);
         if (facts->fairness != FAIRNESS_UNKNOWN && facts->fires == ANSWER_YES &&
-            survey->can_cycle == ANSWER_YES)
+            space->can_cycle == ANSWER_YES)
             name_list_add(&by_fairness[facts->fairness], net->transitions[t].name);
     }
     name_list_write(out, "never fires: ", &never);
@@ -78,24 +78,24 @@ static void write_transitions(Text *out, const Net *net, const SpaceReport *surv
 }
 
 void write_view_section(Text *out, const Findings *findings, View view) {
-    const SpaceReport *survey = &findings->views[view].survey;
+    const SpaceReport *space = &findings->views[view].space;
     const Net *net = findings->net;
     text_format(out, "  Under %s (%s): ", view_name(view),
                 view == VIEW_PLAYED ? "every performance" : "any order of firings");
-    write_counts(out, survey, view);
+    write_counts(out, space, view);
     text_format(out, "\n    deadlock: %s; safe: %s; live: %s; reversible: %s",
                 answer_word(findings->views[view].deadlock.answer),
-                answer_word(report_is_safe(survey, net)), answer_word(report_is_live(survey, net)),
-                answer_word(survey->reversible));
-    if (survey->ends_counted && survey->reversible == ANSWER_NO &&
-        mpz_fits_slong_p(survey->home_markings))
-        text_format(out, "; home markings: %ld", mpz_get_si(survey->home_markings));
+                answer_word(report_is_safe(space, net)), answer_word(report_is_live(space, net)),
+                answer_word(space->reversible));
+    if (space->ends_counted && space->reversible == ANSWER_NO &&
+        mpz_fits_slong_p(space->home_markings))
+        text_format(out, "; home markings: %ld", mpz_get_si(space->home_markings));
     text_add(out, "\n");
-    write_bounds(out, net, survey);
-    write_colours(out, net, survey);
+    write_bounds(out, net, space);
+    write_colours(out, net, space);
     // With one performance, the run has said all this.
     if (view == VIEW_ORDERS || net->rules.conflict == CONFLICT_RANDOM)
-        write_transitions(out, net, survey);
+        write_transitions(out, net, space);
 }
 
 static void write_invariant(Text *out, const Net *net, InvariantKind kind, Invariant invariant) {

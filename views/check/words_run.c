@@ -19,7 +19,7 @@ Answer loop_is_invariant(const RunReport *run) {
 }
 
 static const TransitionFacts *facts_in(const Findings *findings, View view, uint32_t transition) {
-    return &findings->views[view].survey.transitions[transition];
+    return &findings->views[view].space.transitions[transition];
 }
 
 static bool is_left_out(const Findings *findings, uint32_t transition) {
@@ -37,7 +37,7 @@ static Answer has_a_chance(const Findings *findings, uint32_t transition) {
 }
 
 static void write_impossible(Text *out, const Findings *findings, const Transition *transition) {
-    const SpaceReport *orders = &findings->views[VIEW_ORDERS].survey;
+    const SpaceReport *orders = &findings->views[VIEW_ORDERS].space;
     text_format(out, "    `%s` cannot fire in any order", transition->name);
     for (uint32_t i = 0; i < transition->first_arc[ARC_RESET]; i++) {
         const Arc *arc = &transition->arcs[i];

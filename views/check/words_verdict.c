@@ -89,7 +89,7 @@ static void write_properties_verdict(Text *out, const Findings *findings) {
 static void write_count_verdict(Text *out, const Findings *findings) {
     View view = findings->request->view;
     text_format(out, "under %s, ", view_name(view));
-    write_counts(out, &findings->views[view].survey, view);
+    write_counts(out, &findings->views[view].space, view);
 }
 
 typedef struct {
@@ -190,7 +190,7 @@ void write_details(Text *out, const Findings *findings) {
     if (whole && findings->has_run)
         write_run_section(out, findings);
     for (View view = VIEW_PLAYED; whole && view <= VIEW_ORDERS; view++)
-        if (findings->views[view].surveyed)
+        if (findings->views[view].explored)
             write_view_section(out, findings, view);
     if (findings->has_soundness)
         write_soundness_section(out, findings);

@@ -1,11 +1,11 @@
 #include "views/draw/diagram.h"
 
 void diagram_free(Diagram *diagram) {
-    VEC_EACH (island, diagram->islands) {
-        VEC_FREE(island->nodes);
-        VEC_FREE(island->links);
+    VEC_EACH (component, diagram->components) {
+        VEC_FREE(component->nodes);
+        VEC_FREE(component->links);
     }
-    VEC_FREE(diagram->islands);
+    VEC_FREE(diagram->components);
     VEC_FREE(diagram->nodes);
     VEC_FREE(diagram->links);
     arena_free(&diagram->arena);
@@ -24,9 +24,9 @@ Point link_point(const Link *link, double fraction) {
 
 typedef struct {
     Indices before, after;
-    uint32_t island;
+    uint32_t component;
     bool seen;
-} Visit;
+} NodeVisit;
 
 static void push_reversed(Indices *stack, const Indices *nodes) {
     for (size_t i = nodes->count; i-- > 0;)
@@ -34,38 +34,39 @@ static void push_reversed(Indices *stack, const Indices *nodes) {
 }
 
 // Follows links forwards where it can.
-static Island explore(Visit *visits, uint32_t start, uint32_t number) {
-    Island island = {.is_cycle = true, .is_chain = visits[start].before.count == 0};
+static DiagramComponent explore(NodeVisit *visits, uint32_t start, uint32_t number) {
+    DiagramComponent component = {.is_cycle = true, .is_chain = visits[start].before.count == 0};
     Indices stack = {0};
     VEC_PUSH(stack, start);
     while (stack.count > 0) {
         uint32_t node = stack.items[--stack.count];
-        Visit *visit = &visits[node];
+        NodeVisit *visit = &visits[node];
         if (visit->seen)
             continue;
         visit->seen = true;
-        visit->island = number;
-        VEC_PUSH(island.nodes, node);
-        island.is_cycle &= visit->before.count == 1 && visit->after.count == 1;
-        island.is_chain &= visit->before.count <= 1 && visit->after.count <= 1;
+        visit->component = number;
+        VEC_PUSH(component.nodes, node);
+        component.is_cycle &= visit->before.count == 1 && visit->after.count == 1;
+        component.is_chain &= visit->before.count <= 1 && visit->after.count <= 1;
         push_reversed(&stack, &visit->before);
         push_reversed(&stack, &visit->after);
     }
     VEC_FREE(stack);
-    return island;
+    return component;
 }
 
-void diagram_find_islands(Diagram *diagram) {
-    Visit *visits = NEW(Visit, diagram->nodes.count);
+void diagram_find_components(Diagram *diagram) {
+    NodeVisit *visits = NEW(NodeVisit, diagram->nodes.count);
     VEC_EACH (link, diagram->links) {
         VEC_PUSH(visits[link->from].after, link->to);
         VEC_PUSH(visits[link->to].before, link->from);
     }
     for (uint32_t i = 0; i < diagram->nodes.count; i++)
         if (!visits[i].seen)
-            VEC_PUSH(diagram->islands, explore(visits, i, (uint32_t)diagram->islands.count));
+            VEC_PUSH(diagram->components, explore(visits, i, (uint32_t)diagram->components.count));
     for (uint32_t i = 0; i < diagram->links.count; i++)
-        VEC_PUSH(diagram->islands.items[visits[diagram->links.items[i].from].island].links, i);
+        VEC_PUSH(diagram->components.items[visits[diagram->links.items[i].from].component].links,
+                 i);
     for (size_t i = 0; i < diagram->nodes.count; i++) {
         VEC_FREE(visits[i].before);
         VEC_FREE(visits[i].after);
@@ -73,11 +74,11 @@ void diagram_find_islands(Diagram *diagram) {
     free(visits);
 }
 
-bool island_is_braided(const Diagram *diagram, const Island *island) {
+bool component_is_braided(const Diagram *diagram, const DiagramComponent *component) {
     // Moving a token in each of two neighbours takes four.
     enum { LOCAL_LINKS_MAX = 4 };
     uint32_t *joining = NEW(uint32_t, diagram->nodes.count), most = 0, total = 0;
-    VEC_EACH (index, island->links) {
+    VEC_EACH (index, component->links) {
         const Link *link = &diagram->links.items[*index];
         uint32_t transition = diagram->nodes.items[link->from].round ? link->to : link->from;
         total += link->joins_parts;
@@ -85,14 +86,14 @@ bool island_is_braided(const Diagram *diagram, const Island *island) {
         most = MAX_OF(most, joining[transition]);
     }
     free(joining);
-    return total > island->nodes.count && most > LOCAL_LINKS_MAX;
+    return total > component->nodes.count && most > LOCAL_LINKS_MAX;
 }
 
-Point island_centre(const Diagram *diagram, const Island *island) {
+Point component_centre(const Diagram *diagram, const DiagramComponent *component) {
     Point sum = {0, 0};
-    VEC_EACH (node, island->nodes)
+    VEC_EACH (node, component->nodes)
         sum = point_add(sum, diagram->nodes.items[*node].at);
-    return point_scale(sum, 1 / (double)island->nodes.count);
+    return point_scale(sum, 1 / (double)component->nodes.count);
 }
 
 Box diagram_bounds(const Diagram *diagram) {
@@ -100,8 +101,8 @@ Box diagram_bounds(const Diagram *diagram) {
     Box bounds = diagram->nodes.count > 0 ? EMPTY_BOX : (Box){0};
     VEC_EACH (node, diagram->nodes)
         bounds = box_union(bounds, box_union(node_box(node), label_box(&node->outside)));
-    VEC_EACH (island, diagram->islands)
-        bounds = box_union(bounds, label_box(&island->title));
+    VEC_EACH (component, diagram->components)
+        bounds = box_union(bounds, label_box(&component->title));
     VEC_EACH (link, diagram->links) {
         bounds = box_union(bounds, label_box(&link->label));
         for (size_t i = 0, count = SAMPLES * (link->point_count / 3); i < count; i++)

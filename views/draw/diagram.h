@@ -38,22 +38,22 @@ typedef struct {
     bool is_cycle;
     bool is_chain; // its nodes follow one another, in their order, and it has two ends
     Label title;   // what all the names round a cycle start with
-} Island;
+} DiagramComponent;
 
 // A long `ring` is drawn with its places inside its transitions, which halves its size.
-static inline bool island_is_crown(const Island *island) {
-    return island->title.count > 0 && island->nodes.count >= 16;
+static inline bool component_is_crown(const DiagramComponent *component) {
+    return component->title.count > 0 && component->nodes.count >= 16;
 }
 
 // All zeros is an empty diagram.
 typedef struct Diagram {
     VEC(Node) nodes;
     VEC(Link) links;
-    VEC(Island) islands;
+    VEC(DiagramComponent) components;
     bool is_dense; // its links are so many that they are drawn finer
     Arena arena;   // texts and routes
-    // If it is set, this places the islands that need springs, and Graphviz is not called.
-    void (*settle)(struct Diagram *diagram, const Island *island, void *context);
+    // If it is set, this places the components that need springs, and Graphviz is not called.
+    void (*settle)(struct Diagram *diagram, const DiagramComponent *component, void *context);
     void *settle_context;
 } Diagram;
 
@@ -67,11 +67,11 @@ void node_fit_label(Node *node);
 // A fraction of the way along its route.
 Point link_point(const Link *link, double fraction);
 
-void diagram_find_islands(Diagram *diagram);
+void diagram_find_components(Diagram *diagram);
 // Whether it is made of parts, and has transitions that reach across many of them.
-bool island_is_braided(const Diagram *diagram, const Island *island);
+bool component_is_braided(const Diagram *diagram, const DiagramComponent *component);
 // The mean of its nodes' positions.
-Point island_centre(const Diagram *diagram, const Island *island);
+Point component_centre(const Diagram *diagram, const DiagramComponent *component);
 
 // Routes each link that has no route: straight, or with `round_nodes` curved to miss other nodes.
 void diagram_route(Diagram *diagram, bool round_nodes);

@@ -139,16 +139,16 @@ void diagram_place_labels(Diagram *diagram) {
     VEC_EACH (link, diagram->links)
         if (!link->faint)
             add_lines(&sheet, link);
-    VEC_EACH (island, diagram->islands) {
-        Point centre = island_centre(diagram, island);
-        if (island->title.count > 0)
-            place_title(&sheet, &island->title, centre);
-        for (size_t i = 0; island->is_cycle && i < island->nodes.count; i++)
-            preferred[island->nodes.items[i]] = point_scale(
-                direction_between(centre, diagram->nodes.items[island->nodes.items[i]].at),
-                island_is_crown(island) ? -1 : 1);
-        if (island_is_braided(diagram, island))
-            VEC_EACH (node, island->nodes)
+    VEC_EACH (component, diagram->components) {
+        Point centre = component_centre(diagram, component);
+        if (component->title.count > 0)
+            place_title(&sheet, &component->title, centre);
+        for (size_t i = 0; component->is_cycle && i < component->nodes.count; i++)
+            preferred[component->nodes.items[i]] = point_scale(
+                direction_between(centre, diagram->nodes.items[component->nodes.items[i]].at),
+                component_is_crown(component) ? -1 : 1);
+        if (component_is_braided(diagram, component))
+            VEC_EACH (node, component->nodes)
                 preferred[*node].y = diagram->nodes.items[*node].at.y > centre.y ? 1 : -1;
     }
     VEC_EACH (link, diagram->links)

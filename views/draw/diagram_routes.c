@@ -93,23 +93,24 @@ static void spread_twins(const Diagram *diagram, double *bends, bool *is_twin) {
 }
 
 // Where a cycle stands on a circle, its links follow that.
-static void follow_circle(const Diagram *diagram, const Island *island, double *bends) {
-    Point centre = island_centre(diagram, island);
-    double radius = point_distance(centre, diagram->nodes.items[island->nodes.items[0]].at);
-    VEC_EACH (node, island->nodes)
+static void follow_circle(const Diagram *diagram, const DiagramComponent *component,
+                          double *bends) {
+    Point centre = component_centre(diagram, component);
+    double radius = point_distance(centre, diagram->nodes.items[component->nodes.items[0]].at);
+    VEC_EACH (node, component->nodes)
         if (fabs(point_distance(centre, diagram->nodes.items[*node].at) - radius) > 1)
             return;
-    VEC_EACH (link, island->links)
-        bends[*link] = radius * (1 - cos(M_PI / (double)island->nodes.count));
+    VEC_EACH (link, component->links)
+        bends[*link] = radius * (1 - cos(M_PI / (double)component->nodes.count));
 }
 
 void diagram_route(Diagram *diagram, bool round_nodes) {
     double *bends = NEW(double, diagram->links.count);
     bool *is_twin = NEW(bool, diagram->links.count);
     spread_twins(diagram, bends, is_twin);
-    VEC_EACH (island, diagram->islands)
-        if (island->is_cycle && island->nodes.count > 2)
-            follow_circle(diagram, island, bends);
+    VEC_EACH (component, diagram->components)
+        if (component->is_cycle && component->nodes.count > 2)
+            follow_circle(diagram, component, bends);
     for (size_t i = 0; i < diagram->links.count; i++) {
         Link *link = &diagram->links.items[i];
         if (link->points)

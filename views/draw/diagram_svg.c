@@ -90,8 +90,8 @@ void diagram_write_svg(Text *out, const Diagram *diagram) {
     text_add(out, diagram->is_dense ? "</g>\n" : "");
     VEC_EACH (link, diagram->links)
         write_outside(out, &link->label, link_point(link, 0.5), 0);
-    VEC_EACH (island, diagram->islands)
-        svg_label(out, &island->title, "title soft");
+    VEC_EACH (component, diagram->components)
+        svg_label(out, &component->title, "title soft");
     for (size_t i = 0; i < diagram->nodes.count; i++)
         write_node(out, &diagram->nodes.items[i], i);
 }

@@ -32,10 +32,10 @@ enum { LOOPS_FOLLOWED_MAX = 40, ORTHOGONAL_LINKS_MAX = 800 };
 
 typedef struct {
     Diagram *diagram;
-    const Island *island;
+    const DiagramComponent *component;
     Agraph_t *graph;
     Agnode_t **nodes; // numbered as the diagram's are
-    Agedge_t **edges; // numbered as the island's links are
+    Agedge_t **edges; // numbered as the component's links are
 } Job;
 
 static void set(void *object, const char *name, const char *value) {
@@ -71,22 +71,22 @@ static Agnode_t *add_node(Agraph_t *graph, const Node *node, uint32_t number) {
 }
 
 static const Link *link_of(const Job *job, size_t edge) {
-    return &job->diagram->links.items[job->island->links.items[edge]];
+    return &job->diagram->links.items[job->component->links.items[edge]];
 }
 
 // With `depths`, each edge runs away from the shallower of its ends, whichever way its link does.
-static bool job_open(Job *job, Diagram *diagram, const Island *island, const uint32_t *depths,
-                     Failure *failure) {
+static bool job_open(Job *job, Diagram *diagram, const DiagramComponent *component,
+                     const uint32_t *depths, Failure *failure) {
     IGNORE_LEAKS(true);
     if (!load(failure)) {
         IGNORE_LEAKS(false);
         return false;
     }
-    *job = (Job){diagram, island, late.agopen("g", *late.Agdirected, NULL),
-                 NEW(Agnode_t *, diagram->nodes.count), NEW(Agedge_t *, island->links.count)};
-    VEC_EACH (node, island->nodes)
+    *job = (Job){diagram, component, late.agopen("g", *late.Agdirected, NULL),
+                 NEW(Agnode_t *, diagram->nodes.count), NEW(Agedge_t *, component->links.count)};
+    VEC_EACH (node, component->nodes)
         job->nodes[*node] = add_node(job->graph, &diagram->nodes.items[*node], *node);
-    for (size_t i = 0; i < island->links.count; i++) {
+    for (size_t i = 0; i < component->links.count; i++) {
         const Link *link = link_of(job, i);
         bool turned = depths && depths[link->from] > depths[link->to];
         job->edges[i] = late.agedge(job->graph, job->nodes[turned ? link->to : link->from],
@@ -104,7 +104,7 @@ static void take_route(Job *job, size_t edge) {
     const splines *route = ED_spl(job->edges[edge]);
     if (!route || route->size != 1 || route->list[0].size < 4)
         return;
-    Link *link = &job->diagram->links.items[job->island->links.items[edge]];
+    Link *link = &job->diagram->links.items[job->component->links.items[edge]];
     size_t count = link->point_count = (size_t)route->list[0].size;
     link->points = ARENA_NEW(&job->diagram->arena, Point, count);
     // A link that runs against the layers may come back reversed.
@@ -118,9 +118,9 @@ static void take_route(Job *job, size_t edge) {
 static bool job_finish(Job *job, const char *engine, Failure *failure) {
     bool done = late.gvLayout(context, job->graph, engine) == 0;
     if (done) {
-        VEC_EACH (node, job->island->nodes)
+        VEC_EACH (node, job->component->nodes)
             job->diagram->nodes.items[*node].at = point_of(ND_coord(job->nodes[*node]));
-        for (size_t i = 0; i < job->island->links.count; i++)
+        for (size_t i = 0; i < job->component->links.count; i++)
             take_route(job, i);
         late.gvFreeLayout(context, job->graph);
     }
@@ -143,32 +143,33 @@ static double spring_length(const Diagram *diagram, const Link *link, const uint
            14 * fmin(fmax(MIN_OF(degrees[link->from], degrees[link->to]) - 2.0, 0), 8);
 }
 
-bool graphviz_springs(Diagram *diagram, const Island *island, unsigned seed, Failure *failure) {
+bool graphviz_springs(Diagram *diagram, const DiagramComponent *component, unsigned seed,
+                      Failure *failure) {
     Job job;
-    if (!job_open(&job, diagram, island, NULL, failure))
+    if (!job_open(&job, diagram, component, NULL, failure))
         return false;
     uint32_t *degrees = NEW(uint32_t, diagram->nodes.count);
-    for (size_t i = 0; i < island->links.count; i++) {
+    for (size_t i = 0; i < component->links.count; i++) {
         degrees[link_of(&job, i)->from]++;
         degrees[link_of(&job, i)->to]++;
     }
-    for (size_t i = 0; i < island->links.count; i++)
+    for (size_t i = 0; i < component->links.count; i++)
         set_number(job.edges[i], "len",
                    spring_length(diagram, link_of(&job, i), degrees) / POINTS_PER_INCH);
     free(degrees);
     set_number(job.graph, "start", seed);
-    if (island->nodes.count <= POLISHED_NODES_MAX)
+    if (component->nodes.count <= POLISHED_NODES_MAX)
         set(job.graph, "epsilon", "0.000001");
     set(job.graph, "splines", "none");
     return job_finish(&job, "neato", failure);
 }
 
-// How many links, taken either way, each node is from the island's first. The caller frees it.
-static uint32_t *depths_in(const Diagram *diagram, const Island *island) {
+// How many links, taken either way, each node is from the component's first. The caller frees it.
+static uint32_t *depths_in(const Diagram *diagram, const DiagramComponent *component) {
     uint32_t *depths = NEW(uint32_t, diagram->nodes.count);
-    depths[island->nodes.items[0]] = 1;
+    depths[component->nodes.items[0]] = 1;
     for (uint32_t depth = 1, deepest = 1; depth <= deepest; depth++) {
-        VEC_EACH (index, island->links) {
+        VEC_EACH (index, component->links) {
             const Link *link = &diagram->links.items[*index];
             uint32_t *from = &depths[link->from], *to = &depths[link->to];
             if (MAX_OF(*from, *to) == depth && MIN_OF(*from, *to) == 0)
@@ -178,23 +179,24 @@ static uint32_t *depths_in(const Diagram *diagram, const Island *island) {
     return depths;
 }
 
-bool graphviz_layers(Diagram *diagram, const Island *island, bool orthogonal, Failure *failure) {
-    if (orthogonal && island->links.count > ORTHOGONAL_LINKS_MAX)
+bool graphviz_layers(Diagram *diagram, const DiagramComponent *component, bool orthogonal,
+                     Failure *failure) {
+    if (orthogonal && component->links.count > ORTHOGONAL_LINKS_MAX)
         return failure_set(
             failure, NOWHERE,
             "--layout orthogonal can route %d arcs, and this net has %zu; try layered",
-            ORTHOGONAL_LINKS_MAX, island->links.count);
+            ORTHOGONAL_LINKS_MAX, component->links.count);
     Job job;
     // Following the arrows through a tangle makes links that span scores of layers, and those cost
     // minutes. Layers by distance have none.
-    bool tangled = island->links.count > island->nodes.count + LOOPS_FOLLOWED_MAX;
-    uint32_t *depths = tangled ? depths_in(diagram, island) : NULL;
-    bool opened = job_open(&job, diagram, island, depths, failure);
+    bool tangled = component->links.count > component->nodes.count + LOOPS_FOLLOWED_MAX;
+    uint32_t *depths = tangled ? depths_in(diagram, component) : NULL;
+    bool opened = job_open(&job, diagram, component, depths, failure);
     free(depths);
     if (!opened)
         return false;
     double widest_label = 0;
-    for (size_t i = 0; i < island->links.count; i++)
+    for (size_t i = 0; i < component->links.count; i++)
         widest_label = fmax(widest_label, 2 * link_of(&job, i)->label.half.x);
     set(job.graph, "rankdir", "LR");
     set(job.graph, "splines", orthogonal ? "ortho" : "spline");

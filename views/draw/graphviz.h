@@ -4,7 +4,9 @@
 #include "engine/base/failure.h"
 #include "views/draw/diagram.h"
 
-// Moves the island's nodes to where springs settle from a seeded start. They may overlap.
-bool graphviz_springs(Diagram *diagram, const Island *island, unsigned seed, Failure *failure);
+// Moves the component's nodes to where springs settle from a seeded start. They may overlap.
+bool graphviz_springs(Diagram *diagram, const DiagramComponent *component, unsigned seed,
+                      Failure *failure);
 // Puts its nodes in layers from left to right, and routes its links round them.
-bool graphviz_layers(Diagram *diagram, const Island *island, bool orthogonal, Failure *failure);
+bool graphviz_layers(Diagram *diagram, const DiagramComponent *component, bool orthogonal,
+                     Failure *failure);

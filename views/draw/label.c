@@ -59,7 +59,7 @@ void label_add(Label *label, Arena *arena, int size, const char *text) {
     if (!*text || label->count == LABEL_LINES_MAX)
         return;
     text = text_fitted(arena, text, LABEL_COLUMNS_MAX);
-    label->lines[label->count++] = (Line){text, size};
+    label->lines[label->count++] = (LabelLine){text, size};
     label->half.x = fmax(label->half.x, text_width(text, size) / 2);
     label->half.y += line_height(size) / 2;
 }

@@ -10,11 +10,11 @@ enum { LABEL_LINES_MAX = 5, LABEL_COLUMNS_MAX = 36 };
 typedef struct {
     const char *text;
     int size;
-} Line;
+} LabelLine;
 
 // All zeros is no label.
 typedef struct {
-    Line lines[LABEL_LINES_MAX];
+    LabelLine lines[LABEL_LINES_MAX];
     size_t count;
     Point at, half; // its centre, and half its size
     bool strayed;   // there was no room beside what it names, so a thin line joins them

@@ -7,19 +7,21 @@ typedef enum { LAYOUT_AUTO, LAYOUT_RING, LAYOUT_FORCE, LAYOUT_LAYERED, LAYOUT_OR
 // In that order, ending with NULL.
 extern const char *const LAYOUT_NAMES[];
 
-// Lays out each island and sets them side by side, then routes links and places labels.
+// Lays out each component and sets them side by side, then routes links and places labels.
 bool diagram_lay_out(Diagram *diagram, Layout layout, Failure *failure);
 // The same after an edit: the nodes that `before` has too stay where they were.
 bool diagram_lay_out_again(Diagram *diagram, const Diagram *before, Failure *failure);
 
 // The steps that those two share.
-bool island_lay_out(Diagram *diagram, const Island *island, Layout layout, Failure *failure);
-bool island_settle_springs(Diagram *diagram, const Island *island, Failure *failure);
-void island_lay_out_parts(Diagram *diagram, const Island *island);
+bool component_lay_out(Diagram *diagram, const DiagramComponent *component, Layout layout,
+                       Failure *failure);
+bool component_settle_springs(Diagram *diagram, const DiagramComponent *component,
+                              Failure *failure);
+void component_lay_out_parts(Diagram *diagram, const DiagramComponent *component);
 // Pushes apart those of the nodes that are closer than `gap`.
 void nodes_separate(Diagram *diagram, const Indices *nodes, double gap);
 // With room for its labels.
-Box island_room(const Diagram *diagram, const Island *island);
-void island_shift(Diagram *diagram, const Island *island, Point shift);
+Box component_room(const Diagram *diagram, const DiagramComponent *component);
+void component_shift(Diagram *diagram, const DiagramComponent *component, Point shift);
 
 enum { ISLAND_GAP = 24 };

@@ -77,9 +77,10 @@ static double cost_of_spot(const Growth *growth, const Node *node, Point at) {
 }
 
 // False if none of its neighbours has a position yet.
-static bool place_near_neighbours(Growth *growth, const Island *island, uint32_t index) {
+static bool place_near_neighbours(Growth *growth, const DiagramComponent *component,
+                                  uint32_t index) {
     growth->neighbours.count = 0;
-    VEC_EACH (each, island->links) {
+    VEC_EACH (each, component->links) {
         const Link *link = &growth->diagram->links.items[*each];
         uint32_t other = link->from == index ? link->to : link->from;
         if ((link->from == index || link->to == index) && growth->placed[other])
@@ -88,7 +89,8 @@ static bool place_near_neighbours(Growth *growth, const Island *island, uint32_t
     if (growth->neighbours.count == 0)
         return false;
     Node *node = &growth->diagram->nodes.items[index];
-    Point centre = island_centre(growth->diagram, &(Island){.nodes = growth->neighbours});
+    Point centre =
+        component_centre(growth->diagram, &(DiagramComponent){.nodes = growth->neighbours});
     double least = INFINITY;
     for (int ring = -DISTANCES; ring < DISTANCES || least == INFINITY; ring++) {
         for (int i = 0; i < DIRECTIONS; i++) {
@@ -104,42 +106,45 @@ static bool place_near_neighbours(Growth *growth, const Island *island, uint32_t
     return growth->placed[index] = true;
 }
 
-static void grow_island(Growth *growth, const Island *island) {
+static void grow_component(Growth *growth, const DiagramComponent *component) {
     for (bool grew = true; grew;) {
         grew = false;
-        VEC_EACH (node, island->nodes)
-            grew |= !growth->placed[*node] && place_near_neighbours(growth, island, *node);
+        VEC_EACH (node, component->nodes)
+            grew |= !growth->placed[*node] && place_near_neighbours(growth, component, *node);
     }
 }
 
-static bool same_ring(const Island *a, const Island *b) {
+static bool same_ring(const DiagramComponent *a, const DiagramComponent *b) {
     return a->title.count > 0 && b->title.count > 0 &&
            strcmp(a->title.lines[0].text, b->title.lines[0].text) == 0;
 }
 
-// A ring with another number of steps, or an island that is mostly new, has no shape worth keeping.
-static bool starts_afresh(const Growth *growth, const Island *island, const Diagram *before) {
-    VEC_EACH (former, before->islands)
-        if (same_ring(island, former) && island->nodes.count != former->nodes.count)
+// A ring with another number of steps, or a component that is mostly new, has no shape worth
+// keeping.
+static bool starts_afresh(const Growth *growth, const DiagramComponent *component,
+                          const Diagram *before) {
+    VEC_EACH (former, before->components)
+        if (same_ring(component, former) && component->nodes.count != former->nodes.count)
             return true;
     size_t known = 0;
-    VEC_EACH (node, island->nodes)
+    VEC_EACH (node, component->nodes)
         known += growth->placed[*node];
-    return known * 4 < island->nodes.count;
+    return known * 4 < component->nodes.count;
 }
 
 // Where it stood if there is room; else beside or below all the rest.
-static Point shift_to_free_room(const Growth *growth, const Island *island, const Diagram *before) {
-    Box room = island_room(growth->diagram, island), rest = EMPTY_BOX;
-    VEC_EACH (former, before->islands) {
-        Point centre = island_centre(before, former);
-        if (same_ring(island, former) &&
+static Point shift_to_free_room(const Growth *growth, const DiagramComponent *component,
+                                const Diagram *before) {
+    Box room = component_room(growth->diagram, component), rest = EMPTY_BOX;
+    VEC_EACH (former, before->components) {
+        Point centre = component_centre(before, former);
+        if (same_ring(component, former) &&
             is_free(growth, box_around(centre, point_scale(box_size(room), 0.5))))
-            return point_sub(centre, island_centre(growth->diagram, island));
+            return point_sub(centre, component_centre(growth->diagram, component));
     }
-    VEC_EACH (other, growth->diagram->islands)
+    VEC_EACH (other, growth->diagram->components)
         if (growth->placed[other->nodes.items[0]])
-            rest = box_union(rest, island_room(growth->diagram, other));
+            rest = box_union(rest, component_room(growth->diagram, other));
     if (rest.left > rest.right)
         return (Point){0, 0};
     if (box_size(rest).x < 2.5 * box_size(rest).y)
@@ -147,22 +152,22 @@ static Point shift_to_free_room(const Growth *growth, const Island *island, cons
     return (Point){rest.left - room.left, rest.bottom + ISLAND_GAP - room.top};
 }
 
-static void mark_island(Growth *growth, const Island *island, bool placed) {
-    VEC_EACH (node, island->nodes)
+static void mark_component(Growth *growth, const DiagramComponent *component, bool placed) {
+    VEC_EACH (node, component->nodes)
         growth->placed[*node] = placed;
 }
 
 static bool place_new_nodes(Growth *growth, const Diagram *before, Failure *failure) {
     Diagram *diagram = growth->diagram;
-    VEC_EACH (island, diagram->islands)
-        grow_island(growth, island);
-    VEC_EACH (island, diagram->islands) {
-        if (growth->placed[island->nodes.items[0]])
+    VEC_EACH (component, diagram->components)
+        grow_component(growth, component);
+    VEC_EACH (component, diagram->components) {
+        if (growth->placed[component->nodes.items[0]])
             continue;
-        if (!island_lay_out(diagram, island, LAYOUT_AUTO, failure))
+        if (!component_lay_out(diagram, component, LAYOUT_AUTO, failure))
             return false;
-        island_shift(diagram, island, shift_to_free_room(growth, island, before));
-        mark_island(growth, island, true);
+        component_shift(diagram, component, shift_to_free_room(growth, component, before));
+        mark_component(growth, component, true);
     }
     // A node that stayed may have grown into its neighbour.
     Indices all = {0};
@@ -179,14 +184,14 @@ bool diagram_lay_out_again(Diagram *diagram, const Diagram *before, Failure *fai
     Growth growth = {diagram, NEW(bool, diagram->nodes.count), {0}};
     recall_positions(&growth, before);
     size_t fresh = 0;
-    VEC_EACH (island, diagram->islands) {
-        if (starts_afresh(&growth, island, before)) {
-            mark_island(&growth, island, false);
+    VEC_EACH (component, diagram->components) {
+        if (starts_afresh(&growth, component, before)) {
+            mark_component(&growth, component, false);
             fresh++;
         }
     }
-    bool done = fresh == diagram->islands.count ? diagram_lay_out(diagram, LAYOUT_AUTO, failure)
-                                                : place_new_nodes(&growth, before, failure);
+    bool done = fresh == diagram->components.count ? diagram_lay_out(diagram, LAYOUT_AUTO, failure)
+                                                   : place_new_nodes(&growth, before, failure);
     free(growth.placed);
     VEC_FREE(growth.neighbours);
     return done;

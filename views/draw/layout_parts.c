@@ -11,13 +11,14 @@ static double width_of(const Node *node) {
 
 // Puts the part's nodes right of `left`, with their row as their y. Returns the column's right
 // edge.
-static double lay_out_column(Diagram *diagram, const bool *in_island, uint32_t part, double left) {
+static double lay_out_column(Diagram *diagram, const bool *in_component, uint32_t part,
+                             double left) {
     VEC(Node *) members = {0};
     double widths[ROWS] = {0}, used[ROWS] = {0}, widest = 0;
     size_t places = 0;
     for (size_t i = 0; i < diagram->nodes.count; i++) {
         Node *node = &diagram->nodes.items[i];
-        if (!in_island[i] || node->part != part)
+        if (!in_component[i] || node->part != part)
             continue;
         int row = !node->round ? MIDDLE : places++ % 2 ? BELOW : ABOVE;
         node->at.y = row;
@@ -34,23 +35,24 @@ static double lay_out_column(Diagram *diagram, const bool *in_island, uint32_t p
 }
 
 // The least part after that one, or NO_INDEX.
-static uint32_t next_part(const Diagram *diagram, const Island *island, uint32_t part) {
+static uint32_t next_part(const Diagram *diagram, const DiagramComponent *component,
+                          uint32_t part) {
     uint32_t next = NO_INDEX;
-    VEC_EACH (node, island->nodes)
+    VEC_EACH (node, component->nodes)
         if (diagram->nodes.items[*node].part > part)
             next = MIN_OF(next, diagram->nodes.items[*node].part);
     return next;
 }
 
-void island_lay_out_parts(Diagram *diagram, const Island *island) {
-    bool *in_island = NEW(bool, diagram->nodes.count);
-    VEC_EACH (node, island->nodes)
-        in_island[*node] = true;
+void component_lay_out_parts(Diagram *diagram, const DiagramComponent *component) {
+    bool *in_component = NEW(bool, diagram->nodes.count);
+    VEC_EACH (node, component->nodes)
+        in_component[*node] = true;
     double right = 0;
-    for (uint32_t part = 0; part != NO_INDEX; part = next_part(diagram, island, part))
-        right = lay_out_column(diagram, in_island, part, right) + COLUMN_GAP;
+    for (uint32_t part = 0; part != NO_INDEX; part = next_part(diagram, component, part))
+        right = lay_out_column(diagram, in_component, part, right) + COLUMN_GAP;
     // Steep arcs pass clear of their transition's neighbours.
-    VEC_EACH (node, island->nodes)
+    VEC_EACH (node, component->nodes)
         diagram->nodes.items[*node].at.y *= fmax(ROW_PITCH_LEAST, right / 4);
-    free(in_island);
+    free(in_component);
 }

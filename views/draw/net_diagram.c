@@ -23,52 +23,53 @@ typedef struct {
     const NetView *view;
     Diagram diagram;
     Text words;
-} Maker;
+} DiagramBuilder;
 
 // Adds the words gathered so far as a line.
-static void add_words(Maker *maker, Label *label, int size) {
-    Arena *arena = &maker->diagram.arena;
+static void add_words(DiagramBuilder *builder, Label *label, int size) {
+    Arena *arena = &builder->diagram.arena;
     label_add(label, arena, size,
-              text_fitted(arena, text_string(&maker->words), SMALL_PRINT_COLUMNS));
-    maker->words.count = 0;
+              text_fitted(arena, text_string(&builder->words), SMALL_PRINT_COLUMNS));
+    builder->words.count = 0;
 }
 
-static void add_name(Maker *maker, Label *label, const Family *family) {
-    label_add(label, &maker->diagram.arena, NAME_SIZE, family->name);
+static void add_name(DiagramBuilder *builder, Label *label, const Family *family) {
+    label_add(label, &builder->diagram.arena, NAME_SIZE, family->name);
     if (family->count > 1)
-        text_format(&maker->words, "×%u", family->count);
-    add_words(maker, label, NOTE_SIZE);
+        text_format(&builder->words, "×%u", family->count);
+    add_words(builder, label, NOTE_SIZE);
 }
 
-static void show_tokens(Maker *maker, Node *node, const PlaceLook *look) {
+static void show_tokens(DiagramBuilder *builder, Node *node, const PlaceLook *look) {
     if (look->count <= DOTS_MAX) {
         node->dot_count = (uint8_t)look->count;
         memcpy(node->dot_hues, look->hues, sizeof node->dot_hues);
         return;
     }
-    text_format(&maker->words, "%" PRId64, look->count);
-    add_words(maker, &node->inside, NAME_SIZE);
+    text_format(&builder->words, "%" PRId64, look->count);
+    add_words(builder, &node->inside, NAME_SIZE);
     node->half.x = node->half.y = fmax(node->half.x, node->inside.half.x + 5);
 }
 
-static void describe_place(Maker *maker, Node *node, const Family *family, const PlaceLook *look) {
-    const Place *place = &maker->view->net->places[family->first];
+static void describe_place(DiagramBuilder *builder, Node *node, const Family *family,
+                           const PlaceLook *look) {
+    const Place *place = &builder->view->net->places[family->first];
     node->round = true;
     node->half = (Point){PLACE_RADIUS, PLACE_RADIUS};
     node->style = place_is_open(place) ? "place open" : "place";
-    add_name(maker, &node->outside, family);
-    if (maker->view->snapshot)
-        show_tokens(maker, node, look);
+    add_name(builder, &node->outside, family);
+    if (builder->view->snapshot)
+        show_tokens(builder, node, look);
     if (family->count > 1)
         return;
     if (place->colour_set && place->colour_set->name)
-        text_format(&maker->words, "%s ", place->colour_set->name);
+        text_format(&builder->words, "%s ", place->colour_set->name);
     if (place->capacity != NO_CAPACITY)
-        text_format(&maker->words, "max %" PRId64, place->capacity);
-    add_words(maker, &node->outside, NOTE_SIZE);
+        text_format(&builder->words, "max %" PRId64, place->capacity);
+    add_words(builder, &node->outside, NOTE_SIZE);
     if (place->coloured)
-        text_add(&maker->words, maker->view->snapshot ? look->colours : COLOURS_TO_COME);
-    add_words(maker, &node->outside, NOTE_SIZE);
+        text_add(&builder->words, builder->view->snapshot ? look->colours : COLOURS_TO_COME);
+    add_words(builder, &node->outside, NOTE_SIZE);
 }
 
 // Whether it is `kick.3.go` and takes from `kick.3`, as `ring` writes them.
@@ -83,40 +84,40 @@ static bool is_ring_step(const Net *net, const Transition *transition) {
 }
 
 // They share a line with the words so far if that stays short.
-static void add_settings(Maker *maker, Label *label, const Transition *transition) {
+static void add_settings(DiagramBuilder *builder, Label *label, const Transition *transition) {
     enum { SHARED_LINE_MAX = 18 };
     Text settings = {0};
-    write_settings(&settings, maker->view->piece, transition);
-    if (maker->words.count + settings.count > SHARED_LINE_MAX)
-        add_words(maker, label, NOTE_SIZE);
+    write_settings(&settings, builder->view->piece, transition);
+    if (builder->words.count + settings.count > SHARED_LINE_MAX)
+        add_words(builder, label, NOTE_SIZE);
     if (settings.count > 0)
-        text_format(&maker->words, " %s", text_string(&settings));
+        text_format(&builder->words, " %s", text_string(&settings));
     VEC_FREE(settings);
 }
 
-static void describe_transition(Maker *maker, Node *node, const Family *family,
+static void describe_transition(DiagramBuilder *builder, Node *node, const Family *family,
                                 const TransitionLook *look) {
-    const NetView *view = maker->view;
+    const NetView *view = builder->view;
     const Transition *transition = &view->net->transitions[family->first];
     bool step = view->short_names && family->count == 1 && is_ring_step(view->net, transition);
     bool sounding = false;
     if (!step)
-        add_name(maker, &node->inside, family);
+        add_name(builder, &node->inside, family);
     if (family->count == 1) {
-        write_guard(&maker->words, view->piece, transition);
-        add_words(maker, &node->inside, NOTE_SIZE);
-        write_emit(&maker->words, view->piece, transition);
-        sounding = maker->words.count > 0;
+        write_guard(&builder->words, view->piece, transition);
+        add_words(builder, &node->inside, NOTE_SIZE);
+        write_emit(&builder->words, view->piece, transition);
+        sounding = builder->words.count > 0;
         if (!step)
-            add_settings(maker, &node->inside, transition);
-        add_words(maker, &node->inside, step ? NAME_SIZE : NOTE_SIZE);
+            add_settings(builder, &node->inside, transition);
+        add_words(builder, &node->inside, step ? NAME_SIZE : NOTE_SIZE);
     }
     node_fit_label(node);
     if (step)
         node->half = node->inside.count > 0 ? point_add(node->inside.half, (Point){5, 3})
                                             : (Point){5.5, 5.5};
     node->style =
-        arena_format(&maker->diagram.arena, "transition%s%s%s", sounding ? " sounding" : "",
+        arena_format(&builder->diagram.arena, "transition%s%s%s", sounding ? " sounding" : "",
                      look->ready ? " ready" : "", look->running ? " running" : "");
 }
 
@@ -146,8 +147,8 @@ static uint32_t part_of(const Net *net, const Family *family) {
     return part;
 }
 
-static void add_nodes(Maker *maker) {
-    const NetView *view = maker->view;
+static void add_nodes(DiagramBuilder *builder) {
+    const NetView *view = builder->view;
     const Selection *selection = view->selection;
     PlaceLook *places = NEW(PlaceLook, selection->families.count);
     TransitionLook *transitions = NEW(TransitionLook, selection->families.count);
@@ -167,21 +168,21 @@ static void add_nodes(Maker *maker) {
     }
     for (size_t i = 0; i < selection->families.count; i++) {
         const Family *family = &selection->families.items[i];
-        Node node = {.name = arena_format(&maker->diagram.arena, "%s", family->name),
+        Node node = {.name = arena_format(&builder->diagram.arena, "%s", family->name),
                      .part = part_of(view->net, family)};
         if (family->is_place)
-            describe_place(maker, &node, family, &places[i]);
+            describe_place(builder, &node, family, &places[i]);
         else
-            describe_transition(maker, &node, family, &transitions[i]);
-        VEC_PUSH(maker->diagram.nodes, node);
+            describe_transition(builder, &node, family, &transitions[i]);
+        VEC_PUSH(builder->diagram.nodes, node);
     }
     free(transitions);
     free(places);
 }
 
 // Arcs of one kind between the same two nodes are one link, with a line of its label for each.
-static void add_link(Maker *maker, KeySet *known, uint32_t index, const Arc *arc) {
-    const NetView *view = maker->view;
+static void add_link(DiagramBuilder *builder, KeySet *known, uint32_t index, const Arc *arc) {
+    const NetView *view = builder->view;
     const Selection *selection = view->selection;
     uint32_t place = selection->of_place[arc->place], transition = selection->of_transition[index];
     if (place == NO_INDEX || transition == NO_INDEX)
@@ -189,42 +190,42 @@ static void add_link(Maker *maker, KeySet *known, uint32_t index, const Arc *arc
     uint32_t key[3] = {place, transition, arc->kind};
     uint32_t number = key_set_add(known, key, sizeof key);
     bool gives = arc->kind == ARC_OUTPUT;
-    if (number == maker->diagram.links.count)
-        VEC_PUSH(maker->diagram.links, (Link){.from = gives ? transition : place,
-                                              .to = gives ? place : transition,
-                                              .style = ARC_LOOKS[arc->kind].style,
-                                              .head = ARC_LOOKS[arc->kind].head});
+    if (number == builder->diagram.links.count)
+        VEC_PUSH(builder->diagram.links, (Link){.from = gives ? transition : place,
+                                                .to = gives ? place : transition,
+                                                .style = ARC_LOOKS[arc->kind].style,
+                                                .head = ARC_LOOKS[arc->kind].head});
     if (selection->families.items[place].count > 1 ||
         selection->families.items[transition].count > 1)
         return;
-    Label *label = &maker->diagram.links.items[number].label;
+    Label *label = &builder->diagram.links.items[number].label;
     if (label->count == LABEL_LINES_MAX - 1)
-        text_add(&maker->words, "…");
+        text_add(&builder->words, "…");
     else
-        write_arc_inscription(&maker->words, view->piece, &view->net->transitions[index], arc);
-    add_words(maker, label, arc->colour ? NOTE_SIZE : NAME_SIZE);
+        write_arc_inscription(&builder->words, view->piece, &view->net->transitions[index], arc);
+    add_words(builder, label, arc->colour ? NOTE_SIZE : NAME_SIZE);
 }
 
 // The length of `kick.` if every name starts with that; else 0.
-static size_t shared_prefix(const Diagram *diagram, const Island *island) {
-    const char *first = diagram->nodes.items[island->nodes.items[0]].name;
+static size_t shared_prefix(const Diagram *diagram, const DiagramComponent *component) {
+    const char *first = diagram->nodes.items[component->nodes.items[0]].name;
     const char *dot = strrchr(first, '.');
     size_t length = dot ? (size_t)(dot + 1 - first) : 0;
-    VEC_EACH (node, island->nodes)
+    VEC_EACH (node, component->nodes)
         if (strncmp(diagram->nodes.items[*node].name, first, length) != 0)
             return 0;
     return length;
 }
 
-static void shorten_ring(Diagram *diagram, Island *island) {
+static void shorten_ring(Diagram *diagram, DiagramComponent *component) {
     size_t prefix =
-        island->is_cycle && island->nodes.count > 2 ? shared_prefix(diagram, island) : 0;
+        component->is_cycle && component->nodes.count > 2 ? shared_prefix(diagram, component) : 0;
     if (prefix == 0)
         return;
-    const char *first = diagram->nodes.items[island->nodes.items[0]].name;
-    label_add(&island->title, &diagram->arena, TITLE_SIZE,
+    const char *first = diagram->nodes.items[component->nodes.items[0]].name;
+    label_add(&component->title, &diagram->arena, TITLE_SIZE,
               arena_format(&diagram->arena, "%.*s", (int)prefix - 1, first));
-    VEC_EACH (index, island->nodes) {
+    VEC_EACH (index, component->nodes) {
         Node *node = &diagram->nodes.items[*index];
         if (node->outside.count != 1 || node->inside.count > 0)
             continue;
@@ -235,24 +236,24 @@ static void shorten_ring(Diagram *diagram, Island *island) {
 }
 
 Diagram net_diagram(const NetView *view) {
-    Maker maker = {.view = view};
-    add_nodes(&maker);
+    DiagramBuilder builder = {.view = view};
+    add_nodes(&builder);
     KeySet known = {0};
     for (uint32_t t = 0; t < view->net->transition_count; t++)
         for (uint32_t i = 0; i < view->net->transitions[t].first_arc[ARC_KINDS]; i++)
-            add_link(&maker, &known, t, &view->net->transitions[t].arcs[i]);
-    maker.diagram.is_dense =
-        maker.diagram.links.count > 2 * maker.diagram.nodes.count + DENSE_SURPLUS;
-    const Node *nodes = maker.diagram.nodes.items;
-    VEC_EACH (link, maker.diagram.links)
+            add_link(&builder, &known, t, &view->net->transitions[t].arcs[i]);
+    builder.diagram.is_dense =
+        builder.diagram.links.count > 2 * builder.diagram.nodes.count + DENSE_SURPLUS;
+    const Node *nodes = builder.diagram.nodes.items;
+    VEC_EACH (link, builder.diagram.links)
         link->joins_parts = nodes[link->from].part && nodes[link->to].part &&
                             nodes[link->from].part != nodes[link->to].part;
-    diagram_find_islands(&maker.diagram);
-    for (size_t i = 0; view->short_names && i < maker.diagram.islands.count; i++)
-        shorten_ring(&maker.diagram, &maker.diagram.islands.items[i]);
+    diagram_find_components(&builder.diagram);
+    for (size_t i = 0; view->short_names && i < builder.diagram.components.count; i++)
+        shorten_ring(&builder.diagram, &builder.diagram.components.items[i]);
     key_set_free(&known);
-    VEC_FREE(maker.words);
-    return maker.diagram;
+    VEC_FREE(builder.words);
+    return builder.diagram;
 }
 
 void write_selection_note(Text *out, const NetView *view) {

@@ -31,10 +31,11 @@ static bool is_named(const char *globs, const char *name) {
     return named;
 }
 
-typedef void (*Visit)(const Roll *, Plot *, const CountStep *);
+typedef void (*CountVisitor)(const Roll *, Plot *, const CountStep *);
 
 // Visits the first count and each change. Returns the steps that it took.
-static int64_t follow_cycle(const Roll *roll, Run *run, Plot *plot, Span cycle, Visit visit) {
+static int64_t follow_cycle(const Roll *roll, Run *run, Plot *plot, Span cycle,
+                            CountVisitor visit) {
     Arena arena = {0};
     Budget budget = {.steps_left = QUERY_STEPS_MAX};
     performance_query(roll->performance, &budget);
@@ -50,7 +51,7 @@ static int64_t follow_cycle(const Roll *roll, Run *run, Plot *plot, Span cycle, 
 }
 
 // Cycle by cycle, since a run remembers only its last few and would be replayed for each place.
-static void follow(const Roll *roll, Run *run, Plot *plots, size_t count, Visit visit) {
+static void follow(const Roll *roll, Run *run, Plot *plots, size_t count, CountVisitor visit) {
     const Failure *failure = &roll->figure->failure;
     for (size_t i = 0; i < count; i++)
         plots[i].latest = -1;

@@ -11,10 +11,10 @@ typedef struct {
     double left, right, gain;
     double pitch; // NAN for a sound with none
     uint32_t sound;
-} Note;
+} RollNote;
 
 typedef struct {
-    VEC(Note) notes;
+    VEC(RollNote) notes;
     KeySet sounds;
     double lowest, highest;
     char style[16];
@@ -46,8 +46,8 @@ static uint32_t row_of(Lane *lane, const ControlSet *controls) {
 static void add_note(Lane *lane, const Roll *roll, const Event *event) {
     ControlSet controls;
     controls_read(event->value, &controls);
-    Note note = {roll_x(roll, event->whole.begin), roll_x(roll, event->whole.end),
-                 controls_number(&controls, CONTROL_GAIN, 1), pitch_of(&controls), 0};
+    RollNote note = {roll_x(roll, event->whole.begin), roll_x(roll, event->whole.end),
+                     controls_number(&controls, CONTROL_GAIN, 1), pitch_of(&controls), 0};
     if (isnan(note.pitch))
         note.sound = row_of(lane, &controls);
     lane->lowest = fmin(lane->lowest, note.pitch);
@@ -71,7 +71,7 @@ static void gather(Lane *lane, const Roll *roll, size_t voice, size_t *total) {
     }
 }
 
-static void write_note(Text *out, const Lane *lane, const Note *note, double y, double height) {
+static void write_note(Text *out, const Lane *lane, const RollNote *note, double y, double height) {
     double width = note->right - note->left, strength = fmin(fmax(note->gain, 0.3), 1);
     Box box = {note->left, y - height * strength / 2, note->left + fmax(width - 1.5, 0.8),
                y + height * strength / 2};

@@ -29,7 +29,7 @@ void svg_text(Text *out, Point at, int size, const char *style, const char *text
 void svg_label(Text *out, const Label *label, const char *style) {
     double top = label->at.y - label->half.y;
     Text classes = {0};
-    for (const Line *line = label->lines; line < label->lines + label->count; line++) {
+    for (const LabelLine *line = label->lines; line < label->lines + label->count; line++) {
         classes.count = 0;
         text_format(&classes, "middle %s%s", style, line->size == NOTE_SIZE ? " note" : "");
         svg_text(out, (Point){label->at.x, top + line_height(line->size) / 2}, line->size,
