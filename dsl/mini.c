@@ -4,6 +4,7 @@
 #include "engine/pattern/harmony.h"
 #include "engine/pattern/nodes/signals.h"
 #include "engine/pattern/numbers.h"
+#include "engine/pattern/readings.h"
 
 #include <ctype.h>
 
@@ -24,38 +25,66 @@ typedef struct {
 static Value parse_term(MiniParser *parser);
 static MiniLayer parse_sequence(MiniParser *parser);
 
-static Value chord_from(MiniParser *parser, const char *start) {
-    Maker *maker = mini_maker_from(parser, start);
-    int length = (int)(parser->at - start);
+static Value parse_operation(MiniParser *parser, char sign, const char *start, Value pattern);
+
+static void check_chord_word(MiniParser *parser, const char *word) {
     const char *nearest = NULL;
-    Intervals chord;
-    if (!chord_read(start, (size_t)length, &chord, &nearest))
-        return maker_fail(maker, NOWHERE, "there is no chord '%.*s'%s%s%s", length, start,
-                          nearest ? "; did you mean '" : "", nearest ? nearest : "",
-                          nearest ? "'?"
-                          : memchr(start, '\'', (size_t)length)
-                              ? "; after its name come i, o or a number of notes up to 32"
-                              : "");
-    Value notes[INTERVALS_MAX];
-    for (size_t i = 0; i < chord.count; i++)
-        notes[i] = value_int(chord.steps[i]);
-    return node_make(maker, NODE_STACK, notes, chord.count);
+    Intervals chord = {1, {0}};
+    bool is_name = parser->words == MINI_CHORDS;
+    if (is_name ? chord_read(word, &chord, &nearest) : chord_modify(&chord, word))
+        return;
+    if (nearest)
+        maker_fail(&parser->maker, NOWHERE, "there is no chord '%s'; did you mean '%s'?", word,
+                   nearest);
+    else if (is_name && !strchr(word, '\''))
+        maker_fail(&parser->maker, NOWHERE, "there is no chord '%s'", word);
+    else
+        maker_fail(
+            &parser->maker, NOWHERE,
+            "cannot read '%s': after a chord's name come i, o, d2 or a number of notes up to 32",
+            word);
+}
+
+static void note_if_truth(MiniParser *parser, const char *word, size_t length) {
+    bool is_run = mini_is_truth_run(word, length);
+    bool is_truth = (length == 1 && *word == 'x') ||
+                    (length == strlen("true") && memcmp(word, "true", length) == 0) ||
+                    (length == strlen("false") && memcmp(word, "false", length) == 0);
+    parser->has_other_words |= !is_run && !is_truth;
+    parser->truths_differ |= is_run && length > 1;
 }
 
 static Value parse_word(MiniParser *parser) {
     const char *start = parser->at;
     mini_skip_word(parser);
-    if (parser->in_chord)
-        return chord_from(parser, start);
     size_t length = (size_t)(parser->at - start);
-    Rat number = mini_number_in(start, length);
-    return NODE(mini_maker_from(parser, start), PURE,
-                rat_valid(number) ? value_number(number)
-                                  : store_text(parser->maker.store, start, length));
+    Maker *maker = mini_maker_from(parser, start);
+    Rat number = parser->words >= MINI_CHORDS ? RAT_INVALID : mini_number_in(start, length);
+    Value word = rat_valid(number) ? value_number(number) : store_text(maker->store, start, length);
+    if (parser->words >= MINI_CHORDS)
+        check_chord_word(parser, value_string(word));
+    else if (parser->words == MINI_VALUES)
+        note_if_truth(parser, start, length);
+    return NODE(maker, PURE, word);
 }
 
-static Value checked_numbers(MiniParser *parser, Value pattern) {
-    const Object *misfit = node_find_misfit(pattern, reads_as_number);
+// Tidal's ^74 reads MIDI controller 74.
+static Value parse_knob(MiniParser *parser) {
+    const char *start = parser->at++;
+    if (mini_starts_word(parser))
+        mini_skip_word(parser);
+    Rat index = amount_read(start + 1, (size_t)(parser->at - start - 1));
+    Maker *maker = mini_maker_from(parser, start);
+    parser->has_other_words = true;
+    if (index.den != 1 || index.num < 0 || index.num >= KNOB_COUNT)
+        return maker_fail(maker, NOWHERE,
+                          "`^` needs the number of a MIDI controller, as in ^74; there are no "
+                          "named controllers, and `pace` and its like count the outermost steps");
+    return NODE(maker, KNOB, value_number(index));
+}
+
+static Value checked_numbers(MiniParser *parser, Value pattern, bool (*accept)(Value)) {
+    const Object *misfit = node_find_misfit(pattern, accept);
     if (!misfit)
         return pattern;
     return maker_fail(&parser->maker, misfit->at,
@@ -65,24 +94,45 @@ static Value checked_numbers(MiniParser *parser, Value pattern) {
 }
 
 // What follows an operator, which is numbers even within a chord's name.
-static Value parse_numbers(MiniParser *parser, bool whole_sequence) {
-    bool in_chord = parser->in_chord;
-    parser->in_chord = false;
+static Value parse_operand(MiniParser *parser, bool whole_sequence) {
+    MiniWords words = parser->words;
+    parser->words = MINI_OPERANDS;
     Value pattern = whole_sequence ? parse_sequence(parser).pattern : parse_term(parser);
-    parser->in_chord = in_chord;
-    return checked_numbers(parser, pattern);
+    parser->words = words;
+    return pattern;
 }
 
-// A number right after `@`, `!` or `?`; invalid if there is none.
+static bool is_not_a_word(Value value) {
+    return !value_is_object(value);
+}
+
+// Unlike the ends of a range, these cannot be notes.
+static Value parse_numbers(MiniParser *parser, bool whole_sequence) {
+    Value pattern = read_as_amounts(&parser->maker, parse_operand(parser, whole_sequence));
+    return checked_numbers(parser, pattern, is_not_a_word);
+}
+
+// A number right after `@`, `_`, `!` or `?`; invalid if there is none. Another word there is the
+// next step, as in `bd!sd`.
 static Rat parse_amount(MiniParser *parser) {
     const char *start = parser->at;
-    if (!mini_starts_word(parser))
+    char sign = start[-1];
+    bool is_truth = parser->words != MINI_OPERANDS && !parser->has_other_words &&
+                    mini_is_among(mini_peek(parser), "tfx");
+    if (!mini_starts_word(parser) || (is_truth && sign != '@'))
         return RAT_INVALID;
+    MiniWords words = parser->words;
+    parser->words = MINI_OPERANDS;
     mini_skip_word(parser);
-    Rat amount = mini_number_in(start, (size_t)(parser->at - start));
+    parser->words = words;
+    Rat amount = amount_read(start, (size_t)(parser->at - start));
+    if (isalpha((unsigned char)*start) && sign != '@' && (sign != '_' || !rat_valid(amount))) {
+        parser->at = start;
+        return RAT_INVALID;
+    }
     if (!rat_valid(amount) || amount.num < 0)
         maker_fail(mini_maker_from(parser, start), NOWHERE,
-                   "expected a number, 0 or more, after `%c`", start[-1]);
+                   "expected a number, 0 or more, after `%c`", sign);
     return amount;
 }
 
@@ -93,7 +143,7 @@ static bool rest_is_numbers(const MiniParser *parser) {
     for (const char *at = parser->at; at < parser->end && depth >= 0; at++) {
         if (depth == 0 && mini_is_among(*at, ",|"))
             break;
-        if (mini_is_letter(*at) && !isdigit((unsigned char)*at))
+        if (isalpha((unsigned char)*at))
             return false;
         depth += mini_is_among(*at, "[<{(") - mini_is_among(*at, "]>})");
     }
@@ -157,11 +207,24 @@ static void align_layers(MiniParser *parser, const char *start, Steps *layers) {
     }
 }
 
+// The layers as one pattern, with any `*` or `/` that stands apart after the last.
+static Value finished_layers(MiniParser *parser, const char *start, Steps *layers, char separator) {
+    Value all = joined_layers(parser, start, layers, separator);
+    return mini_is_among(mini_peek(parser), "*/")
+               ? parse_operation(parser, *parser->at++, start, all)
+               : all;
+}
+
 static Value parse_group(MiniParser *parser) {
     const char *start = parser->at++;
     char close = (char)(*start == '[' ? ']' : *start == '<' ? '>' : '}');
     Steps layers = {0};
     char separator = parse_layers(parser, &layers);
+    if (mini_is_among(mini_peek(parser), "*/")) {
+        layers.patterns.items[0] = finished_layers(parser, start, &layers, separator);
+        layers.patterns.count = 1;
+        separator = '\0';
+    }
     if (!mini_peek_past_spaces(parser))
         maker_fail(&parser->maker, (SourceSpan){mini_span_from(parser, start).offset, 1},
                    "this `%c` is never closed by a `%c`", *start, close);
@@ -180,26 +243,46 @@ static Value parse_term(MiniParser *parser) {
         return parse_word(parser);
     if (mini_is_among(letter, "[<{"))
         return parse_group(parser);
+    if (letter == '^')
+        return parse_knob(parser);
+    if (letter == '\'' && parser->words == MINI_VALUES) // 'min7 is a chord on c
+        return NODE(mini_maker_from(parser, parser->at), PURE, value_int(0));
     if (!mini_is_among(letter, "~-"))
         return mini_fail_here(parser, "a word, a number, `~` or a bracket");
     parser->at++;
     return node_silence(&parser->maker);
 }
 
+// As truths, the steps between the pulses are not rests but the opposite of the pulses.
+static Value euclid_of_truths(Maker *maker, Value pattern, const Value *numbers) {
+    Value layers[2];
+    for (int rests = 0; rests < 2; rests++)
+        layers[rests] = NODE(maker, EUCLID, value_int(rests), numbers[0], numbers[1], numbers[2],
+                             value_bool(rests));
+    return NODE(maker, COMBINE, NODE(maker, STACK, layers[0], layers[1]),
+                NODE(maker, MAP, pattern, value_int(UNARY_NOT)), value_int(ARITHMETIC_EQ));
+}
+
 static Value parse_euclid(MiniParser *parser, const char *start, Value pattern) {
     Value numbers[3] = {value_int(0), value_int(0), value_int(0)};
     size_t count = 0;
-    do
+    while (!mini_is_among(mini_peek_past_spaces(parser), ",)")) {
         numbers[count++] = parse_numbers(parser, true);
-    while (count < COUNT_OF(numbers) && mini_take(parser, ','));
+        if (count == COUNT_OF(numbers) || !mini_take(parser, ','))
+            break;
+    }
     if (count < 2 || !mini_take(parser, ')'))
         return mini_fail_here(parser, "pulses and steps, as in bd(3,8) or bd(3,8,2)");
-    return NODE(mini_maker_from(parser, start), EUCLID, pattern, numbers[0], numbers[1], numbers[2],
-                value_bool(false));
+    Maker *maker = mini_maker_from(parser, start);
+    parser->truths_differ |= parser->words == MINI_VALUES;
+    if (parser->words == MINI_TRUTHS)
+        return euclid_of_truths(maker, pattern, numbers);
+    return NODE(maker, EUCLID, pattern, numbers[0], numbers[1], numbers[2], value_bool(false));
 }
 
 static Value parse_field(MiniParser *parser, const char *start, Value pattern) {
     Value field = parse_term(parser);
+    parser->has_other_words = true;
     Maker *maker = mini_maker_from(parser, start);
     if (!node_is(pattern, NODE_PURE) || !node_is(field, NODE_PURE))
         return NODE(maker, PAIR, pattern, field);
@@ -216,15 +299,48 @@ static Value parse_field(MiniParser *parser, const char *start, Value pattern) {
     return NODE(maker, PURE, tuple);
 }
 
+// The name or a modifier, with the operators that follow it closely.
+static Value parse_chord_words(MiniParser *parser, MiniWords kind) {
+    MiniWords words = parser->words;
+    parser->words = kind;
+    const char *start = parser->at;
+    Value pattern = parse_term(parser);
+    while (mini_is_among(mini_peek(parser), "*/(?"))
+        pattern = parse_operation(parser, *parser->at++, start, pattern);
+    parser->words = words;
+    return pattern;
+}
+
 static Value parse_chord(MiniParser *parser, const char *start, Value root) {
-    bool in_chord = parser->in_chord;
-    parser->in_chord = true;
-    Value notes = parse_term(parser);
-    parser->in_chord = in_chord;
-    root = checked_numbers(parser, root);
+    Value items[NODE_ARGUMENTS_MAX] = {checked_numbers(parser, root, reads_as_number),
+                                       parse_chord_words(parser, MINI_CHORDS)};
+    size_t count = 2;
+    for (; count < COUNT_OF(items) && mini_peek(parser) == '\''; count++) {
+        parser->at++;
+        items[count] = parse_chord_words(parser, MINI_MODIFIERS);
+    }
+    Maker *maker = mini_maker_from(parser, start);
+    parser->has_other_words = true;
+    Intervals chord;
+    Value name = plain_of(items[1]), notes[INTERVALS_MAX];
+    if (count > 2 || !value_is(name, VALUE_TEXT) || !chord_read(value_string(name), &chord, NULL))
+        return node_make(maker, NODE_NAMED_CHORD, items, count);
+    // One chord throughout is only a stack, which is quicker to play.
+    for (size_t i = 0; i < chord.count; i++)
+        notes[i] = value_int(chord.steps[i]);
+    Value stack = node_make(maker, NODE_STACK, notes, chord.count);
     bool is_plain = node_is(root, NODE_PURE);
-    return NODE(mini_maker_from(parser, start), COMBINE, is_plain ? notes : root,
-                is_plain ? root : notes, value_int(ARITHMETIC_ADD));
+    return NODE(maker, COMBINE, is_plain ? stack : root, is_plain ? root : stack,
+                value_int(ARITHMETIC_ADD));
+}
+
+static Rat parse_chance(MiniParser *parser) {
+    Rat chance = parse_amount(parser);
+    return rat_valid(chance) ? chance : (Rat){1, 2};
+}
+
+static Value degraded(Maker *maker, Value pattern, Rat chance, int64_t dice) {
+    return NODE(maker, DEGRADE, pattern, value_number(chance), value_int(dice), value_bool(false));
 }
 
 // The operator has been taken.
@@ -236,43 +352,72 @@ static Value parse_operation(MiniParser *parser, char sign, const char *start, V
     if (sign == '\'')
         return parse_chord(parser, start, pattern);
     if (sign == '?') {
-        Rat chance = parse_amount(parser);
-        Value dice = value_int(parser->dice++);
-        return NODE(mini_maker_from(parser, start), DEGRADE, pattern,
-                    value_number(rat_valid(chance) ? chance : (Rat){1, 2}), dice,
-                    value_bool(false));
+        Rat chance = parse_chance(parser);
+        return degraded(mini_maker_from(parser, start), pattern, chance, parser->dice++);
+    }
+    if (sign == '.') {
+        Value last = checked_numbers(parser, parse_operand(parser, false), reads_as_number);
+        parser->has_other_words = true;
+        pattern = checked_numbers(parser, pattern, reads_as_number);
+        return NODE(mini_maker_from(parser, start), COUNT_UP, pattern, last, value_bool(false));
     }
     Value number = parse_numbers(parser, false);
-    if (sign == '.') {
-        pattern = checked_numbers(parser, pattern);
-        return NODE(mini_maker_from(parser, start), COUNT_UP, pattern, number, value_bool(false));
-    }
     return node_make(mini_maker_from(parser, start), sign == '*' ? NODE_FAST : NODE_SLOW,
                      (Value[]){pattern, number}, 2);
 }
 
-// `@n` and `!n` add n - 1, and a bare `@`, `_` or `!` adds one.
-static Rat parse_increase(MiniParser *parser, char sign, Rat so_far) {
-    Rat amount = sign == '_' ? RAT_INVALID : parse_amount(parser);
+// `@n`, `_n` and `!n` add n - 1, and a bare `@`, `_` or `!` adds one.
+static Rat parse_increase(MiniParser *parser, Rat so_far) {
+    Rat amount = parse_amount(parser);
     return rat_add(so_far, rat_valid(amount) ? rat_sub(amount, RAT_ONE) : RAT_ONE);
+}
+
+// As in Tidal, an operator that stands apart at the end, as in "bd sd *2", is for all the steps.
+static bool ends_sequence(const MiniParser *parser, char sign) {
+    MiniParser ahead = *parser;
+    int depth = 0;
+    ahead.at++;
+    if (sign != '?')
+        mini_peek_past_spaces(&ahead);
+    for (char letter; (letter = mini_peek(&ahead)); ahead.at++) {
+        if (depth == 0 && !isalnum((unsigned char)letter) && !mini_is_among(letter, ".%[<{"))
+            break;
+        depth += mini_is_among(letter, "[<{") - mini_is_among(letter, "]>}");
+    }
+    char next = mini_peek_past_spaces(&ahead);
+    return !next || mini_is_among(next, sign == '?' ? ",|]>}" : "]");
+}
+
+static bool is_for_all_steps(const MiniParser *parser) {
+    char sign = mini_peek(parser);
+    return mini_is_among(sign, "*/?") && parser->at > parser->text &&
+           isspace((unsigned char)parser->at[-1]) && ends_sequence(parser, sign);
 }
 
 static void parse_step(MiniParser *parser, Steps *steps) {
     const char *start = parser->at;
     Value pattern = parse_term(parser);
-    Rat weight = RAT_ONE, copies = RAT_ONE;
+    Rat weight = RAT_ONE, copies = RAT_ONE, chance = RAT_ZERO;
+    int64_t dice = 0; // of a `?` after a `!`, which throws them afresh for each copy
     for (;;) {
+        const char *end = parser->at;
         char sign = mini_peek_past_spaces(parser);
         bool is_range = sign == '.' && mini_peek_at(parser, 1) == '.';
-        if (!is_range && !mini_is_among(sign, "*/(?:'@_!"))
+        bool starts_chord = sign == '\'' && parser->at > end;
+        if ((!is_range && !mini_is_among(sign, "*/(?:'@_!")) || starts_chord ||
+            is_for_all_steps(parser))
             break;
         parser->at += 1 + is_range;
-        if (sign == '!')
-            copies = parse_increase(parser, sign, copies);
-        else if (mini_is_among(sign, "@_"))
-            weight = parse_increase(parser, sign, weight);
-        else
+        if (sign == '!') {
+            copies = parse_increase(parser, copies);
+        } else if (mini_is_among(sign, "@_")) {
+            weight = parse_increase(parser, weight);
+        } else if (sign == '?' && dice == 0 && !rat_equal(copies, RAT_ONE)) {
+            chance = parse_chance(parser);
+            dice = parser->dice++;
+        } else {
             pattern = parse_operation(parser, sign, start, pattern);
+        }
     }
     maker_spend(&parser->maker, MIN_OF(MAX_OF(copies.num, 0), PARTS_MAX) / 4);
     if (copies.den != 1 || !rat_valid(weight))
@@ -282,7 +427,11 @@ static void parse_step(MiniParser *parser, Steps *steps) {
         maker_fail(mini_maker_from(parser, start), NOWHERE,
                    "this sequence passes the limit of %d steps", PARTS_MAX);
     for (int64_t i = 0; i < copies.num && weight.num > 0 && !parser->maker.failed; i++)
-        steps_add(steps, pattern, weight);
+        steps_add(steps,
+                  dice == 0
+                      ? pattern
+                      : degraded(mini_maker_from(parser, start), pattern, chance, dice + (i << 32)),
+                  weight);
 }
 
 // Empties `steps`.
@@ -308,7 +457,8 @@ static MiniLayer parse_sequence(MiniParser *parser) {
         maker_fail(&parser->maker, mini_span_from(parser, start),
                    "brackets are nested deeper than the limit of %d", BRACKETS_MAX);
     Steps steps = {0}, feet = {0};
-    while (mini_peek_past_spaces(parser) && !mini_is_among(mini_peek(parser), ",|]>})")) {
+    while (mini_peek_past_spaces(parser) && !mini_is_among(mini_peek(parser), ",|]>})") &&
+           !(steps.patterns.count > 0 && is_for_all_steps(parser))) {
         if (mini_peek(parser) == '.' && !mini_starts_word(parser) && steps.patterns.count > 0) {
             steps_add(&feet, layer_of(parser, foot_start, &steps).pattern, RAT_ONE);
             foot_start = ++parser->at;
@@ -321,20 +471,37 @@ static MiniLayer parse_sequence(MiniParser *parser) {
     MiniLayer layer = layer_of(parser, start, feet.patterns.count > 0 ? &feet : &steps);
     steps_free(&steps);
     steps_free(&feet);
+    if (mini_peek(parser) == '?')
+        layer.pattern = parse_operation(parser, *parser->at++, start, layer.pattern);
     parser->depth--;
     return layer;
+}
+
+static Value parse_all(MiniParser *parser) {
+    Steps layers = {0};
+    char separator = parse_layers(parser, &layers);
+    Value pattern = finished_layers(parser, parser->text, &layers, separator);
+    steps_free(&layers);
+    char next = mini_peek_past_spaces(parser);
+    if (parser->at < parser->end && !parser->maker.failed)
+        maker_fail(&parser->maker, mini_span_from(parser, parser->at), "this `%c` closes nothing",
+                   isgraph((unsigned char)next) ? next : '?');
+    return pattern;
 }
 
 bool mini_parse(Store *store, const char *text, size_t length, uint32_t offset, Value *pattern,
                 Failure *failure) {
     MiniParser parser = {
         {.store = store, .failure = failure}, text, text, text + length, offset, .dice = DICE_MINI};
-    Steps layers = {0};
-    char separator = parse_layers(&parser, &layers);
-    if (parser.at < parser.end && !parser.maker.failed)
-        maker_fail(&parser.maker, mini_span_from(&parser, parser.at), "this `%c` closes nothing",
-                   isgraph((unsigned char)*parser.at) ? *parser.at : '?');
-    *pattern = joined_layers(&parser, text, &layers, separator);
-    steps_free(&layers);
+    MiniParser of_truths = parser;
+    *pattern = parse_all(&parser);
+    if (parser.maker.failed || parser.has_other_words || !parser.truths_differ)
+        return !parser.maker.failed;
+    // A string that is fine as values is not refused for what it would be as truths.
+    of_truths.words = MINI_TRUTHS;
+    of_truths.maker.failure = &(Failure){0};
+    Value truths = parse_all(&of_truths);
+    if (!of_truths.maker.failed)
+        *pattern = NODE(mini_maker_from(&parser, text), READINGS, *pattern, truths);
     return !parser.maker.failed;
 }

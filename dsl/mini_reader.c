@@ -1,6 +1,10 @@
 #include "dsl/mini_reader.h"
 
+#include "engine/pattern/harmony.h"
+#include "engine/pattern/readings.h"
+
 #include <ctype.h>
+#include <utf8proc.h>
 
 char mini_peek_at(const MiniParser *parser, size_t ahead) {
     if (parser->maker.failed || ahead >= (size_t)(parser->end - parser->at))
@@ -12,9 +16,41 @@ char mini_peek(const MiniParser *parser) {
     return mini_peek_at(parser, 0);
 }
 
+// The length of the space at `at`, or 0. Text pasted from a web page or a chat brings no-break and
+// zero-width spaces, soft hyphens and direction marks, none of which can be seen.
+static size_t blank_length(const MiniParser *parser, const char *at) {
+    if (parser->maker.failed || at >= parser->end)
+        return 0;
+    if ((unsigned char)*at < 0x80)
+        return isspace((unsigned char)*at) != 0;
+    utf8proc_int32_t code;
+    utf8proc_ssize_t length =
+        utf8proc_iterate((const utf8proc_uint8_t *)at, parser->end - at, &code);
+    utf8proc_category_t category = utf8proc_category(code);
+    return length > 0 && category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_CF
+               ? (size_t)length
+               : 0;
+}
+
+// The length of the letter or digit at `at`, in any script, or 0. Dashes, quotes and the like from
+// a word processor are no letters, so that they are reported and do not become a sound's name.
+static size_t letter_length(const MiniParser *parser, const char *at) {
+    if (parser->maker.failed || at >= parser->end)
+        return 0;
+    if ((unsigned char)*at < 0x80)
+        return isalnum((unsigned char)*at) != 0;
+    utf8proc_int32_t code;
+    utf8proc_ssize_t length =
+        utf8proc_iterate((const utf8proc_uint8_t *)at, parser->end - at, &code);
+    utf8proc_category_t category = utf8proc_category(code);
+    bool is_letter = (category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO) ||
+                     category == UTF8PROC_CATEGORY_SO;
+    return length > 0 && is_letter ? (size_t)length : 0;
+}
+
 char mini_peek_past_spaces(MiniParser *parser) {
-    while (isspace((unsigned char)mini_peek(parser)))
-        parser->at++;
+    for (size_t length; (length = blank_length(parser, parser->at)) > 0;)
+        parser->at += length;
     return mini_peek(parser);
 }
 
@@ -44,40 +80,102 @@ Maker *mini_maker_from(MiniParser *parser, const char *start) {
 Value mini_fail_here(MiniParser *parser, const char *expected) {
     char found = mini_peek_past_spaces(parser);
     SourceSpan at = mini_span_from(parser, parser->at);
+    utf8proc_int32_t code;
+    utf8proc_ssize_t length =
+        utf8proc_iterate((const utf8proc_uint8_t *)parser->at, parser->end - parser->at, &code);
+    if (found && length > 1)
+        return maker_fail(
+            &parser->maker, at,
+            "expected %s, not `%.*s`; type it again with the plain sign from your keyboard",
+            expected, (int)length, parser->at);
     if (isgraph((unsigned char)found))
         return maker_fail(&parser->maker, at, "expected %s, not `%c`", expected, found);
     return maker_fail(&parser->maker, at, "expected %s", expected);
 }
 
-bool mini_is_letter(char letter) {
-    return isalnum((unsigned char)letter) || (unsigned char)letter >= 0x80;
+bool mini_is_truth_run(const char *word, size_t length) {
+    while (length > 0 && mini_is_among(word[length - 1], "tf10_-"))
+        length--;
+    return length == 0;
 }
 
 bool mini_starts_word(const MiniParser *parser) {
-    size_t at = mini_peek(parser) == '-';
+    char first = mini_peek(parser);
+    size_t at = first == '-' || first == '+';
+    if (at > 0 && parser->words == MINI_TRUTHS)
+        return false;
     if (mini_peek_at(parser, at) == '.')
         return isdigit((unsigned char)mini_peek_at(parser, at + 1));
-    return at == 0 ? mini_is_letter(mini_peek(parser))
-                   : isdigit((unsigned char)mini_peek_at(parser, at));
+    if (at == 0)
+        return letter_length(parser, parser->at) > 0;
+    // `-e` is an eighth backwards, but `-bd` is a rest and a drum.
+    return isdigit((unsigned char)mini_peek_at(parser, at)) ||
+           (first == '-' && mini_is_among(mini_peek_at(parser, at), "whtqfxes") &&
+            letter_length(parser, parser->at + at + 1) == 0);
 }
 
-void mini_skip_word(MiniParser *parser) {
-    bool is_ratio = isdigit((unsigned char)mini_peek(parser)) || mini_peek(parser) == '-';
-    for (parser->at++;; parser->at++) {
-        char letter = mini_peek(parser), next = mini_peek_at(parser, 1);
-        bool joins = (mini_is_among(letter, ".-&") || (letter == '\'' && parser->in_chord)) &&
-                     mini_is_letter(next);
-        if (!mini_is_letter(letter) && !mini_is_among(letter, "_#^") && !joins &&
-            !(letter == '%' && is_ratio && isdigit((unsigned char)next)))
+static void skip_plain_word(MiniParser *parser) {
+    bool is_ratio = mini_is_among(mini_peek(parser), "0123456789+-");
+    bool in_chord = parser->words >= MINI_CHORDS;
+    parser->at += MAX_OF(letter_length(parser, parser->at), 1);
+    for (;;) {
+        char letter = mini_peek(parser);
+        size_t length = letter_length(parser, parser->at);
+        bool joins = (mini_is_among(letter, ".-&") || (letter == '\'' && in_chord)) &&
+                     letter_length(parser, parser->at + 1) > 0;
+        if (length == 0 && !mini_is_among(letter, "_#^") && !joins &&
+            !(letter == '%' && is_ratio && isdigit((unsigned char)mini_peek_at(parser, 1))))
             return;
+        parser->at += MAX_OF(length, 1);
     }
 }
 
+// Copies what is left of the text from `start`, as far as any note or chord could reach.
+enum { SYMBOL_MAX_BYTES = 48 };
+static void copy_ahead(const MiniParser *parser, const char *start, char copy[SYMBOL_MAX_BYTES]) {
+    size_t length = MIN_OF((size_t)(parser->end - start), SYMBOL_MAX_BYTES - 1);
+    memcpy(copy, start, length);
+    copy[length] = '\0';
+}
+
+// The signs in C/E, C+, C- and C7(b9) belong to the chord. Those in C/2 and C(3,8) do not.
+static void skip_rest_of_symbol(MiniParser *parser, const char *start) {
+    char copy[SYMBOL_MAX_BYTES];
+    copy_ahead(parser, start, copy);
+    const char *end = start + chord_symbol_read(copy, &(ChordSymbol){0});
+    if (end > parser->at && letter_length(parser, end) == 0)
+        parser->at = end;
+}
+
+// In `0_` and `c__` the underscores are ties, though they are letters in `808_bd`.
+static void leave_ties(MiniParser *parser, const char *start) {
+    const char *end = parser->at;
+    while (end[-1] == '_')
+        end--;
+    char copy[SYMBOL_MAX_BYTES];
+    copy_ahead(parser, start, copy);
+    size_t length = (size_t)(end - start);
+    if (rat_valid(amount_read(start, length)) || note_read(copy, &(int64_t){0}) == length)
+        parser->at = end;
+}
+
+void mini_skip_word(MiniParser *parser) {
+    const char *start = parser->at;
+    if (parser->words == MINI_TRUTHS && parser->end - start > 1 && start[1] != 'r' &&
+        start[1] != 'a') {
+        parser->at++; // unless it is `true` or `false`
+        return;
+    }
+    skip_plain_word(parser);
+    if (*start >= 'A' && *start <= 'G' && parser->words == MINI_VALUES)
+        skip_rest_of_symbol(parser, start);
+    if (parser->at[-1] == '_')
+        leave_ties(parser, start);
+}
+
 Rat mini_number_in(const char *word, size_t length) {
-    const char *ratio = memchr(word, '%', length);
-    if (ratio)
-        return rat_div(rat_parse(word, (size_t)(ratio - word)),
-                       rat_parse(ratio + 1, length - (size_t)(ratio + 1 - word)));
-    bool is_name = length > 1 && word[0] == '0' && isdigit((unsigned char)word[1]);
-    return is_name ? RAT_INVALID : rat_parse(word, length);
+    bool is_name = (length > 1 && word[0] == '0' && isdigit((unsigned char)word[1]) &&
+                    !memchr(word, '%', length)) ||
+                   isalpha((unsigned char)word[length - 1]);
+    return is_name ? RAT_INVALID : amount_read(word, length);
 }

@@ -2,13 +2,23 @@
 #pragma once
 #include "engine/pattern/node.h"
 
+typedef enum {
+    MINI_VALUES,
+    MINI_TRUTHS,    // each letter of `tfft` or `1001` is a step
+    MINI_OPERANDS,  // after an operator
+    MINI_CHORDS,    // after the first quote of c'<maj min>'<i ii>
+    MINI_MODIFIERS, // after the next
+} MiniWords;
+
 typedef struct {
     Maker maker;
     const char *text, *at, *end;
     uint32_t offset;
     unsigned depth;
-    int64_t dice;  // for the next `?` or `|`
-    bool in_chord; // words name chords, as after the quote in c'<maj min>
+    int64_t dice; // for the next `?` or `|`
+    MiniWords words;
+    bool has_other_words; // than those that can be truths
+    bool truths_differ;   // read as truths, it would be another pattern
 } MiniParser;
 
 // At the end of the text, and after a failure, these three give a zero.
@@ -22,8 +32,9 @@ SourceSpan mini_span_from(const MiniParser *parser, const char *start);
 Maker *mini_maker_from(MiniParser *parser, const char *start);
 // Fails at the next thing in the text, and gives silence.
 Value mini_fail_here(MiniParser *parser, const char *expected);
-bool mini_is_letter(char letter);
 bool mini_starts_word(const MiniParser *parser);
 void mini_skip_word(MiniParser *parser);
+// Whether the word is made of `t`, `f`, `1` and `0`, with any rests and ties between them.
+bool mini_is_truth_run(const char *word, size_t length);
 // Invalid unless it is a number. `3%2` is a ratio, and 007 is a name.
 Rat mini_number_in(const char *word, size_t length);

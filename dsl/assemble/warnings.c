@@ -1,4 +1,5 @@
 // What is legal but surely not meant, as far as the net's shape shows it.
+#include "dsl/assemble/control_warnings.h"
 #include "dsl/assemble/draft.h"
 #include "engine/pattern/node.h"
 
@@ -116,4 +117,5 @@ void warn_of_the_unmeant(Loader *loader) {
             warn_of_long_patterns(loader, section->net);
     }
     warn_of_idle_places(loader);
+    warn_of_controls(loader);
 }

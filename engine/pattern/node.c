@@ -62,14 +62,18 @@ size_t node_next_joined(const Object *node, size_t item) {
     return node->count;
 }
 
+Value plain_of(Value pattern) {
+    Value usual = node_is(pattern, NODE_READINGS) ? pattern.object->items[0] : pattern;
+    return node_is(usual, NODE_PURE) ? usual.object->items[0] : pattern;
+}
+
 Value node_steady(Maker *maker, Value pattern) {
     return node_traits(pattern) & TRAIT_SMOOTH ? NODE(maker, STRUCT, value_int(1), pattern)
                                                : pattern;
 }
 
 static Value settle_argument(Maker *maker, char role, Value item) {
-    if (node_is(item, NODE_PURE))
-        item = item.object->items[0];
+    item = plain_of(item);
     if (is_joined(role))
         item = node_steady(maker, item);
     if (value_is(item, VALUE_PATTERN) || role == ROLE_JOINED || role == ROLE_SAMPLED)
@@ -115,13 +119,13 @@ static uint64_t traits_of(NodeOp op, const Value *items, size_t count) {
     if (!(traits & TRAIT_SIGNAL))
         traits &= ~(uint64_t)TRAIT_SMOOTH;
     if (type->yields == YIELDS_SAME)
-        traits |= valued & (TRAIT_WORDS | TRAIT_CONTROLS);
+        traits |= valued & (TRAIT_WORDS | TRAIT_CONTROLS | TRAIT_READINGS);
     if (type->yields == YIELDS_CONTROLS || (type->yields == YIELDS_WORKED && all & TRAIT_CONTROLS))
         traits |= TRAIT_CONTROLS;
     if (op == NODE_PURE && value_is_object(items[0]))
         traits |= TRAIT_WORDS;
-    if (op == NODE_CONTROL)
-        traits |= all & TRAIT_CONSTANT;
+    if (op == NODE_CONTROL || op == NODE_READINGS)
+        traits |= node_traits(items[0]) & TRAIT_CONSTANT;
     return traits;
 }
 
@@ -290,8 +294,7 @@ static const Object *find_misfit(Value pattern, bool (*accept)(Value), int *visi
     if (node->op == NODE_PURE)
         return accept(node->items[0]) ? NULL : node;
     for (size_t i = 0; i < node->count && !misfit; i++) {
-        char role = node_role(node_types[node->op], i);
-        if (role == ROLE_SOURCE || role == ROLE_VALUES)
+        if (node_takes_values(node, i))
             misfit = find_misfit(node->items[i], accept, visits_left);
     }
     return misfit;

@@ -7,14 +7,14 @@
 
 // clang-format off
 #define NODE_LIST(X) \
-    X(SILENCE) X(PURE) X(STACK) X(SEQUENCE) X(COUNT_UP) X(PICK) X(BIND) X(VARIABLE) \
+    X(SILENCE) X(PURE) X(STACK) X(SEQUENCE) X(COUNT_UP) X(PICK) X(BIND) X(VARIABLE) X(READINGS) \
     X(FAST) X(SLOW) X(LATE) X(EARLY) X(REV) X(PALINDROME) X(ITER) X(REPEAT_CYCLES) \
     X(ZOOM) X(COMPRESS) X(LINGER) X(RIBBON) X(EUCLID) X(PULSES) \
     X(WHEN) X(EVERY) X(WHENMOD) X(WITHIN) X(CHUNK) X(MASK) X(STRUCT) X(MATCHING) \
     X(PLY) X(NTH_PART) X(PRESS) X(RESTART) X(BITE) X(ECHO) X(ROT) \
     X(CONTROL) X(COMBINE) X(MAP) X(RANGE) X(PAIR) X(SHIFT_PAN) \
     X(CHOP) X(STRIATE) X(STRIATE_BY) X(SLICE) X(FIT) \
-    X(SCALE) X(TRANSPOSE) X(CHORD) X(ARP) X(ROLL) \
+    X(SCALE) X(TRANSPOSE) X(CHORD) X(NAMED_CHORD) X(ARP) X(ROLL) \
     X(FOLLOW) X(WAVE) X(KNOB) X(RAND) X(PERLIN) X(DEGRADE) X(CHOOSE) X(CHOOSE_CYCLES) \
     X(SHUFFLE) X(SEED) \
     X(EMITS) X(FIRINGS) X(COLOURS) X(UNFOLD) X(TOKENS) X(RAMP) X(GATE) X(ACTIVE) X(PROGRESS) \
@@ -35,6 +35,7 @@ enum {
     TRAIT_CONSTANT = 1 << 7,  // it has the same one value at all times
     TRAIT_PATTERNED = 1 << 8, // one of this node's joined arguments is a pattern
     TRAIT_FOLLOWED = 1 << 9,  // a control that is set to it is to go on reading it during a note
+    TRAIT_READINGS = 1 << 10, // some of its values are read otherwise as truths; see READINGS
     TRAIT_BITS = 16,          // above them, a bit for each stand-in that is not yet filled
 };
 
@@ -100,6 +101,11 @@ NODE_LIST(NODE_DECLARATION)
 extern const NodeType *const node_types[NODE_OPS];
 
 char node_role(const NodeType *type, size_t item);
+// Whether the node's values come from that item.
+static inline bool node_takes_values(const Object *node, size_t item) {
+    char role = node_role(node_types[node->op], item);
+    return role == ROLE_SOURCE || role == ROLE_VALUES;
+}
 // The first joined argument from `item` on that is a pattern; the node's count if there is none.
 size_t node_next_joined(const Object *node, size_t item);
 
@@ -142,6 +148,8 @@ Value node_make(Maker *maker, NodeOp op, Value *items, size_t count);
               sizeof((Value[]){__VA_ARGS__}) / sizeof(Value))
 
 Value node_silence(Maker *maker);
+// The plain value of a pattern that has just one, else the pattern.
+Value plain_of(Value pattern);
 // The pattern, read once a cycle if it is smooth: otherwise its value over a span would depend on
 // where a query happened to start.
 Value node_steady(Maker *maker, Value pattern);

@@ -35,9 +35,9 @@ bool number_from_other(Value value, Value *number) {
     if (!value_is(value, VALUE_TEXT))
         return false;
     int64_t note;
-    size_t length = value.object->count;
-    Rat read = length > 0 && note_read(value_string(value), &note) == length
-                   ? rat_int(note)
+    size_t length = value.object->count, sign = *value_string(value) == '-';
+    Rat read = length > sign && sign + note_read(value_string(value) + sign, &note) == length
+                   ? rat_int(sign ? -note : note)
                    : rat_parse(value_string(value), length);
     if (rat_valid(read))
         *number = value_number(read);

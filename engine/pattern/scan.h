@@ -113,6 +113,12 @@ static inline Rat view_onset(const ScanView *view, const Event *event) {
     return view->frame.step < 0 ? event->whole.end : event->whole.begin;
 }
 
+// The frame that fits one cycle of a pattern into an event: the cycle in which the event starts.
+static inline Frame view_squeezed(const ScanView *view, const Event *event) {
+    Wide cycle = frame_locate(view->frame, view_onset(view, event)).cycle;
+    return frame_within(frame_over(event->whole, view->frame), -cycle, 1, 1);
+}
+
 // The equal slots of own time that a window touches: `for (Slots slots = slots_of(…);
 // slots_next(scan, &slots);)`.
 typedef struct {

@@ -158,6 +158,8 @@ static void write_node(PatternWriter *writer, const Object *node) {
 
 static void write_pattern(PatternWriter *writer, Value pattern) {
     int visits_left = 1000;
+    if (node_is(pattern, NODE_READINGS))
+        pattern = pattern.object->items[0];
     if (node_is(pattern, NODE_DEFERRED)) {
         write_kept_call(writer, pattern.object);
     } else if (node_is(pattern, NODE_CONTROL)) {

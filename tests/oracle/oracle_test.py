@@ -67,6 +67,18 @@ class Oracle(unittest.TestCase):
         self.assertEqual(len(cases), 70)
         self.check(cases, lambda case: case[side_taken(case)])
 
+    def test_every_scale_and_chord_of_tidal(self):
+        tables = json.loads((HERE / "tidal_tables.json").read_text())
+        self.assertEqual((len(tables["scales"]), len(tables["chords"])), (76, 134))
+        notes = {f"note(\"c'{name}\")": steps for name, steps in tables["chords"].items()}
+        notes |= {f"n(run({len(steps) + 1})).scale('{name}')": steps + [12]
+                  for name, steps in tables["scales"].items()}
+        piece = "".join(f"play v{i} = {text}\n" for i, text in enumerate(notes))
+        heard = defaultdict(list)
+        for event in json_lines("events", "-", "--cycles", 1, input=piece):
+            heard[event["voice"]].append(event["value"]["note"])
+        self.assertEqual({text: heard[f"v{i}"] for i, text in enumerate(notes)}, notes)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -38,10 +38,6 @@ int choice_of(const Checked *call, size_t argument, const char *const *choices) 
     return choices[index] ? index : -1;
 }
 
-Value plain_of(Value pattern) {
-    return node_is(pattern, NODE_PURE) ? pattern.object->items[0] : pattern;
-}
-
 // As `bd:3` is.
 static bool names_a_sound(const Object *tuple) {
     return (tuple->count == 2 || tuple->count == 3) && value_is(tuple->items[0], VALUE_TEXT) &&

@@ -35,7 +35,11 @@ static Value converted(const Checked *call, size_t index) {
     SourceSpan at = argument_span(call, index);
     switch (type_of(call->function, index)) {
     case TYPE_NUMBERS:
+        return numbers_of(call->maker, call->function, read_as_amounts(call->maker, value), at);
+    case TYPE_PITCHES:
         return numbers_of(call->maker, call->function, value, at);
+    case TYPE_TRUTHS:
+        return read_as_truths(call->maker, pattern_of(call->maker, value, at));
     case TYPE_PATTERN:
         return pattern_of(call->maker, value, at);
     case TYPE_TRANSFORM:

@@ -29,6 +29,9 @@ static Value set_control(const Checked *call, ControlId id, size_t argument) {
     if (node_traits(values) & TRAIT_FOLLOWED && !control_is(id, CONTROL_MOVES))
         maker_fail(call->maker, argument_span(call, argument),
                    "`%s` is fixed when a note starts, so it cannot `follow`", control_name(id));
+    bool is_pitch = id == CONTROL_N || id == CONTROL_NOTE || id == CONTROL_MIDINOTE;
+    if (control_type(id) != CONTROL_TAKES_TEXT && !is_pitch)
+        values = read_as_amounts(call->maker, values);
     if (id == CONTROL_S)
         values = sound_of(call->maker, values);
     else if (control_type(id) != CONTROL_TAKES_TEXT && !has_fields(id, values))

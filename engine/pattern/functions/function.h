@@ -3,6 +3,7 @@
 #include "engine/pattern/functions.h"
 #include "engine/pattern/node.h"
 #include "engine/pattern/numbers.h"
+#include "engine/pattern/readings.h"
 
 typedef enum {
     SUBJECT_PATTERN, // before the dot, or else the last argument; with neither, it is a transform
@@ -15,7 +16,9 @@ typedef enum {
 
 // The letters of Function.types.
 enum {
-    TYPE_NUMBERS = 'n', // a pattern of numbers
+    TYPE_NUMBERS = 'n', // a pattern of numbers, in which `e` is an eighth
+    TYPE_PITCHES = 'm', // the same, in which it is a note
+    TYPE_TRUTHS = 'b',  // a condition or a rhythm
     TYPE_PATTERN = 'p', // of anything
     TYPE_TRANSFORM = 'f',
     TYPE_TEXT = 't',    // plain text
@@ -81,8 +84,6 @@ Value pattern_of(Maker *maker, Value value, SourceSpan at);
 // These two fail unless what can be seen of the pattern's values is numbers.
 Value numbers_of(Maker *maker, const Function *function, Value value, SourceSpan at);
 void require_numbers(Maker *maker, const Function *function, Value pattern, SourceSpan at);
-// The plain value of a pattern that has just one, else the pattern.
-Value plain_of(Value pattern);
 
 // Fails with "`name` needs WANTED, not VALUE", and the nearest name if that is not NULL.
 Value refuse_value(Maker *maker, const Function *function, const char *wanted, Value value,

@@ -54,8 +54,7 @@ static int64_t most_written(Value count) {
         return INT64_MAX;
     int64_t most = 0;
     for (uint32_t i = 0; i < node->count; i++) {
-        char role = node_role(node_types[node->op], i);
-        int64_t own = role == ROLE_SOURCE || role == ROLE_VALUES ? most_written(node->items[i]) : 0;
+        int64_t own = node_takes_values(node, i) ? most_written(node->items[i]) : 0;
         most = MAX_OF(most, own);
     }
     return most;

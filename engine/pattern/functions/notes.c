@@ -13,7 +13,7 @@ static bool is_order(Value name) {
 }
 
 static bool is_chord(Value name) {
-    return value_is(name, VALUE_TEXT) && chord_symbol_read(value_string(name), &(Intervals){0});
+    return chord_symbol_from(name, &(ChordSymbol){0});
 }
 
 // A value written among the names that is not one, and where; BLACK if all are.
@@ -42,7 +42,7 @@ static Value build_scale(const Checked *call) {
 static Value build_to_scale(const Checked *call) {
     if (!is_scale(call->arguments[0]))
         return refuse_value(call->maker, call->function,
-                            "up to 32 whole semitones, as in (0, 3, 7)", call->arguments[0],
+                            "up to 32 numbers of semitones, as in (0, 3, 7)", call->arguments[0],
                             argument_span(call, 0), NULL);
     return build_node(call);
 }
@@ -81,7 +81,7 @@ static const Function functions[] = {
     {{"toScale"}, "semitones", "v", build_to_scale,
      "As scale, with a tuple of your own that repeats at the octave.",
      "n(\"0 1 2 3\").toScale((0, 3, 7))", .node = NODE_SCALE},
-    {{"transpose", "trans"}, "semitones", "n", build_node,
+    {{"transpose", "trans"}, "semitones", "m", build_node,
      "Moves notes up, or down.",
      "note(\"c e g\").transpose(\"<0 5>\")", .node = NODE_TRANSPOSE},
     {{"chord"}, "symbols", "p", build_chord,

@@ -65,9 +65,10 @@ static Value build_at(const Checked *call) {
 
 static Value build_unary(const Checked *call) {
     Unary op = (Unary)call->function->variant;
-    if (!is_plain(call->subject))
+    Value subject = op == UNARY_NOT ? read_as_truths(call->maker, call->subject) : call->subject;
+    if (!is_plain(subject))
         return NODE(call->maker, MAP,
-                    operand(call, call->subject, NOWHERE, op != UNARY_NOT && op != UNARY_LEN),
+                    operand(call, subject, NOWHERE, op != UNARY_NOT && op != UNARY_LEN),
                     value_int(op));
     Value result = BLACK;
     const char *problem = unary_apply(op, call->subject, &result);

@@ -100,8 +100,7 @@ static Value rebased(Maker *maker, Value pattern, Value subject) {
         return pattern;
     Value *items = memory_copied(node->items, node->count, sizeof *items);
     for (uint32_t i = 0; i < node->count; i++) {
-        char role = node_role(node_types[node->op], i);
-        if (role == ROLE_SOURCE || role == ROLE_VALUES)
+        if (node_takes_values(node, i))
             items[i] = rebased(maker, items[i], subject);
     }
     Value result = node_make(maker, node->op, items, node->count);
@@ -114,9 +113,7 @@ static bool starts_with_control(Value pattern) {
         const Object *node = pattern.object;
         uint32_t i = 0;
         for (; i < node->count; i++) {
-            char role = node_role(node_types[node->op], i);
-            if ((role == ROLE_SOURCE || role == ROLE_VALUES) &&
-                (node_traits(node->items[i]) & TRAIT_CONTROLS))
+            if (node_takes_values(node, i) && (node_traits(node->items[i]) & TRAIT_CONTROLS))
                 break;
         }
         if (i == node->count)

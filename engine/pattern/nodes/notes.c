@@ -5,7 +5,7 @@
 #include "engine/pattern/harmony.h"
 #include "engine/pattern/repeat/inference.h"
 
-static bool apply_scale(Scan *scan, Tonality tonality, Event *event) {
+static bool apply_scale(Scan *scan, const Tonality *tonality, Event *event) {
     enum { DEGREE_MAX = 1 << 20 }; // keeps the arithmetic safe
     bool is_bare = !value_is(event->value, VALUE_CONTROLS);
     ControlId pitch = is_bare ? CONTROL_NOTE : pitch_control(event->value.controls);
@@ -13,7 +13,7 @@ static bool apply_scale(Scan *scan, Tonality tonality, Event *event) {
     if (!number_from(degree, &degree))
         return scan_refuse(scan, event, "scale", "numbers");
     int64_t step = MAX_OF(MIN_OF(number_floor(degree), DEGREE_MAX), -DEGREE_MAX);
-    Value note = value_int(tonality_note(tonality, step));
+    Value note = tonality_note(tonality, step);
     if (is_bare)
         event->value = BLACK;
     const Controls *cell = event_set(scan, event, CONTROL_NOTE, note);
@@ -33,7 +33,7 @@ static void scan_scale(Scan *scan, NodeVisit visit) {
     scan_pattern(scan, visit.items[0], visit.view);
     budget_spend(scan->budget, (int64_t)(scan->count - kept));
     for (size_t i = kept; i < scan->count; i++)
-        if (apply_scale(scan, tonality, &scan->events[i]))
+        if (apply_scale(scan, &tonality, &scan->events[i]))
             scan->events[kept++] = scan->events[i];
     scan->count = kept;
 }
@@ -51,17 +51,61 @@ NODE_TYPE(TRANSPOSE, "transpose", "sv", period_of_change, .change = change_trans
           .yields = YIELDS_WORKED);
 
 static void expand_chord(Scan *scan, NodeVisit visit, const Event *symbol) {
-    Intervals chord;
-    if (!value_is(symbol->value, VALUE_TEXT) ||
-        !chord_symbol_read(value_string(symbol->value), &chord)) {
+    ChordSymbol read;
+    if (!chord_symbol_from(symbol->value, &read)) {
         scan_refuse(scan, symbol, "chord", "a chord such as Am7");
         return;
     }
+    Intervals chord = chord_symbol_notes(&read);
     for (size_t i = 0; i < chord.count && budget_spend(scan->budget, 1); i++)
         scan_emit(scan, visit.view, symbol->whole, value_int(chord.steps[i]), symbol->at);
 }
 NODE_TYPE(CHORD, "chordNotes", "s", period_of_sources, .scan = scan_expanded,
           .expand = expand_chord, .yields = YIELDS_OTHER);
+
+// What the items before `item` have made: an event that holds the root, and the chord so far.
+static void play_named(Scan *scan, NodeVisit visit, size_t item, Event root, Intervals chord) {
+    if (item == visit.node->count) {
+        for (size_t i = 0; i < chord.count && budget_spend(scan->budget, 1); i++) {
+            Value note;
+            if (!arithmetic_apply(ARITHMETIC_ADD, root.value, value_int(chord.steps[i]), &note))
+                scan_emit(scan, visit.view, root.whole, note, root.at);
+        }
+        return;
+    }
+    Value words = visit.items[item];
+    size_t first = scan->count;
+    if (value_is(words, VALUE_PATTERN))
+        scan_pieces(scan, words, visit.view);
+    else
+        *scan_add(scan) = (Event){root.whole, visit.view->window, words, root.at};
+    size_t end = scan->count;
+    for (size_t i = first; i < end && budget_spend(scan->budget, 1); i++) {
+        Event word = scan->events[i];
+        ScanView view = *visit.view;
+        view.window = word.part;
+        Intervals changed = chord;
+        if (!value_is(word.value, VALUE_TEXT) || !event_has_onset(&word) ||
+            !(item == 1 ? chord_read(value_string(word.value), &changed, NULL)
+                        : chord_modify(&changed, value_string(word.value)))) {
+            scan_refuse(scan, &word, "'", "a chord's name or modifier");
+            continue;
+        }
+        word.whole = (Span){rat_max(root.whole.begin, word.whole.begin),
+                            rat_min(root.whole.end, word.whole.end)};
+        word.value = root.value;
+        play_named(scan, (NodeVisit){visit.node, visit.items, &view}, item + 1, word, changed);
+    }
+    scan_remove(scan, first, end);
+}
+
+// Items: the roots, the names and any modifiers of c'<maj min>'<i ii>. A new chord starts whenever
+// any of them does.
+static void expand_named(Scan *scan, NodeVisit visit, const Event *root) {
+    play_named(scan, visit, 1, *root, (Intervals){0});
+}
+NODE_TYPE(NAMED_CHORD, "chordOn", "sa*", period_of_change, .scan = scan_expanded,
+          .expand = expand_named, .yields = YIELDS_OTHER);
 
 typedef enum {
     ARP_UP,
@@ -74,10 +118,15 @@ typedef enum {
     ARP_DIVERGE,
     ARP_PINKYUP,
     ARP_THUMBUP,
+    // These play one of the above, and then play it backwards.
+    ARP_DISCONVERGE,
+    ARP_PINKYUPDOWN,
+    ARP_THUMBUPDOWN,
 } ArpOrder;
 
-const char *const arp_orders[] = {"up",       "down",    "updown",  "downup",  "up&down", "down&up",
-                                  "converge", "diverge", "pinkyup", "thumbup", NULL};
+const char *const arp_orders[] = {"up",          "down",        "updown",      "downup",  "up&down",
+                                  "down&up",     "converge",    "diverge",     "pinkyup", "thumbup",
+                                  "disconverge", "pinkyupdown", "thumbupdown", NULL};
 
 int arp_order_find(Value name) {
     for (int i = 0; value_is(name, VALUE_TEXT) && arp_orders[i]; i++)
@@ -87,6 +136,8 @@ int arp_order_find(Value name) {
 }
 
 static int64_t arp_length(ArpOrder order, int64_t notes) {
+    if (order >= ARP_DISCONVERGE)
+        return order == ARP_DISCONVERGE ? 2 * notes - 1 : MAX_OF(4 * notes - 6, 1);
     if (order == ARP_UP_AND_DOWN || order == ARP_DOWN_AND_UP)
         return 2 * notes;
     bool is_single = order <= ARP_DOWN || order == ARP_CONVERGE || order == ARP_DIVERGE;
@@ -110,6 +161,12 @@ static int64_t arp_note(ArpOrder order, int64_t notes, int64_t step) {
         return step % 2 == 0 ? step / 2 : top;
     case ARP_THUMBUP:
         return step % 2 == 0 ? 0 : step / 2 + 1;
+    case ARP_DISCONVERGE:
+        return arp_note(ARP_CONVERGE, notes, arp_note(ARP_UPDOWN, notes, step));
+    case ARP_PINKYUPDOWN:
+    case ARP_THUMBUPDOWN:
+        return arp_note(order == ARP_PINKYUPDOWN ? ARP_PINKYUP : ARP_THUMBUP, notes,
+                        arp_note(ARP_UPDOWN, arp_length(ARP_THUMBUP, notes), step));
     default: // each of the others mirrors the one before it
         return top - arp_note((ArpOrder)(order - 1), notes, step);
     }

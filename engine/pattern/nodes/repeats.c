@@ -4,7 +4,9 @@
 
 static void expand_ply(Scan *scan, NodeVisit visit, const Event *outer) {
     Rat count = value_rat(visit.items[1]);
-    Frame grid = frame_within(frame_over(outer->whole, visit.view->frame), 0, count.den, count.num);
+    Frame event = count.den > 1 ? view_squeezed(visit.view, outer)
+                                : frame_over(outer->whole, visit.view->frame);
+    Frame grid = frame_within(event, 0, count.den, count.num);
     for (Slots slots = slots_on(scan, visit.node, visit.view, grid); slots_next(scan, &slots);) {
         Span whole = slots.whole;
         if (count.den > 1)
@@ -18,7 +20,15 @@ static void scan_ply(Scan *scan, NodeVisit visit) {
     if (visit.items[1].num > 0)
         scan_expanded(scan, visit);
 }
-NODE_TYPE(PLY, "ply", "sn", period_of_sources, .scan = scan_ply, .expand = expand_ply);
+// A repeat that does not fit in one cycle's event is finished in the next one's.
+static Periodicity period_ply(Inference *inference, NodeVisit visit) {
+    Periodicity source = period_of_sources(inference, visit);
+    int64_t cycles = value_rat(visit.items[1]).den;
+    return source.kind == REPEAT_LOOPS && cycles > 1
+               ? periodicity_together(source, periodicity_looping(rat_int(cycles)))
+               : source;
+}
+NODE_TYPE(PLY, "ply", "sn", period_ply, .scan = scan_ply, .expand = expand_ply);
 
 // Items: source, how many parts each event has, and the one that is kept.
 static void expand_nth_part(Scan *scan, NodeVisit visit, const Event *outer) {

@@ -24,6 +24,14 @@ static void scan_stack(Scan *scan, NodeVisit visit) {
 }
 NODE_TYPE(STACK, "stack", "s*", period_of_sources, .scan = scan_stack);
 
+// Items: a string of mini-notation as it is usually read, and as it is read where truths are
+// wanted. "10" is ten as a cutoff, but a hit and a rest as a rhythm. See readings.h.
+static void scan_usual(Scan *scan, NodeVisit visit) {
+    scan_pattern(scan, visit.items[0], visit.view);
+}
+NODE_TYPE(READINGS, "readings", "sp", period_of_sources, .scan = scan_usual,
+          .traits = TRAIT_READINGS);
+
 size_t bounds_find(Value bounds, int64_t position) {
     if (value_is_black(bounds))
         return (size_t)position;
@@ -116,7 +124,7 @@ static void play_picked(Scan *scan, NodeVisit visit, const Event *selector) {
     Frame frame = visit.view->frame;
     bool squeezed = visit.items[2].num == PICK_SQUEEZED;
     scan_cut(scan, choice, visit.view,
-             squeezed ? frame_over(selector->whole, frame)
+             squeezed ? view_squeezed(visit.view, selector)
                       : frame_placed(frame, frame_own_time(frame, view_onset(visit.view, selector)),
                                      RAT_ONE),
              selector->whole, true);
@@ -139,6 +147,8 @@ static void scan_pick(Scan *scan, NodeVisit visit) {
     scan_remove(scan, first, end);
 }
 static Periodicity period_pick(Inference *inference, NodeVisit visit) {
+    if (visit.items[2].num == PICK_SQUEEZED)
+        return period_of_triggers(inference, visit);
     Periodicity selector = periodicity_of(inference, visit.items[0]);
     return visit.items[2].num >= PICK_RESTARTED
                ? selector
