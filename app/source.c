@@ -29,44 +29,23 @@ static bool find_text(Source *source, const Arguments *arguments) {
     return read_whole_file(path, &source->text);
 }
 
-bool source_load(Source *source, const Arguments *arguments, const char *const *definitions,
-                 size_t definition_count) {
-    SourceOptions options;
-    Text messages = {0};
-    Arguments given = *arguments;
-    given.messages = &messages;
-    bool loaded = source_options_read(&options, &given);
-    for (size_t i = 0; i < definition_count; i++)
-        strings_add(&options.definitions, definitions[i]);
-    loaded = loaded && source_compile(source, &options, &messages);
-    print_messages(&messages);
-    source_options_free(&options);
-    return loaded;
-}
-
 bool source_open(Source *source, const Arguments *arguments) {
     *source = (Source){0};
-    if (find_text(source, arguments) && source_load(source, arguments, NULL, 0))
-        return true;
-    source_close(source);
-    return false;
-}
-
-void source_report(const Source *source, Severity severity, SourceSpan at, const char *message) {
-    Text messages = {0};
-    message_at(&messages, source, severity, at, message);
-    print_messages(&messages);
+    SourceOptions options = {0};
+    bool opened = find_text(source, arguments) && source_options_read(&options, arguments) &&
+                  source_compile(source, &options, arguments->messages);
+    print_messages(arguments->messages);
+    source_options_free(&options);
+    if (!opened)
+        source_close(source);
+    return opened;
 }
 
 ExitStatus source_report_failure(const Source *source, const Failure *failure) {
-    source_report(source, SEVERITY_ERROR, failure->at, failure->message);
-    return EXIT_BAD_INPUT;
-}
-
-void source_drain(const Source *source, Diagnostics *diagnostics) {
     Text messages = {0};
-    message_diagnostics(&messages, source, diagnostics);
+    message_failure(&messages, source, failure);
     print_messages(&messages);
+    return EXIT_BAD_INPUT;
 }
 
 void preflight_print(const Piece *piece) {

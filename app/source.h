@@ -6,19 +6,11 @@
 // Reads FILE, `-` or `-e TEXT`, compiles it with those options, and prints errors and warnings.
 // On false there is nothing to close.
 bool source_open(Source *source, const Arguments *arguments);
-// The second half of that, for a source whose name, path and text are set. `definitions` follow
-// any -D. It must be closed either way.
-bool source_load(Source *source, const Arguments *arguments, const char *const *definitions,
-                 size_t definition_count);
 
 // Prints the short form of `check` that comes before sound.
 void preflight_print(const Piece *piece);
 
-// Prints "file:line:column: error: …" with the line and a caret.
-void source_report(const Source *source, Severity severity, SourceSpan at, const char *message);
-// Prints the diagnostics, and empties them.
-void source_drain(const Source *source, Diagnostics *diagnostics);
-// The same for a failure. Returns EXIT_BAD_INPUT.
+// Prints "file:line:column: error: …" with the line and a caret. Returns EXIT_BAD_INPUT.
 ExitStatus source_report_failure(const Source *source, const Failure *failure);
 
 // Reads a whole file, or standard input for "-". Complains if it cannot.

@@ -1,24 +1,13 @@
 #include "app/terminal.h"
 
-static _Thread_local Text *captured;
-
-void terminal_capture(Text *capture) {
-    captured = capture;
-}
-
 static void __attribute__((format(printf, 3, 0)))
 emit(FILE *stream, const char *label, const char *format, va_list arguments) {
-    Text raw = {0}, shown = {0};
+    Text shown = {0};
     if (label)
-        text_format(&raw, "petrichor: %s: ", label);
-    text_vformat(&raw, format, arguments);
-    if (label)
-        text_add(&raw, "\n");
-    bool capturing = captured && stream == stderr;
-    write_printable(capturing ? captured : &shown, text_string(&raw), raw.count);
-    if (!capturing)
-        fputs(text_string(&shown), stream);
-    VEC_FREE(raw);
+        text_format(&shown, "petrichor: %s: ", label);
+    message_vformat(&shown, format, arguments);
+    text_add(&shown, label ? "\n" : "");
+    fputs(text_string(&shown), stream);
     VEC_FREE(shown);
 }
 

@@ -1,6 +1,7 @@
 // Writing for people. Users' text stays text: control characters in it are shown, not obeyed.
 #pragma once
 #include "app/command.h"
+#include "dsl/messages.h"
 #include "dsl/printable.h"
 
 #include <stdio.h>
@@ -16,6 +17,3 @@ void warn(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // Prints the messages of a lower layer (dsl/messages.h) on standard error, and frees them.
 void print_messages(Text *messages);
-
-// Sends what is said on standard error, by this thread, to `capture` instead; NULL ends that.
-void terminal_capture(Text *capture);

@@ -19,7 +19,8 @@ static ExitStatus check_piece(const Source *source, CheckRequest *request, bool 
     VEC_FREE(report);
     Diagnostics failures = {0};
     CheckStatus status = examination_finish(&examination, &failures);
-    source_drain(source, &failures);
+    message_diagnostics(&report, source, &failures);
+    print_messages(&report);
     return (ExitStatus)status;
 }
 

@@ -42,15 +42,14 @@ static bool ask(const char *socket, const char *words, const Text *text, Text *a
     return outcome == '0';
 }
 
-json_t *answer_command(const Request *request) {
-    Server *server = request->server;
-    const char *command = json_string_value(json_object_get(request->parameters, "command"));
-    const json_t *uri = json_array_get(json_object_get(request->parameters, "arguments"), 0);
+json_t *answer_command(Server *server, const json_t *parameters, Failure *refusal) {
+    const char *command = json_string_value(json_object_get(parameters, "command"));
+    const json_t *uri = json_array_get(json_object_get(parameters, "arguments"), 0);
     const Document *document = server_document(server, json_string_value(uri));
     bool evaluates = command && strcmp(command, EVALUATE) == 0;
     if (evaluates ? !document : !command || strcmp(command, HUSH) != 0) {
-        failure_set(request->refusal, NOWHERE,
-                    "the commands are %s, with an open document's URI, and %s", EVALUATE, HUSH);
+        failure_set(refusal, NOWHERE, "the commands are %s, with an open document's URI, and %s",
+                    EVALUATE, HUSH);
         return NULL;
     }
     Text answer = {0}, nothing = {0};

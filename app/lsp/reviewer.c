@@ -1,9 +1,9 @@
 // The thread that reviews documents: a glance at each new text at once, and a thorough look when
 // the typing pauses. A review of a text that has been changed is dropped.
-#include "app/lsp/review.h"
 #include "app/lsp/server.h"
 #include "system/clock.h"
 #include "system/platform.h"
+#include "views/editor/review.h"
 
 #define PAUSE_SECONDS 0.3
 
@@ -110,7 +110,7 @@ void *reviewer_run(void *context) {
                           ? 0
                           : next->changed_at + PAUSE_SECONDS - monotonic_seconds();
         if (wait > 0)
-            condition_wait(&server->bell, &server->lock, wait);
+            condition_wait(&server->changed, &server->lock, wait);
         else
             review_document(server, next);
     }

@@ -10,14 +10,14 @@ typedef struct {
     Phase phase;
     bool exits;
     VEC(pthread_t) threads;
-} Session;
+} Connection;
 
 typedef enum { NEEDS_NOTHING, NEEDS_DOCUMENT, NEEDS_POSITION } Needs;
 
 static const struct {
     const char *method;
     Needs needs;
-    json_t *(*answer)(const Request *request); // NULL for code lenses, which may have to wait
+    json_t *(*answer)(const EditorQuery *query); // NULL if it needs the server too
 } METHODS[] = {
     {"textDocument/hover", NEEDS_POSITION, answer_hover},
     {"textDocument/completion", NEEDS_POSITION, answer_completion},
@@ -28,7 +28,7 @@ static const struct {
     {"textDocument/documentSymbol", NEEDS_DOCUMENT, answer_symbols},
     {"textDocument/semanticTokens/full", NEEDS_DOCUMENT, answer_semantic_tokens},
     {"textDocument/codeLens", NEEDS_DOCUMENT, NULL},
-    {"workspace/executeCommand", NEEDS_NOTHING, answer_command},
+    {"workspace/executeCommand", NEEDS_NOTHING, NULL},
 };
 
 Document *server_document(const Server *server, const char *uri) {
@@ -51,8 +51,8 @@ static json_t *capabilities(void) {
                      "executeCommandProvider", "commands", command_names());
 }
 
-static void initialize(Session *session, json_t *id, const json_t *parameters) {
-    Server *server = &session->server;
+static void initialize(Connection *connection, json_t *id, const json_t *parameters) {
+    Server *server = &connection->server;
     const json_t *client = json_object_get(parameters, "capabilities");
     const char *format =
         json_string_value(json_array_get(json_at(client, "textDocument.hover.contentFormat"), 0));
@@ -64,30 +64,32 @@ static void initialize(Session *session, json_t *id, const json_t *parameters) {
         json_object_set_new(offered, "renameProvider", json_true());
     wire_reply(id,
                json_pack("{so s{ss}}", "capabilities", offered, "serverInfo", "name", "petrichor"));
-    session->phase = PHASE_SERVING;
-    VEC_PUSH(session->threads, thread_start(reviewer_run, server));
+    connection->phase = PHASE_SERVING;
+    VEC_PUSH(connection->threads, thread_start(reviewer_run, server));
     if (json_is_true(json_at(parameters, "initializationOptions.lights")))
-        VEC_PUSH(session->threads, thread_start(lights_run, server));
+        VEC_PUSH(connection->threads, thread_start(lights_run, server));
 }
 
 static void answer_method(Server *server, json_t *id, size_t index, const json_t *parameters) {
     Failure refusal = {0};
-    Request request = {server, parameters, .refusal = &refusal};
+    EditorQuery query = {parameters, .shows_markdown = server->shows_markdown, .refusal = &refusal};
     Needs needs = METHODS[index].needs;
-    request.document =
+    query.document =
         server_document(server, json_string_value(json_at(parameters, "textDocument.uri")));
-    if (needs >= NEEDS_DOCUMENT && !request.document) {
+    if (needs >= NEEDS_DOCUMENT && !query.document) {
         wire_refuse(id, RPC_INVALID_PARAMS, "that document is not open");
     } else if (needs == NEEDS_POSITION &&
-               !buffer_offset(&request.document->buffer, json_object_get(parameters, "position"),
-                              &request.offset)) {
+               !buffer_offset(&query.document->buffer, json_object_get(parameters, "position"),
+                              &query.offset)) {
         wire_refuse(id, RPC_INVALID_PARAMS, "a position has a line and a character, from 0");
-    } else if (!METHODS[index].answer) {
-        json_array_append(request.document->lens_requests, id);
-        if (request.document->reviewed != REVIEWED_NOT)
-            answer_lenses(request.document);
+    } else if (needs == NEEDS_DOCUMENT && !METHODS[index].answer) {
+        // Code lenses may have to wait for a review.
+        json_array_append(query.document->lens_requests, id);
+        if (query.document->reviewed != REVIEWED_NOT)
+            answer_lenses(query.document);
     } else {
-        json_t *result = METHODS[index].answer(&request);
+        json_t *result = METHODS[index].answer ? METHODS[index].answer(&query)
+                                               : answer_command(server, parameters, &refusal);
         if (refusal.failed)
             wire_refuse(id, RPC_REQUEST_FAILED, refusal.message);
         else
@@ -95,29 +97,29 @@ static void answer_method(Server *server, json_t *id, size_t index, const json_t
     }
 }
 
-static void take_request(Session *session, json_t *id, const char *method,
+static void take_request(Connection *connection, json_t *id, const char *method,
                          const json_t *parameters) {
     size_t index = 0;
     while (index < COUNT_OF(METHODS) && strcmp(METHODS[index].method, method) != 0)
         index++;
     bool initializes = strcmp(method, "initialize") == 0;
-    if (session->phase == PHASE_NEW && initializes) {
-        initialize(session, id, parameters);
-    } else if (session->phase == PHASE_NEW) {
+    if (connection->phase == PHASE_NEW && initializes) {
+        initialize(connection, id, parameters);
+    } else if (connection->phase == PHASE_NEW) {
         wire_refuse(id, RPC_NOT_INITIALIZED, "`initialize` comes first");
-    } else if (session->phase == PHASE_SHUT_DOWN || initializes) {
+    } else if (connection->phase == PHASE_SHUT_DOWN || initializes) {
         wire_refuse(id, RPC_INVALID_REQUEST,
                     initializes ? "`initialize` comes once" : "the server has been shut down");
     } else if (strcmp(method, "shutdown") == 0) {
-        session->phase = PHASE_SHUT_DOWN;
-        session->server.closing = true;
-        VEC_EACH (document, session->server.documents)
+        connection->phase = PHASE_SHUT_DOWN;
+        connection->server.closing = true;
+        VEC_EACH (document, connection->server.documents)
             answer_lenses(*document);
         wire_reply(id, NULL);
     } else if (index == COUNT_OF(METHODS)) {
         wire_refuse(id, RPC_METHOD_NOT_FOUND, "there is no such method");
     } else {
-        answer_method(&session->server, id, index, parameters);
+        answer_method(&connection->server, id, index, parameters);
     }
 }
 
@@ -164,10 +166,10 @@ static void take_notification(Server *server, const char *method, const json_t *
         close_document(server, document);
     else if (!followed)
         abandon(server, document);
-    pthread_cond_broadcast(&server->bell);
+    pthread_cond_broadcast(&server->changed);
 }
 
-static void take_message(Session *session, const json_t *message) {
+static void take_message(Connection *connection, const json_t *message) {
     json_t *id = json_object_get(message, "id"), *parameters = json_object_get(message, "params");
     const char *method = json_string_value(json_object_get(message, "method"));
     bool has_id = json_is_integer(id) || json_is_string(id);
@@ -177,11 +179,11 @@ static void take_message(Session *session, const json_t *message) {
         wire_refuse(has_id ? id : NULL, RPC_INVALID_REQUEST,
                     "a message has a method, and any id is a number or a string");
     else if (id)
-        take_request(session, id, method, parameters);
+        take_request(connection, id, method, parameters);
     else if (strcmp(method, "exit") == 0)
-        session->exits = true;
-    else if (session->phase == PHASE_SERVING)
-        take_notification(&session->server, method, parameters);
+        connection->exits = true;
+    else if (connection->phase == PHASE_SERVING)
+        take_notification(&connection->server, method, parameters);
 }
 
 static void refuse_unread(Server *server, WireStatus status, const Text *body, const char *fault) {
@@ -199,16 +201,16 @@ static void refuse_unread(Server *server, WireStatus status, const Text *body, c
     VEC_FREE(reason);
 }
 
-static void finish(Session *session) {
-    Server *server = &session->server;
+static void finish(Connection *connection) {
+    Server *server = &connection->server;
     pthread_mutex_lock(&server->lock);
     server->closing = true;
     server->review_is_stale = true;
-    pthread_cond_broadcast(&server->bell);
+    pthread_cond_broadcast(&server->changed);
     pthread_mutex_unlock(&server->lock);
-    VEC_EACH (thread, session->threads)
+    VEC_EACH (thread, connection->threads)
         pthread_join(*thread, NULL);
-    VEC_FREE(session->threads);
+    VEC_FREE(connection->threads);
     VEC_EACH (document, server->documents)
         document_free(*document);
     VEC_FREE(server->documents);
@@ -217,26 +219,26 @@ static void finish(Session *session) {
 }
 
 bool server_run(const char *socket) {
-    Session session = {.server.socket = socket};
+    Connection connection = {.server.socket = socket};
     Text body = {0};
     json_object_seed(0);
-    pthread_mutex_init(&session.server.lock, NULL);
-    condition_init(&session.server.bell);
-    for (WireStatus status; !session.exits && (status = wire_read(&body)) != WIRE_CLOSED;) {
+    pthread_mutex_init(&connection.server.lock, NULL);
+    condition_init(&connection.server.changed);
+    for (WireStatus status; !connection.exits && (status = wire_read(&body)) != WIRE_CLOSED;) {
         json_error_t error = {0};
         json_t *message = status == WIRE_MESSAGE
                               ? json_loadb(text_string(&body), body.count,
                                            JSON_DECODE_ANY | JSON_ALLOW_NUL, &error)
                               : NULL;
-        pthread_mutex_lock(&session.server.lock);
+        pthread_mutex_lock(&connection.server.lock);
         if (message)
-            take_message(&session, message);
+            take_message(&connection, message);
         else
-            refuse_unread(&session.server, status, &body, error.text);
+            refuse_unread(&connection.server, status, &body, error.text);
         json_decref(message); // the reviewer may hold its id
-        pthread_mutex_unlock(&session.server.lock);
+        pthread_mutex_unlock(&connection.server.lock);
     }
     VEC_FREE(body);
-    finish(&session);
-    return session.phase == PHASE_SHUT_DOWN;
+    finish(&connection);
+    return connection.phase == PHASE_SHUT_DOWN;
 }

@@ -1,14 +1,14 @@
 // The language server. One thread answers the editor, one reviews what is typed, and one follows
 // the player; none does slow work while it holds the lock, except to answer a request.
 #pragma once
-#include "app/lsp/document.h"
 #include "app/lsp/wire.h"
+#include "views/editor/answers.h"
 
 #include <pthread.h>
 
 typedef struct {
-    pthread_mutex_t lock; // guards all below, and the documents
-    pthread_cond_t bell;  // rung when a document changes, and at the end
+    pthread_mutex_t lock;   // guards all below, and the documents
+    pthread_cond_t changed; // signalled when a document changes, and at the end
     VEC(Document *) documents;
     const char *socket; // the player's, or NULL to look for it
     bool refreshes_lenses, shows_markdown;
@@ -23,37 +23,13 @@ bool server_run(const char *socket);
 // NULL if it is not open.
 Document *server_document(const Server *server, const char *uri);
 
-typedef struct {
-    Server *server;
-    const json_t *parameters;
-    Document *document;
-    uint32_t offset;  // of its position, if it has one
-    Failure *refusal; // set it in place of an answer
-} Request;
-
-// Each gives the request's result, or NULL for null.
-
-// navigation.c
-json_t *answer_definition(const Request *request);
-json_t *answer_references(const Request *request);
-json_t *answer_symbols(const Request *request);
-json_t *answer_semantic_tokens(const Request *request);
-json_t *semantic_token_legend(void);
-// hover.c
-json_t *answer_hover(const Request *request);
-// completion.c
-json_t *answer_completion(const Request *request);
-// rename.c
-json_t *answer_prepare_rename(const Request *request);
-json_t *answer_rename(const Request *request);
-
 // reviewer.c
 void *reviewer_run(void *context);
 // Answers the requests for code lenses that wait.
 void answer_lenses(Document *document);
 
 // player.c
-json_t *answer_command(const Request *request);
+json_t *answer_command(Server *server, const json_t *parameters, Failure *refusal);
 json_t *command_names(void);
 // Sends a request, as app/live/socket.h describes it. -1, with the reason, if nothing is playing.
 int player_call(const char *socket, const char *words, size_t words_length, const Text *text,

@@ -1,8 +1,7 @@
 // JSON-RPC messages as the Language Server Protocol frames them, on standard input and output.
 #pragma once
 #include "engine/base/text.h"
-
-#include <jansson.h>
+#include "views/editor/json_values.h"
 
 // Room for the longest document that is understood, however it is escaped.
 enum { MESSAGE_BYTES_MAX = 32 << 20 };
@@ -30,8 +29,3 @@ void wire_ask(const char *method);
 
 typedef enum { SHOW_ERROR = 1, SHOW_WARNING, SHOW_INFO } ShowKind;
 void wire_show(ShowKind kind, const char *message);
-
-// A JSON string of any bytes: a message may have been cut short inside a character.
-json_t *json_of_text(const char *text);
-// The member at a path such as "textDocument.uri", or NULL.
-json_t *json_at(const json_t *object, const char *path);

@@ -4,6 +4,8 @@
 #include "views/draw/diagram.h"
 
 #define SPRINGS_SUBPROCESS "springs"
+// The most nodes that the live view draws take under a second.
+enum { SPRINGS_SECONDS_MAX = 12 };
 
 // A diagram's `settle`, whose context is that subprocess. If it fails, the component becomes a
 // ring.

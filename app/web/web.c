@@ -1,13 +1,13 @@
 #include "app/web/web.h"
 
 #include "app/terminal.h"
-#include "app/web/gallery.h"
 #include "app/web/http.h"
 #include "app/web/springs.h"
 #include "app/web/walk.h"
 #include "system/clock.h"
 #include "system/embedded_file.h"
 #include "views/draw/svg.h"
+#include "views/live/drawings.h"
 
 #include <pthread.h>
 
@@ -22,7 +22,7 @@ struct Web {
     bool plays_witness;
     // One layout and one search at a time, however many pages ask.
     pthread_mutex_t drawing, searching;
-    Gallery gallery;
+    Drawings drawings;
 };
 
 // Each message is a batch of lines, after one that tells the page the time.
@@ -46,7 +46,7 @@ static bool feed_news(void *context, uint64_t *position, Text *more) {
     return !web->closing;
 }
 
-static HttpAnswer answer_news(Web *web, const HttpRequest *request) {
+static HttpAnswer answer_updates(Web *web, const HttpRequest *request) {
     (void)web, (void)request;
     return (HttpAnswer){HTTP_OK, "text/event-stream", .feed = feed_news};
 }
@@ -58,14 +58,18 @@ static HttpAnswer answer_styles(Web *web, const HttpRequest *request) {
     return answer;
 }
 
-static HttpAnswer answer_gallery(Web *web, const HttpRequest *request) {
+static HttpAnswer answer_drawings(Web *web, const HttpRequest *request) {
     (void)request;
     HttpAnswer answer = {.status = HTTP_OK, .type = "application/json"};
     pthread_mutex_lock(&web->drawing);
     Version *version = player_version(web->player);
-    gallery_update(&web->gallery, version, &web->closing);
+    Subprocess springs = {
+        .name = SPRINGS_SUBPROCESS, .seconds = SPRINGS_SECONDS_MAX, .cancel = &web->closing};
+    drawings_update(&web->drawings, version,
+                    &(SpringLayout){springs_ask, &springs, &springs.failure});
+    subprocess_end(&springs);
     version_release(version);
-    text_add(&answer.body, text_string(&web->gallery.json));
+    text_add(&answer.body, text_string(&web->drawings.json));
     pthread_mutex_unlock(&web->drawing);
     return answer;
 }
@@ -139,7 +143,7 @@ static HttpAnswer answer_request(void *web, const HttpRequest *request) {
         bool is_post;
         HttpAnswer (*answer)(Web *, const HttpRequest *);
     } ROUTES[] = {
-        {"news", false, answer_news},         {"gallery", false, answer_gallery},
+        {"updates", false, answer_updates},   {"drawings", false, answer_drawings},
         {"walk", false, answer_walk},         {"act", true, answer_act},
         {"figure.css", false, answer_styles},
     };
@@ -188,7 +192,7 @@ void web_close(Web **web) {
         return;
     (*web)->closing = true;
     http_close((*web)->server);
-    gallery_free(&(*web)->gallery);
+    drawings_free(&(*web)->drawings);
     pthread_mutex_destroy(&(*web)->drawing);
     pthread_mutex_destroy(&(*web)->searching);
     free(*web);

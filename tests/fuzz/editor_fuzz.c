@@ -1,9 +1,9 @@
 // What the language server makes of a text. The first two bytes say where the cursor is.
-#include "app/lsp/server.h"
 #include "fuzz/fuzz.h"
+#include "views/editor/answers.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    static json_t *(*const answers[])(const Request *) = {
+    static json_t *(*const answers[])(const EditorQuery *) = {
         answer_hover,   answer_completion,     answer_definition, answer_references,
         answer_symbols, answer_prepare_rename, answer_rename,     answer_semantic_tokens};
     if (size < 2)
@@ -12,16 +12,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     json_t *parameters =
         json_pack("{so ss s{si si}}", "text", json_of_text(text_string(&text)), "newName", "other",
                   "position", "line", bytes[0] % 16, "character", bytes[1] % 64);
-    static Server server;
-    Request request = {&server, parameters, document_new("untitled:input"), 0, NULL};
-    document_change(request.document, parameters);
-    buffer_offset(&request.document->buffer, json_object_get(parameters, "position"),
-                  &request.offset);
+    EditorQuery query = {parameters, .document = document_new("untitled:input")};
+    document_change(query.document, parameters);
+    buffer_offset(&query.document->buffer, json_object_get(parameters, "position"), &query.offset);
     for (size_t i = 0; i < COUNT_OF(answers); i++) {
-        request.refusal = &(Failure){0};
-        json_decref(answers[i](&request));
+        query.refusal = &(Failure){0};
+        json_decref(answers[i](&query));
     }
-    document_free(request.document);
+    document_free(query.document);
     json_decref(parameters);
     VEC_FREE(text);
     return 0;

@@ -1,6 +1,5 @@
 #include "fuzz/fuzz.h"
 
-#include "app/terminal.h"
 #include "library/options/check_options.h"
 #include "views/check/json.h"
 
@@ -9,9 +8,6 @@
 enum { STEPS = 5000 };
 
 Text fuzz_text(const uint8_t *bytes, size_t size) {
-    static Text said;
-    said.count = 0;
-    terminal_capture(&said);
     Text text = {0};
     text_append(&text, (const char *)bytes, size);
     return text;

@@ -5,7 +5,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
-// The input, with a zero after it. The caller frees it. From here on complaints are dropped.
+// The input, with a zero after it. The caller frees it.
 Text fuzz_text(const uint8_t *bytes, size_t size);
 // The path of a scratch file that holds the text until the next call.
 const char *fuzz_file(const Text *text);

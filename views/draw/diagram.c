@@ -26,7 +26,7 @@ typedef struct {
     Indices before, after;
     uint32_t component;
     bool seen;
-} NodeVisit;
+} LayoutVisit;
 
 static void push_reversed(Indices *stack, const Indices *nodes) {
     for (size_t i = nodes->count; i-- > 0;)
@@ -34,13 +34,13 @@ static void push_reversed(Indices *stack, const Indices *nodes) {
 }
 
 // Follows links forwards where it can.
-static DiagramComponent explore(NodeVisit *visits, uint32_t start, uint32_t number) {
+static DiagramComponent explore(LayoutVisit *visits, uint32_t start, uint32_t number) {
     DiagramComponent component = {.is_cycle = true, .is_chain = visits[start].before.count == 0};
     Indices stack = {0};
     VEC_PUSH(stack, start);
     while (stack.count > 0) {
         uint32_t node = stack.items[--stack.count];
-        NodeVisit *visit = &visits[node];
+        LayoutVisit *visit = &visits[node];
         if (visit->seen)
             continue;
         visit->seen = true;
@@ -56,7 +56,7 @@ static DiagramComponent explore(NodeVisit *visits, uint32_t start, uint32_t numb
 }
 
 void diagram_find_components(Diagram *diagram) {
-    NodeVisit *visits = NEW(NodeVisit, diagram->nodes.count);
+    LayoutVisit *visits = NEW(LayoutVisit, diagram->nodes.count);
     VEC_EACH (link, diagram->links) {
         VEC_PUSH(visits[link->from].after, link->to);
         VEC_PUSH(visits[link->to].before, link->from);

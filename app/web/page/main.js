@@ -1,11 +1,11 @@
-// The live view: joins the player's news to the nets, the roll and the readings.
+// The live view: joins the player's updates to the nets, the roll and the readings.
 import { act, byId, html, notify, set, write } from "./dom.js";
-import { Floor } from "./floor.js";
+import { Grid } from "./grid.js";
 import { Wire, ask } from "./protocol.js";
 import { Roll } from "./roll.js";
 import { Witness } from "./witness.js";
 
-/** @import {Gallery, News, Status} from "./protocol.js" */
+/** @import {Drawings, Update, Status} from "./protocol.js" */
 
 const [BEATS, ZOOM_STEP] = [4, 1.4];
 
@@ -15,10 +15,10 @@ let versionAskedFor = 0;
 /** @type {string[]} */
 let notes = [];
 
-const floor = new Floor();
+const grid = new Grid();
 const roll = new Roll();
 const wire = new Wire(hear, lose);
-const witness = new Witness(floor, () => wire.now());
+const witness = new Witness(grid, () => wire.now());
 
 /** @param {number} time */
 function cycleAt(time) {
@@ -26,20 +26,20 @@ function cycleAt(time) {
 }
 
 async function redraw() {
-  /** @type {Gallery} */
-  const gallery = await (await ask("gallery")).json();
-  if (gallery.version < versionAskedFor) return;
-  document.title = `${gallery.name} · Petrichor`;
-  write(byId("name"), gallery.name.replace(/\.petri$/i, ""));
-  notes = gallery.nets.filter((net) => net.note).map((net) => `${net.name}: ${net.note}`);
-  if (gallery.netsLeftOut > 0) notes.push(`${gallery.netsLeftOut} more nets are not drawn.`);
-  if (gallery.trouble) notes.push(`The layout failed, so rings stand in: ${gallery.trouble}.`);
-  const isFirst = floor.nets.size === 0;
-  floor.hang(gallery.nets);
-  roll.plot(gallery.signals);
-  witness.offer(gallery);
+  /** @type {Drawings} */
+  const drawings = await (await ask("drawings")).json();
+  if (drawings.version < versionAskedFor) return;
+  document.title = `${drawings.name} · Petrichor`;
+  write(byId("name"), drawings.name.replace(/\.petri$/i, ""));
+  notes = drawings.nets.filter((net) => net.note).map((net) => `${net.name}: ${net.note}`);
+  if (drawings.netsLeftOut > 0) notes.push(`${drawings.netsLeftOut} more nets are not drawn.`);
+  if (drawings.trouble) notes.push(`The layout failed, so rings stand in: ${drawings.trouble}.`);
+  const isFirst = grid.nets.size === 0;
+  grid.show(drawings.nets);
+  roll.plot(drawings.signals);
+  witness.offer(drawings);
   if (status) show(status);
-  if (isFirst) floor.divide();
+  if (isFirst) grid.divide();
 }
 
 /** @param {string} verdict */
@@ -54,38 +54,38 @@ function showVerdict(verdict) {
   byId("verdict").replaceChildren(...items);
 }
 
-/** @param {Status} news */
-function show(news) {
-  const waiting = news.pending.slice(0, 2).map(({ at, what }) => `${what} at cycle ${at}`);
-  const conditions = [news.paused && "paused", news.hushed && "hushed", ...waiting];
+/** @param {Status} update */
+function show(update) {
+  const waiting = update.pending.slice(0, 2).map(({ at, what }) => `${what} at cycle ${at}`);
+  const conditions = [update.paused && "paused", update.hushed && "hushed", ...waiting];
   document.body.classList.remove("gone");
   write(byId("condition"), conditions.filter(Boolean).join(" · "));
-  write(byId("bpm"), String(Number((60 * BEATS * news.cps).toFixed(1))));
-  write(byId("error"), news.error);
-  set(byId("pause"), { "aria-pressed": news.paused });
-  showVerdict(news.verdict);
-  roll.show(news);
-  for (const state of news.nets) floor.nets.get(state.name)?.follow(state, news);
+  write(byId("bpm"), String(Number((60 * BEATS * update.cps).toFixed(1))));
+  write(byId("error"), update.error);
+  set(byId("pause"), { "aria-pressed": update.paused });
+  showVerdict(update.verdict);
+  roll.show(update);
+  for (const state of update.nets) grid.nets.get(state.name)?.follow(state, update);
 }
 
-/** @param {News} news */
-function hear(news) {
-  if (news.type === "event") roll.hearSound(news);
-  if (news.type === "count") roll.hearCount(news);
-  if (status && "net" in news) {
-    floor.nets.get(news.net)?.hear(news, status.cps);
+/** @param {Update} update */
+function hear(update) {
+  if (update.type === "event") roll.hearSound(update);
+  if (update.type === "count") roll.hearCount(update);
+  if (status && "net" in update) {
+    grid.nets.get(update.net)?.hear(update, status.cps);
   }
-  if (news.type !== "status") return;
+  if (update.type !== "status") return;
   // Acts take effect a moment ahead; a wider gap than that is a seek.
-  if (Math.abs(news.cycle - cycleAt(news.time)) > news.cps) {
+  if (Math.abs(update.cycle - cycleAt(update.time)) > update.cps) {
     roll.clear();
-    for (const net of floor.nets.values()) if (net.isLive) net.settle();
+    for (const net of grid.nets.values()) if (net.isLive) net.settle();
   }
-  show((status = news));
+  show((status = update));
   // A hidden page has no frames in which to end its firings.
-  if (document.hidden) drawNets(news.time, news.cycle, news.cps);
-  if (news.version > versionAskedFor) {
-    versionAskedFor = news.version;
+  if (document.hidden) drawNets(update.time, update.cycle, update.cps);
+  if (update.version > versionAskedFor) {
+    versionAskedFor = update.version;
     redraw().catch(notify);
   }
 }
@@ -102,7 +102,7 @@ function lose() {
  * @param {number} cps
  */
 function drawNets(now, cycle, cps) {
-  for (const net of floor.nets.values()) net.draw({ now, cycle, cps });
+  for (const net of grid.nets.values()) net.draw({ now, cycle, cps });
 }
 
 function frame() {
@@ -143,8 +143,8 @@ setTheme(prefersLight.matches);
 document.onkeydown = press;
 byId("theme").onclick = () => setTheme(document.documentElement.dataset.theme === "dark");
 byId("pause").onclick = () => act({ verb: status?.paused ? "resume" : "pause" });
-byId("larger").onclick = () => floor.zoom(ZOOM_STEP);
-byId("smaller").onclick = () => floor.zoom(1 / ZOOM_STEP);
+byId("larger").onclick = () => grid.zoom(ZOOM_STEP);
+byId("smaller").onclick = () => grid.zoom(1 / ZOOM_STEP);
 byId("help").onclick = () => /** @type {HTMLDialogElement} */ (byId("keys")).showModal();
 byId("fill").onclick = () =>
   document.fullscreenElement

@@ -143,23 +143,24 @@ export class NetView {
   }
 
   /**
-   * @param {Count | Firing | Ready} news
+   * @param {Count | Firing | Ready} update
    * @param {number} cps
    */
-  hear(news, cps) {
+  hear(update, cps) {
     if (!this.isLive) return;
-    if (news.type === "firing") {
-      const node = this.transitions.get(news.transition);
-      if (node?.plan.lasts && news.seconds > TRAVEL_SECONDS) {
-        this.sparks.start(node, news.time);
-        this.#runs.add(node, news.cycle, news.cycle + news.seconds * cps);
+    if (update.type === "firing") {
+      const node = this.transitions.get(update.transition);
+      if (node?.plan.lasts && update.seconds > TRAVEL_SECONDS) {
+        this.sparks.start(node, update.time);
+        this.#runs.add(node, update.cycle, update.cycle + update.seconds * cps);
       } else if (node) {
-        this.sparks.fire(node, news.time, news.seconds);
+        this.sparks.fire(node, update.time, update.seconds);
       }
-    } else if (news.type === "ready") {
-      this.#markReady(news.ready);
+    } else if (update.type === "ready") {
+      this.#markReady(update.ready);
     } else {
-      const [node, change] = [this.places.get(news.place), this.#count(news.place, news.count)];
+      const node = this.places.get(update.place);
+      const change = this.#count(update.place, update.count);
       if (node && change > 0) this.sparks.carry(node, change);
     }
   }

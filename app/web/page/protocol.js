@@ -13,7 +13,7 @@
  * @property {[string, number][]} places each with the node that stands for it
  * @property {[string, number][]} transitions
  *
- * @typedef {object} Gallery
+ * @typedef {object} Drawings
  * @property {number} version
  * @property {string} name
  * @property {NetPlan[]} nets
@@ -48,7 +48,7 @@
  * @typedef {Moment & {type: "firing", net: string, transition: string, seconds: number}} Firing
  * @typedef {Moment & {type: "count", net: string, place: string, count: number}} Count
  * @typedef {Moment & {type: "ready", net: string, ready: string[]}} Ready
- * @typedef {Status | Sound | Firing | Count | Ready} News
+ * @typedef {Status | Sound | Firing | Count | Ready} Update
  *
  * @typedef {object} Walk
  * @property {string} finding
@@ -71,19 +71,19 @@ export async function ask(path, parameters = {}, method = "GET") {
   return response;
 }
 
-/** News comes a little before its sound. This holds each line until its time. */
+/** An update comes a little before its sound. This holds each line until its time. */
 export class Wire {
-  /** @type {News[]} */
+  /** @type {Update[]} */
   #waiting = [];
   #offset = -Infinity;
 
   /**
-   * @param {(news: News) => void} hear
+   * @param {(update: Update) => void} hear
    * @param {() => void} lost
    */
   constructor(hear, lost) {
     this.hear = hear;
-    const source = new EventSource("news");
+    const source = new EventSource("updates");
     source.onerror = lost;
     source.onmessage = (message) => this.#receive(message.data.split("\n"));
   }
@@ -98,13 +98,13 @@ export class Wire {
     this.#offset = Math.max(this.#offset - 1e-5, Number(sentAt) - performance.now() / 1000);
     for (const line of lines) this.#waiting.push(JSON.parse(line));
     this.#waiting.sort((a, b) => a.time - b.time);
-    // A hidden page draws no frames, and must not hoard the news meanwhile.
+    // A hidden page draws no frames, and must not hoard updates meanwhile.
     this.deliver();
   }
 
   deliver() {
     const now = this.now();
-    const due = this.#waiting.findLastIndex((news) => news.time <= now) + 1;
+    const due = this.#waiting.findLastIndex((update) => update.time <= now) + 1;
     this.#waiting.splice(0, due).forEach(this.hear);
   }
 }

@@ -188,7 +188,7 @@ export class Roll {
     if (notes.length > 2 * NOTES_MAX) notes.splice(0, NOTES_MAX);
   }
 
-  /** @param {Count} news */
+  /** @param {Count} update */
   hearCount({ net, place, cycle, count }) {
     this.#signals.get(JSON.stringify([net, place]))?.note(cycle, count);
   }

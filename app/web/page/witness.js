@@ -2,7 +2,7 @@
 import { byId, html, set, write } from "./dom.js";
 import { ask } from "./protocol.js";
 
-/** @import {Gallery, Walk} from "./protocol.js" */
+/** @import {Drawings, Walk} from "./protocol.js" */
 
 const STEP_SECONDS = 0.5;
 
@@ -18,11 +18,11 @@ export class Witness {
   #asked = 0;
 
   /**
-   * @param {import("./floor.js").Floor} floor
+   * @param {import("./grid.js").Grid} grid
    * @param {() => number} now
    */
-  constructor(floor, now) {
-    this.floor = floor;
+  constructor(grid, now) {
+    this.grid = grid;
     this.now = now;
     this.#choice.onchange = () => this.#find();
     this.#slider.oninput = () => this.#goTo(this.#slider.valueAsNumber);
@@ -31,7 +31,7 @@ export class Witness {
     byId("forward").onclick = () => this.#forward();
   }
 
-  /** @param {Gallery} gallery */
+  /** @param {Drawings} drawings */
   offer({ nets, checks }) {
     const chosen = this.#choice.value;
     this.#questions = nets.flatMap(({ name: net }) => [
@@ -67,7 +67,7 @@ export class Witness {
       this.#net.settle();
     }
     this.#net = this.#walk = undefined;
-    this.floor.showAlone(undefined);
+    this.grid.showAlone(undefined);
     this.#goTo(0);
   }
 
@@ -85,11 +85,11 @@ export class Witness {
     const cut = shown >= 0 && shown < walk.length ? ` The first ${shown} steps are here.` : "";
     write(byId("finding"), walk.finding + cut);
     byId("finding").classList.toggle("fault", walk.isFault);
-    this.#net = shown >= 0 ? this.floor.nets.get(net) : undefined;
+    this.#net = shown >= 0 ? this.grid.nets.get(net) : undefined;
     if (!this.#net) return;
     this.#walk = walk;
     this.#net.isLive = false;
-    this.floor.showAlone(net);
+    this.grid.showAlone(net);
     this.#goTo(0);
   }
 

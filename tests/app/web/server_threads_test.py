@@ -36,8 +36,8 @@ class WebCase(FolderCase):
     def ask(self, path, method="GET", headers=None, **parameters):
         return self.open(f"{self.address.path}{path}?{urlencode(parameters)}", method, headers)
 
-    def gallery(self):
-        return json.load(self.ask("gallery"))
+    def drawings(self):
+        return json.load(self.ask("drawings"))
 
 
 class GateTest(WebCase):
@@ -47,7 +47,8 @@ class GateTest(WebCase):
         self.assertRegex(self.address.geturl(), r"^http://127\.0\.0\.1:\d+/[0-9a-f]{32}/$")
         poke = "act?verb=inject&name=pad"
         for wrong in ("/", root[:-2] + "/", root[:-2] + "x/", root[:-1]):
-            for path, method in (("", "GET"), ("gallery", "GET"), ("news", "GET"), (poke, "POST")):
+            for path, method in (("", "GET"), ("drawings", "GET"), ("updates", "GET"),
+                                 (poke, "POST")):
                 self.assertEqual(self.open(wrong + path, method).status, 403, wrong + path)
         for header in ({"Host": f"other.example:{port}"}, {"Host": f"localhost.example:{port}"},
                        {"Host": "127.0.0.1"}, {"Origin": "http://other.example"},
@@ -79,17 +80,17 @@ class PageTest(WebCase):
     @again_after_a_stall
     def test_readers_that_stall_or_leave_cost_no_note_and_do_not_delay_the_end(self):
         self.start(LOOP + 'play v = net.emits()\nplay busy = s("hh*16").gain(0.5).room(0.1)\n')
-        for request in (f"GET {self.address.path}news HTTP/1.1\r\nHost: {self.address.netloc}"
+        for request in (f"GET {self.address.path}updates HTTP/1.1\r\nHost: {self.address.netloc}"
                         "\r\n\r\n", "GET /", ""):
             stalled = socket.socket()
             self.addCleanup(stalled.close)
             stalled.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
             stalled.connect(("127.0.0.1", self.address.port))
             stalled.sendall(request.encode())
-        self.ask("news").close()
-        news, kinds = self.ask("news"), set()
+        self.ask("updates").close()
+        update, kinds = self.ask("updates"), set()
         while kinds != {"status", "event", "firing", "count", "ready"}:
-            if (line := news.readline()).startswith(b"data:{"):
+            if (line := update.readline()).startswith(b"data:{"):
                 kinds.add(json.loads(line[5:])["type"])
             self.assertTrue(line)
         self.player.wait_for_sound("bd", times=8)
@@ -99,16 +100,16 @@ class PageTest(WebCase):
 
     def test_an_edit_moves_no_node_however_many_pages_ask(self):
         self.start(LOOP)
-        before = {node["name"]: node["box"] for node in self.gallery()["nets"][0]["nodes"]}
+        before = {node["name"]: node["box"] for node in self.drawings()["nets"][0]["nodes"]}
         self.player.request("eval", text=LOOP + "b -[ z ]-> c\nplay v = s(\"bd\")"
                             ".gain(net.signal('c')).speed(net.signal('c', 'smooth'))\n")
         with ThreadPoolExecutor() as pages:
-            self.player.wait_until(lambda: all(pages.map(lambda _: self.gallery()["signals"],
+            self.player.wait_until(lambda: all(pages.map(lambda _: self.drawings()["signals"],
                                                          range(4))))
-        gallery = self.gallery()
-        after = {node["name"]: node["box"] for node in gallery["nets"][0]["nodes"]}
+        drawings = self.drawings()
+        after = {node["name"]: node["box"] for node in drawings["nets"][0]["nodes"]}
         self.assertEqual(after, {**before, "z": after["z"], "c": after["c"]})
-        self.assertEqual(gallery["signals"], [{"net": "net", "place": "c"}])
+        self.assertEqual(drawings["signals"], [{"net": "net", "place": "c"}])
         self.player.finish()
 
     @SPAWNS
@@ -130,7 +131,7 @@ class PageTest(WebCase):
     def test_a_check_that_holds_has_no_witness_and_one_that_fails_may_loop(self):
         holds, fails = "AG tokens(a) <= 1", "AF tokens(a) > 1"
         self.start(f"!check {holds}\n!check {fails}\na : 1\na -[ x ]-> b -[ y ]-> a\n")
-        self.assertEqual([check["text"] for check in self.gallery()["checks"]], [holds, fails])
+        self.assertEqual([check["text"] for check in self.drawings()["checks"]], [holds, fails])
         walk = json.load(self.ask("walk", net="net", question=holds))
         self.assertEqual((walk["finding"], walk["steps"]), (f"{holds} holds.", []))
         walk = json.load(self.ask("walk", net="net", question=fails))
@@ -149,9 +150,9 @@ class PageTest(WebCase):
     def test_readiness_follows_each_firing_and_heeds_guards(self):
         self.start("!cps 1\n!grid 1/8\na : #1\na(v) -[ x ]-> b(v)\nb(v) -[ y ]-> a(v)\n"
                    "b(v) -[ never if v > 1 ]->\n")
-        news, marked, seen = self.ask("news"), (), set()
+        update, marked, seen = self.ask("updates"), (), set()
         while len(seen) < 2:
-            line = news.readline()
+            line = update.readline()
             self.assertTrue(line)
             item = json.loads(line[5:]) if line.startswith(b"data:{") else {"type": None}
             if item["type"] == "count" and item["count"] == 1:
@@ -163,7 +164,7 @@ class PageTest(WebCase):
 
     def test_a_large_net_is_folded(self):
         self.start("ring kick(4, 1000) : bd\n")
-        [net] = self.gallery()["nets"]
+        [net] = self.drawings()["nets"]
         self.assertIn("too many to draw", net["note"])
         self.assertEqual((len(net["nodes"]), len(net["places"])), (2, 1000))
         self.assertIn("×1000", "".join(ElementTree.fromstring(f"<g>{net['svg']}</g>").itertext()))
@@ -184,20 +185,20 @@ class LayoutTest(WebCase):
             self.start(self.KNOT)
 
     def assert_rings_and_music(self, trouble):
-        gallery = self.gallery()
-        self.assertIn(trouble, gallery["trouble"])
-        boxes = [node["box"] for node in gallery["nets"][0]["nodes"]]
+        drawings = self.drawings()
+        self.assertIn(trouble, drawings["trouble"])
+        boxes = [node["box"] for node in drawings["nets"][0]["nodes"]]
         self.assertEqual(len({(box["x"], box["y"]) for box in boxes}), 7)
         self.player.wait_for_sound("bd", times=len(self.player.sounds()) + 2)
         self.player.finish()
 
     def test_the_page_has_the_drawing_that_draw_makes_and_the_player_no_graphviz(self):
         self.start((PIECES / "philosophers.petri").read_text())
-        gallery = self.gallery()
-        self.assertEqual(gallery["trouble"], "")
+        drawings = self.drawings()
+        self.assertEqual(drawings["trouble"], "")
         drawn = Picture(self.player.path)
         shifts = [drawn.node(node["name"]).box[0] - node["box"]["x"]
-                  for node in gallery["nets"][0]["nodes"]]
+                  for node in drawings["nets"][0]["nodes"]]
         self.assertLess(max(shifts) - min(shifts), 0.5)
         self.assertNotIn("libgvc", Path(f"/proc/{self.player.process.pid}/maps").read_text())
         self.player.finish()

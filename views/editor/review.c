@@ -1,13 +1,13 @@
-#include "app/lsp/review.h"
+#include "views/editor/review.h"
 
 #include "analysis/decide.h"
 #include "analysis/handover/handover.h"
 #include "analysis/words/run_text.h"
-#include "app/lsp/sounds.h"
 #include "audio/voices/note.h"
 #include "dsl/load.h"
 #include "live/transport.h"
 #include "views/check/words.h"
+#include "views/editor/sounds.h"
 
 #include <time.h>
 
@@ -17,17 +17,17 @@ typedef struct {
     size_t markings;   // for each check
     int64_t cycles;    // of each voice
     double seconds;    // after which nothing more is started
-} Depth;
+} ReviewLimits;
 
-static const Depth GLANCE = {RUN_GLANCE_STEPS / 4, 2000, 1, 0.05};
-static const Depth THOROUGH = {RUN_FULL_STEPS / 4, 500000, 16, 3};
+static const ReviewLimits GLANCE = {RUN_GLANCE_STEPS / 4, 2000, 1, 0.05};
+static const ReviewLimits THOROUGH = {RUN_FULL_STEPS / 4, 500000, 16, 3};
 enum { CHECK_BYTES = 128 << 20, NAMES_SHOWN = 4 };
 
 typedef struct {
     Review *review;
     const Piece *piece;
     Performance *performance;
-    const Depth *depth;
+    const ReviewLimits *limits;
     const atomic_bool *cancel;
     double deadline;
 } Reviewer;
@@ -151,7 +151,7 @@ static void review_net(const Reviewer *reviewer, size_t net) {
         return;
     }
     Run *run = performance_run(reviewer->performance, net);
-    int64_t steps = MAX_OF(reviewer->depth->run_steps / (int64_t)reviewer->piece->nets.count, 1);
+    int64_t steps = MAX_OF(reviewer->limits->run_steps / (int64_t)reviewer->piece->nets.count, 1);
     RunReport report = run_report(run, MIN_OF(steps, RUN_GLANCE_STEPS));
     while (report.fate == RUN_UNKNOWN && (steps -= RUN_GLANCE_STEPS) > 0 && has_time(reviewer)) {
         run_report_free(&report);
@@ -167,7 +167,7 @@ static void review_check(const Reviewer *reviewer, const Check *check) {
     Search search = {.net = net,
                      .store = store_new(reviewer->piece->store),
                      .view = check->under_orders ? VIEW_ORDERS : VIEW_PLAYED,
-                     .effort = effort_at_most(effort, reviewer->depth->markings)};
+                     .effort = effort_at_most(effort, reviewer->limits->markings)};
     Verdict verdict = has_time(reviewer)
                           ? decide(&(Question){.search = search, .formula = check->formula})
                           : (Verdict){0};
@@ -177,7 +177,7 @@ static void review_check(const Reviewer *reviewer, const Check *check) {
         if (verdict.trace.exists)
             write_trace(&message, net, &verdict.trace);
         remark(reviewer, REMARK_ERROR, check->at, &message);
-    } else if (verdict.answer == ANSWER_UNKNOWN && reviewer->depth == &THOROUGH) {
+    } else if (verdict.answer == ANSWER_UNKNOWN && reviewer->limits == &THOROUGH) {
         text_format(&message, "this check is unknown: %s",
                     verdict.failure.failed ? verdict.failure.message
                                            : "`petrichor check` looks further");
@@ -203,7 +203,7 @@ static void review_voice(const Reviewer *reviewer, Sounds *sounds, size_t voice)
     Budget catching_up = {.steps_left = QUERY_STEPS_MAX};
     if (has_time(reviewer))
         performance_onsets(reviewer->performance, voice, first_moment(RAT_ZERO), &catching_up);
-    for (int64_t cycle = 0; cycle < reviewer->depth->cycles && has_time(reviewer); cycle++) {
+    for (int64_t cycle = 0; cycle < reviewer->limits->cycles && has_time(reviewer); cycle++) {
         Budget budget = {.steps_left = 2 * LIVE_STEPS_MAX};
         Span span = {rat_int(cycle), rat_int(cycle + 1)};
 
@@ -226,7 +226,7 @@ void review_behaviour(Review *review, const Version *compiled, bool thorough,
     const Piece *piece = compiled->source.piece;
     Reviewer reviewer = {review, piece, performance_new(piece), thorough ? &THOROUGH : &GLANCE,
                          cancel, 0};
-    reviewer.deadline = seconds_worked() + reviewer.depth->seconds;
+    reviewer.deadline = seconds_worked() + reviewer.limits->seconds;
     for (size_t net = 0; net < piece->nets.count; net++)
         review_net(&reviewer, net);
     Sounds sounds = sounds_open(&compiled->source);

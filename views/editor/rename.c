@@ -1,23 +1,23 @@
 // A name may be computed, matched by a `*` or hidden by another, so a rename is tried out first,
 // and given only if the piece still loads with the same names meaning the same things.
-#include "app/lsp/server.h"
 #include "dsl/load.h"
 #include "dsl/syntax/names.h"
+#include "views/editor/answers.h"
 
-static const Mention *renamable(const Request *request) {
-    const Outline *outline = document_outline(request->document);
-    const Mention *mention = outline_mention_at(outline, request->offset);
+static const Mention *renamable(const EditorQuery *query) {
+    const Outline *outline = document_outline(query->document);
+    const Mention *mention = outline_mention_at(outline, query->offset);
     const Entity *entity = mention ? &outline->entities.items[mention->entity] : NULL;
     if (entity && entity->definition.length > 0 &&
         (entity->kind != NAME_NET || entity->is_declared))
         return mention;
-    failure_set(request->refusal, NOWHERE, "there is no name here that the piece defines");
+    failure_set(query->refusal, NOWHERE, "there is no name here that the piece defines");
     return NULL;
 }
 
-json_t *answer_prepare_rename(const Request *request) {
-    const Mention *mention = renamable(request);
-    return mention ? buffer_range(&request->document->buffer, mention->at) : NULL;
+json_t *answer_prepare_rename(const EditorQuery *query) {
+    const Mention *mention = renamable(query);
+    return mention ? buffer_range(&query->document->buffer, mention->at) : NULL;
 }
 
 static Text renamed_text(const Text *text, const Outline *outline, uint32_t entity,
@@ -119,11 +119,11 @@ static bool is_harmless(Document *document, uint32_t entity, const char *name, F
     return harmless;
 }
 
-json_t *answer_rename(const Request *request) {
-    Document *document = request->document;
+json_t *answer_rename(const EditorQuery *query) {
+    Document *document = query->document;
     const Outline *outline = document_outline(document);
-    const Mention *here = renamable(request);
-    const char *name = json_string_value(json_object_get(request->parameters, "newName"));
+    const Mention *here = renamable(query);
+    const char *name = json_string_value(json_object_get(query->parameters, "newName"));
     if (!here)
         return NULL;
     const Entity *entity = &outline->entities.items[here->entity];
@@ -131,12 +131,12 @@ json_t *answer_rename(const Request *request) {
         !entity->is_stem && (entity->kind == NAME_PLACE || entity->kind == NAME_TRANSITION ||
                              entity->kind == NAME_PORT);
     if (!name || !(may_be_joined ? name_is_plain : name_is_identifier)(name)) {
-        failure_set(request->refusal, NOWHERE,
+        failure_set(query->refusal, NOWHERE,
                     "this name must start with a letter, and hold only letters, digits%s",
                     may_be_joined ? ", '_', '.' and '-'" : " and '_', and be no keyword");
         return NULL;
     }
-    if (!is_harmless(document, here->entity, name, request->refusal))
+    if (!is_harmless(document, here->entity, name, query->refusal))
         return NULL;
     json_t *edits = json_array();
     VEC_EACH (mention, outline->mentions)

@@ -1,6 +1,5 @@
-#include "app/web/gallery.h"
+#include "views/live/drawings.h"
 
-#include "app/web/springs.h"
 #include "live/json_text.h"
 #include "views/draw/layout.h"
 #include "views/draw/net_diagram.h"
@@ -10,8 +9,6 @@
 
 // More would not be legible on one screen. A crowd of large nets shares the nodes out.
 enum { NETS_MAX = 24, NODES_MAX = 600, NODES_IN_A_NET_MAX = 300, NODES_IN_A_NET_LEAST = 60 };
-// That many nodes take under a second.
-enum { SPRINGS_SECONDS_MAX = 12 };
 
 static void write_text(Text *out, const char *key, const char *text) {
     text_format(out, "\"%s\":", key);
@@ -79,11 +76,11 @@ static void write_net(Text *out, const NetView *view, const Diagram *diagram) {
     VEC_FREE(svg);
 }
 
-static const Diagram *diagram_before(const Gallery *gallery, const Net *net) {
+static const Diagram *diagram_before(const Drawings *drawings, const Net *net) {
     static const Diagram NOTHING = {0};
-    VEC_EACH (exhibit, gallery->exhibits)
-        if (strcmp(exhibit->net, net->name) == 0)
-            return &exhibit->diagram;
+    VEC_EACH (drawing, drawings->nets)
+        if (strcmp(drawing->net, net->name) == 0)
+            return &drawing->diagram;
     return &NOTHING;
 }
 
@@ -99,18 +96,18 @@ static size_t nodes_allowed(const Piece *piece, size_t shown, const Net *net) {
                   NODES_IN_A_NET_MAX);
 }
 
-static Exhibit draw_net(Text *out, const Gallery *before, const Piece *piece, const Net *net,
-                        size_t nodes_max, Subprocess *springs) {
+static NetDrawing draw_net(Text *out, const Drawings *before, const Piece *piece, const Net *net,
+                           size_t nodes_max, const SpringLayout *springs) {
     Selection selection = selection_of(net, nodes_max);
     NetView view = {piece, net, &selection, NULL, true};
-    Exhibit exhibit = {.diagram = net_diagram(&view)};
-    exhibit.diagram.settle = springs_ask;
-    exhibit.diagram.settle_context = springs;
-    diagram_lay_out_again(&exhibit.diagram, diagram_before(before, net), &springs->failure);
-    exhibit.net = arena_format(&exhibit.diagram.arena, "%s", net->name);
-    write_net(out, &view, &exhibit.diagram);
+    NetDrawing drawing = {.diagram = net_diagram(&view)};
+    drawing.diagram.settle = springs->settle;
+    drawing.diagram.settle_context = springs->context;
+    diagram_lay_out_again(&drawing.diagram, diagram_before(before, net), springs->failure);
+    drawing.net = arena_format(&drawing.diagram.arena, "%s", net->name);
+    write_net(out, &view, &drawing.diagram);
     selection_free(&selection);
-    return exhibit;
+    return drawing;
 }
 
 static void write_signals(Text *out, const Piece *piece) {
@@ -127,15 +124,13 @@ static void write_signals(Text *out, const Piece *piece) {
     VEC_FREE(signals);
 }
 
-void gallery_update(Gallery *gallery, const Version *version, const atomic_bool *cancel) {
-    if (gallery->version >= version->number)
+void drawings_update(Drawings *drawings, const Version *version, const SpringLayout *springs) {
+    if (drawings->version >= version->number)
         return;
     const Piece *piece = version->source.piece;
     const char *slash = strrchr(version->source.name, '/');
     size_t shown = MIN_OF(piece->nets.count, NETS_MAX);
-    Gallery next = {.version = version->number};
-    Subprocess springs = {
-        .name = SPRINGS_SUBPROCESS, .seconds = SPRINGS_SECONDS_MAX, .cancel = cancel};
+    Drawings next = {.version = version->number};
     Text *out = &next.json;
     text_format(out, "{\"version\":%" PRIu64 ",\"netsLeftOut\":%zu,", next.version,
                 piece->nets.count - shown);
@@ -144,12 +139,11 @@ void gallery_update(Gallery *gallery, const Version *version, const atomic_bool 
     text_add(out, "\"nets\":[");
     for (size_t n = 0; n < shown; n++) {
         const Net *net = piece->nets.items[n];
-        VEC_PUSH(next.exhibits,
-                 draw_net(out, gallery, piece, net, nodes_allowed(piece, shown, net), &springs));
+        VEC_PUSH(next.nets,
+                 draw_net(out, drawings, piece, net, nodes_allowed(piece, shown, net), springs));
     }
-    subprocess_end(&springs);
     close_with(out, "],");
-    write_text(out, "trouble", springs.failure.message);
+    write_text(out, "trouble", springs->failure->message);
     text_add(out, "\"checks\":[");
     VEC_EACH (check, piece->checks) {
         text_add(out, "{");
@@ -158,13 +152,13 @@ void gallery_update(Gallery *gallery, const Version *version, const atomic_bool 
         close_with(out, "},");
     }
     close_with(out, "]}");
-    gallery_free(gallery);
-    *gallery = next;
+    drawings_free(drawings);
+    *drawings = next;
 }
 
-void gallery_free(Gallery *gallery) {
-    VEC_EACH (exhibit, gallery->exhibits)
-        diagram_free(&exhibit->diagram);
-    VEC_FREE(gallery->exhibits);
-    VEC_FREE(gallery->json);
+void drawings_free(Drawings *drawings) {
+    VEC_EACH (drawing, drawings->nets)
+        diagram_free(&drawing->diagram);
+    VEC_FREE(drawings->nets);
+    VEC_FREE(drawings->json);
 }

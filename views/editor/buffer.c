@@ -1,4 +1,4 @@
-#include "app/lsp/buffer.h"
+#include "views/editor/buffer.h"
 
 // Of the character that starts with this byte; 0 for a byte that starts none.
 static uint32_t utf16_units(char byte) {

@@ -1,15 +1,15 @@
-#include "app/lsp/drift.h"
 #include "support/unit.h"
+#include "views/editor/line_diff.h"
 
 // Where the first "bd" at or after `from` in `playing` is in `edited`, or -1.
 static long follow(const char *playing, size_t from, const char *edited) {
     Buffer a = {0}, b = {0};
     buffer_replace(&a, NOWHERE, playing, strlen(playing));
     buffer_replace(&b, NOWHERE, edited, strlen(edited));
-    Drift drift = drift_between(&a, &b);
+    LineDiff diff = line_diff_between(&a, &b);
     SourceSpan at = {(uint32_t)(strstr(playing + from, "bd") - playing), 2};
-    at = drift_follow(&drift, &a, &b, at);
-    drift_free(&drift);
+    at = line_diff_follow(&diff, &a, &b, at);
+    line_diff_free(&diff);
     buffer_free(&a);
     buffer_free(&b);
     return at.length > 0 ? (long)at.offset : -1;

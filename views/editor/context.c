@@ -1,4 +1,4 @@
-#include "app/lsp/context.h"
+#include "views/editor/context.h"
 
 #include "dsl/syntax/scanner.h"
 
@@ -17,7 +17,7 @@ typedef struct {
     const char *call, *subject; // the word before the innermost open `(`, and its chain's first
     size_t open;                // `(` and `{`
     bool in_comment, in_transition, after_equals;
-} Line;
+} TypedLine;
 
 static bool is_word_byte(char byte) {
     return (unsigned char)byte >= 0x80 || word_length((char[]){byte, '\0'}) > 0;
@@ -39,7 +39,7 @@ static bool starts_with(const char *text, const char *word) {
     return strncasecmp(text, word, strlen(word)) == 0 && space_length(text + strlen(word)) > 0;
 }
 
-static void read_line(Line *line) {
+static void read_line(TypedLine *line) {
     typedef struct {
         const char *call, *subject;
     } Level;
@@ -83,7 +83,7 @@ static uint32_t net_named(const Outline *outline, const char *word) {
     return NO_INDEX;
 }
 
-static void in_directive(WritingContext *context, const Line *line, const char *word) {
+static void in_directive(WritingContext *context, const TypedLine *line, const char *word) {
     const char *name = skip_space(line->first + 1);
     context->directives = name == word;
     if (starts_with(name, "timing"))
@@ -98,7 +98,7 @@ static void in_directive(WritingContext *context, const Line *line, const char *
         context->kinds = starts_with(name, "end") ? 1 << NAME_NET : ANY_VALUE;
 }
 
-static void in_settings(WritingContext *context, const Line *line, const char *word) {
+static void in_settings(WritingContext *context, const TypedLine *line, const char *word) {
     const char *text = text_string(&line->text), *previous = word;
     char mark = mark_before(text, word);
     while (previous > text && !is_word_byte(previous[-1]))
@@ -116,7 +116,7 @@ static void in_settings(WritingContext *context, const Line *line, const char *w
         context->words = "if on delay= pri= w= overlap ";
 }
 
-static void outside_quotes(WritingContext *context, const Line *line, const char *word) {
+static void outside_quotes(WritingContext *context, const TypedLine *line, const char *word) {
     const char *text = text_string(&line->text), *first = line->first;
     bool wires = starts_with(first, "join") || (starts_with(first, "part") && line->after_equals);
     bool is_expression = line->after_equals || *first == '.' || starts_with(first, "for") ||
@@ -143,7 +143,7 @@ WritingContext context_at(Document *document, uint32_t offset) {
     const Buffer *buffer = &document->buffer;
     uint32_t start = buffer_line(buffer, buffer_line_of(buffer, offset)).offset;
     WritingContext context = {.owner = outline_owner_at(outline, offset), .words = ""};
-    Line line = {0};
+    TypedLine line = {0};
     text_append(&line.text, buffer->text.items + start, offset - start);
     const char *text = text_string(&line.text), *end = text + strlen(text);
     for (line.first = text; space_length(line.first) > 0;)

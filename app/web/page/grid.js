@@ -84,7 +84,7 @@ function arrange(cards, width, height, before) {
   return { boxes, scale: best.scale, pattern: best.pattern };
 }
 
-export class Floor {
+export class Grid {
   /** @type {Map<string, NetView>} */
   nets = new Map();
   /** @type {string | undefined} */
@@ -93,7 +93,7 @@ export class Floor {
   #pattern = "";
 
   constructor() {
-    new ResizeObserver(() => this.#layOut()).observe(byId("floor"), { box: "border-box" });
+    new ResizeObserver(() => this.#layOut()).observe(byId("grid"), { box: "border-box" });
     addEventListener("resize", () => this.divide());
   }
 
@@ -110,7 +110,7 @@ export class Floor {
   }
 
   /** @param {import("./protocol.js").NetPlan[]} plans */
-  hang(plans) {
+  show(plans) {
     // A net that an edit has not touched keeps its running firings.
     const views = plans.map((plan) => {
       const old = this.nets.get(plan.name);
@@ -129,17 +129,17 @@ export class Floor {
 
   /** @param {number} factor */
   zoom(factor) {
-    const [floor, before] = [byId("floor"), this.#zoom];
-    const [x, y] = [floor.clientWidth / 2, floor.clientHeight / 2];
-    const [left, top] = [floor.scrollLeft + x, floor.scrollTop + y];
+    const [grid, before] = [byId("grid"), this.#zoom];
+    const [x, y] = [grid.clientWidth / 2, grid.clientHeight / 2];
+    const [left, top] = [grid.scrollLeft + x, grid.scrollTop + y];
     this.#zoom = Math.min(Math.max(before * factor, 1), ZOOM_MAX);
-    floor.style.setProperty("--zoom", String(this.#zoom));
-    floor.scrollTo((left * this.#zoom) / before - x, (top * this.#zoom) / before - y);
+    grid.style.setProperty("--zoom", String(this.#zoom));
+    grid.scrollTo((left * this.#zoom) / before - x, (top * this.#zoom) / before - y);
   }
 
   /** Returns the scale. */
   #layOut() {
-    const { offsetWidth: width, offsetHeight: height } = byId("floor");
+    const { offsetWidth: width, offsetHeight: height } = byId("grid");
     const alone = this.nets.get(this.#alone ?? "");
     const shown = alone ? [alone] : [...this.nets.values()];
     const focused = document.activeElement?.getAttribute("data-key");

@@ -1,8 +1,8 @@
-#include "app/lsp/context.h"
-#include "app/lsp/server.h"
-#include "app/lsp/sounds.h"
 #include "dsl/syntax/tree.h"
 #include "engine/pattern/functions.h"
+#include "views/editor/answers.h"
+#include "views/editor/context.h"
+#include "views/editor/sounds.h"
 
 #include <strings.h>
 
@@ -100,9 +100,9 @@ static void offer_entities(Menu *menu, const WritingContext *context, Document *
     }
 }
 
-json_t *answer_completion(const Request *request) {
-    Document *document = request->document;
-    WritingContext context = context_at(document, request->offset);
+json_t *answer_completion(const EditorQuery *query) {
+    Document *document = query->document;
+    WritingContext context = context_at(document, query->offset);
     Menu menu = {document->buffer.text.items + context.typed.offset, context.typed.length,
                  buffer_range(&document->buffer, context.typed), .items = json_array()};
     offer_words(&menu, context.words);

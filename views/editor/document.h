@@ -1,8 +1,8 @@
 // A file that is open in the editor.
 #pragma once
-#include "app/lsp/buffer.h"
 #include "dsl/outline/outline.h"
 #include "live/version.h"
+#include "views/editor/buffer.h"
 
 // Some 50,000 lines. A longer text is followed, so that it can be cut down, but not read.
 enum { DOCUMENT_BYTES_MAX = 2 << 20 };

@@ -1,7 +1,7 @@
 // What may be written at a point in the text. A statement that is being typed seldom parses, so
 // this goes by the characters of its line alone.
 #pragma once
-#include "app/lsp/document.h"
+#include "views/editor/document.h"
 
 typedef struct {
     unsigned kinds;   // a bit for each NameKind

@@ -1,7 +1,7 @@
 // The names of the sounds that a piece can play. Folders are listed, but no file is opened.
 #pragma once
-#include "app/source.h"
 #include "audio/banks/folder.h"
+#include "dsl/source.h"
 #include "engine/base/key_set.h"
 
 typedef struct {

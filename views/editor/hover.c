@@ -1,8 +1,8 @@
-#include "app/lsp/context.h"
-#include "app/lsp/server.h"
-#include "app/lsp/sounds.h"
 #include "dsl/syntax/scanner.h"
 #include "engine/pattern/functions.h"
+#include "views/editor/answers.h"
+#include "views/editor/context.h"
+#include "views/editor/sounds.h"
 
 enum { LINE_BYTES_SHOWN = 200 };
 
@@ -89,12 +89,12 @@ static json_t *contents_of(const Hover *hover, bool markdown) {
     return contents;
 }
 
-json_t *answer_hover(const Request *request) {
-    Document *document = request->document;
+json_t *answer_hover(const EditorQuery *query) {
+    Document *document = query->document;
     const char *text = document->buffer.text.items;
-    const Mention *mention = outline_mention_at(document_outline(document), request->offset);
+    const Mention *mention = outline_mention_at(document_outline(document), query->offset);
     // Help is wanted most in a statement that is half written, and has no mentions.
-    WritingContext context = context_at(document, request->offset);
+    WritingContext context = context_at(document, query->offset);
     SourceSpan at = {context.typed.offset, (uint32_t)word_length(text + context.typed.offset)};
     if (mention) {
         at = mention->at;
@@ -114,8 +114,8 @@ json_t *answer_hover(const Request *request) {
     json_t *result =
         hover.code.count == 0
             ? NULL
-            : json_pack("{so so}", "contents", contents_of(&hover, request->server->shows_markdown),
-                        "range", buffer_range(&document->buffer, at));
+            : json_pack("{so so}", "contents", contents_of(&hover, query->shows_markdown), "range",
+                        buffer_range(&document->buffer, at));
     VEC_FREE(hover.code);
     VEC_FREE(hover.help);
     free(word);

@@ -1,4 +1,4 @@
-#include "app/lsp/sounds.h"
+#include "views/editor/sounds.h"
 
 #include "engine/base/text.h"
 #include "samples/kit.h"

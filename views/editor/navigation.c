@@ -1,5 +1,5 @@
 // Answers that only list names: where one is defined or used, a file's symbols, and its colours.
-#include "app/lsp/server.h"
+#include "views/editor/answers.h"
 
 // The protocol's own token types and numbers for symbols, so that every theme has them.
 static const struct {
@@ -20,35 +20,35 @@ static json_t *location(Document *document, SourceSpan at) {
     return json_pack("{ss so}", "uri", document->uri, "range", buffer_range(&document->buffer, at));
 }
 
-json_t *answer_definition(const Request *request) {
-    const Outline *outline = document_outline(request->document);
-    const Mention *here = outline_mention_at(outline, request->offset);
+json_t *answer_definition(const EditorQuery *query) {
+    const Outline *outline = document_outline(query->document);
+    const Mention *here = outline_mention_at(outline, query->offset);
     SourceSpan at = here ? outline->entities.items[here->entity].definition : NOWHERE;
     // Many transitions bind the same name, and the nearest arc is the one that is meant.
     for (const Mention *each = outline->mentions.items;
          here && here->kind == NAME_COLOUR && each <= here; each++)
         if (each->entity == here->entity && each->declares)
             at = each->at;
-    return at.length > 0 ? location(request->document, at) : NULL;
+    return at.length > 0 ? location(query->document, at) : NULL;
 }
 
-json_t *answer_references(const Request *request) {
-    const Outline *outline = document_outline(request->document);
-    const Mention *here = outline_mention_at(outline, request->offset);
+json_t *answer_references(const EditorQuery *query) {
+    const Outline *outline = document_outline(query->document);
+    const Mention *here = outline_mention_at(outline, query->offset);
     if (!here)
         return NULL;
-    bool with_definition = json_is_true(json_at(request->parameters, "context.includeDeclaration"));
+    bool with_definition = json_is_true(json_at(query->parameters, "context.includeDeclaration"));
     SourceSpan definition = outline->entities.items[here->entity].definition;
     json_t *found = json_array();
     VEC_EACH (mention, outline->mentions)
         if (mention->entity == here->entity &&
             (with_definition || memcmp(&mention->at, &definition, sizeof definition) != 0))
-            json_array_append_new(found, location(request->document, mention->at));
+            json_array_append_new(found, location(query->document, mention->at));
     return found;
 }
 
-json_t *answer_symbols(const Request *request) {
-    const Outline *outline = document_outline(request->document);
+json_t *answer_symbols(const EditorQuery *query) {
+    const Outline *outline = document_outline(query->document);
     const Entity *entities = outline->entities.items;
     json_t *symbols = json_array();
     VEC_EACH (mention, outline->mentions) {
@@ -59,7 +59,7 @@ json_t *answer_symbols(const Request *request) {
         json_array_append_new(
             symbols, json_pack("{ss si so ss*}", "name", entity->name, "kind",
                                LOOKS[entity->kind].symbol_kind, "location",
-                               location(request->document, mention->at), "containerName",
+                               location(query->document, mention->at), "containerName",
                                entity->owner == NO_INDEX ? NULL : entities[entity->owner].name));
     }
     return symbols;
@@ -73,9 +73,9 @@ json_t *semantic_token_legend(void) {
                      "defaultLibrary");
 }
 
-json_t *answer_semantic_tokens(const Request *request) {
-    Buffer *buffer = &request->document->buffer;
-    const Outline *outline = document_outline(request->document);
+json_t *answer_semantic_tokens(const EditorQuery *query) {
+    Buffer *buffer = &query->document->buffer;
+    const Outline *outline = document_outline(query->document);
     json_t *data = json_array();
     TextPosition last = {0};
     VEC_EACH (mention, outline->mentions) {

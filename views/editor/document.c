@@ -1,4 +1,4 @@
-#include "app/lsp/document.h"
+#include "views/editor/document.h"
 
 #include "system/clock.h"
 
