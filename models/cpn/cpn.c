@@ -18,7 +18,7 @@ typedef struct {
     uint32_t instances, instances_made; // of a page
     bool is_subpage;
     PlaceUse use; // in the instance being read; of a fusion set, once it is made
-    bool is_assigned;
+    bool is_assigned, is_read;
     VEC(const Xml *) arcs; // of a transition
 } Item;
 
@@ -204,6 +204,7 @@ static void read_place(CpnReader *reader, const Item *page, Item *item) {
                      "this place's colour set is `%s`, but it is joined to a place of `%s`",
                      set->name, item->use.set->name);
     item->is_assigned = false;
+    item->is_read = true;
 }
 
 static void read_transition(CpnReader *reader, const Item *page, Item *item) {
@@ -229,7 +230,7 @@ static void assign_ports(CpnReader *reader, const Xml *subst) {
         const char *socket_id = strtok_r(NULL, "(), ", &position);
         Item *port = find_item(reader, id, "place");
         const Item *socket = socket_id ? find_item(reader, socket_id, "place") : NULL;
-        if (!port || !socket || !xml_child(port->element, "port") || !socket->use.set) {
+        if (!port || !socket || !xml_child(port->element, "port") || !socket->is_read) {
             model_refuse(reader->loader, subst->at,
                          "this joins `%s`, which is no port, or joins it to no place", id);
             return;

@@ -57,7 +57,10 @@ static void set_final_count(PnmlGraph *graph, uint32_t place, int64_t count) {
 static void read_place(PnmlGraph *graph, uint32_t index) {
     ModelLoader *loader = graph->loader;
     const Xml *element = graph->places.items[index];
-    pnml_refuse_other_labels(loader, element, "initialMarking finalMarking capacity");
+    pnml_refuse_other_labels(loader, element, "initialMarking finalMarking capacity tagged");
+    const Xml *tagged = xml_child(element, "tagged");
+    if (tagged && !is_one_of(pnml_label(tagged), "false"))
+        model_refuse(loader, tagged->at, "PIPE's tagged tokens are not supported");
     refuse_attribute(loader, element, "initialMarking");
     int64_t tokens = read_count(loader, xml_child(element, "initialMarking"), "a marking", 0);
     builder_add_tokens(graph->builder, index, BLACK, tokens);
@@ -76,7 +79,8 @@ static void check_transitions(PnmlGraph *graph) {
     ModelLoader *loader = graph->loader;
     const Xml *rated = NULL, *ranked = NULL;
     VEC_EACH (each, graph->transitions) {
-        pnml_refuse_other_labels(loader, *each, "orientation rate timed infiniteServer priority");
+        pnml_refuse_other_labels(loader, *each,
+                                 "orientation rate timed infiniteServer priority tagged");
         const Xml *priority = xml_child(*each, "priority");
         if (priority && ranked && strcmp(pnml_label(priority), pnml_label(ranked)) != 0)
             model_refuse(loader, priority->at, "priorities in PNML are not supported");
@@ -134,7 +138,19 @@ static void read_black_net(PnmlGraph *graph) {
         read_arc(graph, arc);
 }
 
+// TAPAAL saves its own files under <pnml> too.
+static bool is_tapaal_project(const Xml *root) {
+    return xml_child(root, "feature") || xml_child(root, "k-bound") ||
+           *xml_attribute(xml_child(root, "net"), "active");
+}
+
 void pnml_read(ModelLoader *loader, const Xml *root) {
+    if (is_tapaal_project(root)) {
+        model_refuse(loader, root->at,
+                     "this is TAPAAL's own .tapn format; export the net from TAPAAL as PNML, with "
+                     "File > Export > PNML");
+        return;
+    }
     pnml_refuse_other_labels(loader, root, "net");
     XML_EACH(net, root) {
         if (!xml_is(net, "net"))

@@ -47,13 +47,37 @@ Declaration *sorts_find(Sorts *sorts, const Xml *element, const char *attribute,
     return NULL;
 }
 
+bool sorts_is_dot(Sorts *sorts, const Xml *term) {
+    if (!xml_is(term, "useroperator"))
+        return xml_is(term, "dotconstant");
+    const char *id = xml_attribute(term, "declaration");
+    const Declaration *named = declaration_of(sorts, id);
+    return named ? xml_is(named->element, "namedsort") && xml_is(named->element->first, "dot")
+                 : strcmp(id, "dot") == 0;
+}
+
+// TAPAAL gives every constant its sort's name, and only the ids tell them apart.
+static bool has_distinct_names(const Xml *enumeration) {
+    KeySet names = {0};
+    bool distinct = true;
+    XML_EACH(child, enumeration) {
+        const char *name = xml_attribute(child, "name");
+        size_t before = names.keys.count;
+        distinct &= !*name || key_set_add(&names, name, strlen(name)) == before;
+    }
+    key_set_free(&names);
+    return distinct;
+}
+
 // Its constants learn their sort here, so that all uses of one enumeration share it.
 static const ColourSet *read_enumeration(Sorts *sorts, const Xml *element, const char *name) {
     VEC(Declaration *) constants = {0};
     Values labels = {0};
+    bool named = has_distinct_names(element);
     XML_EACH(child, element) {
         Declaration *constant = declaration_of(sorts, xml_attribute(child, "id"));
-        const char *label = xml_attribute(child, *xml_attribute(child, "name") ? "name" : "id");
+        const char *label =
+            xml_attribute(child, named && *xml_attribute(child, "name") ? "name" : "id");
         if (!constant)
             continue;
         VEC_PUSH(constants, constant);

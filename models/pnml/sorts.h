@@ -33,3 +33,6 @@ const ColourSet *sort_within(Sorts *sorts, const Xml *element);
 
 // Enumerations are the same only if they are one declaration; other sorts, by their structure.
 bool sorts_agree(const ColourSet *a, const ColourSet *b);
+
+// Whether the term is the black token, which TAPAAL writes as an operator named after its sort.
+bool sorts_is_dot(Sorts *sorts, const Xml *term);

@@ -104,6 +104,8 @@ static bool read_single(TermReader *reader, const Xml *term, const ColourSet *so
 // Where the partitioned sort is wanted, a part stands for all its members.
 static bool read_constant(TermReader *reader, const Xml *term, const ColourSet *sort,
                           ArcTerms *terms) {
+    if (sorts_is_dot(reader->sorts, term))
+        return read_single(reader, term, sort, terms);
     Declaration *constant =
         sorts_find(reader->sorts, term, "declaration", "feconstant partitionelement");
     if (!constant)
@@ -162,6 +164,16 @@ static void read_place(PnmlGraph *graph, Sorts *sorts, uint32_t index) {
     VEC_FREE(terms);
 }
 
+// As in TAPAAL, it counts tokens of all colours.
+static void read_inhibitor(PnmlGraph *graph, const PnmlArc *arc) {
+    pnml_refuse_other_labels(graph->loader, arc->element, "inscription type arctype");
+    const char *text = pnml_label(xml_child(arc->element, "inscription"));
+    Arc made = {.kind = ARC_INHIBITOR, .place = arc->place, .weight = 1, .at = arc->element->at};
+    if (!*text || model_read_integer(graph->loader, text, made.at, "an inhibitor arc's weight", 1,
+                                     WEIGHT_MAX, &made.weight))
+        builder_add_arc(graph->builder, arc->transition, made);
+}
+
 static void read_arc(PnmlGraph *graph, TermReader *reader, const PnmlArc *arc) {
     ModelLoader *loader = graph->loader;
     const ColourSet *sort = builder_edit_place(graph->builder, arc->place)->colour_set;
@@ -169,7 +181,8 @@ static void read_arc(PnmlGraph *graph, TermReader *reader, const PnmlArc *arc) {
     const Xml *inscription = structure_of(loader, xml_child(arc->element, "hlinscription"));
     ArcTerms terms = {0};
     if (arc->kind != ARC_INPUT && arc->kind != ARC_OUTPUT)
-        model_refuse(loader, arc->element->at, "a symmetric net can only have ordinary arcs");
+        model_refuse(loader, arc->element->at,
+                     "a symmetric net can only have ordinary and inhibitor arcs");
     else if (sort && inscription)
         read_multiset(reader, inscription->first, sort, &terms);
     else if (sort && sort->kind == SET_UNIT)
@@ -195,7 +208,11 @@ static void read_transition(PnmlGraph *graph, TermReader *reader, uint32_t index
                       pnml_label(xml_child(element, "condition")));
 }
 
+// TAPAAL calls every export a place/transition net, so the places have the last word.
 bool pnml_is_symmetric(const PnmlGraph *graph) {
+    VEC_EACH (place, graph->places)
+        if (xml_child(xml_child(*place, "type"), "structure"))
+            return true;
     const char *type = xml_attribute(graph->net, "type");
     return strstr(type, "symmetricnet") || strstr(type, "highlevelnet") || strstr(type, "hlpng");
 }
@@ -207,7 +224,10 @@ void symmetric_read(PnmlGraph *graph) {
     for (uint32_t place = 0; place < graph->places.count; place++)
         read_place(graph, &sorts, place);
     VEC_EACH (arc, graph->arcs)
-        read_arc(graph, &(TermReader){&sorts, &variables[arc->transition]}, arc);
+        if (arc->kind == ARC_INHIBITOR)
+            read_inhibitor(graph, arc);
+        else
+            read_arc(graph, &(TermReader){&sorts, &variables[arc->transition]}, arc);
     for (uint32_t t = 0; t < graph->transitions.count; t++)
         read_transition(graph, &(TermReader){&sorts, &variables[t]}, t);
     free(variables);

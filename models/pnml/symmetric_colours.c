@@ -190,7 +190,7 @@ static bool read_declared(TermReader *reader, const Xml *term, const ColourSet *
 static bool read_literal(Sorts *sorts, const Xml *term, const ColourSet **sort, Expr *colour) {
     const char *text = xml_attribute(term, "value");
     *colour = make_constant(BLACK, term->at);
-    if (xml_is(term, "dotconstant")) {
+    if (sorts_is_dot(sorts, term)) {
         *sort = sorts->unit;
         return true;
     }
@@ -214,10 +214,11 @@ static bool read_literal(Sorts *sorts, const Xml *term, const ColourSet **sort, 
 
 static bool read_any_colour(TermReader *reader, const Xml *term, const ColourSet **sort,
                             Expr *colour) {
+    if (sorts_is_dot(reader->sorts, term) ||
+        xml_is_one_of(term, "booleanconstant numberconstant finiteintrangeconstant"))
+        return read_literal(reader->sorts, term, sort, colour);
     if (xml_is_one_of(term, "variable useroperator"))
         return read_declared(reader, term, sort, colour);
-    if (xml_is_one_of(term, "dotconstant booleanconstant numberconstant finiteintrangeconstant"))
-        return read_literal(reader->sorts, term, sort, colour);
     if (xml_is(term, "tuple"))
         return read_tuple(reader, term, sort, colour);
     if (xml_is_one_of(term, "successor predecessor"))
