@@ -22,6 +22,8 @@ set(CMAKE_C_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
+# Constants are enumerators, which newer Clangs would not let a double be multiplied by.
+add_compile_options($<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-enum-float-conversion>)
 add_compile_definitions(_FILE_OFFSET_BITS=64)
 if(PETRICHOR_WERROR)
   add_compile_options(-Werror)

@@ -15,11 +15,6 @@ sys.path.insert(0, str(ROOT / "tests" / "support"))
 known_answers = importlib.import_module("known_answers")
 
 
-# The contest calls this net quasi-live but not live. Yet every marking can return to the start, so
-# each transition that fires at all is live, as the contest says of the same model for three.
-ERRATA = {"SafeBus-COL-06.pnml": {"live": "yes"}}
-
-
 def time_queues(model: Path) -> None:
     command = [PROGRAM, "check", str(model), "--budget", "1000000"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
@@ -37,22 +32,18 @@ def main() -> int:
     corpus = Path(os.environ["PETRICHOR_CORPUS"])
     most = int(sys.argv[1]) if len(sys.argv) > 1 else 1000000
     time_queues(corpus / "cpn" / "book-3-7Queues.cpn")
-    cells = wrong = corrected = 0
+    cells = wrong = 0
     for folder in (corpus / "cpn", corpus / "coloured"):
         for row in sorted(known_answers.rows(folder), key=known_answers.size):
             if not 0 < known_answers.size(row) <= most:
                 continue
             started = time.monotonic()
-            known, mismatches = known_answers.compare(PROGRAM, folder,
-                                                      row | ERRATA.get(row["file"], {}))
+            known, mismatches = known_answers.compare(PROGRAM, folder, row)
             cells += known
             wrong += len(mismatches)
-            if row["file"] in ERRATA:
-                print("the published row is corrected:", ERRATA[row["file"]])
-                corrected += len(ERRATA[row["file"]])
             print(f"{row['file']:40} {row['markings']:>10} {time.monotonic() - started:6.1f} s",
                   *mismatches, sep="\n    ", flush=True)
-    print(f"{cells - wrong} of {cells} known cells match, {corrected} of them only as corrected")
+    print(f"{cells - wrong} of {cells} known cells match")
     return int(wrong > 0)
 
 

@@ -1,14 +1,30 @@
 include_guard()
 
+# lasting_library_path(PATH OUT)
+# Leaves out the parts of a library's real path that an upgrade would change: all of its version but
+# the first number, and Homebrew's folder for each version, whose lasting link is in opt/.
+function(lasting_library_path path out)
+  string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" path ${path})
+  string(REGEX REPLACE "(\\.[0-9]+)[.0-9]*\\.dylib$" "\\1.dylib" path ${path})
+  string(REGEX REPLACE "/Cellar/([^/]+)/[^/]+/" "/opt/\\1/" path ${path})
+  set(${out} ${path} PARENT_SCOPE)
+endfunction()
+
 # use_late_library(TARGET PACKAGE LIBRARY MACRO)
 # Compiles against a pkg-config package without linking it, and defines MACRO as the name by which
 # system/late_library.c opens LIBRARY: its soname, or its whole path outside the system's folders.
 function(use_late_library target package library macro)
-  pkg_check_modules(${package} REQUIRED ${package})
+  pkg_search_module(${package} REQUIRED ${package} lib${package})
   find_library(${library}_link ${library} HINTS ${${package}_LIBRARY_DIRS} REQUIRED)
   file(REAL_PATH ${${library}_link} path)
   set_property(GLOBAL APPEND PROPERTY LATE_LIBRARIES ${path})
-  string(REGEX REPLACE "(\\.so\\.[0-9]+)[.0-9]*$" "\\1" path ${path})
+  lasting_library_path(${path} path)
+  if(NOT EXISTS ${path})
+    set(path ${${library}_link})
+  endif()
+  if(path MATCHES "\\.a$")
+    message(FATAL_ERROR "${library} is opened at run time, so it must be a shared library, not ${path}")
+  endif()
   get_filename_component(folder ${path} DIRECTORY)
   if(folder IN_LIST CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
     get_filename_component(path ${path} NAME)

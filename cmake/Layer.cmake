@@ -1,3 +1,7 @@
+# The oldest releases that serve: for json_object_getn, and for rtmidi_get_port_name with a buffer.
+set(LEAST_VERSION_OF_jansson 2.14)
+set(LEAST_VERSION_OF_rtmidi 5.0.0)
+
 # add_layer(NAME [USES layer...] [PACKAGES pkg-config-name...] [EXCLUDE regex])
 # Makes a library of every C file under the current directory. Its headers are reached through a
 # link that only its dependants have on their include path, so an include against the flow fails.
@@ -20,7 +24,14 @@ function(add_layer name)
   target_include_directories(${name} PUBLIC ${headers})
   target_link_libraries(${name} PUBLIC ${LAYER_USES})
   if(LAYER_PACKAGES)
-    pkg_check_modules(${name}_packages REQUIRED IMPORTED_TARGET GLOBAL ${LAYER_PACKAGES})
+    set(wanted "")
+    foreach(package ${LAYER_PACKAGES})
+      if(DEFINED LEAST_VERSION_OF_${package})
+        string(APPEND package ">=${LEAST_VERSION_OF_${package}}")
+      endif()
+      list(APPEND wanted ${package})
+    endforeach()
+    pkg_check_modules(${name}_packages REQUIRED IMPORTED_TARGET GLOBAL ${wanted})
     target_link_libraries(${name} PUBLIC PkgConfig::${name}_packages)
   endif()
 endfunction()

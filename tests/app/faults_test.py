@@ -5,7 +5,7 @@ import signal
 import subprocess
 import unittest
 
-from program import NATIVE_LINUX, PIECES, PROGRAM, SANITIZED, FolderCase, run, wait_until
+from program import NATIVE_LINUX, PIECES, PROGRAM, UNSANITIZED, FolderCase, run, wait_until
 
 PIECE = PIECES / "two-step.petri"
 PRINTERS = [("events", PIECE, "--cycles", 10**9), ("timeline", PIECE, "--cycles", 10**9),
@@ -56,7 +56,7 @@ class Files(FolderCase):
         self.assertEqual(process.wait(), -signal.SIGKILL)
         self.assert_only(old)
 
-    @unittest.skipIf(SANITIZED or not NATIVE_LINUX, "the cap would stop the sanitizer or emulator")
+    @UNSANITIZED
     def test_too_little_memory(self):
         cap = capped(resource.RLIMIT_AS, 150 << 20)
         said = run("events", "-e", "for i in 1..160000 { a.{i} + b.{i} -[ t.{i} ]-> b.{i} }",

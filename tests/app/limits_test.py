@@ -9,7 +9,7 @@ import unittest
 from collections import namedtuple
 
 from model_files import cpn, page, place, substitution, transition
-from program import HEAVY, NATIVE_LINUX, ROOT, SANITIZED, FolderCase, run
+from program import HEAVY, NATIVE_LINUX, ROOT, SANITIZED, FolderCase, only_if, run
 
 BYTES_MOST, CPU_SECONDS_MOST = 2 << 30, 60
 
@@ -240,11 +240,11 @@ class Limits(FolderCase):
         done = self.attempt("a sample", 'play v = s("long")', *RENDER, "--samples", ".")
         self.assertIn("limit of 134217728 frames", done.stderr)
 
-    @unittest.skipUnless(HEAVY, "PETRICHOR_HEAVY is not set")
+    @only_if(HEAVY)
     def test_slow_limits(self):
         self.try_limits(SLOW)
 
-    @unittest.skipUnless(HEAVY, "PETRICHOR_HEAVY is not set")
+    @only_if(HEAVY)
     def test_large_pieces(self):
         for name, text in LARGE_PIECES.items():
             for words in COMMANDS:

@@ -17,6 +17,15 @@ NATIVE_LINUX = sys.platform == "linux" and not os.environ.get("PETRICHOR_EMULATE
 SKIPPED = 77
 
 
+def only_if(condition):
+    """For a case that is another run's job. It is left out, since in CI a skip is a failure."""
+    return lambda case: case if condition else None
+
+
+# `./dev test` runs the files that use this once more, against the installed program.
+UNSANITIZED = only_if(NATIVE_LINUX and not SANITIZED)
+
+
 def run(*arguments, status=0, timeout=120, **options):
     """Runs a command and insists on its exit status, unless that is None."""
     done = subprocess.run([PROGRAM, *map(str, arguments)], capture_output=True, text=True,

@@ -6,7 +6,7 @@ import unittest
 
 from osc import Receiver
 from player import Player
-from program import HEAVY, NATIVE_LINUX, run
+from program import HEAVY, NATIVE_LINUX, only_if, run
 from sound import SoundCase, onsets, read
 
 
@@ -68,7 +68,7 @@ class Sets(SoundCase):
         player.finish()
         run("render", self.log, "-o", self.folder / "set.wav")
 
-    @unittest.skipUnless(HEAVY, "PETRICHOR_HEAVY is not set")
+    @only_if(HEAVY)
     def test_only_so_many_pokes_wait(self):
         player = Player(self, "!cps 1/10000")
         player.wait_until(lambda: player.status()["cycle"] > 0)

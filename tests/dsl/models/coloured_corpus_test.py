@@ -28,7 +28,6 @@ class Corpus(ModelCase):
         self.assert_series("DiningPhilosophers.cpn", "val n = 5", "val n = {}",
                            {2: (3, 4), 3: (4, 6), 4: (7, 16), 5: (11, 30), 6: (18, 60),
                             7: (29, 112), 8: (47, 208)})
-        # For 4 the table prints 19520 markings beside the same 91220 edges: one wrong digit.
         self.assert_series("SimpleProtocol_OG.cpn", ">2`e<", ">{}`e<",
                            {1: (33, 44), 2: (428, 1130), 3: (3329, 12825), 4: (18520, 91220)})
 
