@@ -51,9 +51,9 @@ bool petrichor_events(PetrichorPiece *piece, PetrichorTime begin, PetrichorTime 
     Failure failure = {0};
     Span span;
     call_begin(&call);
-    if (!piece->performance)
+    if (!piece->performance && piece_can_run(piece->source.piece, &failure))
         piece->performance = performance_new(piece->source.piece);
-    bool fine = span_read(begin, end, &span, &call.messages) &&
+    bool fine = piece->performance && span_read(begin, end, &span, &call.messages) &&
                 walk_events(piece->performance, span, relay_event, &relay, &failure);
     if (failure.failed)
         message_failure(&call.messages, &piece->source, &failure);

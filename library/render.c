@@ -16,6 +16,8 @@ static bool start(PetrichorRenderer *renderer, const Source *source, Span span, 
     Text *messages = &renderer->messages;
     if (rate < RATE_MIN || rate > RATE_MAX)
         return message_error(messages, "the rate must be from %d to %d", RATE_MIN, RATE_MAX);
+    if (!piece_can_run(source->piece, &failure))
+        return message_failure(messages, source, &failure);
     renderer->performance = performance_new(source->piece);
     if (!performance_seek(renderer->performance, span.begin, &failure))
         return message_failure(messages, source, &failure);

@@ -1,5 +1,8 @@
 #include "live/version.h"
 
+#include "dsl/messages.h"
+#include "engine/piece/performance.h"
+
 Version *version_from(Source *source) {
     static atomic_uint_fast64_t made;
     assert(source->piece);
@@ -11,6 +14,12 @@ Version *version_from(Source *source) {
     return version;
 }
 
+bool compile_to_play(Source *source, const SourceOptions *options, Text *messages) {
+    Failure failure = {0};
+    return source_compile(source, options, messages) &&
+           (piece_can_run(source->piece, &failure) || message_failure(messages, source, &failure));
+}
+
 Version *version_compile(const Source *like, const Text *text, const SourceOptions *options,
                          const Strings *overrides, Text *messages) {
     Source source = {.name = like->name, .path = like->path};
@@ -18,7 +27,7 @@ Version *version_compile(const Source *like, const Text *text, const SourceOptio
     VEC_EACH (override, *overrides)
         strings_add(&all.definitions, *override);
     text_append(&source.text, text_string(text), text->count);
-    Version *version = source_compile(&source, &all, messages) ? version_from(&source) : NULL;
+    Version *version = compile_to_play(&source, &all, messages) ? version_from(&source) : NULL;
     source_close(&source);
     source_options_free(&all);
     return version;

@@ -21,3 +21,6 @@ Version *version_compile(const Source *like, const Text *text, const SourceOptio
 Version *version_hold(Version *version);
 // `version` may be NULL.
 void version_release(Version *version);
+
+// As source_compile, but refuses a model that has no run.
+bool compile_to_play(Source *source, const SourceOptions *options, Text *messages);

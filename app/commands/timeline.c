@@ -103,7 +103,10 @@ static ExitStatus run_timeline(const Arguments *arguments) {
     Source source;
     if (!argument_span(arguments, &span) || !source_open(&source, arguments))
         return EXIT_BAD_INPUT;
-    ExitStatus status = print_timeline(&source, span, argument(arguments, "--json") != NULL);
+    Failure failure = {0};
+    ExitStatus status = piece_can_run(source.piece, &failure)
+                            ? print_timeline(&source, span, argument(arguments, "--json") != NULL)
+                            : source_report_failure(&source, &failure);
     source_close(&source);
     return status;
 }

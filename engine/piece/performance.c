@@ -82,6 +82,16 @@ static Repeat feed_repeats(void *context, Value pattern, Budget *budget) {
     return repeat;
 }
 
+bool piece_can_run(const Piece *piece, Failure *failure) {
+    VEC_EACH (net, piece->nets)
+        if ((*net)->rules.model)
+            return failure_set(
+                failure, NOWHERE,
+                "a coloured model has orders of firing but no run, so it cannot be played, listed "
+                "or checked under `played`; `check` and `draw` read it under `orders`");
+    return true;
+}
+
 Performance *performance_new(const Piece *piece) {
     Performance *performance = NEW(Performance, 1);
     *performance = (Performance){.piece = piece,

@@ -6,6 +6,10 @@
 
 typedef struct Performance Performance;
 
+// Fails if the piece has a typed net, which cannot be played, listed or checked under `played`.
+// Ask before making a performance of what may be a model.
+bool piece_can_run(const Piece *piece, Failure *failure);
+
 Performance *performance_new(const Piece *piece);
 void performance_free(Performance *performance);
 const Piece *performance_piece(const Performance *performance);

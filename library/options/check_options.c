@@ -1,6 +1,7 @@
 #include "library/options/check_options.h"
 
 #include "dsl/messages.h"
+#include "engine/piece/performance.h"
 #include "system/platform.h"
 
 #include <strings.h>
@@ -117,6 +118,15 @@ static void take_own_checks(CheckRequest *request) {
     }
 }
 
+static bool has_the_views_asked_for(const CheckRequest *request, Text *messages) {
+    bool played = request->view == VIEW_PLAYED;
+    VEC_EACH (property, request->properties)
+        played |= property->view == VIEW_PLAYED;
+    Failure failure = {0};
+    return !played || piece_can_run(request->piece, &failure) ||
+           message_failure(messages, NULL, &failure);
+}
+
 bool request_read(CheckRequest *request, Piece *piece, const Arguments *arguments) {
     *request = (CheckRequest){
         .piece = piece,
@@ -133,7 +143,8 @@ bool request_read(CheckRequest *request, Piece *piece, const Arguments *argument
         read_net(request, argument(arguments, "--net"), arguments->messages) &&
         read_reductions(request, argument(arguments, "--reduce"), arguments->messages) &&
         read_progress(request, argument(arguments, "--progress"), arguments->messages) &&
-        read_limits(arguments, &request->effort) && request_read_formulas(request, arguments))
+        read_limits(arguments, &request->effort) && request_read_formulas(request, arguments) &&
+        has_the_views_asked_for(request, arguments->messages))
         return true;
     request_free(request);
     return false;

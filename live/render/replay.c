@@ -84,7 +84,7 @@ static void find_voices(Replay *replay) {
 }
 
 bool replay_open(Replay *replay, LoggedSet *set, Text *messages) {
-    if (!source_compile(&set->source, &set->options, messages))
+    if (!compile_to_play(&set->source, &set->options, messages))
         return false;
     Version *first = version_from(&set->source);
     *replay = (Replay){.sounds = {.name = first->source.name,

@@ -51,6 +51,17 @@ TEST(events_come_in_order_until_the_visitor_stops) {
     petrichor_free(piece);
 }
 
+TEST(a_coloured_model_can_be_neither_listed_nor_rendered) {
+    char *messages;
+    PetrichorPiece *model = petrichor_load(
+        NULL, "<pnml><net type='symmetricnet'><place id='p'/></net></pnml>", NULL, NULL);
+    assert_false(petrichor_events(model, CYCLE(0), CYCLE(1), note_event, NULL, &messages));
+    assert_says(messages, "but no run");
+    assert_null(petrichor_renderer(model, CYCLE(0), CYCLE(1), 48000, &messages));
+    assert_says(messages, "but no run");
+    petrichor_free(model);
+}
+
 TEST(errors_come_back_as_messages) {
     char *messages;
     assert_null(petrichor_load("song.petri", "a -[ t ]->> b", NULL, &messages));
@@ -157,6 +168,7 @@ TEST(the_hosts_decimal_comma_is_its_own) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(events_come_in_order_until_the_visitor_stops),
+        cmocka_unit_test(a_coloured_model_can_be_neither_listed_nor_rendered),
         cmocka_unit_test(errors_come_back_as_messages),
         cmocka_unit_test(blocks_of_any_size_are_what_render_writes),
         cmocka_unit_test(a_check_gives_the_programs_verdict_and_document),

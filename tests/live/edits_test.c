@@ -25,6 +25,15 @@ TEST(an_unchanged_subnet_keeps_even_its_poked_tokens) {
 #define SONG(verse)                                                                                \
     "!timing timed\nverse : \"" verse "\"\nverse -[ v @8 ]-> chorus -[ c @8 => rev ]-> verse\n"
 
+TEST(a_coloured_model_is_refused_and_the_music_goes_on) {
+    OfflineSet *set = offline_open("play a = s('bd')");
+    assert_false(
+        offline_edit(set, "1", "<pnml><net type='symmetricnet'><place id='p'/></net></pnml>"));
+    assert_non_null(strstr(set->said.items, "but no run"));
+    assert_string_equal(offline_heard(set, "a", 0, 3), "0:bd 1:bd 2:bd");
+    offline_close(set);
+}
+
 TEST(new_colours_are_heard_in_mid_section) {
     OfflineSet *set = offline_open(SONG("bd ~ ~ ~") VOICES);
     assert_true(offline_edit(set, "18", SONG("cp ~ ~ ~") VOICES));
@@ -171,6 +180,7 @@ TEST(a_set_let_lasts_until_its_line_is_edited) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_unchanged_subnet_keeps_even_its_poked_tokens),
+        cmocka_unit_test(a_coloured_model_is_refused_and_the_music_goes_on),
         cmocka_unit_test(new_colours_are_heard_in_mid_section),
         cmocka_unit_test(new_colours_reach_a_token_that_was_moved_and_transformed),
         cmocka_unit_test(equal_tokens_can_be_edited_apart),

@@ -2,7 +2,13 @@
 #include "support/offline_set.h"
 #include "support/unit.h"
 
+#ifdef __APPLE__
+#include <malloc/malloc.h>
+#define HEAP_IN_USE mstats().bytes_used
+#else
 #include <malloc.h>
+#define HEAP_IN_USE mallinfo2().uordblks
+#endif
 
 enum { HOURS = 8, BPM = 133, CYCLES_AN_HOUR = BPM * 60 / 4, STEPS_A_CYCLE = 7 };
 
@@ -10,7 +16,7 @@ size_t sanitizer_heap_bytes(void) __asm__("__sanitizer_get_current_allocated_byt
     __attribute__((weak));
 
 static size_t heap_bytes(void) {
-    return sanitizer_heap_bytes ? sanitizer_heap_bytes() : mallinfo2().uordblks;
+    return sanitizer_heap_bytes ? sanitizer_heap_bytes() : HEAP_IN_USE;
 }
 
 // Every piece has one onset on each septuplet.

@@ -148,6 +148,22 @@ class Precedence(ModelCase):
 
 
 class Refusals(ModelCase):
+    def test_a_model_has_no_run(self):
+        model = self.save(cpn([], place("p", "UNIT", "1`()"),
+                              transition("t", {"p": "()"}, {"p": "()"})))
+        for words in (["check", "--under", "played"], ["check", "--ctl", "played: EF dead"],
+                      ["timeline"], ["events"],
+                      ["draw", "--states", "--under", "played", "-o", self.folder / "out.svg"],
+                      ["render", "--trace", "--under", "played", "-o", self.folder / "out.wav"]):
+            with self.subTest(words):
+                self.assertIn("but no run", run(words[0], model, *words[1:], status=2).stderr)
+
+    def test_a_port_of_a_refused_colour_set_is_still_a_port(self):
+        text = cpn(["colset LEVEL = real;"], place("socket", "LEVEL"),
+                   substitution("s", "Low", port="socket"),
+                   more=page("Low", place("port", "LEVEL", port=True)))
+        self.assertEqual(self.assert_refused(text, "real numbers").count("error:"), 1)
+
     def test_the_construct_is_named(self):
         a = place("a", "INT", "1")
         for words, nodes in {

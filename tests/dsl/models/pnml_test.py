@@ -63,6 +63,22 @@ class Reading(ModelCase):
                   "</finalmarkings>")
         self.assertEqual(self.verdicts(drain(ending), "EF (final & tokens(p) = 1)"), [True])
 
+    def test_pipe_s_untagged_nodes(self):
+        tagged = "<tagged><value>{}</value></tagged>".format
+        plain = tagged("false")
+        text = drain(node("transition", "u", inside=plain), arc("p", "u", plain),
+                     marking=label("initialMarking", 3) + plain)
+        self.assertEqual(self.size(text), (4, 6))
+        self.assert_refused(drain(marking=tagged("true")), "tagged tokens")
+
+    def test_a_tapn_file_gets_one_message(self):
+        text = ('<pnml><net active="true" id="n"><place id="p" initialMarking="1"/>'
+                '<transition id="t"/><arc source="p" target="t" type="timed"/></net>'
+                '<k-bound bound="3"/></pnml>')
+        done = run("check", self.write("net.tapn", text), status=2)
+        self.assertEqual(done.stderr.count("error:"), 1)
+        self.assertIn("export the net from TAPAAL as PNML", done.stderr)
+
     def test_refusals(self):
         secret = self.write("outside.txt", "3")
         external = drain(marking="<initialMarking><text>&e;</text></initialMarking>").replace(

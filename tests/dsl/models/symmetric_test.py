@@ -149,6 +149,20 @@ class Symmetric(ModelCase):
         self.assertEqual(self.colours(text), {"a": {"green": 1, "blue": 1}, "b": {"cool": 2}})
         self.assertEqual(self.verdicts(text, "has(a, red)", "EF has(b, cool)"), [False, True])
 
+    def test_the_spellings_of_tapaal_s_exports(self):
+        text = net(place("a", "C", ALL), place("rung", "dot"),
+                   transition("t", {"a": variable("x")}, {"rung": constant("dot")}))
+        text = text.replace("symmetricnet", "ptnet").replace(
+            "</declarations>", '<namedsort id="dot" name="dot"><dot/></namedsort></declarations>')
+        for name in ("red", "green", "blue"):
+            text = text.replace(f'name="{name}"', 'name="C"')
+        self.assertEqual(self.size(text), (8, 12))
+        self.assertEqual(self.colours(text)["a"], {"c0": 1, "c1": 1, "c2": 1})
+        inhibitor = '<arc id="i" source="rung" target="t" type="inhibitor">{}</arc></page>'.format
+        self.assertEqual(self.size(text.replace("</page>", inhibitor(""))), (4, 3))
+        weight = "<inscription><text>2</text></inscription>"
+        self.assertEqual(self.size(text.replace("</page>", inhibitor(weight))), (7, 9))
+
     def test_ranges(self):
         five = ('<finiteintrangeconstant value="5"><finiteintrange start="3" end="5"/>'
                 "</finiteintrangeconstant>")
