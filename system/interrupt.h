@@ -1,4 +1,5 @@
-// Ctrl-C and its kin as a request to finish tidily. A second one ends the program at once.
+// Turns SIGINT (Ctrl-C), SIGTERM and SIGHUP into a flag, so that work can finish tidily. A second
+// signal ends the program at once.
 #pragma once
 #include <stdbool.h>
 

@@ -2,6 +2,7 @@
 
 #include "system/platform.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -109,6 +110,7 @@ bool output_open_rescuable(OutputFile *file, const char *path, Failure *failure)
 }
 
 bool output_commit(OutputFile *file, Failure *failure) {
+    assert(file->descriptor >= 0);
     if (file->final_path && fsync(file->descriptor) != 0)
         return give_up(file, failure);
     if (file->final_path && !file->temporary_path && !name_beside(file, failure))

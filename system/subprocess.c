@@ -4,6 +4,7 @@
 #include "system/clock.h"
 #include "system/platform.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -78,6 +79,7 @@ static bool receive_line(Subprocess *subprocess, Text *line) {
 }
 
 json_t *subprocess_ask(Subprocess *subprocess, json_t *question) {
+    assert(subprocess->name && subprocess->seconds > 0 && subprocess->cancel);
     char *words = json_dumps(question, JSON_COMPACT);
     Text line = {0};
     text_format(&line, "%s\n", words ? words : "");

@@ -1,6 +1,9 @@
 #include "analysis/check/examination.h"
 
+#include <assert.h>
+
 Examination examine(const CheckRequest *request) {
+    assert(request->only_net == NO_INDEX || request->only_net < request->piece->nets.count);
     const Piece *piece = request->piece;
     Performance *performance = piece->is_model ? NULL : performance_new(piece);
     Examination examination = {.performance = performance};

@@ -1,4 +1,4 @@
-// `check`'s findings for every net that a request covers.
+// Runs a check: gathers the findings for every net that a request covers.
 #pragma once
 #include "analysis/check/findings.h"
 #include "engine/base/diagnostics.h"

@@ -2,6 +2,7 @@
 
 #include "dsl/messages.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 static bool cannot_write(const AudioFile *file, const Failure *failure, Text *messages) {
@@ -29,6 +30,7 @@ bool audio_file_open(AudioFile *file, const char *path, SoundFormat format, Text
 }
 
 bool audio_file_write(AudioFile *file, const float *frames, size_t count, Text *messages) {
+    assert(file->sound);
     Failure failure = {0};
     return sound_file_write(file->sound, frames, count, &failure) ||
            cannot_write(file, &failure, messages);
@@ -48,6 +50,7 @@ bool audio_file_finish(AudioFile *file, Text *messages) {
 }
 
 bool audio_file_commit(AudioFile *file, Text *messages) {
+    assert(file->path && !file->sound);
     Failure failure = {0};
     bool committed =
         output_commit(&file->output, &failure) || message_error(messages, "%s", failure.message);

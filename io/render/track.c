@@ -1,5 +1,7 @@
 #include "io/render/track.h"
 
+#include <assert.h>
+
 void track_pull(RenderTrack *track) {
     mixer_pull(track->mixer, track->chunk[0], CHUNK_FRAMES);
 }
@@ -19,6 +21,8 @@ static void join_seam(RenderTrack *track, int64_t frame, Excerpt excerpt) {
 }
 
 void track_write(RenderTrack *track, int64_t frame, Excerpt excerpt) {
+    assert(frame % CHUNK_FRAMES == 0 && excerpt.first <= excerpt.end);
+    assert(!excerpt.loops || excerpt.first >= excerpt.end - excerpt.first);
     if (excerpt.loops)
         join_seam(track, frame, excerpt);
     int64_t first = MAX_OF(excerpt.first - frame, 0),

@@ -2,6 +2,7 @@
 
 #include "dsl/messages.h"
 
+#include <assert.h>
 #include <ctype.h>
 #include <inttypes.h>
 #include <strings.h>
@@ -72,6 +73,7 @@ static bool read_option(Arguments *arguments, const char *const *words, int coun
 }
 
 bool arguments_read(Arguments *arguments, int count, const char *const *words) {
+    assert(arguments->name && arguments->messages);
     bool understood = true, only_operands = false;
     for (int at = 0; understood && !arguments->wants_help && at < count; at++) {
         if (only_operands || !is_option(words[at]))

@@ -1,5 +1,7 @@
 #include "views/draw/diagram.h"
 
+#include <assert.h>
+
 void diagram_free(Diagram *diagram) {
     VEC_EACH (component, diagram->components) {
         VEC_FREE(component->nodes);
@@ -17,6 +19,7 @@ void node_fit_label(Node *node) {
 }
 
 Point link_point(const Link *link, double fraction) {
+    assert(link->point_count >= 4 && link->point_count % 3 == 1);
     size_t curves = link->point_count / 3;
     size_t curve = MIN_OF((size_t)(fraction * (double)curves), curves - 1);
     return curve_at(link->points + 3 * curve, fraction * (double)curves - (double)curve);

@@ -1,4 +1,5 @@
-// The small print on a net's transitions and arcs, much as the notation has it.
+// The labels on a net's transitions and arcs (guards, weights, colours), written much as in a
+// piece.
 #pragma once
 #include "engine/piece/piece.h"
 

@@ -1,4 +1,4 @@
-// The two halves of a piano roll, which share an axis of time.
+// The two halves of a piano roll, notes above and token counts below, which share an axis of time.
 #pragma once
 #include "engine/piece/performance.h"
 #include "views/draw/figure.h"

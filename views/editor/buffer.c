@@ -1,5 +1,7 @@
 #include "views/editor/buffer.h"
 
+#include <assert.h>
+
 // Of the character that starts with this byte; 0 for a byte that starts none.
 static uint32_t utf16_units(char byte) {
     uint8_t bits = (uint8_t)byte;
@@ -37,6 +39,7 @@ static void find_lines(Buffer *buffer, SourceSpan at, uint32_t length) {
 }
 
 void buffer_replace(Buffer *buffer, SourceSpan at, const char *text, size_t length) {
+    assert((size_t)at.offset + at.length <= buffer->text.count);
     Text *whole = &buffer->text;
     size_t rest = whole->count - at.offset - at.length;
     if (buffer->line_starts.count == 0)
@@ -56,6 +59,7 @@ void buffer_free(Buffer *buffer) {
 }
 
 SourceSpan buffer_line(const Buffer *buffer, uint32_t line) {
+    assert(line < buffer->line_starts.count);
     const char *text = buffer->text.items;
     uint32_t start = buffer->line_starts.items[line];
     uint32_t end = line + 1 < buffer->line_starts.count ? buffer->line_starts.items[line + 1]

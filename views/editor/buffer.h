@@ -1,5 +1,5 @@
-// A text as an editor holds it, and the way between byte offsets and the protocol's positions: a
-// line, ended by LF, CRLF or CR, and a count of UTF-16 units along it.
+// A text as an editor holds it. It converts between byte offsets and the protocol's positions,
+// which are a line number and a count of UTF-16 units along that line. LF, CRLF or CR ends a line.
 #pragma once
 #include "engine/base/failure.h"
 #include "engine/base/text.h"

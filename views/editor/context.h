@@ -1,5 +1,5 @@
-// What may be written at a point in the text. A statement that is being typed seldom parses, so
-// this goes by the characters of its line alone.
+// Which kinds of name may be typed at a point in the text, for completion and hover. A statement
+// that is being typed seldom parses, so this looks only at the characters of its line.
 #pragma once
 #include "views/editor/document.h"
 

@@ -1,4 +1,5 @@
-// Where a stretch of the playing text has got to in a buffer that has been edited since.
+// Compares the text that is playing with the editor's buffer, which may have been edited since, so
+// that a step can be lit where it now stands.
 #pragma once
 #include "views/editor/buffer.h"
 
