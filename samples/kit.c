@@ -11,6 +11,8 @@
     {name, description, KIT_INSTRUMENT, make_struck, first, variants, loudness, 0, release}
 #define PAD(name, description, first, variants) \
     {name, description, KIT_INSTRUMENT, make_pad, first, variants, -17, 0.12F, 0.5F}
+#define SYNTH(name, description, make, variants, loudness, attack, release) \
+    {name, description, KIT_INSTRUMENT, make, 0, variants, loudness, attack, release}
 #define OSCILLATOR(name, description, shape, loudness) \
     {name, description, KIT_OSCILLATOR, make_oscillator, shape, 1, loudness, 0.003F, 0.03F}
 #define NOISE(name, description, first, variants) \
@@ -31,6 +33,8 @@ static const KitSound SOUNDS[] = {
     DRUM("rd", "rides: plain, dry, bell", make_cymbal, CYMBALS, CYMBALS, -21),
     DRUM("cb", "cowbells: classic, high, low", make_cowbell, 0, COWBELLS, -16),
     DRUM("sh", "shakers: soft, short, long", make_shaker, 0, SHAKERS, -22),
+    DRUM("break", "a bar of drums to chop: ride, funk, two-step, busy", make_break, 0, BREAKS, -8),
+    DRUM("riser", "six-second sweeps: noise, tone, cymbal swell, fall", make_riser, 0, RISERS, -14),
     STRUCK("keys", "electric piano, piano, vibes, bell", STRUCK_ELECTRIC_PIANO, 4, -11, 0.25F),
     STRUCK("piano", "keys:1", STRUCK_PIANO, 1, -11, 0.25F),
     STRUCK("vibes", "keys:2, left to ring", STRUCK_VIBES, 1, -11, 0),
@@ -47,6 +51,11 @@ static const KitSound SOUNDS[] = {
     PAD("warm", "pad:0", PAD_WARM, 1),
     PAD("strings", "pad:1", PAD_STRINGS, 1),
     PAD("choir", "pad:2", PAD_CHOIR, 1),
+    SYNTH("widepad", "stereo pads: saws, airy, dark", make_wide_pad, WIDE_PADS, -17, 0.25F, 0.9F),
+    SYNTH("lead", "saw, pulse, soft, anthem", make_lead, LEADS, -14, 0.004F, 0.06F),
+    SYNTH("acid", "resonant basses: saw, square, accented, closed", make_acid, ACIDS, -10, 0, 0.02F),
+    SYNTH("reese", "beating basses: dark, bright, hollow", make_reese, REESES, -11, 0.005F, 0.05F),
+    SYNTH("drone", "subs that never fade: pure, warm, growling", make_drone, DRONES, -9, 0.01F, 0.08F),
     OSCILLATOR("sine", "sine wave", SHAPE_SINE, -9),
     OSCILLATOR("tri", "triangle wave", SHAPE_TRIANGLE, -9),
     OSCILLATOR("triangle", "tri", SHAPE_TRIANGLE, -9),

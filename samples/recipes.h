@@ -42,3 +42,16 @@ typedef enum { NOISE_WHITE, NOISE_PINK, NOISE_BROWN } NoiseColour;
 Wave make_oscillator(size_t recipe, double hertz);
 Wave make_pad(size_t recipe, double hertz);
 Wave make_noise(size_t recipe, double hertz);
+
+// synths.c
+enum { LEADS = 4, ACIDS = 4, REESES = 3, WIDE_PADS = 3, DRONES = 3 };
+Wave make_lead(size_t recipe, double hertz);
+Wave make_acid(size_t recipe, double hertz);
+Wave make_reese(size_t recipe, double hertz);
+Wave make_wide_pad(size_t recipe, double hertz);
+Wave make_drone(size_t recipe, double hertz);
+
+// risers.c and breaks.c
+enum { RISERS = 4, BREAKS = 4 };
+Wave make_riser(size_t recipe, double hertz);
+Wave make_break(size_t recipe, double hertz);

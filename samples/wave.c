@@ -18,6 +18,10 @@ Wave wave_new(double seconds) {
     return (Wave){.frames = NEW(float, count), .count = count, .channels = 1, .rate = WAVE_RATE};
 }
 
+Wave wave_loop_new(size_t count, size_t channels, double rate) {
+    return (Wave){NEW(float, count *channels), count, channels, rate, .loops = true};
+}
+
 static size_t frames_within(const Wave *wave, double seconds) {
     return MIN_OF(wave->count, (size_t)(seconds * wave->rate));
 }
@@ -147,8 +151,19 @@ static double loudest_rms(const Wave *wave) {
     return sqrt(most / (double)window);
 }
 
+static void round_off_ends(Wave *wave) {
+    size_t rise = frames_within(wave, 0.0002), fall = frames_within(wave, 0.005);
+    for (size_t i = 0; i < fall * wave->channels; i++) {
+        size_t frame = i / wave->channels;
+        wave->frames[i] *= smooth_step(MIN_OF(frame, rise), rise);
+        wave->frames[wave->count * wave->channels - 1 - i] *= smooth_step(frame, fall);
+    }
+}
+
 void wave_finish(Wave *wave, double decibels) {
-    if (!wave->loops) {
+    if (wave->timed) {
+        round_off_ends(wave);
+    } else if (!wave->loops) {
         wave_high_pass(wave, 16, 0.6);
         wave_fade_in(wave, 0.0002);
         size_t faded = (size_t)(FADED_SHARE * (double)wave->count);

@@ -9,10 +9,12 @@ typedef struct {
     size_t count, channels;
     double rate;
     bool loops;
+    bool timed; // its length is musical, so it keeps its level to the end
 } Wave;
 
 // Mono silence at WAVE_RATE.
 Wave wave_new(double seconds);
+Wave wave_loop_new(size_t count, size_t channels, double rate);
 
 // Throughout the kit a `decay` is the seconds taken to fall by 60 dB.
 
@@ -34,7 +36,7 @@ void wave_saturate(Wave *wave, double drive);
 void wave_fade_in(Wave *wave, double seconds);
 
 // Brings its loudest moment to `decibels` of RMS, or as near as full scale allows. Unless it loops,
-// it also loses its DC and fades to nothing.
+// it starts and ends on nothing; unless it is timed too, it loses its DC and fades away.
 void wave_finish(Wave *wave, double decibels);
 
 // Evenly spread from −1 to 1.

@@ -107,7 +107,7 @@ static void check_tuning(const KitSound *sound, size_t variant, double note) {
 }
 
 TEST(pitched_sounds_are_within_two_cents_of_middle_c_in_every_octave) {
-    const char *names[] = {"keys", "pluck", "bass", "pad", "sine", "tri", "saw", "square"};
+    const char *names[] = {"keys", "pluck", "bass", "pad", "lead", "reese", "drone", "sine", "tri", "saw", "square"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         for (size_t variant = 0; variant < kit_find(names[i])->variants; variant++)
             for (int note = -24; note <= 24; note += 12)
@@ -147,8 +147,43 @@ TEST(noises_fall_by_0_3_and_6_db_an_octave) {
     }
 }
 
+TEST(a_riser_rises_and_a_fall_falls) {
+    for (size_t variant = 0; variant < kit_find("riser")->variants; variant++) {
+        Wave wave = kit_make(kit_find("riser"), variant, KIT_MIDDLE_C_ZONE), end = wave;
+        end.frames += 2 * (wave.count - 24000);
+        double rise = decibels_over(&end, 24000) - decibels_over(&wave, 24000);
+        assert_true(variant == 3 ? rise < -20 : rise > 20);
+        free(wave.frames);
+    }
+}
+
+TEST(a_break_has_its_snare_on_the_fifth_of_sixteen_steps) {
+    for (size_t variant = 0; variant < kit_find("break")->variants; variant++) {
+        Wave wave = kit_make(kit_find("break"), variant, KIT_MIDDLE_C_ZONE);
+        Wave before = wave, after = wave;
+        before.frames += wave.count / 4 - 480;
+        after.frames += wave.count / 4;
+        assert_true(decibels_over(&after, 480) > decibels_over(&before, 480) + 10);
+        free(wave.frames);
+    }
+}
+
+TEST(the_sides_of_a_wide_pad_are_nearly_unrelated) {
+    Wave wave = kit_make(kit_find("widepad"), 0, KIT_MIDDLE_C_ZONE);
+    double product = 0, energy = 0;
+    for (size_t i = 0; i < wave.count; i++) {
+        product += wave.frames[2 * i] * wave.frames[2 * i + 1];
+        energy += wave.frames[2 * i] * wave.frames[2 * i];
+    }
+    assert_near(product / energy, 0.1, 0.1);
+    free(wave.frames);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_riser_rises_and_a_fall_falls),
+        cmocka_unit_test(a_break_has_its_snare_on_the_fifth_of_sixteen_steps),
+        cmocka_unit_test(the_sides_of_a_wide_pad_are_nearly_unrelated),
         cmocka_unit_test(every_sound_is_in_range_and_free_of_dc_and_clicks),
         cmocka_unit_test(drums_have_several_variants_that_differ_and_are_alike_in_level),
         cmocka_unit_test(a_sound_is_the_same_every_time),
