@@ -1,4 +1,4 @@
-add_layer(audio USES engine system samples)
+add_layer(audio USES engine system samples PACKAGES libutf8proc)
 
 # The kernels say where they fuse a multiply with an add. Left to the compiler, two copies of one
 # loop could round differently, and a voice's bits would depend on which voices it ran beside.

@@ -90,10 +90,37 @@ static void name_missing(Sampler *sampler, const Onset *onset, const char *name,
     Text message = {0};
     if (status == SOUND_UNKNOWN)
         banks_explain_unknown(sampler->banks, name, &message);
+    else if (status == SOUND_NEEDS_FONT)
+        text_format(&message, "without its SoundFont, '%s' is left out", name);
     else
         text_format(&message, "the sound '%s' has no file that can be played", name);
-    diagnose(sampler->diagnostics, sampler->unknown_sound, onset->at, "%s", message.items);
+    diagnose(sampler->diagnostics,
+             status == SOUND_NEEDS_FONT ? SEVERITY_WARNING : sampler->unknown_sound, onset->at,
+             "%s", message.items);
     VEC_FREE(message);
+}
+
+// `bank('tr909')` makes `bd` mean `tr909_bd`. A piece that was written for a drum machine which is
+// not here still plays, on the plain sounds.
+static SoundStatus ask_banks(Sampler *sampler, const Onset *onset, SoundRequest request, bool wait,
+                             const Sample **sample) {
+    const char *bank = controls_text(onset->controls, CONTROL_BANK, NULL);
+    SoundStatus (*ask)(Banks *, SoundRequest, const Sample **) = wait ? banks_load : banks_request;
+    if (!bank)
+        return ask(sampler->banks, request, sample);
+    char name[FAILURE_MESSAGE_MAX];
+    snprintf(name, sizeof name, "%s_%s", bank, request.name);
+    SoundRequest in_bank = request;
+    in_bank.name = name;
+    SoundStatus status = ask(sampler->banks, in_bank, sample);
+    if (status != SOUND_UNKNOWN && status != SOUND_NEEDS_FONT)
+        return status;
+    status = ask(sampler->banks, request, sample);
+    if (status == SOUND_READY && is_first_of_kind(sampler, "bank", name))
+        diagnose(sampler->diagnostics, SEVERITY_WARNING, onset->at,
+                 "no sample folder has a bank '%s' with '%s' in it, so the plain '%s' plays", bank,
+                 request.name, request.name);
+    return status;
 }
 
 static CueResult find_sample(Sampler *sampler, const Onset *onset, bool wait,
@@ -101,11 +128,15 @@ static CueResult find_sample(Sampler *sampler, const Onset *onset, bool wait,
     SoundRequest request = note_sound(onset->controls);
     if (!request.name || controls_go_elsewhere(onset->controls))
         return CUE_SILENT;
-    SoundStatus status = (wait ? banks_load : banks_request)(sampler->banks, request, sample);
+    request.by_pitch = !controls_have(onset->controls, CONTROL_N) &&
+                       (controls_have(onset->controls, CONTROL_NOTE) ||
+                        controls_have(onset->controls, CONTROL_MIDINOTE) ||
+                        controls_have(onset->controls, CONTROL_FREQ));
+    SoundStatus status = ask_banks(sampler, onset, request, wait, sample);
     if (status == SOUND_READY || status == SOUND_LOADING)
         return status == SOUND_READY ? CUE_MADE : CUE_LOADING;
     name_missing(sampler, onset, request.name, status);
-    return CUE_MISSING;
+    return status == SOUND_NEEDS_FONT ? CUE_SILENT : CUE_MISSING;
 }
 
 bool sampler_prepare(Sampler *sampler, const Onset *onset, bool wait) {

@@ -62,10 +62,10 @@ static double pad_level(size_t pad, size_t harmonic, double fundamental) {
 // Five players of one waveform, a little apart in pitch and spread from left to right.
 Wave make_pad(size_t recipe, double hertz) {
     static const UnisonVoice players[] = {{0, 1, 0.5, 0},
-                                     {-5, 0.5, 0.2, 0.31},
-                                     {5, 0.5, 0.8, 0.13},
-                                     {12, 0.4, 0, 0.77},
-                                     {-12, 0.4, 1, 0.58}};
+                                          {-5, 0.5, 0.2, 0.31},
+                                          {5, 0.5, 0.8, 0.13},
+                                          {12, 0.4, 0, 0.77},
+                                          {-12, 0.4, 1, 0.58}};
     return unison_loop(&(Unison){pad_level, recipe, players, COUNT_OF(players), 16000}, hertz);
 }
 

@@ -12,7 +12,8 @@ static double lead_level(size_t recipe, size_t harmonic, double fundamental) {
     case LEAD_PULSE:
         return low_passed(hertz, fmax(5000, 3 * fundamental)) * sin(M_PI * 0.3 * k) / k;
     case LEAD_SOFT:
-        return (harmonic % 2 ? 1 : 0.3) * low_passed(hertz, fmax(2500, 3 * fundamental)) / (k * sqrt(k));
+        return (harmonic % 2 ? 1 : 0.3) * low_passed(hertz, fmax(2500, 3 * fundamental)) /
+               (k * sqrt(k));
     default:
         return low_passed(hertz, fmax(recipe == LEAD_SAW ? 6000 : 9000, 3 * fundamental)) / k;
     }
@@ -34,7 +35,9 @@ Wave make_lead(size_t recipe, double hertz) {
 static double reese_level(size_t recipe, size_t harmonic, double fundamental) {
     static const double corners[REESES] = {700, 2500, 1400};
     double k = (double)harmonic, hollow = recipe == 2 && harmonic % 2 == 0 ? 0.15 : 1;
-    return harmonic == 1 ? 0 : hollow * low_passed(k * fundamental, fmax(corners[recipe], 3 * fundamental)) / k;
+    return harmonic == 1
+               ? 0
+               : hollow * low_passed(k * fundamental, fmax(corners[recipe], 3 * fundamental)) / k;
 }
 
 // Two saws that beat. Their fundamental is a plain sine, so that the lowest bass stays steady.
@@ -54,15 +57,15 @@ enum { WIDE_SAWS, WIDE_AIR, WIDE_DARK };
 static double wide_level(size_t recipe, size_t harmonic, double fundamental) {
     double k = (double)harmonic, hertz = k * fundamental;
     if (recipe == WIDE_AIR)
-        return (harmonic % 2 ? 0.5 / k : 1 / sqrt(k)) * low_passed(hertz, fmax(4500, 3 * fundamental)) /
-               sqrt(k);
+        return (harmonic % 2 ? 0.5 / k : 1 / sqrt(k)) *
+               low_passed(hertz, fmax(4500, 3 * fundamental)) / sqrt(k);
     return low_passed(hertz, fmax(recipe == WIDE_DARK ? 600 : 2600, 2 * fundamental)) / k;
 }
 
 // The sides share nothing but a quiet middle, so it is wide and yet whole in mono.
 Wave make_wide_pad(size_t recipe, double hertz) {
-    static const UnisonVoice voices[] = {{0, 0.5, 0.5, 0},    {-4, 0.8, 0, 0.37}, {4, 0.8, 1, 0.71},
-                                         {9, 0.7, 0, 0.18},   {-9, 0.7, 1, 0.52}, {-16, 0.5, 0, 0.83},
+    static const UnisonVoice voices[] = {{0, 0.5, 0.5, 0},  {-4, 0.8, 0, 0.37}, {4, 0.8, 1, 0.71},
+                                         {9, 0.7, 0, 0.18}, {-9, 0.7, 1, 0.52}, {-16, 0.5, 0, 0.83},
                                          {16, 0.5, 1, 0.29}};
     return unison_loop(&(Unison){wide_level, recipe, voices, COUNT_OF(voices), 24000}, hertz);
 }
@@ -101,7 +104,8 @@ Wave make_acid(size_t recipe, double hertz) {
         double corner = fmax(patches[recipe].floor, 1.5 * hertz) + patches[recipe].sweep * open;
         double pitch = M_PI * fmin(corner / wave.rate, 0.3), share = pitch / (1 + pitch);
         // What the last pole would give with no input, from which the loop is solved.
-        double idle = (1 - share) * (poles[3] + share * (poles[2] + share * (poles[1] + share * poles[0])));
+        double idle =
+            (1 - share) * (poles[3] + share * (poles[2] + share * (poles[1] + share * poles[0])));
         double flow = (in - feedback * idle) / (1 + feedback * share * share * share * share);
         for (size_t pole = 0; pole < 4; pole++) {
             double change = share * (flow - poles[pole]);

@@ -44,7 +44,8 @@ static void add_voice(Wave *loop, const Wave *cycle, double cycles, UnisonVoice 
 }
 
 Wave unison_loop(const Unison *unison, double hertz) {
-    double cycles = round(LOOP_FRAMES * hertz / fmin(fmax(110 * hertz, unison->least_rate), WAVE_RATE));
+    double cycles =
+        round(LOOP_FRAMES * hertz / fmin(fmax(110 * hertz, unison->least_rate), WAVE_RATE));
     Wave loop = wave_loop_new(LOOP_FRAMES, 2, LOOP_FRAMES * hertz / cycles);
     size_t harmonics = harmonics_below(loop.rate / 4, hertz);
     float levels[HARMONICS_MAX + 1];

@@ -1,5 +1,5 @@
-// Seamless loops that are built from harmonics: one cycle, or several copies of it a little apart in
-// pitch and spread from left to right.
+// Seamless loops that are built from harmonics: one cycle, or several copies of it a little apart
+// in pitch and spread from left to right.
 #pragma once
 #include "samples/wave.h"
 
@@ -14,8 +14,8 @@ typedef struct {
     size_t recipe;
     const UnisonVoice *voices;
     size_t voice_count;
-    // It has harmonics up to a quarter of its rate. A lower rate makes a longer loop, which the slow
-    // beating of low notes needs.
+    // It has harmonics up to a quarter of its rate. A lower rate makes a longer loop, which the
+    // slow beating of low notes needs.
     double least_rate;
 } Unison;
 

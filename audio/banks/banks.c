@@ -3,46 +3,28 @@
 // tried as far as the index asked for, and the sound is read or made.
 #include "audio/banks/banks.h"
 
-#include "audio/banks/folder.h"
+#include "audio/banks/bank.h"
 #include "audio/banks/storage.h"
-#include "engine/base/key_set.h"
+#include "system/clock.h"
 
 #include <math.h>
 #include <pthread.h>
 
 // More sounds than this waiting for the loader are asked for again later.
 enum { WISHES_MAX = 256 };
+// How often a file that is being played is looked at, to see whether it has been saved again.
+#define CHECK_SECONDS 0.25
 
 typedef struct {
-    const char *path; // NULL in the kit
-    Sample *sample;
-    bool broken;
-} Slot;
-
-// Changed only under both locks, so either is enough to read it.
-typedef struct {
-    const char *name;
-    bool searched;
-    const char *nearest; // for an unknown name
-    time_t missed_at;    // likewise
-    const KitSound *kit;
-    const Folder *folder;
-    Names files;
-    size_t files_tried;
-    VEC(Slot) slots; // the playable files so far; or the kit's variants, times its zones
-} Bank;
-
-typedef struct {
-    Bank *bank;
-    double n, note;
-    bool again; // the name was unknown, but a bank may have been added since
+    Bank *bank; // changed only under both locks, so either is enough to read it
+    SoundRequest request;
+    bool again; // it has been answered, but the folders or the file may have changed since
 } Wish;
 
 struct Banks {
     const SoundDecoder *decoder;
-    Folders folders;
-    size_t named_count; // any folder after these is an installed Dirt-Samples
-    Names all_names;    // once an unknown name or a listing has needed them
+    Catalogue catalogue;
+    VEC(Sample *) replaced; // notes may still be reading them
     pthread_mutex_t fetch_lock;
 
     pthread_mutex_t lock;
@@ -63,19 +45,10 @@ Banks *banks_open(const char *const *folders, size_t folder_count, const SoundDe
     pthread_mutex_init(&banks->fetch_lock, NULL);
     pthread_mutex_init(&banks->lock, NULL);
     pthread_cond_init(&banks->wished, NULL);
-    if (folders_open(&banks->folders, folders, folder_count, &banks->named_count, failure))
+    if (catalogue_open(&banks->catalogue, folders, folder_count, decoder->fonts, failure))
         return banks;
     banks_close(banks);
     return NULL;
-}
-
-static void bank_free(Bank *bank) {
-    VEC_EACH (slot, bank->slots) {
-        free(slot->sample);
-    }
-    VEC_FREE(bank->slots);
-    VEC_FREE(bank->files);
-    free(bank);
 }
 
 void banks_close(Banks *banks) {
@@ -89,13 +62,17 @@ void banks_close(Banks *banks) {
         pthread_join(banks->loader, NULL);
     VEC_EACH (bank, banks->banks) {
         bank_free(*bank);
+        free(*bank);
+    }
+    VEC_EACH (sample, banks->replaced) {
+        free(*sample);
     }
     VEC_EACH (warning, banks->warnings) {
         free(*warning);
     }
     VEC_FREE(banks->banks);
-    folders_close(&banks->folders);
-    VEC_FREE(banks->all_names);
+    VEC_FREE(banks->replaced);
+    catalogue_close(&banks->catalogue);
     VEC_FREE(banks->warnings);
     VEC_FREE(banks->wishes);
     key_set_free(&banks->names);
@@ -105,9 +82,9 @@ void banks_close(Banks *banks) {
     free(banks);
 }
 
-static Bank *bank_named(Banks *banks, const char *name) {
+static Bank *bank_with_key(Banks *banks, const char *key, size_t length) {
     pthread_mutex_lock(&banks->lock);
-    uint32_t number = key_set_add(&banks->names, name, strlen(name));
+    uint32_t number = key_set_add(&banks->names, key, length);
     if (number == banks->banks.count) {
         VEC_PUSH(banks->banks, NEW(Bank, 1));
         VEC_LAST(banks->banks)->name = banks->names.keys.items[number].bytes;
@@ -117,81 +94,41 @@ static Bank *bank_named(Banks *banks, const char *name) {
     return bank;
 }
 
+static Bank *bank_named(Banks *banks, const char *name) {
+    return bank_with_key(banks, name, strlen(name));
+}
+
 static Wish wish_for(Banks *banks, SoundRequest request) {
-    return (Wish){bank_named(banks, request.name), isfinite(request.n) ? request.n : 0,
-                  .note = isfinite(request.note) ? request.note : 0};
-}
-
-static size_t wrapped(double n, size_t count) {
-    if (n >= 0 && n < (double)count)
-        return (size_t)n;
-    double index = fmod(trunc(n), (double)count);
-    return (size_t)(index < 0 ? index + (double)count : index);
-}
-
-// NULL while it cannot be told yet, and when there is none.
-static Slot *slot_for(Wish wish) {
-    const Bank *bank = wish.bank;
-    if (bank->kit) {
-        double note = wish.note + (bank->kit->family == KIT_OSCILLATOR ? wish.n : 0);
-        size_t variant = wrapped(wish.n, bank->kit->variants);
-        return &bank->slots.items[variant * KIT_ZONES + kit_zone(bank->kit, note)];
-    }
-    bool reached = wish.n > -1 && wish.n < (double)bank->slots.count;
-    if (bank->slots.count == 0 || (!reached && bank->files_tried < bank->files.count))
-        return NULL;
-    return &bank->slots.items[wrapped(wish.n, bank->slots.count)];
+    Bank *bank = bank_named(banks, request.name);
+    request.name = NULL; // a wish outlives it
+    request.n = isfinite(request.n) ? request.n : 0;
+    request.note = isfinite(request.note) ? request.note : 0;
+    return (Wish){.bank = bank, .request = request};
 }
 
 static SoundStatus status_of(Wish wish, const Sample **sample) {
-    const Slot *slot = slot_for(wish);
+    const Bank *bank = wish.bank;
+    const SoundSlot *slot = bank_slot(bank, wish.request);
     *sample = slot ? slot->sample : NULL;
     if (slot)
         return slot->sample ? SOUND_READY : slot->broken ? SOUND_BROKEN : SOUND_LOADING;
-    if (!wish.bank->searched || wish.bank->files_tried < wish.bank->files.count)
+    if (!bank->searched || bank->files_tried < bank->source.files.count)
         return SOUND_LOADING;
-    return wish.bank->folder ? SOUND_BROKEN : SOUND_UNKNOWN;
-}
-
-static Names all_names(Banks *banks) {
-    if (banks->all_names.count == 0) {
-        VEC_EACH (folder, banks->folders) {
-            folder_bank_names(folder, &banks->all_names);
-        }
-        for (size_t i = 0; i < kit_count(); i++)
-            VEC_PUSH(banks->all_names, kit_sound(i)->name);
-    }
-    return banks->all_names;
-}
-
-static const char *nearest_name(Banks *banks, const char *name) {
-    Nearest nearest = {.wanted = name};
-    Names names = all_names(banks);
-    VEC_EACH (candidate, names) {
-        if (strcmp(*candidate, name) != 0)
-            nearest_offer(&nearest, *candidate);
-    }
-    return nearest.best;
+    return bank->source.folder       ? SOUND_BROKEN
+           : bank->source.needs_font ? SOUND_NEEDS_FONT
+                                     : SOUND_UNKNOWN;
 }
 
 static void search(Banks *banks, Bank *bank, bool suggest) {
-    Bank found = {
-        .name = bank->name, .searched = true, .nearest = bank->nearest, .missed_at = time(NULL)};
-    const KitSound *kit = kit_find(bank->name);
-    // What happens to be installed must not change a piece's notes: Dirt's `bass` is not in tune.
-    size_t count = kit && kit->family != KIT_DRUM ? banks->named_count : banks->folders.count;
-    for (size_t i = 0; i < count && !found.folder; i++) {
-        folder_bank_files(&banks->folders.items[i], bank->name, &found.files);
-        if (found.files.count > 0)
-            found.folder = &banks->folders.items[i];
-    }
-    found.kit = found.folder ? NULL : kit;
-    for (size_t i = 0; found.kit && i < found.kit->variants * KIT_ZONES; i++)
-        VEC_PUSH(found.slots, (Slot){0});
-    if (suggest && !found.folder && !found.kit)
-        found.nearest = nearest_name(banks, bank->name);
+    Catalogue *catalogue = &banks->catalogue;
+    Bank found = bank_from(bank->name, catalogue_find(catalogue, bank->name));
+    found.nearest = suggest && !bank_is_found(&found.source)
+                        ? catalogue_nearest(catalogue, bank->name)
+                        : bank->nearest;
     pthread_mutex_lock(&banks->lock);
     *bank = found;
+    VEC_APPEND(banks->warnings, catalogue->problems.items, catalogue->problems.count);
+    catalogue->problems.count = 0;
     pthread_mutex_unlock(&banks->lock);
 }
 
@@ -202,26 +139,29 @@ static void warn_skipped(Banks *banks, const char *path, const Failure *failure)
 }
 
 static void try_next_file(Banks *banks, Bank *bank) {
-    const char *path = bank->files.items[bank->files_tried];
+    const char *path = bank->source.files.items[bank->files_tried];
     Failure failure = {0};
     bool playable = sample_file_is_playable(banks->decoder, path, &failure);
     pthread_mutex_lock(&banks->lock);
     bank->files_tried++;
     if (playable)
-        VEC_PUSH(bank->slots, (Slot){.path = path});
+        bank_add_file(bank, path);
     else
         warn_skipped(banks, path, &failure);
     pthread_mutex_unlock(&banks->lock);
 }
 
-static void fill(Banks *banks, const Bank *bank, Slot *slot) {
+// A file that has been saved again and cannot be read leaves the slot with its old sound.
+static void fill(Banks *banks, const Bank *bank, SoundSlot *slot) {
     Failure failure = {0};
-    size_t index = (size_t)(slot - bank->slots.items);
-    Sample *sample = bank->kit ? sample_from_kit(bank->kit, index / KIT_ZONES, index % KIT_ZONES)
-                               : sample_from_file(banks->decoder, slot->path, &failure);
+    uint64_t stamp = slot->path ? file_stamp(slot->path) : 0;
+    Sample *sample = bank_make(bank, slot, banks->decoder, &failure);
+    if (sample && slot->sample)
+        VEC_PUSH(banks->replaced, slot->sample);
     pthread_mutex_lock(&banks->lock);
-    slot->sample = sample;
-    slot->broken = !sample;
+    slot->sample = sample ? sample : slot->sample;
+    slot->broken = !slot->sample;
+    slot->stamp = stamp;
     if (!sample)
         warn_skipped(banks, slot->path, &failure);
     pthread_mutex_unlock(&banks->lock);
@@ -231,7 +171,7 @@ static SoundStatus fetch(Banks *banks, Wish wish, const Sample **sample) {
     pthread_mutex_lock(&banks->fetch_lock);
     SoundStatus status;
     while ((status = status_of(wish, sample)) == SOUND_LOADING) {
-        Slot *slot = slot_for(wish);
+        SoundSlot *slot = bank_slot(wish.bank, wish.request);
         if (slot)
             fill(banks, wish.bank, slot);
         else if (wish.bank->searched)
@@ -251,12 +191,29 @@ SoundStatus banks_load(Banks *banks, SoundRequest request, const Sample **sample
     return status == SOUND_LOADING ? fetch(banks, wish, sample) : status;
 }
 
-static void search_again(Banks *banks, Bank *bank) {
+SoundStatus banks_load_file(Banks *banks, const char *path, int root, const Sample **sample) {
+    // No name has a zero byte in it.
+    Text key = {0};
+    text_append(&key, path, strlen(path) + 1);
+    text_format(&key, "%d", root);
+    Bank *bank = bank_with_key(banks, key.items, key.count);
+    VEC_FREE(key);
     pthread_mutex_lock(&banks->fetch_lock);
-    VEC_EACH (folder, banks->folders)
-        folder_refresh(folder);
-    if (!bank->folder)
-        search(banks, bank, false);
+    if (bank->slots.count == 0)
+        VEC_PUSH(bank->slots, (SoundSlot){.path = bank->name, .root = root});
+    pthread_mutex_unlock(&banks->fetch_lock);
+    return fetch(banks, (Wish){.bank = bank}, sample);
+}
+
+static void look_again(Banks *banks, Wish wish) {
+    pthread_mutex_lock(&banks->fetch_lock);
+    SoundSlot *slot = bank_slot(wish.bank, wish.request);
+    if (!bank_is_found(&wish.bank->source)) {
+        catalogue_refresh(&banks->catalogue);
+        search(banks, wish.bank, false);
+    } else if (slot && slot->path && slot->stamp != file_stamp(slot->path)) {
+        fill(banks, wish.bank, slot);
+    }
     pthread_mutex_unlock(&banks->fetch_lock);
 }
 
@@ -272,7 +229,7 @@ static void *run_loader(void *context) {
         memmove(banks->wishes.items, banks->wishes.items + 1, --banks->wishes.count * sizeof wish);
         pthread_mutex_unlock(&banks->lock);
         if (wish.again)
-            search_again(banks, wish.bank);
+            look_again(banks, wish);
         const Sample *sample;
         fetch(banks, wish, &sample);
         pthread_mutex_lock(&banks->lock);
@@ -283,7 +240,9 @@ static void *run_loader(void *context) {
 
 static void hand_to_loader(Banks *banks, Wish wish) {
     VEC_EACH (waiting, banks->wishes) {
-        if (waiting->bank == wish.bank && waiting->n == wish.n && waiting->note == wish.note)
+        if (waiting->bank == wish.bank && waiting->request.n == wish.request.n &&
+            waiting->request.note == wish.request.note &&
+            waiting->request.by_pitch == wish.request.by_pitch)
             return;
     }
     if (banks->wishes.count < WISHES_MAX)
@@ -298,6 +257,11 @@ SoundStatus banks_request(Banks *banks, SoundRequest request, const Sample **sam
     pthread_mutex_lock(&banks->lock);
     SoundStatus status = status_of(wish, sample);
     wish.again = status == SOUND_UNKNOWN && wish.bank->missed_at != time(NULL);
+    SoundSlot *slot = status == SOUND_LOADING ? NULL : bank_slot(wish.bank, wish.request);
+    if (slot && slot->path && monotonic_seconds() > slot->checked_at + CHECK_SECONDS) {
+        slot->checked_at = monotonic_seconds();
+        wish.again = true;
+    }
     if (status == SOUND_LOADING || wish.again)
         hand_to_loader(banks, wish);
     pthread_mutex_unlock(&banks->lock);
@@ -326,52 +290,74 @@ bool banks_next_warning(Banks *banks, Text *warning) {
     return any;
 }
 
-static void visit_bank(Banks *banks, Bank *bank, void (*visit)(void *, const BankInfo *),
-                       void *context) {
-    if (bank->kit) {
-        visit(context,
-              &(BankInfo){bank->name, NULL, bank->kit->description, bank->kit->variants, NULL});
-        return;
-    }
-    while (bank->files_tried < bank->files.count)
-        try_next_file(banks, bank);
+typedef struct {
+    Banks *banks;
+    const char *glob;
+    void (*visit)(void *context, const BankInfo *bank);
+    void *context;
+    const Bank *previous;
+    size_t count;
+} BankListing;
+
+static void visit_bank(BankListing *listing, Bank *bank) {
+    const BankSource *source = &bank->source;
+    while (bank->files_tried < source->files.count)
+        try_next_file(listing->banks, bank);
     Names files = {0};
-    VEC_EACH (slot, bank->slots) {
-        VEC_PUSH(files, slot->path);
+    Arena paths = {0};
+    BankInfo info = {.name = bank->name,
+                     .description = bank->named_by_pitch ? "named by pitch" : NULL};
+    if (source->kit) {
+        info.description = source->kit->description;
+        info.count = source->kit->variants;
+    } else if (source->font) {
+        info.folder = source->font->path;
+        for (size_t i = 0; i < source->preset_count; i++)
+            VEC_PUSH(files, arena_format(&paths, "%s/%s", info.folder, source->presets[i].name));
+    } else if (source->folder) {
+        info.folder = source->folder->path;
+        VEC_EACH (slot, bank->slots)
+            VEC_PUSH(files, slot->path);
     }
-    if (files.count > 0)
-        visit(context, &(BankInfo){bank->name, bank->folder->path, NULL, files.count, files.items});
+    info.files = files.items;
+    info.count += files.count;
+    if (info.count > 0)
+        listing->visit(listing->context, &info);
+    listing->count += info.count > 0;
     VEC_FREE(files);
+    arena_free(&paths);
 }
 
-// Visits those of `names` that resolve to `folder`, or to the kit if that is NULL.
-static void list_names(Banks *banks, Names names, const Folder *folder, const char *glob,
-                       void (*visit)(void *, const BankInfo *), void *context) {
-    const Bank *previous = NULL;
-    VEC_EACH (name, names) {
-        if (!glob_matches(glob, *name))
-            continue;
-        Bank *bank = bank_named(banks, *name);
-        if (!bank->searched)
-            search(banks, bank, false);
-        if (bank != previous && bank->folder == folder)
-            visit_bank(banks, bank, visit, context);
-        previous = bank;
-    }
+static Bank *searched_bank(Banks *banks, const char *name, bool suggest) {
+    Bank *bank = bank_named(banks, name);
+    if (!bank->searched)
+        search(banks, bank, suggest);
+    return bank;
+}
+
+// A name is listed under the folder or font that it is played from.
+static void list_name(void *context, const char *name, const char *path) {
+    BankListing *listing = context;
+    bool is_general_midi = path && strcmp(path, GENERAL_MIDI_PATH) == 0;
+    if (!glob_matches(listing->glob, name) || (is_general_midi && strcmp(listing->glob, "*") == 0))
+        return;
+    Bank *bank = searched_bank(listing->banks, name, false);
+    const BankSource *source = &bank->source;
+    const char *played = source->folder ? source->folder->path
+                         : source->font ? source->font->path
+                                        : NULL;
+    if (bank != listing->previous && (played == path || (is_general_midi && source->font)))
+        visit_bank(listing, bank);
+    listing->previous = played == path ? bank : NULL;
 }
 
 void banks_list(Banks *banks, const char *glob, void (*visit)(void *context, const BankInfo *bank),
                 void *context) {
+    BankListing listing = {banks, glob, visit, .context = context};
     pthread_mutex_lock(&banks->fetch_lock);
-    Names names = {0};
-    VEC_EACH (folder, banks->folders) {
-        folder_bank_names(folder, &names);
-        list_names(banks, names, folder, glob, visit, context);
-        names.count = 0;
-    }
-    for (size_t i = 0; i < kit_count(); i++)
-        VEC_PUSH(names, kit_sound(i)->name);
-    list_names(banks, names, NULL, glob, visit, context);
-    VEC_FREE(names);
+    catalogue_each(&banks->catalogue, list_name, &listing);
+    // A bank may answer to more names than the one that it is listed by.
+    if (listing.count == 0 && !strchr(glob, '*'))
+        visit_bank(&listing, searched_bank(banks, glob, true));
     pthread_mutex_unlock(&banks->fetch_lock);
 }

@@ -3,43 +3,8 @@
 #include <dirent.h>
 #include <errno.h>
 #include <strings.h>
-#include <sys/stat.h>
 
-typedef enum { NOT_SOUND, COMPRESSED, PLAIN } FileKind;
-
-static FileKind kind_of(const char *name) {
-    static const struct {
-        const char *extension;
-        FileKind kind;
-    } kinds[] = {{".wav", PLAIN},      {".aif", PLAIN},       {".aiff", PLAIN},
-                 {".aifc", PLAIN},     {".flac", COMPRESSED}, {".ogg", COMPRESSED},
-                 {".oga", COMPRESSED}, {".opus", COMPRESSED}, {".mp3", COMPRESSED}};
-    const char *extension = strrchr(name, '.');
-    for (size_t i = 0; extension && i < COUNT_OF(kinds); i++)
-        if (strcasecmp(extension, kinds[i].extension) == 0)
-            return kinds[i].kind;
-    return NOT_SOUND;
-}
-
-static int compare_bytes(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-// All but the dot-files, in byte order whatever the locale. Nothing if it is not a folder.
-static Names list_entries(const char *path, Arena *arena) {
-    Names names = {0};
-    DIR *directory = opendir(path);
-    if (!directory)
-        return names;
-    for (const struct dirent *entry; (entry = readdir(directory));)
-        if (entry->d_name[0] != '.')
-            VEC_PUSH(names, arena_copy(arena, entry->d_name, strlen(entry->d_name) + 1, 1));
-    closedir(directory);
-    VEC_SORT(names, compare_bytes);
-    return names;
-}
-
-static bool folder_open(Folder *folder, const char *path, Failure *failure) {
+bool folder_open(Folder *folder, const char *path, Failure *failure) {
     DIR *directory = opendir(path);
     if (!directory)
         return failure_set(failure, NOWHERE, "cannot read the sample folder '%s': %s", path,
@@ -52,11 +17,12 @@ static bool folder_open(Folder *folder, const char *path, Failure *failure) {
     folder->path = arena_format(&folder->arena, "%.*s", (int)length, path);
     char *real = realpath(path, NULL);
     folder->own_name = arena_format(&folder->arena, "%s", real ? strrchr(real, '/') + 1 : "");
+    folder->is_dirt = strncasecmp(folder->own_name, "Dirt-Samples", strlen("Dirt-Samples")) == 0;
     free(real);
     return true;
 }
 
-static bool folder_open_installed(Folder *folder) {
+bool folder_open_installed(Folder *folder) {
     static const struct {
         const char *variable, *rest;
     } places[] = {
@@ -82,66 +48,35 @@ static bool folder_open_installed(Folder *folder) {
     return found;
 }
 
-bool folders_open(Folders *folders, const char *const *paths, size_t count, size_t *named,
-                  Failure *failure) {
-    Folder folder;
-    bool wants_installed = true, all_read = true;
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(paths[i], BUILT_IN_FOLDER) == 0)
-            wants_installed = false;
-        else if (folder_open(&folder, paths[i], failure))
-            VEC_PUSH(*folders, folder);
-        else
-            all_read = false;
-    }
-    *named = folders->count;
-    if (wants_installed && folder_open_installed(&folder))
-        VEC_PUSH(*folders, folder);
-    return all_read;
-}
-
-void folders_close(Folders *folders) {
-    VEC_EACH (folder, *folders) {
-        VEC_FREE(folder->entries);
-        arena_free(&folder->arena);
-    }
-    VEC_FREE(*folders);
-}
-
-static time_t changed_at(const Folder *folder) {
-    struct stat status;
-    return stat(folder->path, &status) == 0 ? status.st_mtime : 0;
+void folder_close(Folder *folder) {
+    VEC_FREE(folder->entries);
+    folder_tree_free(&folder->tree);
+    arena_free(&folder->arena);
 }
 
 void folder_refresh(Folder *folder) {
     // Times are in whole seconds, so a change in the second of reading may have been missed.
-    time_t changed = changed_at(folder);
+    time_t changed = directory_changed_at(folder->path);
     if (changed != folder->changed_at || changed == folder->listed_at)
         folder->listed_at = 0;
+    if (folder_tree_is_stale(&folder->tree))
+        folder_tree_free(&folder->tree);
 }
 
 static Names entries_of(Folder *folder) {
     if (folder->listed_at == 0) {
         folder->listed_at = time(NULL);
-        folder->changed_at = changed_at(folder);
+        folder->changed_at = directory_changed_at(folder->path);
         VEC_FREE(folder->entries);
         folder->entries = list_entries(folder->path, &folder->arena);
     }
     return folder->entries;
 }
 
-// SuperDirt passes over compressed files, so where it would find others, counting them would shift
-// its indices.
-static void add_sound_files(Folder *folder, const char *parent, Names names, Names *paths) {
-    FileKind wanted = COMPRESSED;
-    VEC_EACH (name, names) {
-        if (kind_of(*name) == PLAIN)
-            wanted = PLAIN;
-    }
-    VEC_EACH (name, names) {
-        if (kind_of(*name) == wanted)
-            VEC_PUSH(*paths, arena_format(&folder->arena, "%s/%s", parent, *name));
-    }
+static const FolderTree *tree_of(Folder *folder) {
+    if (folder->tree.read_at == 0)
+        folder_tree_read(&folder->tree, folder->path, folder->own_name, &folder->arena);
+    return &folder->tree;
 }
 
 // The entries that start with `prefix`, which are neighbours.
@@ -166,7 +101,7 @@ void folder_bank_files(Folder *folder, const char *name, Names *paths) {
     if (near.count > 0 && near.items[0][length] == '\0') {
         const char *path = arena_format(&folder->arena, "%s/%s", folder->path, name);
         Names inside = list_entries(path, &folder->arena);
-        add_sound_files(folder, path, inside, paths);
+        add_sound_files(path, inside, &folder->arena, paths);
         VEC_FREE(inside);
     }
     VEC_EACH (entry, near) {
@@ -174,23 +109,30 @@ void folder_bank_files(Folder *folder, const char *name, Names *paths) {
             VEC_PUSH(loose, *entry);
     }
     if (paths->count == before)
-        add_sound_files(folder, folder->path, loose, paths);
+        add_sound_files(folder->path, loose, &folder->arena, paths);
     if (paths->count == before && strcmp(name, folder->own_name) == 0)
-        add_sound_files(folder, folder->path, folder->entries, paths);
+        add_sound_files(folder->path, folder->entries, &folder->arena, paths);
     VEC_FREE(loose);
+}
+
+void folder_loose_files(Folder *folder, const char *name, Names *paths) {
+    if (!folder->is_dirt)
+        folder_tree_files(tree_of(folder), name, &folder->arena, paths);
 }
 
 void folder_bank_names(Folder *folder, Names *names) {
     Names found = {0}, entries = entries_of(folder);
     VEC_PUSH(found, folder->own_name);
     VEC_EACH (entry, entries) {
-        if (kind_of(*entry) == NOT_SOUND)
-            VEC_PUSH(found, *entry);
+        if (is_sound_file(*entry))
+            VEC_PUSH(found, arena_format(&folder->arena, "%.*s", (int)stem_length(*entry), *entry));
         else
-            VEC_PUSH(found, arena_format(&folder->arena, "%.*s",
-                                         (int)(strrchr(*entry, '.') - *entry), *entry));
+            VEC_PUSH(found, *entry);
     }
-    VEC_SORT(found, compare_bytes);
+    for (size_t i = 0; !folder->is_dirt && i < tree_of(folder)->directories.count; i++)
+        if (folder->tree.directories.items[i].bank_name)
+            VEC_PUSH(found, folder->tree.directories.items[i].bank_name);
+    names_sort(&found);
     VEC_APPEND(*names, found.items, found.count);
     VEC_FREE(found);
 }

@@ -5,7 +5,7 @@
 
 enum {
     // Frames that may be read before the first and after the last, so that interpolation needs no
-    // bounds test. They are silent, except around an endless sample, where they continue the loop.
+    // bounds test. They are silent, except where a loop ends, and there they continue the loop.
     SAMPLE_GUARD_FRAMES = 4,
     // 46 minutes at 48 kHz, and a gigabyte in stereo.
     SAMPLE_FRAMES_MAX = 1 << 27,
@@ -25,4 +25,8 @@ typedef struct {
     // Seconds, where the event sets no envelope. A sound with a release is held like a key: it
     // lasts as long as its event, then fades for that long. Files and drums have neither.
     float attack, release;
+    // Where it came from: NULL for the kit and for a SoundFont's note.
+    const char *path;
+    uint64_t hash; // XXH3-64 of the file's bytes
+    int root;      // the file's own pitch in semitones from middle C, if it was chosen by pitch
 } Sample;

@@ -1,8 +1,13 @@
 #include "audio/banks/storage.h"
 
+#include "engine/base/hash.h"
+#include "system/platform.h"
+
 #include <errno.h>
 #include <math.h>
-#include <sys/stat.h>
+#include <stdio.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 // A float file may go over full scale, but 36 dB over is damage.
 static const float LEVEL_MAX = 64;
@@ -24,30 +29,36 @@ static Sample *seal(Stored *stored, Sample sample) {
     float *frames = stored->floats + guard;
     for (size_t i = 0; i < guard; i++) {
         stored->floats[i] = sample.endless ? frames[length - guard + i] : 0;
-        frames[length + i] = sample.endless ? frames[i] : 0;
+        frames[length + i] = sample.endless || sample.loop_end == sample.frame_count
+                                 ? frames[(size_t)sample.loop_begin * sample.channels + i]
+                                 : 0;
     }
     sample.frames = frames;
     stored->sample = sample;
     return &stored->sample;
 }
 
-Sample *sample_from_kit(const KitSound *sound, size_t variant, size_t zone) {
-    Wave wave = kit_make(sound, variant, zone);
+Sample *sample_from_wave(Wave wave, Sample sample) {
     Stored *stored = memory_resized(NULL, 1, stored_size(wave.count, wave.channels));
     memcpy(stored->floats + SAMPLE_GUARD_FRAMES * wave.channels, wave.frames,
            wave.count * wave.channels * sizeof(float));
     free(wave.frames);
-    return seal(stored, (Sample){.frame_count = (uint32_t)wave.count,
-                                 .channels = (uint32_t)wave.channels,
-                                 .rate = wave.rate,
-                                 .endless = wave.loops,
-                                 .n_is_pitch = sound->family == KIT_OSCILLATOR,
-                                 .attack = sound->attack,
-                                 .release = sound->release});
+    sample.frame_count = (uint32_t)wave.count;
+    sample.channels = (uint32_t)wave.channels;
+    sample.rate = wave.rate;
+    sample.endless = wave.loops;
+    return seal(stored, sample);
+}
+
+Sample *sample_from_kit(const KitSound *sound, size_t variant, size_t zone) {
+    return sample_from_wave(kit_make(sound, variant, zone),
+                            (Sample){.n_is_pitch = sound->family == KIT_OSCILLATOR,
+                                     .attack = sound->attack,
+                                     .release = sound->release});
 }
 
 // A pipe with a sound's name would block for ever, so only plain files are opened.
-static bool is_worth_opening(const char *path, Failure *failure) {
+bool file_is_worth_opening(const char *path, Failure *failure) {
     struct stat status;
     if (stat(path, &status) != 0)
         return failure_set(failure, NOWHERE, "%s", strerror(errno));
@@ -56,28 +67,41 @@ static bool is_worth_opening(const char *path, Failure *failure) {
     return status.st_size > 0 || failure_set(failure, NOWHERE, "it is empty");
 }
 
-static void *open_sound(const SoundDecoder *decoder, const char *path, SoundHeader *info,
-                        Failure *failure) {
-    void *file = is_worth_opening(path, failure) ? decoder->open(path, info, failure) : NULL;
+uint64_t file_stamp(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return 0;
+    struct timespec changed = file_changed_at(&status);
+    return hash_mix(hash_mix((uint64_t)changed.tv_sec << 30 | (uint64_t)changed.tv_nsec,
+                             (uint64_t)status.st_size),
+                    status.st_ino);
+}
+
+static uint64_t file_hash(const char *path) {
+    XXH3_state_t state;
+    XXH3_INITSTATE(&state);
+    XXH3_64bits_reset(&state);
+    FILE *file = fopen(path, "rb");
     if (!file)
-        return NULL;
-    bool length_known = info->frames != LENGTH_UNKNOWN;
+        return 0;
+    char bytes[1 << 16];
+    while (!feof(file) && !ferror(file))
+        XXH3_64bits_update(&state, bytes, fread(bytes, 1, sizeof bytes, file));
+    fclose(file);
+    return XXH3_64bits_digest(&state);
+}
+
+static bool promises_sound(const SoundHeader *info, Failure *failure) {
     if (info->frames <= 0)
-        failure_set(failure, NOWHERE, "it is empty");
-    else if (length_known && info->frames > SAMPLE_FRAMES_MAX)
-        failure_set(failure, NOWHERE, "it is over the limit of %d frames", SAMPLE_FRAMES_MAX);
-    else
-        return file;
-    decoder->close(file);
-    return NULL;
+        return failure_set(failure, NOWHERE, "it is empty");
+    return info->frames == LENGTH_UNKNOWN || info->frames <= SAMPLE_FRAMES_MAX ||
+           failure_set(failure, NOWHERE, "it is over the limit of %d frames", SAMPLE_FRAMES_MAX);
 }
 
 bool sample_file_is_playable(const SoundDecoder *decoder, const char *path, Failure *failure) {
     SoundHeader info = {0};
-    void *file = open_sound(decoder, path, &info, failure);
-    if (file)
-        decoder->close(file);
-    return file != NULL;
+    return file_is_worth_opening(path, failure) && decoder->inspect(path, &info, failure) &&
+           promises_sound(&info, failure);
 }
 
 // A header may promise more than the file holds. Returns the frames that it does.
@@ -124,12 +148,20 @@ static Sample *read_sample(const SoundDecoder *decoder, void *file, const SoundH
                          .rate = info->rate});
 }
 
-Sample *sample_from_file(const SoundDecoder *decoder, const char *path, Failure *failure) {
+Sample *sample_from_file(const SoundDecoder *decoder, const char *path, int root,
+                         Failure *failure) {
     SoundHeader info = {0};
-    void *file = open_sound(decoder, path, &info, failure);
+    void *file = file_is_worth_opening(path, failure) ? decoder->open(path, &info, failure) : NULL;
     if (!file)
         return NULL;
-    Sample *sample = read_sample(decoder, file, &info, failure);
+    Sample *sample =
+        promises_sound(&info, failure) ? read_sample(decoder, file, &info, failure) : NULL;
     decoder->close(file);
+    if (sample) {
+        sample->path = path;
+        sample->hash = file_hash(path);
+        sample->root = root;
+        sample->rate *= exp2(-root / 12.0);
+    }
     return sample;
 }

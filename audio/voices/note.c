@@ -19,7 +19,7 @@ SoundRequest note_sound(const ControlSet *controls) {
     double pitch = controls_pitch(controls);
     if (controls_are_bare_pitch(controls))
         return (SoundRequest){.name = DEFAULT_PITCHED_SOUND, .note = pitch + n};
-    return (SoundRequest){controls_text(controls, CONTROL_S, NULL), n, pitch};
+    return (SoundRequest){controls_text(controls, CONTROL_S, NULL), n, .note = pitch};
 }
 
 int64_t note_frame(const Onset *onset, double rate) {

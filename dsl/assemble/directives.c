@@ -1,6 +1,8 @@
 // What the lines that start with `!` do, but for `!check`.
 #include "dsl/assemble/draft.h"
 
+#include <strings.h>
+
 enum { BPM_PER_CPS = 240 };
 
 static void note_repeat(Loader *loader, SourceSpan *last, const Statement *statement) {
@@ -83,6 +85,19 @@ static void add_sample_folder(Loader *loader, const Syntax *folder) {
         wrong_value(loader, folder->at, "a folder", "text in single quotes", value);
 }
 
+// It goes among the folders, and is told from them by its extension.
+static void add_soundfont(Loader *loader, const Syntax *file) {
+    Value value;
+    if (!lower_value(loader, file, &value))
+        return;
+    const char *dot = value_is(value, VALUE_TEXT) ? strrchr(value_string(value), '.') : NULL;
+    if (dot && (strcasecmp(dot, ".sf2") == 0 || strcasecmp(dot, ".sf3") == 0))
+        VEC_PUSH(loader->piece->sample_folders, value_string(value));
+    else
+        wrong_value(loader, file->at, "a SoundFont", "a file whose name ends in .sf2 or .sf3",
+                    value);
+}
+
 static void set_end(Loader *loader, const Statement *statement) {
     const Symbol *symbol = statement->value.symbol;
     note_repeat(loader, &loader->directed[DIRECTIVE_END], statement);
@@ -117,6 +132,9 @@ void run_directive(Loader *loader, Draft *draft, const Statement *statement) {
         break;
     case DIRECTIVE_SAMPLES:
         add_sample_folder(loader, &statement->value);
+        break;
+    case DIRECTIVE_SOUNDFONT:
+        add_soundfont(loader, &statement->value);
         break;
     case DIRECTIVE_END:
         set_end(loader, statement);

@@ -3,9 +3,9 @@
 
 #include <strings.h>
 
-static const char *const DIRECTIVES[] = {"timing", "grid",    "conflict", "seed",
-                                         "final",  "input",   "check",    "cps",
-                                         "bpm",    "samples", "quantize", "end"};
+static const char *const DIRECTIVES[] = {"timing",   "grid",  "conflict", "seed", "final",
+                                         "input",    "check", "cps",      "bpm",  "samples",
+                                         "quantize", "end",   "soundfont"};
 
 const char *directive_name(DirectiveKind kind) {
     return DIRECTIVES[kind];
@@ -105,9 +105,13 @@ static void parse_directive_operand(Parser *parser, Statement *statement) {
         statement->value = parse_identifier(parser, "a net's name");
         break;
     case DIRECTIVE_SAMPLES:
-        statement->value = *next == '\'' || starts_name(next) || *next == '{'
-                               ? parse_expression(parser)
-                               : syntax_expected(parser, "a folder in single quotes");
+    case DIRECTIVE_SOUNDFONT:
+        statement->value =
+            *next == '\'' || starts_name(next) || *next == '{'
+                ? parse_expression(parser)
+                : syntax_expected(parser, statement->directive.kind == DIRECTIVE_SAMPLES
+                                              ? "a folder in single quotes"
+                                              : "a file in single quotes");
         break;
     default:
         statement->value = parse_expression(parser);

@@ -294,4 +294,6 @@ CONTROL(RINGF, ("ringf"), NUMBER, 20, 20, 20000, SAMPLER | DIRT | MOVES,
 CONTROL(RINGDF, ("ringdf"), NUMBER, 0, -20000, 20000, SAMPLER | DIRT,
         "Hz by which that slides over the first second.",
         "s(\"saw*2\").ringdf(500).ringf(300).ring(1)")
+CONTROL(BANK, ("bank"), TEXT, 0, 0, 0, SAMPLER,
+        "The drum machine, pack or SoundFont that `s` is taken from.", "s(\"bd sd\").bank('tr909')")
 // clang-format on

@@ -1,4 +1,4 @@
-// Reads every kind of sound file that libsndfile knows.
+// Reads every kind of sound file that libsndfile knows, and SoundFonts.
 #pragma once
 #include "audio/banks/decoder.h"
 

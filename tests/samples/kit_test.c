@@ -107,7 +107,8 @@ static void check_tuning(const KitSound *sound, size_t variant, double note) {
 }
 
 TEST(pitched_sounds_are_within_two_cents_of_middle_c_in_every_octave) {
-    const char *names[] = {"keys", "pluck", "bass", "pad", "lead", "reese", "drone", "sine", "tri", "saw", "square"};
+    const char *names[] = {"keys",  "pluck", "bass", "pad", "lead",  "reese",
+                           "drone", "sine",  "tri",  "saw", "square"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         for (size_t variant = 0; variant < kit_find(names[i])->variants; variant++)
             for (int note = -24; note <= 24; note += 12)

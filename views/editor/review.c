@@ -193,7 +193,8 @@ static void review_sound(const Reviewer *reviewer, Sounds *sounds, const Event *
     controls_read(event->value, &controls);
     const char *name = note_sound(&controls).name;
     Text message = {0};
-    if (name && !controls_go_elsewhere(&controls) && sounds_explain_once(sounds, name, &message))
+    if (name && !controls_go_elsewhere(&controls) &&
+        sounds_explain_once(sounds, controls_text(&controls, CONTROL_BANK, NULL), name, &message))
         remark(reviewer, REMARK_NOTE, event->at.length > 0 ? event->at : voice, &message);
 }
 

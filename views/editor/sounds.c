@@ -1,58 +1,55 @@
 #include "views/editor/sounds.h"
 
-#include "engine/base/text.h"
-#include "samples/kit.h"
+#include <stdio.h>
 
 // A pattern can make up names without end.
 enum { ASKED_MAX = 256 };
 
 Sounds sounds_open(const Source *source) {
     Sounds sounds = {0};
-    size_t named;
-    folders_open(&sounds.folders, source ? (const char *const *)source->sample_folders.items : NULL,
-                 source ? source->sample_folders.count : 0, &named, &sounds.failure);
+    catalogue_open(&sounds.catalogue,
+                   source ? (const char *const *)source->sample_folders.items : NULL,
+                   source ? source->sample_folders.count : 0, NULL, &sounds.failure);
     return sounds;
 }
 
 void sounds_close(Sounds *sounds) {
-    folders_close(&sounds->folders);
+    catalogue_close(&sounds->catalogue);
     key_set_free(&sounds->asked);
+}
+
+typedef struct {
+    void (*visit)(void *context, const char *name, const char *detail);
+    void *context;
+} SoundVisit;
+
+static void add_detail(void *context, const char *name, const char *path) {
+    const SoundVisit *visit = context;
+    visit->visit(visit->context, name, path ? path : kit_find(name)->description);
 }
 
 void sounds_each(Sounds *sounds, void (*visit)(void *context, const char *name, const char *detail),
                  void *context) {
-    VEC_EACH (folder, sounds->folders) {
-        Names names = {0};
-        folder_bank_names(folder, &names);
-        VEC_EACH (name, names)
-            visit(context, *name, folder->path);
-        VEC_FREE(names);
-    }
-    for (size_t i = 0; i < kit_count(); i++)
-        visit(context, kit_sound(i)->name, kit_sound(i)->description);
+    catalogue_each(&sounds->catalogue, add_detail, &(SoundVisit){visit, context});
 }
 
-static void offer(void *nearest, const char *name, const char *detail) {
-    (void)detail;
-    nearest_offer(nearest, name);
+// A font is not opened here, so any name may be one of its presets.
+static bool may_exist(Sounds *sounds, const char *name) {
+    BankSource source = catalogue_find(&sounds->catalogue, name);
+    VEC_FREE(source.files);
+    return bank_is_found(&source) || source.needs_font;
 }
 
-bool sounds_explain_once(Sounds *sounds, const char *name, Text *message) {
+bool sounds_explain_once(Sounds *sounds, const char *bank, const char *name, Text *message) {
+    char whole[FAILURE_MESSAGE_MAX];
+    snprintf(whole, sizeof whole, "%s%s%s", bank ? bank : "", bank ? "_" : "", name);
     size_t asked = sounds->asked.keys.count;
-    if (asked == ASKED_MAX || key_set_add(&sounds->asked, name, strlen(name)) < asked ||
-        kit_find(name))
+    if (asked == ASKED_MAX || key_set_add(&sounds->asked, whole, strlen(whole)) < asked ||
+        may_exist(sounds, name) || (bank && may_exist(sounds, whole)))
         return false;
-    Names files = {0};
-    VEC_EACH (folder, sounds->folders)
-        folder_bank_files(folder, name, &files);
-    bool found = files.count > 0;
-    VEC_FREE(files);
-    if (found)
-        return false;
-    Nearest nearest = {.wanted = name};
-    sounds_each(sounds, offer, &nearest);
+    const char *nearest = catalogue_nearest(&sounds->catalogue, name);
     text_format(message, "neither the kit nor the piece's sample folders have a sound '%s'", name);
-    if (nearest.best)
-        text_format(message, "; did you mean '%s'?", nearest.best);
+    if (nearest)
+        text_format(message, "; did you mean '%s'?", nearest);
     return true;
 }

@@ -1,11 +1,11 @@
 // The names of the sounds that a piece can play. Folders are listed, but no file is opened.
 #pragma once
-#include "audio/banks/folder.h"
+#include "audio/banks/catalogue.h"
 #include "dsl/source.h"
 #include "engine/base/key_set.h"
 
 typedef struct {
-    Folders folders;
+    Catalogue catalogue;
     Failure failure; // of the first folder that cannot be read
     KeySet asked;
 } Sounds;
@@ -18,4 +18,5 @@ void sounds_close(Sounds *sounds);
 void sounds_each(Sounds *sounds, void (*visit)(void *context, const char *name, const char *detail),
                  void *context);
 // The first time that it is asked about a name that no sound has, appends a message and is true.
-bool sounds_explain_once(Sounds *sounds, const char *name, Text *message);
+// `bank` may be NULL.
+bool sounds_explain_once(Sounds *sounds, const char *bank, const char *name, Text *message);

@@ -1,8 +1,10 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for nftw
 #include "audio/banks/banks.h"
 #include "engine/base/arena.h"
+#include "engine/base/hash.h"
 #include "io/files/sound_decoder.h"
 #include "support/near.h"
+#include "system/file.h"
 
 #include <ftw.h>
 #include <math.h>
@@ -75,7 +77,7 @@ static void open_folders(const char *first, const char *second) {
 
 static const Sample *load(const char *name, double n) {
     const Sample *sample;
-    assert_int_equal(banks_load(banks, (SoundRequest){name, n, 0}, &sample), SOUND_READY);
+    assert_int_equal(banks_load(banks, (SoundRequest){name, n, .note = 0}, &sample), SOUND_READY);
     return sample;
 }
 
@@ -99,8 +101,8 @@ TEST(files_are_indexed_by_their_bytes_and_n_wraps) {
                                {-8.5, 6}, {NAN, 0}, {7e15, 0}};
     for (size_t i = 0; i < COUNT_OF(wraps); i++)
         assert_ptr_equal(load("x", wraps[i][0]), load("x", wraps[i][1]));
-    assert_int_equal(status_of("X"), SOUND_UNKNOWN);
-    assert_int_equal(status_of("x/0"), SOUND_UNKNOWN);
+    assert_int_equal(load("X", 2)->frame_count, 102);
+    assert_int_equal(load("x_0", 0)->frame_count, 3);
 }
 
 TEST(broken_files_take_no_index_and_are_named_once) {
@@ -178,7 +180,7 @@ TEST(folders_come_first_then_an_installed_dirt_then_the_kit) {
 TEST(an_oscillator_loops_through_its_guards_and_takes_n_as_pitch) {
     open_folders("", NULL);
     const Sample *saw = load("saw", 24), *same;
-    banks_load(banks, (SoundRequest){"saw", 0, 24}, &same);
+    banks_load(banks, (SoundRequest){"saw", 0, .note = 24}, &same);
     assert_ptr_equal(saw, same);
     assert_ptr_not_equal(saw, load("saw", 0));
     assert_true(saw->endless && saw->n_is_pitch && !load("pad", 0)->n_is_pitch);
@@ -203,19 +205,21 @@ TEST(the_loader_thread_fetches_what_is_requested) {
         write_wav(arena_format(&arena, "door/%02d.wav", i), 100 + i);
     open_folders("", NULL);
     const Sample *sample;
-    assert_int_equal(banks_request(banks, (SoundRequest){"door", 3, 0}, &sample), SOUND_LOADING);
+    assert_int_equal(banks_request(banks, (SoundRequest){"door", 3, .note = 0}, &sample),
+                     SOUND_LOADING);
     for (int i = 0; i < 20; i++) {
-        banks_request(banks, (SoundRequest){"door", 19 - i, 0}, &sample);
+        banks_request(banks, (SoundRequest){"door", 19 - i, .note = 0}, &sample);
         assert_int_equal(load("door", i)->frame_count, 100 + i);
     }
-    assert_int_equal(await((SoundRequest){"hh", 1, 0}, &sample), SOUND_READY);
+    assert_int_equal(await((SoundRequest){"hh", 1, .note = 0}, &sample), SOUND_READY);
     assert_ptr_equal(sample, load("hh", 1));
-    assert_int_equal(await((SoundRequest){"dorr", 0, 0}, &sample), SOUND_UNKNOWN);
+    assert_int_equal(await((SoundRequest){"dorr", 0, .note = 0}, &sample), SOUND_UNKNOWN);
     Text message = {0};
     banks_explain_unknown(banks, "dorr", &message);
     assert_string_equal(message.items, "there is no sound named 'dorr'; did you mean 'door'?");
     VEC_FREE(message);
-    banks_request(banks, (SoundRequest){"cr", 0, 0}, &sample); // still loading when it closes
+    banks_request(banks, (SoundRequest){"cr", 0, .note = 0},
+                  &sample); // still loading when it closes
 }
 
 TEST(a_bank_that_is_added_while_playing_is_found) {
@@ -232,6 +236,36 @@ TEST(a_bank_that_is_added_while_playing_is_found) {
     assert_int_equal(sample->frame_count, 123);
 }
 
+TEST(a_file_that_is_saved_again_is_read_again_and_the_old_sound_stays_valid) {
+    write_wav("x/a.wav", 100);
+    open_folders("", NULL);
+    const Sample *old = load("x", 0), *sample;
+    assert_string_equal(old->path, path_of("x/a.wav"));
+    write_wav("x/a.wav", 200);
+    for (int tries = 0; await((SoundRequest){.name = "x"}, &sample), sample == old; tries++) {
+        assert_true(tries < 3000);
+        usleep(10000);
+    }
+    assert_int_equal(sample->frame_count, 200);
+    assert_true(old->frames[99] == 0.125F && old->hash != sample->hash);
+}
+
+TEST(a_file_can_be_loaded_by_its_path_and_has_the_hash_of_its_bytes) {
+    write_wav("elsewhere/a.wav", 100000);
+    open_folders("here/", NULL);
+    const Sample *sample, *again;
+    const char *path = path_of("elsewhere/a.wav");
+    assert_int_equal(banks_load_file(banks, path, 12, &sample), SOUND_READY);
+    banks_load_file(banks, path, 12, &again);
+    assert_ptr_equal(sample, again);
+    assert_true(sample->rate == 22050);
+    Text bytes = {0};
+    assert_true(file_read(path, &bytes, &(Failure){0}));
+    assert_true(sample->hash == hash_bytes(bytes.items, bytes.count));
+    VEC_FREE(bytes);
+    assert_int_equal(banks_load_file(banks, path_of("gone.wav"), 0, &sample), SOUND_BROKEN);
+}
+
 #define IN_FOLDER(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 int main(void) {
@@ -244,6 +278,8 @@ int main(void) {
         IN_FOLDER(an_oscillator_loops_through_its_guards_and_takes_n_as_pitch),
         IN_FOLDER(the_loader_thread_fetches_what_is_requested),
         IN_FOLDER(a_bank_that_is_added_while_playing_is_found),
+        IN_FOLDER(a_file_that_is_saved_again_is_read_again_and_the_old_sound_stays_valid),
+        IN_FOLDER(a_file_can_be_loaded_by_its_path_and_has_the_hash_of_its_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
