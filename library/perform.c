@@ -22,7 +22,7 @@ static bool start(PetrichorPerformance *performance, const PetrichorPiece *piece
                                               &piece->source.sample_folders, &failure);
     if (!performance->outputs)
         return message_error(messages, "%s", failure.message);
-    Version *version = version_compile(&piece->source, &piece->source.text, &piece->options,
+    Version *version = version_compile(&piece->source, NULL, &piece->source.text, &piece->options,
                                        &(Strings){0}, messages);
     if (version)
         performance->player = player_open(

@@ -3,6 +3,7 @@
 #include "live/background_check.h"
 #include "live/request.h"
 #include "system/clock.h"
+#include "system/path.h"
 #include "system/platform.h"
 #include "views/live/event_stream.h"
 #include "views/live/status.h"
@@ -53,11 +54,6 @@ static void has_changed(void *player) {
     event_stream_restart(&((Player *)player)->events);
 }
 
-static char *absolute(const char *path) {
-    char *resolved = realpath(path, NULL);
-    return resolved ? resolved : strdup(path);
-}
-
 Player *player_open(PlayerSettings settings) {
     Player *player = NEW(Player, 1);
     pthread_mutex_init(&player->scheduler_mutex, NULL);
@@ -71,7 +67,7 @@ Player *player_open(PlayerSettings settings) {
                  settings.logged ? &player->log : NULL,
                  (SessionHost){player, read_clock, write_status, will_change, has_changed});
     player->events.session = &player->session;
-    player->log.locate = absolute;
+    player->log.locate = path_absolute;
     const TempoMap *tempo = &player->scheduler.transport.tempo;
     if (settings.logged)
         set_log_begin(&player->log, &settings.version->source, settings.options, tempo->rate,
@@ -147,6 +143,11 @@ bool player_check(Player *player) {
         player->session.check_is_stale = true;
     pthread_mutex_unlock(&player->mutex);
     if (needed) {
+        // Running out would end the music. A search has several tables, and reserves the address
+        // space of its whole limit for each.
+        enum { SPARE_TO_LIMIT = 16, BYTES_LEAST = 1 << 16 };
+        size_t share = (size_t)(megabytes_spare() << 20) / SPARE_TO_LIMIT;
+        job.effort.bytes = MIN_OF(job.effort.bytes, MAX_OF(share, BYTES_LEAST));
         check_job_run(&job);
         pthread_mutex_lock(&player->mutex);
         check_job_finish(&player->session, &job);

@@ -2,35 +2,40 @@
 
 #include "live/queue.h"
 
+// It shares the machine with the music.
+enum { CHECK_BYTES_MAX = 256 << 20 };
+
 // A waiting edit comes first, since it can still be refused.
-static Trial most_needed(Session *session) {
+static CheckJob most_needed(Session *session) {
     const SetState *state = &session->state;
     VEC_EACH (pending, session->pending) {
         if (!command_is(&pending->command, VERB_EDITS) || pending->checked_in == session->epoch ||
             !rat_valid(pending->at) || rat_less(pending->at, state->handover->at) ||
             set_state_must_compile(state, &pending->command))
             continue;
-        Handover *forecast = queue_forecast(session, pending);
+        Handover *forecast = queue_forecast(session, pending, pending->command.compiled);
         Trial trial = trial_new(pending->command.compiled, forecast,
                                 set_state_tempo_after(state, forecast->piece));
         handover_free(forecast);
-        return trial;
+        return (CheckJob){trial, queue_forecast_unedited(session, pending), .is_edit = true};
     }
-    return session->checked_in == session->epoch
-               ? (Trial){0}
-               : trial_new(set_state_version(state), state->handover, state->settings.cps);
+    if (session->checked_in == session->epoch)
+        return (CheckJob){0};
+    return (CheckJob){
+        .trial = trial_new(set_state_version(state), state->handover, state->settings.cps)};
 }
 
 bool check_job_take(Session *session, CheckJob *job) {
     session_enter(session);
     session->check_is_stale = false;
-    *job = (CheckJob){.trial = most_needed(session), .cancel = &session->check_is_stale};
+    *job = most_needed(session);
+    job->effort = (Effort){.bytes = CHECK_BYTES_MAX, .cancel = &session->check_is_stale};
     session_leave(session);
     return job->trial.performance;
 }
 
 void check_job_run(CheckJob *job) {
-    job->result = edit_check(&job->trial, job->cancel);
+    job->result = edit_check(&job->trial, job->is_edit ? &job->unedited : NULL, job->effort);
 }
 
 // Returns whether that has changed it.
@@ -74,5 +79,6 @@ void check_job_finish(Session *session, CheckJob *job) {
     }
     edit_check_free(&job->result);
     trial_free(&job->trial);
+    trial_free(&job->unedited);
     session_leave(session);
 }

@@ -4,9 +4,10 @@
 #include "live/session.h"
 
 typedef struct {
-    Trial trial;
+    Trial trial, unedited;
+    bool is_edit; // that is still waiting; else it is what is playing
     EditCheck result;
-    const atomic_bool *cancel;
+    Effort effort; // the host may lower its `bytes`
 } CheckJob;
 
 // False if every verdict is up to date; ask again once the session's `check_is_stale` is set. Only

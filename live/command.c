@@ -30,6 +30,12 @@ static bool read_option(LiveCommand *command, const char *name, const char *valu
                message_error(messages, "--at takes a number of cycles, such as 8 or 1/4, not `%s`",
                              value);
     }
+    if (strcmp(name, PATH_OPTION) == 0) {
+        free(command->path);
+        command->path = strdup(value);
+        return (*value && command_is(command, VERB_BRINGS_TEXT)) ||
+               message_error(messages, PATH_OPTION " names the file that `eval` is given");
+    }
     strings_add(&command->words, name);
     strings_add(&command->words, value);
     if (strcmp(name, "--net") == 0) {
@@ -57,7 +63,7 @@ bool command_parse(LiveCommand *command, const char *const *words, size_t count,
     strings_add(&command->words, command->verb->name);
     for (size_t i = 1; i < count; i++) {
         bool is_option = strcmp(words[i], "--at") == 0 || strcmp(words[i], "--net") == 0 ||
-                         strcmp(words[i], "--count") == 0;
+                         strcmp(words[i], "--count") == 0 || strcmp(words[i], PATH_OPTION) == 0;
         if (is_option &&
             !read_option(command, words[i], i + 1 < count ? words[i + 1] : "", messages))
             return false;
@@ -91,6 +97,7 @@ void command_free(LiveCommand *command) {
     strings_free(&command->words);
     VEC_FREE(command->operands);
     VEC_FREE(command->text);
+    free(command->path);
     version_release(command->compiled);
     *command = (LiveCommand){0};
 }

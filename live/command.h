@@ -12,6 +12,9 @@ typedef enum {
     VERB_UNLOGGED = 1 << 5,    // it is about the player and not the music, and is answered at once
 } VerbTrait;
 
+// The word before the path of the file that an `eval` brings.
+#define PATH_OPTION "--path"
+
 typedef struct VerbCall VerbCall;
 
 typedef struct {
@@ -24,7 +27,7 @@ typedef struct {
 // It owns all that it points to, but for the verb.
 typedef struct {
     const Verb *verb;
-    Strings words; // all but --at: what a log keeps
+    Strings words; // all but --at and --path: what a log keeps as `do`
     VEC(const char *) operands;
     const char *net; // or NULL
     int64_t count;
@@ -32,6 +35,7 @@ typedef struct {
     bool keeps_hush; // an `eval` that a hush came after, while it waited
     Rat every;       // it acts on the next multiple of this; zero is at once, and invalid unsaid
     Text text;       // of an `eval`
+    char *path;      // the file that the text is from; NULL for the same as the playing one
     // An edit's version, once it is compiled, and the number of the one that was playing then.
     Version *compiled;
     uint64_t compiled_against;

@@ -7,12 +7,10 @@
 #include "dsl/messages.h"
 #include "live/transport.h"
 
-// A quick check fits between a keystroke and its sound. A thorough one shares the machine with the
-// music.
+// A quick check fits between a keystroke and its sound.
 enum {
     QUICK_MARKINGS = 2000,
     QUICK_STEPS = 20000,
-    THOROUGH_BYTES = 256 << 20,
     THOROUGH_SLICES = 20,
     END_WARNING_CYCLES = 4,
     TRIAL_SLICES = 8 // of a cycle, each on the budget that a voice has when it plays
@@ -73,35 +71,28 @@ static void check_run(EditCheck *result, Run *run, Rat cps, const atomic_bool *c
     run_report_free(&report);
 }
 
-static Answer decide_check(const Trial *trial, const Check *check, const atomic_bool *cancel,
-                           Text *errors) {
-    const Source *source = &trial->version->source;
-    const Net *net = source->piece->nets.items[check->net];
-    Store *store = store_new(source->piece->store);
+typedef enum { FROM_THE_TRIAL, FROM_THE_TOP } CheckStart;
+
+// If it fails, its witness is appended to `witness`, unless that is NULL.
+static Answer decide_check(const Trial *trial, const Check *check, CheckStart from, Effort effort,
+                           Text *witness) {
+    const Piece *piece = trial->version->source.piece;
+    const Net *net = piece->nets.items[check->net];
+    Store *store = store_new(piece->store);
     RunState now = run_state_at(trial->performance, check->net, trial->at, store);
     State start = run_state_joined(&now, trial->at, store);
-    Effort effort = {
-        .markings = cancel ? 0 : QUICK_MARKINGS, .bytes = THOROUGH_BYTES, .cancel = cancel};
+    effort.markings = effort.cancel ? 0 : QUICK_MARKINGS;
     Search search = {.net = net,
                      .store = store,
                      .view = check->under_orders ? VIEW_ORDERS : VIEW_PLAYED,
-                     .start = &start,
+                     .start = from == FROM_THE_TOP ? NULL : &start,
                      .effort = effort};
-    Verdict verdict = run_state_is_whole(&now)
+    Verdict verdict = from == FROM_THE_TOP || run_state_is_whole(&now)
                           ? decide(&(Question){.search = search, .formula = check->formula})
                           : (Verdict){.answer = ANSWER_UNKNOWN};
     Answer answer = verdict.answer;
-    if (answer == ANSWER_NO) {
-        Text text = {0};
-        text_format(&text, "this check fails under %s, from the marking at cycle %s",
-                    view_name(search.view), rat_text(trial->at).text);
-        message_at(errors, source, SEVERITY_ERROR, check->at, text.items);
-        text.count = 0;
-        if (verdict.trace.exists)
-            write_trace(&text, net, &verdict.trace);
-        message_format(errors, "%s", text_string(&text));
-        VEC_FREE(text);
-    }
+    if (answer == ANSWER_NO && witness && verdict.trace.exists)
+        write_trace(witness, net, &verdict.trace);
     verdict_free(&verdict);
     state_free(&start);
     run_state_free(&now);
@@ -109,12 +100,68 @@ static Answer decide_check(const Trial *trial, const Check *check, const atomic_
     return answer;
 }
 
-EditCheck edit_check(const Trial *trial, const atomic_bool *cancel) {
+// The unedited version's check that is the same as this one of the edit's, or NULL.
+static const Check *twin_of(const Check *check, const Piece *edited, const Trial *unedited) {
+    if (!unedited->version)
+        return NULL;
+    const Piece *piece = unedited->version->source.piece;
+    VEC_EACH (old, piece->checks)
+        if (old->under_orders == check->under_orders && strcmp(old->text, check->text) == 0 &&
+            strcmp(piece->nets.items[old->net]->name, edited->nets.items[check->net]->name) == 0)
+            return old;
+    return NULL;
+}
+
+// A check fails from here. It may do so because the song has moved on, or because of a poke. The
+// edit is the cause if the check would hold without it, or if it newly fails from the top.
+static Answer edit_is_cause(const Trial *trial, const Trial *unedited, const Check *check,
+                            Effort effort) {
+    const Check *old = twin_of(check, trial->version->source.piece, unedited);
+    Answer held = old ? decide_check(unedited, old, FROM_THE_TRIAL, effort, NULL) : ANSWER_NO;
+    if (held == ANSWER_YES)
+        return ANSWER_YES;
+    Answer fails_from_top = answer_not(decide_check(trial, check, FROM_THE_TOP, effort, NULL));
+    // To show that a check holds can take far longer than to show that it fails, and a piece that
+    // is being played has usually passed its checks.
+    if (fails_from_top == ANSWER_YES && old &&
+        decide_check(unedited, old, FROM_THE_TOP, effort, NULL) == ANSWER_NO)
+        fails_from_top = ANSWER_NO;
+    return answer_or(held, fails_from_top);
+}
+
+static void report_failed_check(EditCheck *result, const Trial *trial, const Check *check,
+                                Answer caused, const Text *witness) {
+    Text text = {0};
+    text_format(&text, "this check fails under %s, from the marking at cycle %s%s",
+                view_name(check->under_orders ? VIEW_ORDERS : VIEW_PLAYED),
+                rat_text(trial->at).text,
+                caused == ANSWER_YES  ? ""
+                : caused == ANSWER_NO ? ", but not because of the edit"
+                                      : ", but perhaps not because of the edit");
+    const Source *source = &trial->version->source;
+    if (caused == ANSWER_YES) {
+        message_at(&result->errors, source, SEVERITY_ERROR, check->at, text.items);
+        message_format(&result->errors, "%s", text_string(witness));
+    } else {
+        message_at(&result->warnings, source, SEVERITY_WARNING, check->at, text.items);
+    }
+    result->refuses |= caused == ANSWER_YES;
+    result->finished &= caused != ANSWER_UNKNOWN;
+    VEC_FREE(text);
+}
+
+EditCheck edit_check(const Trial *trial, const Trial *unedited, Effort effort) {
+    assert(!unedited || !unedited->version || rat_equal(unedited->at, trial->at));
     const Piece *piece = trial->version->source.piece;
     EditCheck result = {.finished = true};
     VEC_EACH (check, piece->checks) {
-        Answer answer = decide_check(trial, check, cancel, &result.errors);
-        result.refuses |= answer == ANSWER_NO;
+        Text witness = {0};
+        Answer answer = decide_check(trial, check, FROM_THE_TRIAL, effort, &witness);
+        if (answer == ANSWER_NO)
+            report_failed_check(
+                &result, trial, check,
+                unedited ? edit_is_cause(trial, unedited, check, effort) : ANSWER_YES, &witness);
+        VEC_FREE(witness);
         result.finished &= answer != ANSWER_UNKNOWN;
         text_format(&result.verdict, "%s: %s\n", check->text,
                     answer == ANSWER_YES  ? "holds"
@@ -122,7 +169,7 @@ EditCheck edit_check(const Trial *trial, const atomic_bool *cancel) {
                                           : "unknown");
     }
     for (size_t n = 0; n < piece->nets.count; n++)
-        check_run(&result, performance_run(trial->performance, n), trial->cps, cancel);
+        check_run(&result, performance_run(trial->performance, n), trial->cps, effort.cancel);
     Rat end =
         performance_ended_by(trial->performance, rat_add(trial->at, rat_int(END_WARNING_CYCLES)),
                              &(Budget){.steps_left = QUICK_STEPS});

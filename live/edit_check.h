@@ -21,14 +21,18 @@ void trial_free(Trial *trial);
 bool trial_plays(const Trial *trial, Text *messages);
 
 typedef struct {
-    bool refuses;  // a `!check` fails
+    bool refuses;  // the edit breaks a `!check`
     bool finished; // more effort would add nothing
     Text verdict;  // a line for each check and net
-    Text errors;   // each failed check, with its witness
-    Text warnings; // for the nets that will get stuck or fail, and an `!end` that is near
+    Text errors;   // each check that it breaks, with its witness
+    Text warnings; // other failed checks, nets that will get stuck or fail, an `!end` that is near
 } EditCheck;
 
-// With no `cancel` it is a quick check, of a few milliseconds. With one it is thorough, and goes on
-// until it knows or that is set.
-EditCheck edit_check(const Trial *trial, const atomic_bool *cancel);
+// A check that fails counts against the edit only if the edit is the cause, which `unedited` helps
+// to tell: it is the set as it would go on without the edit, or all zeros if that has no checks. If
+// it is NULL, every failure counts.
+//
+// With no `cancel` in the effort it is a quick check, of a few milliseconds. With one it is
+// thorough, and goes on until it knows or that is set.
+EditCheck edit_check(const Trial *trial, const Trial *unedited, Effort effort);
 void edit_check_free(EditCheck *check);

@@ -29,7 +29,8 @@ static Forecast after_poke(Playing playing, PendingCommand *poke) {
     return next;
 }
 
-Handover *queue_forecast(const Session *session, const PendingCommand *edit) {
+Handover *queue_forecast(const Session *session, const PendingCommand *edit,
+                         const Version *version) {
     Playing playing = set_state_playing(&session->state);
     VEC(PendingCommand *) pokes = {0};
     bool asked_later = false;
@@ -47,7 +48,7 @@ Handover *queue_forecast(const Session *session, const PendingCommand *edit) {
         if (next.performance)
             playing = (Playing){next.handover, next.performance};
     }
-    Handover *handover = handover_edit(playing, edit->command.compiled->source.piece, edit->at);
+    Handover *handover = handover_edit(playing, version->source.piece, edit->at);
     handover_settle(handover, playing.performance);
     VEC_EACH (forecast, forecasts) {
         performance_free(forecast->performance);
@@ -56,4 +57,15 @@ Handover *queue_forecast(const Session *session, const PendingCommand *edit) {
     VEC_FREE(forecasts);
     VEC_FREE(pokes);
     return handover;
+}
+
+Trial queue_forecast_unedited(const Session *session, const PendingCommand *edit) {
+    Version *playing = set_state_version(&session->state);
+    if (playing->source.piece->checks.count == 0 ||
+        edit->command.compiled->source.piece->checks.count == 0)
+        return (Trial){0};
+    Handover *forecast = queue_forecast(session, edit, playing);
+    Trial trial = trial_new(playing, forecast, session->state.settings.cps);
+    handover_free(forecast);
+    return trial;
 }

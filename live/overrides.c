@@ -1,5 +1,7 @@
 #include "live/overrides.h"
 
+#include "dsl/messages.h"
+
 #include <ctype.h>
 
 // The rest of the line after `let NAME`, without its blanks and comment. False if there is none.
@@ -29,33 +31,51 @@ static bool let_is_unchanged(const char *override, const Text *old_text, const T
     return same;
 }
 
-static void drop_changed(Strings *overrides, const Text *old_text, const Text *new_text) {
-    size_t kept = 0;
-    VEC_EACH (override, *overrides) {
-        if (let_is_unchanged(*override, old_text, new_text))
-            overrides->items[kept++] = *override;
-        else
-            free(*override);
-    }
-    overrides->count = kept;
+static char **find(const Strings *overrides, const char *name) {
+    VEC_EACH (override, *overrides)
+        if (strcspn(*override, "=") == strlen(name) && strncmp(*override, name, strlen(name)) == 0)
+            return override;
+    return NULL;
+}
+
+static void drop(Strings *overrides, char **override) {
+    free(*override);
+    memmove(override, override + 1,
+            (size_t)(overrides->items + --overrides->count - override) * sizeof *override);
 }
 
 static void set(Strings *overrides, const char *name, const char *expression) {
     Text definition = {0};
     text_format(&definition, "%s=%s", name, expression);
-    VEC_EACH (override, *overrides) {
-        if (strncmp(*override, definition.items, strlen(name) + 1) == 0) {
-            free(*override);
-            *override = definition.items;
-            return;
-        }
-    }
+    if (find(overrides, name))
+        drop(overrides, find(overrides, name));
     VEC_PUSH(*overrides, definition.items);
 }
 
-void overrides_follow(Strings *overrides, const Text *playing, const LiveCommand *edit) {
-    if (command_is(edit, VERB_BRINGS_TEXT))
-        drop_changed(overrides, playing, &edit->text);
-    else
+static bool unset(Strings *overrides, const LiveCommand *command, Text *messages) {
+    if (command->operands.count == 0)
+        strings_free(overrides);
+    bool known = true;
+    VEC_EACH (name, command->operands) {
+        if (find(overrides, *name))
+            drop(overrides, find(overrides, *name));
+        else
+            known =
+                message_error(messages, "`%s` has not been set; `status` shows what has", *name);
+    }
+    return known;
+}
+
+bool overrides_follow(Strings *overrides, const Text *playing, const LiveCommand *edit,
+                      Text *messages) {
+    if (command_is(edit, VERB_BRINGS_TEXT)) {
+        for (size_t i = overrides->count; i-- > 0;)
+            if (!let_is_unchanged(overrides->items[i], playing, &edit->text))
+                drop(overrides, &overrides->items[i]);
+    } else if (edit->verb->variant) {
         set(overrides, edit->operands.items[0], edit->operands.items[1]);
+    } else {
+        return unset(overrides, edit, messages);
+    }
+    return true;
 }

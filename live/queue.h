@@ -18,6 +18,10 @@ bool queue_run_now(Session *session, PendingCommand *pending, Trial *first_sound
 // A sound that is due later than this after a command has time to load.
 #define FIRST_SOUNDS_SECONDS 0.05
 
-// How the tokens would be handed over to an edit, after the pokes that wait to come before it. The
-// caller frees it.
-Handover *queue_forecast(const Session *session, const PendingCommand *edit);
+// How the tokens would be handed over to a version at an edit's cycle, after the pokes that wait to
+// come before it. The caller frees it.
+Handover *queue_forecast(const Session *session, const PendingCommand *edit,
+                         const Version *version);
+// How the set would go on from there without the edit. All zeros unless both have checks to
+// compare.
+Trial queue_forecast_unedited(const Session *session, const PendingCommand *edit);

@@ -8,6 +8,7 @@
 #define LOADING_SECONDS_MAX 0.25
 // The start of an edit that waits, whose sounds are loaded meanwhile.
 #define PRELOAD_SECONDS 0.2
+enum { QUICK_CHECK_BYTES = 16 << 20 };
 
 void live_request_open(LiveRequest *request, const char *const *words, size_t count,
                        const Text *text) {
@@ -26,6 +27,7 @@ void live_request_free(LiveRequest *request) {
     version_release(request->base);
     strings_free(&request->overrides);
     trial_free(&request->trial);
+    trial_free(&request->unedited);
     trial_free(&request->first_sounds);
     VEC_FREE(request->reply);
 }
@@ -33,7 +35,12 @@ void live_request_free(LiveRequest *request) {
 static void compile(LiveRequest *request) {
     LiveCommand *edit = &request->pending.command;
     edit_compile(edit, request->base, request->options, &request->overrides, &request->reply);
-    request->done = edit->compiled;
+    // Here, because the scheduler must not wait for the disk.
+    Failure failure = {0};
+    request->done =
+        edit->compiled &&
+        (outputs_open_folders(request->outputs, &edit->compiled->source.sample_folders, &failure) ||
+         message_failure(&request->reply, &edit->compiled->source, &failure));
     if (edit->compiled && !rat_valid(edit->every))
         edit->every =
             command_is(edit, VERB_BRINGS_TEXT) ? edit->compiled->source.piece->quantize : RAT_ZERO;
@@ -43,7 +50,8 @@ static void compile(LiveRequest *request) {
 static void try_edit(LiveRequest *request) {
     if (!(request->done = trial_plays(&request->trial, &request->reply)))
         return;
-    EditCheck check = edit_check(&request->trial, NULL);
+    EditCheck check =
+        edit_check(&request->trial, &request->unedited, (Effort){.bytes = QUICK_CHECK_BYTES});
     request->done = !check.refuses;
     text_add(&request->reply, text_string(check.refuses ? &check.errors : &check.warnings));
     text_add(&request->pending.verdict, text_string(&check.verdict));
@@ -61,10 +69,12 @@ static RequestNeed begin_compiling(Session *session, LiveRequest *request) {
     request->turn = ++session->edits_begun;
     request->base = version_hold(set_state_version(&session->state));
     request->options = session->state.options;
+    request->outputs = session->scheduler->outputs;
     request->overrides = strings_copy(&session->state.settings.overrides);
-    overrides_follow(&request->overrides, &request->base->source.text, &request->pending.command);
+    request->done = overrides_follow(&request->overrides, &request->base->source.text,
+                                     &request->pending.command, &request->reply);
     request->phase = REQUEST_COMPILING;
-    return REQUEST_HAS_JOB;
+    return request->done ? REQUEST_HAS_JOB : REQUEST_ANSWERED;
 }
 
 // Two performances of the edit as it would come in: one to judge, and one to load sounds by.
@@ -72,10 +82,11 @@ static RequestNeed begin_trying(Session *session, LiveRequest *request) {
     PendingCommand *edit = &request->pending;
     edit->at = queue_cycle_for(session, edit->command.every);
     edit->checked_in = session->epoch;
-    Handover *forecast = queue_forecast(session, edit);
+    Handover *forecast = queue_forecast(session, edit, edit->command.compiled);
     Rat cps = set_state_tempo_after(&session->state, forecast->piece);
     request->trial = trial_new(edit->command.compiled, forecast, cps);
     request->first_sounds = trial_new(edit->command.compiled, forecast, cps);
+    request->unedited = queue_forecast_unedited(session, edit);
     handover_free(forecast);
     request->phase = REQUEST_TRYING;
     return REQUEST_HAS_JOB;

@@ -29,8 +29,9 @@ typedef struct {
     uint64_t turn; // numbers edits as they arrived, since a slow one can be overtaken
     Version *base; // what an edit is compiled against
     const SourceOptions *options;
+    Outputs *outputs;
     Strings overrides;
-    Trial trial, first_sounds;
+    Trial trial, unedited, first_sounds;
     double wait_until;
 } LiveRequest;
 

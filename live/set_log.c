@@ -44,8 +44,9 @@ void set_log_add(SetLog *log, const LiveCommand *command, Rat at, int64_t frame)
     VEC_EACH (word, command->words)
         json_array_append_new(words, json_string(*word));
     const char *text = command_is(command, VERB_BRINGS_TEXT) ? text_string(&command->text) : NULL;
-    write_line(log, json_pack("{ss sI so ss*}", "at", rat_text(at).text, "frame", (json_int_t)frame,
-                              "do", words, "text", text));
+    write_line(log, json_pack("{ss sI so so* ss*}", "at", rat_text(at).text, "frame",
+                              (json_int_t)frame, "do", words, "path",
+                              command->path ? located(log, command->path) : NULL, "text", text));
 }
 
 void set_log_write_ending(Text *out, SetEnding ending) {
@@ -106,6 +107,9 @@ static bool read_command(LoggedSet *set, json_t *line, Text *messages) {
     LoggedCommand logged = {.at = rat_parse(at, strlen(at)), .frame = frame};
     bool understood = command_parse(&logged.command, words.items, words.count, messages) &&
                       !command_is(&logged.command, VERB_UNLOGGED);
+    const char *path = json_string_value(json_object_get(line, "path"));
+    if (path && !logged.command.path)
+        logged.command.path = strdup(path);
     text_add(&logged.command.text, text);
     VEC_PUSH(set->commands, logged);
     VEC_FREE(words);

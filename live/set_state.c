@@ -50,7 +50,11 @@ Rat set_state_tempo_after(const SetState *state, const Piece *edited) {
 }
 
 bool set_state_must_compile(const SetState *state, const LiveCommand *edit) {
-    bool stands_alone = command_is(edit, VERB_BRINGS_TEXT) && state->settings.overrides.count == 0;
+    const char *path = set_state_version(state)->source.path,
+               *assumed = edit->compiled ? edit->compiled->source.path : NULL;
+    bool same_place = edit->path || strcmp(path ? path : "", assumed ? assumed : "") == 0;
+    bool stands_alone =
+        command_is(edit, VERB_BRINGS_TEXT) && same_place && state->settings.overrides.count == 0;
     return !edit->compiled ||
            (edit->compiled_against != set_state_version(state)->number && !stands_alone);
 }
@@ -59,7 +63,8 @@ void edit_compile(LiveCommand *edit, const Version *playing, const SourceOptions
                   const Strings *overrides, Text *messages) {
     const Text *text = command_is(edit, VERB_BRINGS_TEXT) ? &edit->text : &playing->source.text;
     version_release(edit->compiled);
-    edit->compiled = version_compile(&playing->source, text, options, overrides, messages);
+    edit->compiled =
+        version_compile(&playing->source, edit->path, text, options, overrides, messages);
     edit->compiled_against = playing->number;
 }
 

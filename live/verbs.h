@@ -19,7 +19,8 @@
       verb_reset, VERB_POKES | VERB_TAKES_NAMES, 0) \
     X("eval", "FILE|-", "play this text in place of the piece", \
       verb_edit, VERB_EDITS | VERB_BRINGS_TEXT, 0) \
-    X("set", "NAME EXPR", "override a `let`", verb_edit, VERB_EDITS, 0) \
+    X("set", "NAME EXPR", "override a `let`", verb_edit, VERB_EDITS, true) \
+    X("unset", "[NAME...]", "end those overrides, or all of them", verb_edit, VERB_EDITS, false) \
     X("mute", "VOICE...", "silence voices", verb_mute, VERB_TAKES_NAMES, true) \
     X("unmute", "[VOICE...]", "bring them back, or everything", \
       verb_mute, VERB_TAKES_NAMES, false) \

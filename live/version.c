@@ -3,11 +3,19 @@
 #include "dsl/messages.h"
 #include "engine/piece/performance.h"
 
+static const char *kept(Version *version, const char *name) {
+    if (name)
+        strings_add(&version->names, name);
+    return name ? VEC_LAST(version->names) : NULL;
+}
+
 Version *version_from(Source *source) {
     static atomic_uint_fast64_t made;
     assert(source->piece);
     Version *version = NEW(Version, 1);
     version->source = *source;
+    version->source.name = kept(version, source->name);
+    version->source.path = kept(version, source->path);
     version->number = ++made;
     version->references = 1;
     *source = (Source){0};
@@ -20,9 +28,9 @@ bool compile_to_play(Source *source, const SourceOptions *options, Text *message
            (piece_can_run(source->piece, &failure) || message_failure(messages, source, &failure));
 }
 
-Version *version_compile(const Source *like, const Text *text, const SourceOptions *options,
-                         const Strings *overrides, Text *messages) {
-    Source source = {.name = like->name, .path = like->path};
+Version *version_compile(const Source *like, const char *path, const Text *text,
+                         const SourceOptions *options, const Strings *overrides, Text *messages) {
+    Source source = {.name = path ? path : like->name, .path = path ? path : like->path};
     SourceOptions all = source_options_copy(options);
     VEC_EACH (override, *overrides)
         strings_add(&all.definitions, *override);
@@ -44,5 +52,6 @@ void version_release(Version *version) {
     if (!version || --version->references > 0)
         return;
     source_close(&version->source);
+    strings_free(&version->names);
     free(version);
 }

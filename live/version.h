@@ -7,16 +7,17 @@
 
 typedef struct {
     Source source;
+    Strings names;   // the source's name and path
     uint64_t number; // rises with each version that is made
     atomic_int references;
 } Version;
 
-// Takes over a compiled source, whose name and path must outlive the version.
+// Takes over a compiled source, and copies its name and path.
 Version *version_from(Source *source);
-// Compiles another text under the name and path of `like`, with `overrides` after any -D. NULL if
-// there is an error.
-Version *version_compile(const Source *like, const Text *text, const SourceOptions *options,
-                         const Strings *overrides, Text *messages);
+// Compiles another text, with `overrides` after any -D. It is from the file at `path`, or if that
+// is NULL from wherever `like` is. NULL if there is an error.
+Version *version_compile(const Source *like, const char *path, const Text *text,
+                         const SourceOptions *options, const Strings *overrides, Text *messages);
 
 Version *version_hold(Version *version);
 // `version` may be NULL.

@@ -27,6 +27,23 @@ int64_t megabytes_available(void) {
     return megabytes;
 }
 
+int64_t megabytes_spare(void) {
+    // It starts with the pages of address space, which `ulimit -v` counts, and then those in use.
+    FILE *file = fopen("/proc/self/statm", "r");
+    char line[128] = "", *rest = line;
+    if (file && !fgets(line, sizeof line, file))
+        line[0] = '\0';
+    if (file)
+        fclose(file);
+    int64_t mapped = strtoll(line, &rest, 10) * sysconf(_SC_PAGESIZE) >> 20,
+            resident = strtoll(rest, NULL, 10) * sysconf(_SC_PAGESIZE) >> 20,
+            spare = megabytes_available() - resident;
+    struct rlimit cap;
+    if (getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur != RLIM_INFINITY)
+        spare = MIN_OF(spare, (int64_t)(cap.rlim_cur >> 20) - mapped);
+    return MAX_OF(spare, 0);
+}
+
 int64_t processor_count(void) {
     return MAX_OF(sysconf(_SC_NPROCESSORS_ONLN), 1);
 }

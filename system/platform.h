@@ -8,6 +8,8 @@
 
 // The machine's memory, or its container's or `ulimit -v` if that is less.
 int64_t megabytes_available(void);
+// How much of that this process has not taken yet.
+int64_t megabytes_spare(void);
 // At least 1.
 int64_t processor_count(void);
 

@@ -3,8 +3,10 @@
 #include "app/terminal.h"
 #include "live/command.h"
 #include "live/verbs.h"
+#include "system/path.h"
 
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static void add_word(Text *request, const char *word) {
@@ -23,6 +25,11 @@ static bool build_request(const Arguments *arguments, Text *request) {
             VEC_APPEND(words, ((const char *[]){option->name, given->value}),
                        option->value ? 2 : 1);
     }
+    struct stat found;
+    char *path = file && strcmp(file, "-") != 0 ? path_absolute(file) : NULL;
+    // What is not a plain file, such as <(…), has no folder of its own for samples to be in.
+    if (path && stat(path, &found) == 0 && S_ISREG(found.st_mode) && !glob_matches("/dev/*", path))
+        VEC_APPEND(words, ((const char *[]){PATH_OPTION, path}), 2);
     LiveCommand command;
     Text text = {0};
     bool fine = command_parse(&command, words.items, words.count, arguments->messages) &&
@@ -39,6 +46,7 @@ static bool build_request(const Arguments *arguments, Text *request) {
     fine = fine && (request->count <= REQUEST_BYTES_MAX ||
                     refuse("the text is over %d MB, which is the limit", REQUEST_BYTES_MAX >> 20));
     command_free(&command);
+    free(path);
     VEC_FREE(words);
     VEC_FREE(text);
     return fine;

@@ -35,7 +35,7 @@ static bool take_version(Player *player, const char *path, const struct stat *ve
     if (steady && !readable)
         player_tell(player, text_string(&complaint), false);
     else if (steady && !(unless && same_text(&text, unless)))
-        player_request(player, (const char *[]){"eval"}, 1, &text, NULL);
+        player_request(player, (const char *[]){"eval", PATH_OPTION, path}, 3, &text, NULL);
     VEC_FREE(text);
     VEC_FREE(complaint);
     return steady;

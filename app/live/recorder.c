@@ -5,23 +5,69 @@
 #include "system/clock.h"
 #include "system/thread.h"
 
+#include <sys/stat.h>
+
 #define PAUSE_SECONDS 0.02
 enum { WRITTEN_AT_ONCE = 4096 };
 
-bool recorder_open(Recorder *recorder, const char *path, Stream *stream, int64_t rate) {
-    *recorder = (Recorder){.stream = stream, .log.file.descriptor = -1, .rate = rate};
-    const char *dot = strrchr(path, '.');
+// A device or a pipe loses nothing by being written to.
+static bool would_replace(const char *path) {
+    struct stat found;
+    return stat(path, &found) == 0 ? S_ISREG(found.st_mode) : lstat(path, &found) == 0;
+}
+
+// The first of NAME, NAME-2, NAME-3… under which there is neither a sound nor a log.
+static void name_take(Recorder *recorder) {
+    const char *path = recorder->asked_path, *dot = strrchr(path, '.');
     int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path));
-    text_format(&recorder->log_path, "%.*s%s", stem, path, stream ? ".log" : dot);
+    for (int take = 1; take == 1 || would_replace(recorder->path.items) ||
+                       would_replace(recorder->log_path.items);
+         take++) {
+        char number[16] = "";
+        if (take > 1)
+            snprintf(number, sizeof number, "-%d", take);
+        recorder->path.count = recorder->log_path.count = 0;
+        text_format(&recorder->path, "%.*s%s%s", stem, path, number, path + stem);
+        text_format(&recorder->log_path, "%.*s%s%s", stem, path, number,
+                    recorder->stream ? ".log" : path + stem);
+    }
+}
+
+bool recorder_open(Recorder *recorder, const char *path, Stream *stream, int64_t rate) {
+    *recorder =
+        (Recorder){.asked_path = path, .stream = stream, .log.file.descriptor = -1, .rate = rate};
+    name_take(recorder);
+    const char *take = recorder->path.items;
     Failure failure = {0};
     SoundFormat format = {.depth = DEPTH_24, .rate = rate};
     Text messages = {0};
-    bool opened = (!stream || (audio_format_for_path(path, &format, &messages) &&
-                               audio_file_open(&recorder->audio, path, format, &messages))) &&
+    bool opened = (!stream || (audio_format_for_path(take, &format, &messages) &&
+                               audio_file_open(&recorder->audio, take, format, &messages))) &&
                   (output_open_rescuable(&recorder->log.file, recorder->log_path.items, &failure) ||
                    message_error(&messages, "%s", failure.message));
+    if (opened && strcmp(take, path) != 0)
+        message_format(&messages, "%s is taken, so this set is recorded as %s\n", path, take);
     print_messages(&messages);
     return opened;
+}
+
+static void redirect(OutputFile *file, const Text *path) {
+    file->shown_path = path->items;
+    if (!file->final_path)
+        return;
+    free(file->final_path);
+    file->final_path = strdup(path->items);
+}
+
+// A file may have been given the take's name while the set was playing.
+static void make_way(Recorder *recorder, Text *said) {
+    if (!would_replace(recorder->path.items) && !would_replace(recorder->log_path.items))
+        return;
+    message_format(said, "%s has been taken meanwhile, ", recorder->path.items);
+    name_take(recorder);
+    message_format(said, "so this set is recorded as %s\n", recorder->path.items);
+    redirect(&recorder->audio.output, &recorder->path);
+    redirect(&recorder->log.file, &recorder->log_path);
 }
 
 // After a failure it goes on emptying the tap, and the music goes on.
@@ -82,6 +128,7 @@ bool recorder_finish(Recorder *recorder) {
     pthread_join(recorder->thread, NULL);
     Text said = {0};
     Failure failure = {0};
+    make_way(recorder, &said);
     bool sound_kept =
         !recorder->stream || (!recorder->failed && audio_file_finish(&recorder->audio, &said) &&
                               audio_file_commit(&recorder->audio, &said));
@@ -105,5 +152,6 @@ void recorder_free(Recorder *recorder) {
     audio_file_abandon(&recorder->audio);
     output_abandon(&recorder->log.file);
     VEC_FREE(recorder->log.complaint);
+    VEC_FREE(recorder->path);
     VEC_FREE(recorder->log_path);
 }

@@ -9,7 +9,8 @@
 
 typedef struct {
     LogFile log;
-    Text log_path;
+    const char *asked_path;
+    Text path, log_path; // of this take
     AudioFile audio;
     Stream *stream; // NULL if only the log is kept
     Player *player;
@@ -19,7 +20,8 @@ typedef struct {
     int64_t rate, frames;
 } Recorder;
 
-// OUT.wav also writes OUT.log. With a NULL stream `path` is the log's own.
+// OUT.wav also writes OUT.log. With a NULL stream `path` is the log's own. It replaces nothing: if
+// either is there already, the take is OUT-2, or the first number that is free.
 bool recorder_open(Recorder *recorder, const char *path, Stream *stream, int64_t rate);
 void recorder_start(Recorder *recorder, Player *player);
 // Once the set is over, writes the last of it and keeps the files. The player is told how it went.

@@ -53,7 +53,8 @@ static bool is_only_a_poke(const LiveCommand *command, Text *complaint) {
     const char *value = command->operands.count > 1 ? command->operands.items[1] : "0";
     bool literal = rat_valid(rat_parse(value, strlen(value))) || strcmp(value, "true") == 0 ||
                    strcmp(value, "false") == 0;
-    if (command_is(command, VERB_EDITS) && (!literal || strchr(command->operands.items[0], '=')))
+    if (strcmp(command->verb->name, "set") == 0 &&
+        (!literal || strchr(command->operands.items[0], '=')))
         return message_error(complaint, "by OSC, `set` takes a name and a number, true or false");
     return !command_is(command, VERB_POKES) || !strpbrk(value, "#'\"(\\\n") ||
            message_error(complaint, "by OSC, a colour is a number or a plain word");

@@ -41,7 +41,8 @@ static void *run_terminal(void *services) {
 
 static void *run_socket(void *context) {
     const Services *services = context;
-    serve_socket(services->player, services->socket);
+    serve_socket(services->player, services->socket,
+                 services->watched ? services->watched->path : NULL);
     return NULL;
 }
 

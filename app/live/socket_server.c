@@ -3,6 +3,7 @@
 #include "app/live/socket.h"
 #include "live/json_text.h"
 #include "system/clock.h"
+#include "system/path.h"
 #include "system/thread.h"
 
 #include <jansson.h>
@@ -15,6 +16,7 @@ enum { CALLERS_MAX = 40, WATCHERS_MAX = 32, PATIENCE_SECONDS = 2, GLANCE_MILLISE
 
 typedef struct {
     Player *player;
+    const char *followed;
     int descriptor;
     pthread_t thread;
     bool present;
@@ -118,8 +120,13 @@ static void watch(const Caller *caller, bool with_source) {
 static void answer(const Caller *caller, const Text *request) {
     VEC(const char *) words = {0};
     const char *at = request->items, *end = at + request->count;
-    for (; at < end && *at; at += strlen(at) + 1)
-        VEC_PUSH(words, at);
+    for (; at < end && *at; at += strlen(at) + 1) {
+        // Under another name the followed file's sample folders would be read all over again.
+        bool is_followed = caller->followed && words.count > 0 &&
+                           strcmp(VEC_LAST(words), PATH_OPTION) == 0 &&
+                           paths_lead_to_one_file(at, caller->followed);
+        VEC_PUSH(words, is_followed ? caller->followed : at);
+    }
     Text text = {0}, reply = {0};
     if (at + 1 < end)
         text_append(&text, at + 1, (size_t)(end - at - 1));
@@ -159,7 +166,7 @@ static void see_off(Caller *caller) {
     caller->done = false;
 }
 
-void serve_socket(Player *player, int listening) {
+void serve_socket(Player *player, int listening, const char *followed) {
     Caller callers[CALLERS_MAX] = {0};
     atomic_int watchers = 0;
     while (!player_is_closing(player)) {
@@ -173,6 +180,7 @@ void serve_socket(Player *player, int listening) {
             (vacant->descriptor = accept(listening, NULL, NULL)) < 0)
             continue;
         vacant->player = player;
+        vacant->followed = followed;
         vacant->watchers = &watchers;
         vacant->present = true;
         vacant->thread = thread_start(attend, vacant);

@@ -3,4 +3,5 @@
 #include "library/player.h"
 
 // Returns once the player is closing and every caller has been seen off.
-void serve_socket(Player *player, int listening);
+// `followed` is the path that the player was started with, or NULL.
+void serve_socket(Player *player, int listening, const char *followed);

@@ -1,6 +1,7 @@
 // The commands that an editor's keys send on to a running `play`.
 #include "app/live/socket.h"
 #include "app/lsp/server.h"
+#include "live/command.h"
 
 #include <sys/socket.h>
 #include <unistd.h>
@@ -28,9 +29,17 @@ int player_call(const char *socket, const char *words, size_t words_length, cons
     return descriptor;
 }
 
-// `words` is one word and two zero bytes.
-static bool ask(const char *socket, const char *words, const Text *text, Text *answer) {
-    int descriptor = player_call(socket, words, strlen(words) + 2, text, answer);
+// `path` is that of the text's file, or NULL.
+static bool ask(const char *socket, const char *verb, const char *path, const Text *text,
+                Text *answer) {
+    Text words = {0};
+    text_append(&words, verb, strlen(verb) + 1);
+    if (path) {
+        text_append(&words, PATH_OPTION, sizeof PATH_OPTION);
+        text_append(&words, path, strlen(path) + 1);
+    }
+    int descriptor = player_call(socket, words.items, words.count + 1, text, answer);
+    VEC_FREE(words);
     if (descriptor < 0)
         return false;
     char chunk[1 << 12], outcome = '\0';
@@ -55,7 +64,7 @@ json_t *answer_command(Server *server, const json_t *parameters, Failure *refusa
     Text answer = {0}, nothing = {0};
     // Only this thread changes a document's text, so the lights need not wait for the player.
     pthread_mutex_unlock(&server->lock);
-    bool done = ask(server->socket, evaluates ? "eval\0" : "hush\0",
+    bool done = ask(server->socket, evaluates ? "eval" : "hush", evaluates ? document->path : NULL,
                     evaluates ? &document->buffer.text : &nothing, &answer);
     pthread_mutex_lock(&server->lock);
     if (evaluates && done) {

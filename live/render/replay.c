@@ -69,10 +69,10 @@ static void find_voices(Replay *replay) {
         if (!command_is(&logged->command, VERB_EDITS))
             continue;
         Text warnings = {0};
-        overrides_follow(&overrides, text, &logged->command);
+        overrides_follow(&overrides, text, &logged->command, &warnings);
         text = command_is(&logged->command, VERB_BRINGS_TEXT) ? &logged->command.text : text;
-        Version *version =
-            version_compile(first, text, &replay->set->options, &overrides, &warnings);
+        Version *version = version_compile(first, logged->command.path, text, &replay->set->options,
+                                           &overrides, &warnings);
         if (version)
             name_voices(&replay->voices, version->source.piece);
         version_release(version);

@@ -6,7 +6,10 @@ bool verb_edit(const VerbCall *call) {
     LiveCommand *edit = call->command;
     SetUpdate *update = call->update;
     SetSettings *settings = &update->settings;
-    overrides_follow(&settings->overrides, &update->version->source.text, edit);
+    // An `unset` that waited may find its override gone already, which is what it wanted.
+    Text unneeded = {0};
+    overrides_follow(&settings->overrides, &update->version->source.text, edit, &unneeded);
+    VEC_FREE(unneeded);
     if (set_state_must_compile(call->state, edit))
         edit_compile(edit, update->version, call->state->options, &settings->overrides,
                      call->messages);

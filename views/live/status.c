@@ -1,5 +1,6 @@
 #include "views/live/status.h"
 
+#include "dsl/messages.h"
 #include "engine/net/marking_text.h"
 #include "live/json_text.h"
 #include "views/draw/snapshot.h"
@@ -74,7 +75,21 @@ static void write_json_lists(const Session *session, const PlayPosition *positio
         text_add(out, "}");
         net_state_free(&seen);
     }
-    text_add(out, "],\"pending\":[");
+    text_add(out, "],\"overrides\":{");
+    VEC_EACH (override, settings->overrides) {
+        char *name = strndup(*override, strcspn(*override, "="));
+        text_add(out, override == settings->overrides.items ? "" : ",");
+        write_json_string(out, name);
+        text_add(out, ":");
+        write_json_string(out, *override + strlen(name) + 1);
+        free(name);
+    }
+    text_add(out, "},\"knobs\":{");
+    for (int knob = 0; knob < KNOB_COUNT; knob++)
+        if (settings->knobs[knob] != 0)
+            text_format(out, "%s\"%d\":%.4g", VEC_LAST(*out) == '{' ? "" : ",", knob,
+                        (double)settings->knobs[knob]);
+    text_add(out, "},\"pending\":[");
     VEC_EACH (pending, session->pending) {
         Text what = {0};
         command_write(&what, &pending->command);
@@ -111,6 +126,17 @@ void status_write_json(const Session *session, Text *out) {
     text_add(out, "}\n");
 }
 
+static void write_overrides(Text *out, const SetSettings *settings) {
+    size_t start = out->count;
+    VEC_EACH (override, settings->overrides)
+        message_format(out, "%s%s", out->count == start ? "set: " : ", ", *override);
+    for (int knob = 0; knob < KNOB_COUNT; knob++)
+        if (settings->knobs[knob] != 0)
+            text_format(out, "%scc(%d)=%.3g", out->count == start ? "set: " : ", ", knob,
+                        (double)settings->knobs[knob]);
+    text_add(out, out->count > start ? "\n" : "");
+}
+
 void status_write_text(const Session *session, Text *out) {
     PlayPosition position = scheduler_position(session->scheduler);
     const SetSettings *settings = &session->state.settings;
@@ -128,6 +154,7 @@ void status_write_text(const Session *session, Text *out) {
                     : voice_list_has(&settings->soloed, voice->name) ? " (solo)"
                                                                      : "");
     text_add(out, "\n");
+    write_overrides(out, settings);
     for (size_t n = 0; n < piece->nets.count; n++) {
         NetState seen = net_state_at(session, position_cycle(&position), n);
         text_format(out, "%s: ", piece->nets.items[n]->name);

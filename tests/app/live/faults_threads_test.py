@@ -33,13 +33,12 @@ class Sets(SoundCase):
         return read(self.folder / "rescued.wav")
 
     def test_a_killed_set_can_be_rendered_and_the_next_does_not_replace_it(self):
-        self.write("set.log", "as it was")
         player = self.record()
         player.send("eval", "-e", self.TEXT + ".pan(1)\n!quantize 0")
         self.wait_past_last_act(player)
         player.process.kill()
         player.process.wait()
-        self.assertEqual(self.log.read_text(), "as it was")
+        self.assertFalse(self.log.exists())
         self.record().finish()
         self.assertEqual([each.name for each in self.folder.glob("*unfinished*")],
                          [self.unfinished.name])

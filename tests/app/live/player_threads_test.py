@@ -42,12 +42,11 @@ class EditTest(FolderCase):
     def test_a_failed_check_or_a_runaway_is_refused_and_getting_stuck_is_a_warning(self):
         player = Player(self, LOOP.format("one"))
         checked = "!check AG tokens(a) + tokens(b) <= 1\n" + LOOP.format("two")
-        player.send("inject", "a")
-        self.assertIn("this check fails", player.send("eval", "-", input=checked, status=2).stderr)
+        broken = checked.replace("<= 1", "<= 0")
+        self.assertIn("this check fails", player.send("eval", "-", input=broken, status=2).stderr)
         self.assertIn(
             "limit", player.send("eval", "-e", 'play v = s("bd").fast(20000000)', status=2).stderr
         )
-        player.send("reset")
         player.send("eval", "-", input=checked)
         player.wait_for_sound("two")
         stuck = player.send("eval", "-e", "!cps 4\n!grid 1\nq : 3\nq -[ t : last ]->\n").stdout

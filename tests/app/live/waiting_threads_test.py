@@ -53,18 +53,26 @@ class WaitingTest(FolderCase):
         self.assertEqual(self.player.wait_for_sound("cue"), 1002)
 
     def test_a_check_starts_from_the_marking_that_waiting_pokes_will_leave(self):
-        player = self.start()
+        self.start()
         self.ask("inject", "a", "--at", 2)
-        self.assertIn("this check fails", player.request("eval", text=CHECKED)[1])
+        self.assertIn("this check fails", self.ask("eval", text=CHECKED))
         self.ask("reset", "--at", 2)
         self.ask("inject", "b")
-        self.ask("eval", text=CHECKED)
+        self.assertNotIn("this check fails", self.ask("eval", text=CHECKED))
         self.assertEqual(self.waiting()[-1], ("1002", "eval"))
 
-    def test_a_poke_that_breaks_a_waiting_edits_check_has_it_refused(self):
+    def test_a_poke_that_breaks_a_waiting_edits_check_brings_a_warning(self):
         player = self.start()
         self.ask("eval", text=CHECKED)
         self.ask("inject", "a")
+        player.wait_until(lambda: "not because of the edit" in player.said.read_text())
+        self.assertEqual(self.waiting(), [("1002", "eval")])
+
+    def test_a_waiting_edit_is_refused_once_a_poke_shows_that_it_breaks_a_check(self):
+        text = CHECKED + "cue : 0\n"
+        player = self.start(text)
+        self.ask("eval", text=text + "cue -[ z ]-> a\ncue -[ w ]->\n")
+        self.ask("inject", "cue")
         player.wait_until(lambda: not self.waiting())
         self.assertIn("this check fails", player.status()["error"])
         self.assertIn("the edit is refused", player.finish())
