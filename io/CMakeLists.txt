@@ -1,1 +1,1 @@
-add_layer(io USES live system PACKAGES portaudio-2.0 liblo sndfile ogg rtmidi)
+add_layer(io USES live system ${CMAKE_DL_LIBS} PACKAGES portaudio-2.0 liblo sndfile ogg rtmidi)

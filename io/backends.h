@@ -1,6 +1,5 @@
 // The tables of back ends. To add one, write its file in io/outputs or io/clocks, and name it here.
 #pragma once
-#include "io/device/device.h"
 #include "io/outputs.h"
 #include "live/outputs/backend.h"
 
@@ -16,6 +15,9 @@ typedef struct {
     Outputs *outputs;
     Device *device; // once the sampler has opened one
 } Opening;
+
+// Whether the piece says `!samples 'built-in'`.
+bool wants_built_in_kit(const Strings *folders);
 
 // NAME_output_open adds its output if the settings ask for it. False only on failure.
 #define DECLARE(name) bool name##_output_open(Opening *opening, Failure *failure);

@@ -1,15 +1,17 @@
 // Opens the devices, sockets and ports that a performance is played through.
 #pragma once
+#include "io/device/device.h"
 #include "live/outputs/outputs.h"
 
 typedef struct {
     bool sampler;
-    const char *device; // NULL for the default
-    bool tapped;        // stream_read_tap gives all that the device plays, from frame 0
-    const char *dirt;   // an address, "" for the default, or NULL for no SuperDirt
-    const char *osc;    // where voices with an `osc` control go; NULL for where SuperDirt is
-    double latency;     // seconds by which OSC is sent ahead; until then it can be taken back
-    const char *midi;   // a port as for midi_port_open, or NULL
+    const char *device; // these three are as in DeviceSettings
+    double buffer;
+    bool tapped;
+    const char *dirt; // an address, "" for the default, or NULL for no SuperDirt
+    const char *osc;  // where voices with an `osc` control go; NULL for where SuperDirt is
+    double latency;   // seconds by which OSC is sent ahead; until then it can be taken back
+    const char *midi; // a port as for midi_port_open, or NULL
     bool midi_clock;
 } OutputSettings;
 

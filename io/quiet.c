@@ -1,5 +1,6 @@
 #include "io/quiet.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -22,4 +23,24 @@ void quiet_end(int saved) {
     fflush(stderr);
     dup2(saved, STDERR_FILENO);
     close(saved);
+}
+
+typedef void AlsaHandler(const char *file, int line, const char *function, int error,
+                         const char *format, ...);
+
+static void ignore(const char *file, int line, const char *function, int error, const char *format,
+                   ...) {
+    (void)file, (void)line, (void)function, (void)error, (void)format;
+}
+
+// Looked up, since ALSA is here only if PortAudio has brought it.
+void quiet_alsa(void) {
+    void *alsa = dlopen("libasound.so.2", RTLD_LAZY | RTLD_NOLOAD);
+    if (!alsa)
+        return;
+    int (*set_handler)(AlsaHandler *) =
+        (int (*)(AlsaHandler *))dlsym(alsa, "snd_lib_error_set_handler");
+    if (set_handler)
+        set_handler(ignore);
+    dlclose(alsa);
 }

@@ -4,3 +4,5 @@
 // Returns what quiet_end needs to bring standard error back.
 int quiet_begin(void);
 void quiet_end(int saved);
+// From now on ALSA says nothing, as it otherwise would at each underflow.
+void quiet_alsa(void);

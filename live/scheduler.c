@@ -112,6 +112,9 @@ void scheduler_open(Scheduler *scheduler, Outputs *outputs, Version *version, Ra
     transport->sequencer.context = scheduler;
     follow_with_loader(scheduler);
     load_sounds(scheduler, frames_in(scheduler, LEAD_SECONDS), true);
+    // The outputs must have seen any note that `nudge` brings to before the start.
+    load_sounds(scheduler, frames_in(scheduler, ONSET_EARLY_SECONDS_MAX),
+                scheduler->waits_for_sounds);
     transport->tempo =
         tempo_map(outputs_rate(outputs), version->source.piece->cps, RAT_ZERO, soon(scheduler));
     schedule(scheduler);

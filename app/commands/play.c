@@ -35,13 +35,19 @@ static bool read_settings(Set *set) {
                                  .midi = argument(arguments, "--midi"),
                                  .midi_clock = argument(arguments, "--midi-clock")};
     settings->sampler = !settings->dirt || settings->device || argument(arguments, "--sampler");
-    Rat latency = {1, 10};
+    Rat latency = {1, 10}, buffer = RAT_ZERO;
     if (!argument_positive(arguments, "--latency", &latency) ||
+        !argument_positive(arguments, "--buffer", &buffer) ||
         !argument_positive(arguments, "--cycles", &set->end))
         return false;
     settings->latency = rat_to_double(latency);
     if (settings->latency > LATENCY_SECONDS_MAX)
         return refuse("--latency is in seconds, and can be %g at most", LATENCY_SECONDS_MAX);
+    settings->buffer = rat_to_double(buffer);
+    if (settings->buffer > BUFFER_SECONDS_MAX ||
+        (settings->buffer > 0 && settings->buffer < BUFFER_SECONDS_MIN))
+        return refuse("--buffer is in seconds, from %g to %g; the default is %g",
+                      BUFFER_SECONDS_MIN, BUFFER_SECONDS_MAX, BUFFER_SECONDS_DEFAULT);
     if (settings->tapped && !settings->sampler)
         return refuse("SuperDirt's sound cannot be recorded here: add --sampler, or keep just the "
                       "log with --record SET.log");
@@ -119,6 +125,8 @@ const Command play_command = {
         (const Option[]){
             {"--cycles", "N", "stop after this many cycles"},
             {"--device", "NAME", "the sound device, by its number or part of its name"},
+            {"--buffer", "SECONDS",
+             "sound held ready for the device; raise it if it crackles (0.05)"},
             {"--dirt", "[HOST:PORT]", "play through SuperDirt instead (127.0.0.1:57120)"},
             {"--sampler", NULL, "with --dirt, play through the sampler as well"},
             {"--latency", "SECONDS", "how far ahead of their time events are sent (0.1)"},

@@ -1,6 +1,7 @@
 // What can be played: the banks of the sample folders, and the built-in kit.
 #include "app/terminal.h"
 #include "audio/banks/banks.h"
+#include "io/files/kit_export.h"
 #include "io/files/sound_decoder.h"
 
 typedef struct {
@@ -45,7 +46,21 @@ static ExitStatus list(Banks *banks, const char *glob) {
     return listing.banks == 0 && glob ? complain_of_no_match(banks, glob) : EXIT_FINE;
 }
 
+static ExitStatus export_kit(const Arguments *arguments) {
+    if (arguments->operands.count > 0 || arguments->options.count > 1)
+        return complain("--export writes the whole built-in kit, and takes nothing but its folder");
+    Text messages = {0};
+    const char *folder = argument(arguments, "--export");
+    bool written = *folder ? kit_export(folder, &messages) : refuse("--export needs a folder");
+    print_messages(&messages);
+    if (written)
+        say(stderr, "wrote the kit to %s\n", folder);
+    return written ? EXIT_FINE : EXIT_BAD_INPUT;
+}
+
 static ExitStatus run(const Arguments *arguments) {
+    if (argument(arguments, "--export"))
+        return export_kit(arguments);
     if (arguments->operands.count > 1)
         return complain("samples takes one name at most; quote a name that holds `*`");
     VEC(const char *) folders = {0};
@@ -67,6 +82,9 @@ const Command samples_command = {
     .operands = "[NAME]",
     .summary = "List the sounds that can be played, or the files of one bank",
     .example = "petrichor samples --samples ~/sounds 'drum*'",
-    .options = (const Option[]){{"--samples", "DIR", "a folder of samples; may be repeated"}, {0}},
+    .options =
+        (const Option[]){{"--samples", "DIR", "a folder of samples; may be repeated"},
+                         {"--export", "DIR", "write the built-in kit there, for SuperDirt to load"},
+                         {0}},
     .run = run,
 };

@@ -40,6 +40,10 @@ Delay *delay_create(double rate) {
     return delay;
 }
 
+void delay_prefault(Delay *delay) {
+    memory_prefault(delay->lines[0], 2 * delay->length * sizeof(float));
+}
+
 void delay_free(Delay *delay) {
     if (delay)
         free(delay->lines[0]);

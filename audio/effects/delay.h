@@ -12,6 +12,7 @@ typedef struct Delay Delay;
 
 Delay *delay_create(double rate);
 void delay_free(Delay *delay);
+void delay_prefault(Delay *delay);
 // Echo k is the send × feedback^(k − 1). A new time is cross-faded to, so that it does not click.
 void delay_set(Delay *delay, double seconds, double feedback);
 // Adds the echoes alone to `out`.

@@ -113,6 +113,15 @@ Reverb *reverb_create(double rate) {
     return reverb;
 }
 
+void reverb_prefault(Reverb *reverb) {
+    memory_prefault(reverb, sizeof *reverb);
+    for (size_t i = 0; i < LINES; i++)
+        ring_clear(&reverb->lines[i].ring);
+    for (size_t side = 0; side < 2; side++)
+        for (size_t i = 0; i < DIFFUSERS; i++)
+            ring_clear(&reverb->diffusers[side][i]);
+}
+
 void reverb_free(Reverb *reverb) {
     if (!reverb)
         return;

@@ -10,6 +10,7 @@ typedef struct Reverb Reverb;
 
 Reverb *reverb_create(double rate);
 void reverb_free(Reverb *reverb);
+void reverb_prefault(Reverb *reverb);
 // From 0, a small room, to 1, a vast hall.
 void reverb_set_size(Reverb *reverb, double size);
 // How long that size takes to fall by 60 dB.

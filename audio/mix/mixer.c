@@ -5,6 +5,7 @@
 #include "audio/mix/orbits.h"
 #include "audio/mix/parallel.h"
 
+#include <assert.h>
 #include <math.h>
 
 enum {
@@ -17,6 +18,7 @@ enum {
 struct Mixer {
     MixerSettings settings;
     CueQueue queue;
+    size_t slots_prefaulted; // of the queue; kept by the thread that sends cues
     NotePool *pools[SHARES]; // one for each thread
     size_t pool_count;
     Orbits *orbits;
@@ -60,6 +62,22 @@ Mixer *mixer_new(MixerSettings settings) {
     mixer->shares = rows_allocate(blocks, sizeof *mixer->shares);
     mixer->made = memory_zeroed(blocks * BLOCK_FRAMES, sizeof *mixer->made);
     return mixer;
+}
+
+void mixer_prefault(Mixer *mixer) {
+    size_t capacity = mixer->settings.cue_capacity;
+    assert(mixer->pool_count == 1);
+    memory_prefault(mixer->queue.order, capacity * sizeof *mixer->queue.order);
+    memory_prefault(mixer->due, capacity * sizeof(const Cue *));
+    memory_prefault(mixer->shares, sizeof *mixer->shares);
+    note_pool_prefault(mixer->pools[0]);
+}
+
+void mixer_prefault_for(Mixer *mixer, const Cue *cue, size_t waiting) {
+    while (mixer->slots_prefaulted < MIN_OF(waiting, mixer->queue.capacity))
+        memory_prefault(&mixer->queue.slots[mixer->slots_prefaulted++], sizeof(WaitingCue));
+    if (cue->kind == CUE_NOTE)
+        orbits_prefault(mixer->orbits, &cue->note);
 }
 
 void mixer_free(Mixer *mixer) {
@@ -197,6 +215,7 @@ size_t mixer_reach(const Mixer *mixer) {
 
 MixerStatus mixer_status(const Mixer *mixer) {
     MixerStatus status = mixer->status;
+    status.waiting = mixer->queue.count;
     status.notes = note_pool_count(mixer->pools[0]);
     bool busy = status.notes > 0 || mixer->onsets_end > status.next_frame ||
                 (mixer->effects_end > 0 && mixer->effects_end == status.next_frame);

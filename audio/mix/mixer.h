@@ -20,6 +20,13 @@ typedef struct Mixer Mixer;
 Mixer *mixer_new(MixerSettings settings);
 void mixer_free(Mixer *mixer);
 
+// A mixer is mostly memory that a piece never uses, and the first use of a page makes a thread
+// wait. So for a mixer on the audio thread, the thread that sends it cues calls these: the first
+// before any pull, and the second before sending each cue, with the most that could then be
+// waiting.
+void mixer_prefault(Mixer *mixer);
+void mixer_prefault_for(Mixer *mixer, const Cue *cue, size_t waiting);
+
 // False if too many are waiting. A note that has missed its frame is counted and not played; other
 // late cues act at once. A hush or fade also cancels the notes that are waiting for after it.
 bool mixer_add(Mixer *mixer, const Cue *cue);
@@ -34,6 +41,7 @@ typedef struct {
     int64_t next_frame;  // the first for which a cue would not be late
     int64_t silent_from; // INT64_MAX while anything sounds or waits
     size_t notes;        // sounding now
+    size_t waiting;      // cues
     uint64_t late;
     uint64_t dropped; // for want of room
 } MixerStatus;

@@ -13,7 +13,8 @@ typedef struct {
 struct Orbits {
     const Kernels *kernels;
     double rate;
-    unsigned awake; // a bit for each orbit that a note has used or ducked
+    unsigned awake;      // a bit for each orbit that a note has used or ducked
+    unsigned prefaulted; // likewise, but kept by the thread that sends cues
     Orbit each[ORBITS];
 };
 
@@ -26,6 +27,15 @@ Orbits *orbits_new(const Kernels *kernels, double rate) {
         orbits->each[i].reverb = reverb_create(rate);
     }
     return orbits;
+}
+
+void orbits_prefault(Orbits *orbits, const Note *note) {
+    unsigned fresh = (1U << note->orbit | 1U << note->duck.orbit) & ~orbits->prefaulted;
+    orbits->prefaulted |= fresh;
+    for (; fresh != 0; fresh &= fresh - 1) {
+        delay_prefault(orbits->each[__builtin_ctz(fresh)].delay);
+        reverb_prefault(orbits->each[__builtin_ctz(fresh)].reverb);
+    }
 }
 
 void orbits_free(Orbits *orbits) {

@@ -8,6 +8,8 @@ typedef struct Orbits Orbits;
 // Only this allocates.
 Orbits *orbits_new(const Kernels *kernels, double rate);
 void orbits_free(Orbits *orbits);
+// For mixer_prefault: the effects that the note is the first to need.
+void orbits_prefault(Orbits *orbits, const Note *note);
 
 // Hears a note that starts in the block at `block_frame`.
 void orbits_cue(Orbits *orbits, const Cue *cue, int64_t block_frame);

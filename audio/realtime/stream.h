@@ -9,13 +9,15 @@ typedef struct Stream Stream;
 Stream *stream_new(double rate, bool limited, bool tapped);
 void stream_free(Stream *stream);
 
-// The audio callback's whole job. It takes no lock, allocates nothing and makes no system call.
+// The audio callback's whole job. It takes no lock, allocates nothing, makes no system call and
+// touches no fresh page.
 void stream_pull(Stream *stream, float *frames, size_t count);
 
 // The rest are for one other thread.
 
-// A cue that the queue has no room for is counted as dropped. A retraction and all that follows it
-// are held back until stream_commit, and then reach the audio thread together.
+// A retraction and all that follows it are held back until stream_commit, and then reach the audio
+// thread together. What the ring has no room for goes at a later commit, so call that often. Only
+// notes and glides are ever dropped, once seconds' worth are waiting, and they are counted.
 void stream_send(Stream *stream, const Cue *cue);
 void stream_commit(Stream *stream);
 // Returns how many interleaved stereo frames it gave. The first ever is frame 0.
@@ -23,7 +25,6 @@ size_t stream_read_tap(Stream *stream, float *frames, size_t count);
 
 typedef struct {
     int64_t pulled;      // frames handed to the device
-    int64_t pull_start;  // the first frame of the last callback
     int64_t safe_frame;  // a cue sent now for this frame or a later one is on time
     int64_t silent_from; // INT64_MAX while anything sounds or waits
     int64_t notes, late, dropped;

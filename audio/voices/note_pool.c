@@ -38,6 +38,11 @@ NotePool *note_pool_new(const Kernels *kernels, double rate, uint32_t voice, uns
     return pool;
 }
 
+void note_pool_prefault(NotePool *pool) {
+    memory_prefault(pool, sizeof *pool);
+    memory_prefault(pool->notes, ACTIVE_NOTES * sizeof *pool->notes);
+}
+
 void note_pool_free(NotePool *pool) {
     free(pool->notes);
     rows_free(pool);

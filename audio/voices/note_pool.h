@@ -21,6 +21,7 @@ typedef struct NotePool NotePool;
 // `share_mask`. Only this allocates.
 NotePool *note_pool_new(const Kernels *kernels, double rate, uint32_t voice, unsigned share_mask);
 void note_pool_free(NotePool *pool);
+void note_pool_prefault(NotePool *pool);
 
 // Cues come in order, each just before the block that holds its frame.
 void note_pool_cue(NotePool *pool, const Cue *cue);

@@ -36,3 +36,12 @@ void *vec_grown(void *items, size_t *capacity, size_t needed, size_t size) {
     *capacity = MAX_OF(needed, MAX_OF(*capacity * 2, 4));
     return memory_resized(items, *capacity, size);
 }
+
+void memory_prefault(void *block, size_t size) {
+    enum { SMALLEST_PAGE = 4096 };
+    volatile char *bytes = block;
+    for (size_t at = 0; at < size; at += SMALLEST_PAGE)
+        bytes[at] = bytes[at];
+    if (size > 0)
+        bytes[size - 1] = bytes[size - 1];
+}

@@ -18,6 +18,10 @@ void *memory_resized(void *block, size_t count, size_t size);
 void *memory_copied(const void *block, size_t count, size_t size);
 #define NEW(Type, count) ((Type *)memory_zeroed(count, sizeof(Type)))
 
+// Has the system supply a block's pages now, so that a thread that must not wait finds them there.
+// The contents stay as they are, but no other thread may be using them.
+void memory_prefault(void *block, size_t size);
+
 // A growable array; all zeros is an empty one.
 #define VEC(Type)                                                                                  \
     struct {                                                                                       \

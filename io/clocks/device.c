@@ -7,6 +7,7 @@
 typedef struct {
     Clock clock;
     Device *device;
+    Outputs *outputs;
 } DeviceClock;
 
 static int64_t now(const Clock *clock) {
@@ -17,10 +18,12 @@ static int64_t now(const Clock *clock) {
 
 static bool follow(Clock *clock, Failure *failure) {
     Device *device = ((DeviceClock *)clock)->device;
-    StreamStatus status = stream_status(clock->stream);
-    double time = monotonic_seconds(), unheard = device_latency(device) * clock->frames.rate;
-    if (status.pulled > 0)
-        frame_clock_sight(&clock->frames, (double)status.pull_start - unheard, time);
+    double time = monotonic_seconds();
+    frame_clock_sight(&clock->frames, (time - device_origin(device)) * clock->frames.rate, time);
+    if (device_underflows(device) > 0 && device_buffer(device) > 0)
+        outputs_warn_once(((DeviceClock *)clock)->outputs, NOWHERE,
+                          "the sound device ran out of sound; if it crackles, try --buffer %g",
+                          fmin(2 * device_buffer(device), BUFFER_SECONDS_MAX));
     return device_is_alive(device, time) ||
            failure_set(
                failure, NOWHERE,
@@ -29,7 +32,9 @@ static bool follow(Clock *clock, Failure *failure) {
 }
 
 static void add_status(const Clock *clock, OutputStatus *status) {
-    status->load = device_load(((const DeviceClock *)clock)->device);
+    const Device *device = ((const DeviceClock *)clock)->device;
+    status->load = device_load(device);
+    status->underflows = device_underflows(device);
 }
 
 static void close_device(Clock *clock) {
@@ -41,13 +46,17 @@ Clock *device_clock_open(const Opening *opening) {
     Device *device = opening->device;
     if (!device)
         return NULL;
-    // The first callback tells how large the device's buffer is.
+    // A device fills its buffer at once, and may then wait a second or two before it starts to
+    // play. Only a callback after that tells when frames are heard.
     Stream *stream = device_stream(device);
-    while (stream_status(stream).pulled == 0 && device_is_alive(device, monotonic_seconds()))
+    int64_t filled = (int64_t)(1.5 * device_buffer(device) * (double)device_rate(device));
+    while (stream_status(stream).pulled <= filled && device_is_alive(device, monotonic_seconds()))
         sleep_seconds(0.001);
-    FrameClock frames =
-        frame_clock((double)device_rate(device), monotonic_seconds() + device_latency(device));
+    if (opening->settings->buffer > 0 && device_buffer(device) == 0)
+        outputs_warn_once(opening->outputs, NOWHERE,
+                          "--buffer does nothing under JACK, whose server sets the period");
+    FrameClock frames = frame_clock((double)device_rate(device), device_origin(device));
     DeviceClock *clock = NEW(DeviceClock, 1);
-    *clock = (DeviceClock){{&backend, frames, stream}, device};
+    *clock = (DeviceClock){{&backend, frames, stream}, device, opening->outputs};
     return &clock->clock;
 }

@@ -1,7 +1,9 @@
 #include "io/device/device.h"
 
+#include "io/names.h"
 #include "io/quiet.h"
 #include "system/clock.h"
+#include "system/prefault.h"
 
 #include <math.h>
 #include <portaudio.h>
@@ -9,8 +11,15 @@
 #include <stdatomic.h>
 #include <strings.h>
 
+#if __has_include(<pa_linux_alsa.h>) && defined(__linux__)
+#include <pa_linux_alsa.h>
+#define HAS_ALSA
+#endif
+
 // Far longer than any device's buffer.
 #define SILENCE_SECONDS_MAX 2.0
+// An idle PulseAudio sink can take two seconds to start.
+#define WAKING_SECONDS_MAX 4.0
 #define CLOSING_SECONDS_MAX 1.0
 
 struct Device {
@@ -19,21 +28,50 @@ struct Device {
     char *name;
     int64_t rate;
     int channels;
-    double latency;
+    double buffer, latency;
+    int64_t frames_given;
+    _Atomic double origin;
+    _Atomic int64_t underflows;
     int64_t last_pulled;
-    double last_checked, silent_seconds;
+    double started_at, last_checked, silent_seconds;
     atomic_bool closing, closed;
 };
+
+// For a JACK port with no latency, PortAudio's unsigned sum comes to about a day.
+static bool is_likely_latency(double seconds) {
+    return seconds > 0 && seconds < SILENCE_SECONDS_MAX;
+}
+
+// PortAudio's figure for the whole stream is a period short under JACK, and does not allow for a
+// period that is split between callbacks. The callback's own is right, where there is one. Reading
+// the monotonic clock is no system call.
+static void note_time(Device *device, const PaStreamCallbackTimeInfo *time, size_t count) {
+    double ahead = time->outputBufferDacTime - time->currentTime;
+    device->origin = monotonic_seconds() + (is_likely_latency(ahead) ? ahead : device->latency) -
+                     (double)device->frames_given / (double)device->rate;
+    device->frames_given += (int64_t)count;
+}
+
+// Not inlined, so that the pages are those below the callback's own frame.
+__attribute__((noinline)) static void prefault_stack(void) {
+    char stack[32 << 10] = "";
+    memory_prefault(stack, sizeof stack);
+}
 
 static int fill_buffer(const void *input, void *output, unsigned long count,
                        const PaStreamCallbackTimeInfo *time, PaStreamCallbackFlags flags,
                        void *context) {
-    (void)input, (void)time, (void)flags;
-    const Device *device = context;
+    (void)input;
+    Device *device = context;
     if (device->closing) {
         memset(output, 0, count * (size_t)device->channels * sizeof(float));
         return paContinue;
     }
+    if (device->frames_given == 0)
+        prefault_stack();
+    else if (flags & paOutputUnderflow)
+        device->underflows++;
+    note_time(device, time, count);
     if (device->channels == 2) {
         stream_pull(device->stream, output, count);
         return paContinue;
@@ -55,13 +93,6 @@ static PaDeviceIndex default_device(void) {
     return found != paNoDevice ? found : Pa_GetDefaultOutputDevice();
 }
 
-static bool contains_ignoring_case(const char *text, const char *part) {
-    for (size_t length = strlen(part); *text; text++)
-        if (strncasecmp(text, part, length) == 0)
-            return true;
-    return false;
-}
-
 static PaDeviceIndex find_device(const char *name) {
     char *end;
     long number = strtol(name, &end, 10);
@@ -73,13 +104,14 @@ static PaDeviceIndex find_device(const char *name) {
             continue;
         if (by_number ? number == i : strcasecmp(info->name, name) == 0)
             return i;
-        if (!by_number && found == paNoDevice && contains_ignoring_case(info->name, name))
+        if (!by_number && found == paNoDevice && name_holds(info->name, name))
             found = i;
     }
     return found;
 }
 
-static bool start(Device *device, const char *name, bool tapped, Failure *failure) {
+static bool start(Device *device, const DeviceSettings *settings, Failure *failure) {
+    const char *name = settings->name;
     PaDeviceIndex index = name ? find_device(name) : default_device();
     if (index == paNoDevice && name)
         return failure_set(failure, NOWHERE,
@@ -92,22 +124,33 @@ static bool start(Device *device, const char *name, bool tapped, Failure *failur
     device->name = strdup(info->name);
     device->rate = llround(info->defaultSampleRate);
     device->channels = MIN_OF(info->maxOutputChannels, 2);
-    device->stream = stream_new((double)device->rate, true, tapped);
-    PaStreamParameters output = {index, device->channels, paFloat32, info->defaultLowOutputLatency,
-                                 NULL};
+    device->stream = stream_new((double)device->rate, true, settings->tapped);
+    PaHostApiTypeId system = Pa_GetHostApiInfo(info->hostApi)->type;
+    if (system != paJACK)
+        device->buffer = settings->buffer > 0 ? settings->buffer : BUFFER_SECONDS_DEFAULT;
+    PaStreamParameters output = {index, device->channels, paFloat32, device->buffer, NULL};
     PaError error = Pa_OpenStream(&device->handle, NULL, &output, info->defaultSampleRate,
                                   paFramesPerBufferUnspecified, paNoFlag, fill_buffer, device);
-    if (error == paNoError)
+    if (error == paNoError) {
+        double latency = Pa_GetStreamInfo(device->handle)->outputLatency;
+        device->latency = is_likely_latency(latency) ? latency : 0;
+#ifdef HAS_ALSA
+        // If the user may not have that priority, the thread runs without.
+        if (system == paALSA)
+            PaAlsa_EnableRealtimeScheduling(device->handle, true);
+#endif
+        program_prefault();
         error = Pa_StartStream(device->handle);
+    }
     if (error != paNoError)
         return failure_set(failure, NOWHERE, "cannot open the sound device '%s': %s", info->name,
                            Pa_GetErrorText(error));
-    device->latency = Pa_GetStreamInfo(device->handle)->outputLatency;
-    device->last_checked = monotonic_seconds();
+    device->last_checked = device->started_at = monotonic_seconds();
     return true;
 }
 
 static bool initialise(Failure *failure) {
+    quiet_alsa();
     PaError error = Pa_Initialize();
     return error == paNoError ||
            failure_set(failure, NOWHERE, "cannot use sound devices: %s", Pa_GetErrorText(error));
@@ -120,11 +163,12 @@ static void device_free(Device *device) {
     free(device);
 }
 
-Device *device_open(const char *name, bool tapped, Failure *failure) {
+Device *device_open(const DeviceSettings *settings, Failure *failure) {
     Device *device = NEW(Device, 1);
+    device->origin = NAN;
     int quiet = quiet_begin();
     bool initialised = initialise(failure);
-    bool started = initialised && start(device, name, tapped, failure);
+    bool started = initialised && start(device, settings, failure);
     if (initialised && !started)
         Pa_Terminate();
     quiet_end(quiet);
@@ -176,8 +220,16 @@ int64_t device_rate(const Device *device) {
     return device->rate;
 }
 
-double device_latency(const Device *device) {
-    return device->latency;
+double device_origin(const Device *device) {
+    return device->origin;
+}
+
+double device_buffer(const Device *device) {
+    return device->buffer;
+}
+
+int64_t device_underflows(const Device *device) {
+    return device->underflows;
 }
 
 double device_load(const Device *device) {
@@ -193,7 +245,8 @@ bool device_is_alive(Device *device, double now) {
         device->silent_seconds = 0;
     device->last_pulled = pulled;
     device->last_checked = now;
-    return device->silent_seconds <= SILENCE_SECONDS_MAX;
+    return device->silent_seconds <= SILENCE_SECONDS_MAX ||
+           now < device->started_at + WAKING_SECONDS_MAX;
 }
 
 bool devices_list(void (*visit)(void *context, const DeviceInfo *device), void *context,

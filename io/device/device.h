@@ -6,16 +6,33 @@
 
 typedef struct Device Device;
 
-// `name` is a device's number or any part of its name; NULL is JACK if that is running, else the
-// system's default. It plays at the device's own rate, from frame 0, at once.
-Device *device_open(const char *name, bool tapped, Failure *failure);
+// Sound servers crackle on a busy machine with less than about 35 ms.
+#define BUFFER_SECONDS_DEFAULT 0.05
+#define BUFFER_SECONDS_MIN 0.001
+#define BUFFER_SECONDS_MAX 1.0
+
+typedef struct {
+    // A device's number or any part of its name. NULL is JACK if that is running, else the system's
+    // default.
+    const char *name;
+    double buffer; // seconds of sound that the device holds; 0 for the default
+    bool tapped;   // stream_read_tap gives all that it plays, from frame 0
+} DeviceSettings;
+
+// It plays at the device's own rate, from frame 0, at once.
+Device *device_open(const DeviceSettings *settings, Failure *failure);
 void device_close(Device *device);
 
 Stream *device_stream(const Device *device);
 const char *device_name(const Device *device);
 int64_t device_rate(const Device *device);
-// Seconds from a callback to its first frame being heard.
-double device_latency(const Device *device);
+// The monotonic time at which frame 0 was heard, as the last callback reckoned it. A callback that
+// runs late makes this late. NAN before the first.
+double device_origin(const Device *device);
+// The seconds of buffer that were asked for; 0 under JACK, where the server decides.
+double device_buffer(const Device *device);
+// How many times it has run out of sound.
+int64_t device_underflows(const Device *device);
 // The share of the audio thread's time that is in use.
 double device_load(const Device *device);
 

@@ -1,6 +1,7 @@
 #include "io/midi/port.h"
 
 #include "audio/midi/event.h"
+#include "io/names.h"
 #include "io/quiet.h"
 
 #include <rtmidi_c.h>
@@ -68,13 +69,6 @@ void midi_port_list(MidiDirection direction, Text *names) {
     quiet_end(saved);
 }
 
-static bool holds(const char *name, const char *wanted) {
-    for (size_t length = strlen(wanted); *name; name++)
-        if (strncasecmp(name, wanted, length) == 0)
-            return true;
-    return false;
-}
-
 static bool names_system_alone(const char *wanted, enum RtMidiApi system) {
     size_t length = strlen(rtmidi_api_name(system));
     return strncasecmp(wanted, rtmidi_api_name(system), length) == 0 &&
@@ -92,7 +86,7 @@ static bool attach(MidiPort *port, enum RtMidiApi system, const char *wanted) {
     for (unsigned number = 0; number < count && port->ok && !found; number++) {
         name.count = 0;
         add_name(&name, port, system, number);
-        found = holds(text_string(&name), wanted);
+        found = name_holds(text_string(&name), wanted);
         if (found)
             rtmidi_open_port(port, number, "midi");
     }

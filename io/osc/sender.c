@@ -57,7 +57,13 @@ void osc_sender_hold(OscSender *sender, const char *path, lo_message message, co
     bool replaces_one_sent =
         MIN_OF(onset->origin, onset->time.frame) < sender->sent_when_retracted &&
         onset->origin < sender->handed_when_retracted;
-    if (replaces_one_sent)
+    bool nudged_too_far = !replaces_one_sent && onset->time.frame < onset->origin &&
+                          onset->time.frame < outputs_now(sender->output.outputs);
+    if (nudged_too_far)
+        outputs_warn_once(
+            sender->output.outputs, onset->at,
+            "`nudge` brought a note forward to a time that had passed, so it was not sent");
+    if (replaces_one_sent || nudged_too_far)
         lo_message_free(message);
     else
         VEC_PUSH(sender->held,

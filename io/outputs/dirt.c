@@ -1,29 +1,71 @@
 // SuperDirt: events as it takes them, and the handshake that finds out whether it is there.
 #include "io/backends.h"
 #include "io/osc/sender.h"
+#include "samples/kit.h"
 #include "system/clock.h"
+
+#include <math.h>
 
 #define DEFAULT_PORT "57120"
 // What a pitch with no `s` plays on there.
 #define PITCHED_SOUND "superpiano"
 #define HANDSHAKE_SECONDS 1.0
+// Its limiter holds its sound back by this much.
+#define LIMITER_SECONDS 0.02
+// Its filters blow up at half its rate, which may be 44,100.
+#define FILTER_HERTZ_MAX 20000
 
 typedef struct {
     OscSender sender;
-    double shift; // seconds added to its timetags
-    bool doubled; // the sampler plays the same events
+    bool doubled;  // the sampler plays the same events
+    bool built_in; // the piece asks for the kit
     int times_asked;
     double asked_at;
     bool answered;
 } DirtOutput;
 
-// SuperDirt transposes samples by `note`, and its synths understand that too.
-static void midinote_to_note(ControlSet *controls) {
-    if (!controls_have(controls, CONTROL_MIDINOTE))
+// Dirt-Samples has drums that can stand in for ours. Its `bass` and the like are other sounds
+// altogether, and not in tune, so they do only for a piece that does not ask for the kit.
+static bool stock_lacks(const DirtOutput *dirt, const KitSound *sound) {
+    static const char *const shared_names[] = {"bd", "cb", "cp", "cr",   "hh",    "ht",  "lt",
+                                               "mt", "sd", "sn", "bass", "noise", "pad", "pluck"};
+    for (size_t i = 0; sound && i < COUNT_OF(shared_names); i++)
+        if (strcmp(sound->name, shared_names[i]) == 0)
+            return dirt->built_in && sound->family != KIT_DRUM;
+    return sound != NULL;
+}
+
+static const KitSound *kit_sound_of(const Onset *onset) {
+    return kit_find(controls_text(onset->controls, CONTROL_S, ""));
+}
+
+// Whether the sampler plays the onset, as well or instead.
+static bool sampler_plays(const DirtOutput *dirt, const Onset *onset) {
+    return outputs_stream(dirt->sender.output.outputs) && !controls_go_elsewhere(onset->controls) &&
+           (dirt->doubled || (dirt->built_in && stock_lacks(dirt, kit_sound_of(onset))));
+}
+
+// SuperDirt transposes samples and synths by `note`. It ignores `midinote` for a sample, and `n`
+// beside `note` for a synth, where the sampler adds them up.
+static void gather_pitch(ControlSet *controls, bool n_is_pitch) {
+    bool adds_n = n_is_pitch && controls_have(controls, CONTROL_N);
+    if (!adds_n && !controls_have(controls, CONTROL_MIDINOTE))
         return;
-    controls_put(controls, CONTROL_NOTE, controls_pitch(controls));
+    controls_put(controls, CONTROL_NOTE,
+                 controls_pitch(controls) + (adds_n ? control_value(controls, CONTROL_N) : 0));
     controls_remove(controls, CONTROL_MIDINOTE);
     controls_remove(controls, CONTROL_OCTAVE);
+    if (adds_n)
+        controls_remove(controls, CONTROL_N);
+}
+
+// Past the sampler's bounds, these would make SuperDirt's sound infinite or nothing.
+static void clamp_controls(ControlSet *controls) {
+    static const ControlId ids[] = {CONTROL_SHAPE, CONTROL_DELAYFEEDBACK, CONTROL_CUTOFF,
+                                    CONTROL_HCUTOFF, CONTROL_BANDF};
+    for (size_t i = 0; i < COUNT_OF(ids); i++)
+        if (controls_have(controls, ids[i]))
+            controls_put(controls, ids[i], fmin(control_value(controls, ids[i]), FILTER_HERTZ_MAX));
 }
 
 static void send_event(DirtOutput *dirt, const Onset *onset) {
@@ -34,20 +76,48 @@ static void send_event(DirtOutput *dirt, const Onset *onset) {
     if ((!bare_pitch && !controls_have(&controls, CONTROL_S)) ||
         control_finite(&controls, CONTROL_SPEED, 1) == 0)
         return;
-    midinote_to_note(&controls);
+    const KitSound *sound = kit_sound_of(onset);
+    bool has_note =
+        controls_have(&controls, CONTROL_NOTE) || controls_have(&controls, CONTROL_MIDINOTE);
+    bool oscillator = sound && sound->family == KIT_OSCILLATOR;
+    gather_pitch(&controls,
+                 (bare_pitch && has_note) || (oscillator && (has_note || dirt->built_in)));
+    clamp_controls(&controls);
     controls_add_companions(&controls, onset->cps);
     lo_message message = osc_message_of(onset, &controls);
     if (bare_pitch)
         lo_message_add(message, "ss", "s", PITCHED_SOUND);
-    osc_sender_hold(&dirt->sender, "/dirt/play", message, onset, dirt->shift);
+    bool beside_sampler = outputs_stream(dirt->sender.output.outputs);
+    osc_sender_hold(&dirt->sender, "/dirt/play", message, onset,
+                    beside_sampler ? -LIMITER_SECONDS : 0);
 }
 
 static bool play(Output *output, const Onset *onset) {
     DirtOutput *dirt = (DirtOutput *)output;
     if (osc_sender_play(output, onset))
         return true;
+    bool passed_on = sampler_plays(dirt, onset);
+    if (passed_on && !dirt->doubled)
+        return false;
+    const KitSound *sound = kit_sound_of(onset);
+    if (stock_lacks(dirt, sound) && !(passed_on && dirt->built_in))
+        outputs_warn_once(output->outputs, onset->at,
+                          "a stock SuperDirt does not have the kit's '%s'; %s`petrichor samples "
+                          "--export DIR` writes the kit for it to load",
+                          sound->name,
+                          dirt->built_in ? "no sound device is open to play it here, but "
+                                         : "!samples 'built-in' plays it here, or ");
     send_event(dirt, onset);
-    return !dirt->doubled || controls_go_elsewhere(onset->controls);
+    return !passed_on;
+}
+
+static bool load(Output *output, const Onset *onset, bool wait, bool *ready) {
+    (void)wait, (void)ready;
+    return !sampler_plays((DirtOutput *)output, onset);
+}
+
+static void set_folders(Output *output, const Strings *folders) {
+    ((DirtOutput *)output)->built_in = wants_built_in_kit(folders);
 }
 
 // Asks each second until it is answered.
@@ -72,18 +142,20 @@ static void handshake(Output *output) {
 }
 
 bool dirt_output_open(Opening *opening, Failure *failure) {
-    static const OutputBackend backend = {.play = play, .poll = handshake, OSC_SENDER_FUNCTIONS};
-    // SuperDirt's limiter holds its sound back by this much.
-    const double limiter_seconds = 0.02;
+    static const OutputBackend backend = {.play = play,
+                                          .poll = handshake,
+                                          .load = load,
+                                          .set_folders = set_folders,
+                                          OSC_SENDER_FUNCTIONS};
     const OutputSettings *settings = opening->settings;
     OscLink *link = settings->dirt ? osc_link_open(settings->dirt, DEFAULT_PORT, failure) : NULL;
     if (!link)
         return !settings->dirt;
-    double shift = settings->sampler ? -limiter_seconds : 0;
+    bool built_in = wants_built_in_kit(opening->folders);
+    double lead = settings->latency + (settings->sampler || built_in ? LIMITER_SECONDS : 0);
     DirtOutput *dirt = NEW(DirtOutput, 1);
-    *dirt = (DirtOutput){{{.backend = &backend}, link, .lead = settings->latency - shift},
-                         shift,
-                         .doubled = settings->sampler};
+    *dirt = (DirtOutput){
+        {{.backend = &backend}, link, .lead = lead}, settings->sampler, .built_in = built_in};
     outputs_add(opening->outputs, &dirt->sender.output);
     return true;
 }

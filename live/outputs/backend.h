@@ -20,8 +20,8 @@ typedef struct {
     void (*poll)(Output *output);
     int64_t (*earliest)(const Output *output);
     void (*pulse)(Output *output, Span span, FrameTime begin, Rat cps);
-    // Gets ready to play the onset. False while its sound is still loading.
-    bool (*load)(Output *output, const Onset *onset, bool wait);
+    // Gets ready to play the onset, and returns as `play` would. Clears `ready` while it loads.
+    bool (*load)(Output *output, const Onset *onset, bool wait, bool *ready);
     bool (*open_folders)(Output *output, const Strings *folders, Failure *failure);
     void (*set_folders)(Output *output, const Strings *folders);
     bool (*is_sounding)(const Output *output);

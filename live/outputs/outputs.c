@@ -6,10 +6,15 @@
 #include <assert.h>
 #include <stdio.h>
 
+// Longer than a loader looks ahead, so that an early note is remembered until it has been played.
+enum { ADVANCE_WINDOW_SECONDS = 4 };
+
 struct Outputs {
     Clock *clock;
     VEC(Output *) all;
     int64_t unready;
+    // The most frames by which `nudge` has brought an onset forward, in this window and the last.
+    int64_t advances[2], window_start;
     Diagnostics diagnostics;
     KeySet said;
 };
@@ -81,6 +86,12 @@ void outputs_commit(Outputs *outputs) {
 }
 
 bool outputs_poll(Outputs *outputs, Failure *failure) {
+    int64_t now = outputs_now(outputs);
+    if (now - outputs->window_start >= ADVANCE_WINDOW_SECONDS * outputs_rate(outputs)) {
+        outputs->advances[1] = outputs->advances[0];
+        outputs->advances[0] = 0;
+        outputs->window_start = now;
+    }
     outputs_commit(outputs);
     EACH_OUTPUT(outputs, poll)
     output->backend->poll(output);
@@ -102,7 +113,11 @@ int64_t outputs_earliest(const Outputs *outputs) {
         int64_t own = output->backend->earliest(output);
         frame = MAX_OF(frame, own);
     }
-    return frame;
+    return frame + MAX_OF(outputs->advances[0], outputs->advances[1]);
+}
+
+static void note_advance(Outputs *outputs, const Onset *onset) {
+    outputs->advances[0] = MAX_OF(outputs->advances[0], onset->origin - onset->time.frame);
 }
 
 double outputs_time_of(const Outputs *outputs, FrameTime time) {
@@ -118,6 +133,7 @@ bool outputs_are_silent(const Outputs *outputs) {
 
 static void play(void *context, const Onset *onset) {
     Outputs *outputs = context;
+    note_advance(outputs, onset);
     EACH_OUTPUT(outputs, play)
     if (output->backend->play(output, onset))
         return;
@@ -166,8 +182,11 @@ void outputs_retract(Outputs *outputs, int64_t frame, Rat cycle) {
 }
 
 static void load(Outputs *outputs, const Onset *onset, bool wait) {
+    bool ready = true, kept = false;
+    note_advance(outputs, onset);
     EACH_OUTPUT(outputs, load)
-    outputs->unready += !output->backend->load(output, onset, wait);
+    kept = kept || output->backend->load(output, onset, wait, &ready);
+    outputs->unready += !ready;
 }
 
 static void load_now(void *context, const Onset *onset) {

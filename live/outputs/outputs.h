@@ -28,7 +28,8 @@ int64_t outputs_rate(const Outputs *outputs);
 // The frame that is being heard now.
 int64_t outputs_now(const Outputs *outputs);
 // The first frame for which an onset handed over now is on time everywhere, and from which all
-// can still be taken back.
+// can still be taken back. It allows for the earliest `nudge` that the sink or a loader has lately
+// been given.
 int64_t outputs_earliest(const Outputs *outputs);
 // When a frame is heard, in monotonic seconds.
 double outputs_time_of(const Outputs *outputs, FrameTime time);

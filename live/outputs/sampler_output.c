@@ -102,8 +102,9 @@ static int64_t earliest(const Output *output) {
     return stream_status(((const SamplerOutput *)output)->stream).safe_frame;
 }
 
-static bool load(Output *output, const Onset *onset, bool wait) {
-    return sampler_prepare(&((SamplerOutput *)output)->sampler, onset, wait);
+static bool load(Output *output, const Onset *onset, bool wait, bool *ready) {
+    *ready &= sampler_prepare(&((SamplerOutput *)output)->sampler, onset, wait);
+    return !controls_go_elsewhere(onset->controls);
 }
 
 static bool open_folders(Output *output, const Strings *folders, Failure *failure) {

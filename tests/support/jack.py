@@ -1,12 +1,17 @@
 """A JACK server of the test's own, on the dummy driver, and a recorder outside the program."""
+import ctypes
+import ctypes.util
 import os
 import shutil
 import signal
 import subprocess
+import time
 import unittest
 
-from program import PROGRAM, wait_until
-from sound import RATE, read
+import numpy as np
+
+from program import PROGRAM, ROOT, wait_until
+from sound import RATE, onsets, read
 
 PORTS = ["PortAudio:out_0", "PortAudio:out_1"]
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -19,6 +24,12 @@ def stop(process, by=signal.SIGTERM):
     except subprocess.TimeoutExpired:
         process.kill()
         process.communicate()
+
+
+def no_device():
+    """An environment in which the player finds no sound device, whatever the machine has."""
+    return {**os.environ, "JACK_DEFAULT_SERVER": f"petrichor-none-{os.getpid()}",
+            "ALSA_CONFIG_PATH": str(ROOT / "tests" / "support" / "no_device.conf")}
 
 
 class Jack:
@@ -66,3 +77,32 @@ class Jack:
             self.case.assertEqual(recorder.wait(timeout=seconds + 60), 0)
             return read(path)
         return frames
+
+    def times_heard(self, seconds):
+        """When the player's onsets leave the speaker, by the wall clock and JACK's own latency."""
+        jack, pointer = ctypes.CDLL(ctypes.util.find_library("jack")), ctypes.c_void_p
+        for name in "client_open", "port_register", "port_by_name":
+            getattr(jack, f"jack_{name}").restype = pointer
+        jack.jack_port_get_buffer.restype = ctypes.POINTER(ctypes.c_float)
+        named_server, no_start, is_input = 4, 1, 1
+        client = pointer(jack.jack_client_open(b"ear", named_server | no_start, None,
+                                               self.environment["JACK_DEFAULT_SERVER"].encode()))
+        port = pointer(jack.jack_port_register(client, b"in", b"32 bit float mono audio",
+                                               ctypes.c_ulong(is_input), ctypes.c_ulong(0)))
+        latency = jack.jack_port_get_latency(
+            pointer(jack.jack_port_by_name(client, b"system:playback_1")))
+        times = []
+
+        @ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_uint32, pointer)
+        def listen(count, _):
+            began = time.time() - jack.jack_frames_since_cycle_start(client) / RATE
+            frames = np.ctypeslib.as_array(jack.jack_port_get_buffer(port, count), (count,))
+            times.extend(began + (latency + onsets(frames)) / RATE)
+            return 0
+
+        jack.jack_set_process_callback(client, listen, None)
+        jack.jack_activate(client)
+        jack.jack_connect(client, PORTS[0].encode(), b"ear:in")
+        time.sleep(seconds)
+        jack.jack_client_close(client)
+        return times

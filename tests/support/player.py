@@ -5,7 +5,7 @@ import re
 import socket
 import subprocess
 
-from jack import stop
+from jack import no_device, stop
 from osc import Receiver
 from program import PROGRAM, run, wait_until
 
@@ -53,7 +53,7 @@ class Player:
                 list(map(str, command)),
                 stdin=subprocess.DEVNULL,
                 stderr=stderr or said,
-                env=jack.environment if jack else None,
+                env=jack.environment if jack else no_device(),
             )
         case.addCleanup(stop, self.process)
         getattr(case, "players", []).append(self)

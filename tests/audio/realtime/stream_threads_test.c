@@ -86,8 +86,45 @@ TEST(the_safe_frame_is_the_first_that_the_next_callback_leaves_alone) {
     medley_free(&medley);
 }
 
+// Sends that many notes for a second on, and then a hush for just after they start.
+static void hush_after_a_flood(size_t notes, bool in_one_batch, int64_t dropped) {
+    Sample sample = test_constant(TEST_RATE, 0.001F);
+    Cue note;
+    assert_true(test_note(&note, &sample, TEST_RATE, &(ControlSet){0}));
+    Stream *stream = stream_new(TEST_RATE, true, false);
+    if (in_one_batch)
+        stream_send(stream, &(Cue){.kind = CUE_RETRACT});
+    for (size_t i = 0; i < notes; i++) {
+        stream_send(stream, &note);
+        if (!in_one_batch && i % 1000 == 0)
+            stream_pull(stream, (float[2]){0}, 1);
+    }
+    stream_send(stream, &(Cue){.kind = CUE_HUSH, .frame = TEST_RATE + BUFFER});
+    float frames[BUFFER][2], loudest = 0;
+    while (stream_status(stream).pulled < TEST_RATE * 11 / 10) {
+        stream_commit(stream);
+        stream_pull(stream, *frames, BUFFER);
+        loudest = MAX_OF(loudest, frames[0][0]);
+    }
+    assert_true(loudest > 0);
+    assert_true(frames[0][0] == 0);
+    assert_int_equal(stream_status(stream).dropped, dropped);
+    stream_free(stream);
+    test_sample_free(&sample);
+}
+
+TEST(a_batch_that_overfills_the_ring_arrives_whole_with_its_hush) {
+    hush_after_a_flood(5000, true, 0);
+}
+
+TEST(a_full_queue_turns_away_notes_but_not_a_hush) {
+    hush_after_a_flood(17000, false, 17000 - 16384);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_batch_that_overfills_the_ring_arrives_whole_with_its_hush),
+        cmocka_unit_test(a_full_queue_turns_away_notes_but_not_a_hush),
         cmocka_unit_test(the_safe_frame_is_the_first_that_the_next_callback_leaves_alone),
         cmocka_unit_test(what_is_played_through_retractions_is_what_threads_render),
     };

@@ -1,0 +1,52 @@
+// The audio callback must find all its memory in place, whatever the first cues ask of it.
+#include "audio/realtime/stream.h"
+#include "support/notes.h"
+#include "support/unit.h"
+
+#include <sys/resource.h>
+
+enum { FRAMES = 48000, BUFFER = 256 };
+
+static long faults_so_far(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+    return usage.ru_minflt + usage.ru_majflt;
+}
+
+static long faults_in_pulls(Stream *stream, const Medley *medley) {
+    float frames[BUFFER][2] = {0};
+    long faults = 0;
+    for (int64_t done = 0; done < FRAMES; done += BUFFER) {
+        VEC_EACH (cue, medley->cues)
+            if (cue->frame / 32 >= done && cue->frame / 32 < done + BUFFER)
+                stream_send(stream, cue);
+        stream_commit(stream);
+        long before = faults_so_far();
+        stream_pull(stream, *frames, BUFFER);
+        faults += faults_so_far() - before;
+    }
+    assert_true(stream_status(stream).notes > 0);
+    return faults;
+}
+
+TEST(the_callback_touches_no_fresh_page) {
+    Medley medley;
+    medley_make(&medley, 5, 2000, FRAMES, true);
+    // The first stream brings in the code and the stack. It is kept, so that the second is not
+    // given its pages.
+    Stream *first = stream_new(TEST_RATE, true, true), *second = stream_new(TEST_RATE, true, true);
+    faults_in_pulls(first, &medley);
+    long faults = faults_in_pulls(second, &medley);
+    // A sanitizer's and an emulator's own pages cannot be told from ours.
+    const char *sanitizers = getenv("PETRICHOR_SANITIZE"), *emulator = getenv("PETRICHOR_EMULATED");
+    if (!(sanitizers && *sanitizers) && !(emulator && *emulator))
+        assert_int_equal(faults, 0);
+    stream_free(first);
+    stream_free(second);
+    medley_free(&medley);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_callback_touches_no_fresh_page)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
