@@ -12,6 +12,7 @@
 #include <strings.h>
 
 enum { RATE_DEFAULT = 48000, OGG_RATE_MAX = 200000, FLAC_ANY_RATE_MAX = 65535 };
+enum { LUFS_MIN = -60, LUFS_MAX = -4 };
 
 static bool names_midi_file(const char *path) {
     const char *dot = strrchr(path, '.');
@@ -42,7 +43,8 @@ static bool read_format(const Arguments *arguments, RenderSettings *settings) {
 }
 
 static bool suits_midi(const Arguments *arguments) {
-    const char *sound_options[] = {"--stems", "--rate", "--format", "--no-limiter"};
+    const char *sound_options[] = {"--stems",      "--rate", "--format",
+                                   "--no-limiter", "--lufs", "--no-meter"};
     for (size_t i = 0; i < COUNT_OF(sound_options); i++)
         if (argument(arguments, sound_options[i]))
             return refuse("%s is for sound files, not MIDI", sound_options[i]);
@@ -50,11 +52,22 @@ static bool suits_midi(const Arguments *arguments) {
            refuse("a set's log can be rendered only to a sound file");
 }
 
+static bool read_loudness(const Arguments *arguments, RenderSettings *settings) {
+    Rat lufs = RAT_INVALID;
+    if (!argument_number(arguments, "--lufs", &lufs) || !rat_valid(lufs))
+        return !argument(arguments, "--lufs");
+    settings->lufs = rat_to_double(lufs);
+    if (settings->lufs < LUFS_MIN || settings->lufs > LUFS_MAX)
+        return refuse("--lufs takes a loudness from %d to %d, such as -14", LUFS_MIN, LUFS_MAX);
+    return settings->limited || refuse("--lufs needs its limiter: leave out --no-limiter");
+}
+
 static bool read_settings(const Arguments *arguments, RenderSettings *settings) {
     *settings = (RenderSettings){
         .path = argument(arguments, "-o"),
         .format.rate = RATE_DEFAULT,
         .limited = !argument(arguments, "--no-limiter"),
+        .metered = !argument(arguments, "--no-meter"),
         .stems = argument(arguments, "--stems"),
         .loop = argument(arguments, "--loop"),
     };
@@ -64,7 +77,8 @@ static bool read_settings(const Arguments *arguments, RenderSettings *settings) 
     }
     int64_t threads = processor_count();
     if (!argument_integer(arguments, "--rate", RATE_MIN, RATE_MAX, &settings->format.rate) ||
-        !argument_integer(arguments, "--threads", 1, THREADS_MAX, &threads))
+        !argument_integer(arguments, "--threads", 1, THREADS_MAX, &threads) ||
+        !read_loudness(arguments, settings))
         return false;
     settings->threads = (size_t)threads;
     return names_midi_file(settings->path) ? suits_midi(arguments)
@@ -145,7 +159,9 @@ const Command render_command = {
             {"--format", "16|24|float", "the size of each value (24); 16 is dithered"},
             {"--stems", NULL, "also write each voice by itself, as OUT.VOICE.wav"},
             {"--loop", NULL, "make a seamless loop, with the tails ringing over its start"},
+            {"--lufs", "L", "make it this loud, such as -14, with its true peak under -1 dBTP"},
             {"--no-limiter", NULL, "leave the mix as loud as it is"},
+            {"--no-meter", NULL, "save the time that measuring the loudness takes"},
             {"--threads", "N", "how many threads (one for each core); the file is the same"},
             WITNESS_OPTIONS,
             {0}},

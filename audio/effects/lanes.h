@@ -19,6 +19,11 @@ static inline Lanes lanes_where(LaneMask mask, Lanes lanes) {
     return (Lanes)((LaneMask)lanes & mask);
 }
 
+static inline Lanes lanes_larger(Lanes a, Lanes b) {
+    LaneMask first = a > b;
+    return (Lanes)(((LaneMask)a & first) | ((LaneMask)b & ~first));
+}
+
 static inline bool lanes_all(LaneMask mask) {
     typedef int64_t Halves __attribute__((vector_size(sizeof(Lanes))));
     return (((Halves)mask)[0] & ((Halves)mask)[1]) == -1;

@@ -3,8 +3,16 @@
 #include "analysis/words/run_text.h"
 #include "audio/mix/parallel.h"
 #include "io/files/sound_decoder.h"
+#include "io/render/mastering.h"
 #include "io/render/track.h"
 #include "live/render/cue_feed.h"
+
+#include <errno.h>
+#include <math.h>
+
+// In dBTP. Ogg's encoder moves the peaks, and needs more room.
+#define CEILING (-1.0)
+#define OGG_CEILING (-2.0)
 
 typedef struct {
     CueFeed feed;
@@ -13,13 +21,21 @@ typedef struct {
     size_t track_count;
     Excerpt excerpt;
     int64_t frame; // of the chunk being made
+    Loudness loudness;
+    bool measured;
     Text *messages;
     bool failed;
 } Rendering;
 
-static void pull_track(void *context, size_t index) {
+// Measuring takes as long as making a light piece does, so the two go side by side.
+static void pull_or_measure_mix(void *context, size_t index) {
     Rendering *rendering = context;
-    track_pull(&rendering->tracks[index]);
+    (index == 0 ? track_pull : track_measure)(rendering->tracks);
+}
+
+static void pull_stem(void *context, size_t index) {
+    Rendering *rendering = context;
+    track_pull(&rendering->tracks[1 + index]);
 }
 
 static void write_track(void *context, size_t index) {
@@ -40,7 +56,8 @@ static void run(Rendering *rendering, bool writing) {
         rendering->failed |= settings->progress && !settings->progress(settings->context, share);
         if (rendering->failed)
             break;
-        parallel_for(rendering->track_count, threads, pull_track, rendering);
+        parallel_for(rendering->tracks->meter ? 2 : 1, threads, pull_or_measure_mix, rendering);
+        parallel_for(rendering->track_count - 1, threads, pull_stem, rendering);
         if (!excerpt->loops && rendering->frame + CHUNK_FRAMES >= length)
             excerpt->end = MAX_OF(length, mixer_status(rendering->tracks->mixer).silent_from);
         if (!writing)
@@ -63,7 +80,7 @@ static void start_tracks(Rendering *rendering, size_t count) {
             .threads = count == 1 ? settings->threads : 1,
             .cue_capacity = WAITING_CUES,
             .voice = i == 0 ? EVERY_VOICE : (uint32_t)(i - 1),
-            .limited = i == 0 && settings->limited,
+            .limited = i == 0 && settings->limited && settings->lufs == 0,
         });
         VEC_PUSH(rendering->feed.mixers, rendering->tracks[i].mixer);
     }
@@ -132,10 +149,64 @@ static bool keep_files(Rendering *rendering) {
     return true;
 }
 
+static void start_measuring(Rendering *rendering) {
+    RenderTrack *mix = rendering->tracks;
+    Failure failure = {0};
+    if (rendering->settings->metered || rendering->settings->lufs != 0)
+        mix->meter = loudness_meter_new(rendering->settings->format.rate, &failure);
+    // Without the library a plain render goes on, and only has no figures.
+    if (rendering->settings->lufs == 0)
+        return;
+    if (mix->meter && !(mix->unmastered = tmpfile()))
+        failure_set(&failure, NOWHERE, "it needs a temporary file: %s", strerror(errno));
+    if (failure.failed)
+        message_error(rendering->messages, "--lufs: %s", failure.message);
+    rendering->failed |= failure.failed;
+}
+
+static bool write_mastered(void *context, const float *frames, size_t count) {
+    Rendering *rendering = context;
+    const RenderSettings *settings = rendering->settings;
+    return (!settings->progress || settings->progress(settings->context, 1)) &&
+           (count == 0 ||
+            audio_file_write(&rendering->tracks->file, frames, count, rendering->messages));
+}
+
+static void finish_measuring(Rendering *rendering) {
+    const RenderSettings *settings = rendering->settings;
+    RenderTrack *mix = rendering->tracks;
+    track_measure(mix);
+    rendering->measured = mix->meter != NULL;
+    if (mix->meter)
+        rendering->loudness = loudness_meter_finish(mix->meter);
+    if (!mix->unmastered)
+        return;
+    Mastering mastering = {
+        .mix = mix->unmastered,
+        .frames = rendering->excerpt.end - rendering->excerpt.first,
+        .rate = settings->format.rate,
+        .loops = rendering->excerpt.loops,
+        .lufs = settings->lufs,
+        .ceiling = settings->format.container == CONTAINER_OGG ? OGG_CEILING : CEILING,
+        .write = write_mastered,
+        .context = rendering,
+    };
+    Failure failure = {0};
+    rendering->failed =
+        rendering->failed || !master_mix(&mastering, &rendering->loudness, &failure);
+    if (failure.failed)
+        message_error(rendering->messages, "--lufs: %s", failure.message);
+    fclose(mix->unmastered);
+}
+
 static void announce(const Rendering *rendering) {
     Text length = {0};
     write_clock_time(&length, (double)(rendering->excerpt.end - rendering->excerpt.first) /
                                   rendering->feed.sampler.rate);
+    if (rendering->measured && isfinite(rendering->loudness.lufs))
+        text_format(&length, ", %.1f LUFS", rendering->loudness.lufs);
+    if (rendering->measured && isfinite(rendering->loudness.true_peak))
+        text_format(&length, ", true peak %.1f dBTP", rendering->loudness.true_peak);
     size_t stems = rendering->track_count - 1;
     if (stems > 0)
         text_format(&length, ", and %zu stem%s beside it", stems, stems == 1 ? "" : "s");
@@ -148,7 +219,9 @@ static bool write_files(Rendering *rendering) {
     start_tracks(rendering,
                  1 + (rendering->settings->stems ? rendering->feed.score->voice_count : 0));
     rendering->failed = !open_files(rendering);
+    start_measuring(rendering);
     run(rendering, true);
+    finish_measuring(rendering);
     bool written = !rendering->failed && keep_files(rendering);
     if (written)
         announce(rendering);

@@ -12,8 +12,10 @@ typedef struct {
     Depth stem_depth;
     size_t threads;
     bool limited;
-    bool stems; // beside OUT.wav, an unlimited OUT.VOICE.wav for each voice
-    bool loop;  // no tails at the end: they ring over the start instead
+    bool metered; // it reports the loudness
+    double lufs;  // below 0, the loudness to deliver, by a limiter that takes the place of that one
+    bool stems;   // beside OUT.wav, an unlimited OUT.VOICE.wav for each voice
+    bool loop;    // no tails at the end: they ring over the start instead
     // Unless NULL, called now and then with the share that is done, from 0 to 1. It may show and
     // empty the messages. Returning false cancels the render.
     bool (*progress)(void *context, double share);

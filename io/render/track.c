@@ -1,5 +1,9 @@
 #include "io/render/track.h"
 
+#include "dsl/messages.h"
+
+#include <errno.h>
+
 #include <assert.h>
 
 void track_pull(RenderTrack *track) {
@@ -27,7 +31,26 @@ void track_write(RenderTrack *track, int64_t frame, Excerpt excerpt) {
         join_seam(track, frame, excerpt);
     int64_t first = MAX_OF(excerpt.first - frame, 0),
             end = MIN_OF(excerpt.end - frame, CHUNK_FRAMES);
-    if (first < end && !audio_file_write(&track->file, track->chunk[first], (size_t)(end - first),
-                                         &track->messages))
+    if (first >= end)
+        return;
+    size_t count = (size_t)(end - first);
+    assert(track->unmeasured_count == 0);
+    track->unmeasured_count = track->meter ? count : 0;
+    memcpy(track->unmeasured, track->chunk[first],
+           track->unmeasured_count * sizeof track->chunk[0]);
+    if (!track->unmastered) {
+        track->failed |=
+            !audio_file_write(&track->file, track->chunk[first], count, &track->messages);
+    } else if (fwrite(track->chunk[first], sizeof track->chunk[0], count, track->unmastered) !=
+               count) {
+        message_error(&track->messages, "cannot keep the mix in a temporary file: %s",
+                      strerror(errno));
         track->failed = true;
+    }
+}
+
+void track_measure(RenderTrack *track) {
+    if (track->unmeasured_count > 0)
+        loudness_meter_add(track->meter, track->unmeasured[0], track->unmeasured_count);
+    track->unmeasured_count = 0;
 }

@@ -2,6 +2,9 @@
 #pragma once
 #include "audio/mix/mixer.h"
 #include "io/files/audio_file.h"
+#include "io/render/loudness.h"
+
+#include <stdio.h>
 
 enum {
     CHUNK_FRAMES = 1 << 14,
@@ -19,12 +22,18 @@ typedef struct {
 typedef struct {
     Mixer *mixer;
     AudioFile file;
-    Text messages; // its own, since tracks are written in parallel
+    LoudnessMeter *meter; // or NULL
+    FILE *unmastered;     // unless NULL, the frames wait here and do not go to the file
+    Text messages;        // its own, since tracks are written in parallel
     bool failed;
     float chunk[CHUNK_FRAMES][2];
+    float unmeasured[CHUNK_FRAMES][2]; // what was last written, which the meter has yet to see
+    size_t unmeasured_count;
     float seam[SEAM_FRAMES][2];
 } RenderTrack;
 
 void track_pull(RenderTrack *track);
 // Writes what the excerpt has of the chunk, which starts at `frame`.
 void track_write(RenderTrack *track, int64_t frame, Excerpt excerpt);
+// Shows the meter what has been written. It may run beside track_pull.
+void track_measure(RenderTrack *track);
