@@ -1,8 +1,11 @@
-// A smaller search that still shows whether a net can always come to an end. A cluster is the
-// transitions that are linked by needing the same places. Nothing outside one can disable its
-// members, so where a marking enables a whole cluster, the rest can wait. If each marking so found
-// can reach a certain dead one, then every marking can, and the same transitions fire; and one that
-// cannot reach it in this search cannot at all (Valmari's strong stubborn sets).
+// A partial-order reduction for the question whether a net can always come to an end (Valmari's
+// strong stubborn sets). A *conflict cluster* is a set of transitions that are linked by needing
+// the same places. Nothing outside a cluster can disable its members, so when a marking enables a
+// whole cluster, the search follows only that cluster.
+//
+// If every marking of this smaller search can reach a certain dead marking, then so can every
+// marking of the net, and the same transitions fire. A marking that cannot reach it in this search
+// cannot reach it at all.
 #pragma once
 #include "analysis/space/space.h"
 

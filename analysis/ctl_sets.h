@@ -1,4 +1,5 @@
-// The states in which each part of a formula is true or false.
+// For each subformula of a CTL formula, the set of states in which it is true and the set in which
+// it is false.
 #pragma once
 #include "analysis/space/space.h"
 

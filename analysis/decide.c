@@ -85,6 +85,7 @@ Verdict decide(const Question *question) {
         }
         assert(verdict.answer == ANSWER_UNKNOWN && !verdict.trace.exists);
     }
+    assert(verdict.answer != ANSWER_UNKNOWN || (verdict.reason && !verdict.trace.exists));
     return verdict;
 }
 

@@ -1,4 +1,5 @@
-// Answers a yes-or-no question about a net, by the fastest means that is sound for both.
+// Answers a yes-or-no question about a net, such as `EF dead`. It tries the methods of
+// method_table.h in turn, and each either settles the question or passes.
 #pragma once
 #include "analysis/method_table.h"
 #include "analysis/trace.h"

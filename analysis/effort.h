@@ -1,4 +1,5 @@
-// The words that every analysis shares: which view it takes, how far it may go, what it can answer.
+// What every analysis shares: the view that it takes of a net, the limits on its search, and its
+// three answers: yes, no and unknown.
 #pragma once
 #include <stdatomic.h>
 #include <stdbool.h>

@@ -1,4 +1,5 @@
-// The standard facts about a net in one view, from all of its states.
+// The state-space report: a net's standard properties in one view, such as its number of markings,
+// the bounds on its places, and whether it is live, reversible and fair.
 #pragma once
 #include "analysis/space/space.h"
 

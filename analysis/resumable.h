@@ -1,4 +1,5 @@
-// A search for a question's answer, which can be left off and taken up again.
+// A search for a question's answer that can be stopped and resumed, so that two methods can take
+// turns or a short search can be tried first.
 #pragma once
 #include "analysis/ctl.h"
 #include "analysis/decide.h"

@@ -142,7 +142,7 @@ RunReport run_report(Run *run, int64_t steps) {
     mpq_init(report.period);
     follow(run, steps, false);
     report.runs_forever = some_subnet_loops(run);
-    // While one subnet goes on, what is fed to another that has halted is subnet of the loop.
+    // While one subnet goes on, what is fed to another that has halted is part of the loop.
     if (report.runs_forever)
         follow(run, steps / HALTED_SHARE, true);
     RunTally tally = {.report = &report};

@@ -1,4 +1,5 @@
-// What becomes of a net's one performance: whether it stops or loops, and who is left out.
+// What happens when a net is played: whether it stops or loops, how long the loop is, and which
+// transitions never get to fire.
 #pragma once
 #include "engine/net/run.h"
 

@@ -1,6 +1,7 @@
-// A net with its colours erased. Where no colour has a say in what fires, or when, the skeleton's
-// counts and firings go exactly as the net's do, in far fewer states: a counter that never repeats
-// is one black token. It cannot see an expression that would fail.
+// The skeleton of a coloured net: the same net with its colours erased. A counter that goes 1, 2,
+// 3… for ever becomes one black token, so the skeleton has far fewer states. If no colour affects
+// what fires or when, its counts and firings are exactly the net's. It cannot show that an
+// expression would fail.
 #pragma once
 #include "analysis/space/space.h"
 

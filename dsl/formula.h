@@ -1,4 +1,4 @@
-// The text of a CTL formula, as in `!check`, to its tree.
+// Parses a CTL formula, such as the `AG EF marked(verse)` of a `!check` line.
 #pragma once
 #include "engine/net/formula.h"
 

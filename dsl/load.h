@@ -1,4 +1,5 @@
-// The notation to a piece.
+// Loads a piece from the text of a .petri file: parses it (syntax/), works out its expressions
+// (lower/) and runs its statements to build the nets and voices (assemble/).
 #pragma once
 #include "engine/base/diagnostics.h"
 #include "engine/piece/piece.h"

@@ -1,5 +1,5 @@
-// Sends the loader's errors and warnings to the caller's list: one for each spot in the text,
-// however often a loop passes it.
+// Collects the loader's errors and warnings in the caller's list. A mistake inside a `for` is
+// reported once, however often the loop passes it.
 #pragma once
 #include "engine/base/diagnostics.h"
 #include "engine/base/key_set.h"

@@ -45,6 +45,7 @@ static int64_t count_ready(const Marking *marking, uint32_t place, Value colour)
     if (marking_run_count(marking, place) <= SHORT_LIST_MAX)
         return marking_count_colour(marking, place, colour);
     const TokenQueue *queue = &marking->queues[place];
+    assert(token_run_in_order(queue->items, &VEC_LAST(*queue)) < 0);
     const TokenRun *run = bsearch(&(TokenRun){colour, 0}, queue->items, queue->count, sizeof *run,
                                   token_run_in_order);
     return run ? run->count : 0;
@@ -183,6 +184,7 @@ bool typed_bindings_each(Binder *binder, uint32_t index, const Marking *marking,
     if (!counts_allow(binder, transition, (Supply){marking, marking, NULL},
                       &binder->binding.needs_outside))
         return true;
+    assert(transition->plan);
     VEC_RESERVE(binder->slot_stack, transition->settings.slot_count + 1);
     TypedSearch search = {binder,
                           transition,

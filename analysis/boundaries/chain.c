@@ -81,51 +81,49 @@ uint64_t transition_signature(const Cut *cut, uint32_t transition) {
 typedef struct {
     const Touch *next, *last;
     uint32_t label;
-} Traveller;
+} OpenPath;
 
-typedef VEC(Traveller) Travellers;
+typedef VEC(OpenPath) OpenPaths;
 typedef VEC(LinkRule) Rules;
 
-// Takes the travellers through a segment. Those that have done the same so far get the same label,
+// Takes the open paths through a segment. Those that have done the same so far get the same label,
 // which is the number of their rule.
-static void cross_part(Travellers *travellers, uint32_t segment, int direction, Rules *rules) {
+static void cross_segment(OpenPaths *paths, uint32_t segment, int direction, Rules *rules) {
     KeySet known = {0};
     size_t kept = 0;
-    VEC_EACH (traveller, *travellers) {
-        bool acts = traveller->next->segment == segment,
-             ends = acts && traveller->next == traveller->last;
-        LinkRule rule = {traveller->label, acts ? traveller->next->action : NO_INDEX,
-                         ends ? NO_INDEX : 0};
+    VEC_EACH (path, *paths) {
+        bool acts = path->next->segment == segment, ends = acts && path->next == path->last;
+        LinkRule rule = {path->label, acts ? path->next->action : NO_INDEX, ends ? NO_INDEX : 0};
         uint32_t number = key_set_add(&known, &rule, sizeof rule);
         if (number == rules->count)
             VEC_PUSH(*rules, (LinkRule){rule.in, rule.action, ends ? NO_INDEX : number});
         if (!ends)
-            travellers->items[kept++] =
-                (Traveller){traveller->next + (acts ? direction : 0), traveller->last, number};
+            paths->items[kept++] =
+                (OpenPath){path->next + (acts ? direction : 0), path->last, number};
     }
-    travellers->count = kept;
+    paths->count = kept;
     key_set_free(&known);
 }
 
 static bool find_rules(const Cut *cut, bool backwards, Rules *rules) {
     size_t count = cut->first_places.count - 1, crossings = 0;
-    Travellers *starting = NEW(Travellers, count), travellers = {0};
+    OpenPaths *starting = NEW(OpenPaths, count), paths = {0};
     for (uint32_t t = 0; t < cut->problem->transition_count; t++) {
         const Touch *ends[] = {cut->touches.items + cut->first_touch[t],
                                cut->touches.items + cut->first_touch[t + 1] - 1};
         VEC_PUSH(starting[ends[backwards]->segment],
-                 (Traveller){ends[backwards], ends[!backwards], NO_INDEX});
+                 (OpenPath){ends[backwards], ends[!backwards], NO_INDEX});
         crossings += ends[1]->segment - ends[0]->segment;
     }
     for (size_t i = 0; i < count; i++) {
         uint32_t segment = (uint32_t)(backwards ? count - 1 - i : i);
-        VEC_APPEND(travellers, starting[segment].items, starting[segment].count);
+        VEC_APPEND(paths, starting[segment].items, starting[segment].count);
         VEC_FREE(starting[segment]);
         if (crossings <= CROSSINGS_MAX)
-            cross_part(&travellers, segment, backwards ? -1 : 1, &rules[i]);
+            cross_segment(&paths, segment, backwards ? -1 : 1, &rules[i]);
     }
     free(starting);
-    VEC_FREE(travellers);
+    VEC_FREE(paths);
     return crossings <= CROSSINGS_MAX;
 }
 

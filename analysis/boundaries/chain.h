@@ -1,7 +1,8 @@
-// A net cut into its segments, in a row. Each transition is a path through the row: it does
-// something, or nothing, in each segment from its first to its last, and crosses each boundary
-// under a label. Transitions that look alike from one side share a label, so labels are about as
-// few as ports.
+// Cuts a net into a row of *segments*, usually one for each use of a `part`, for compositional
+// checking. A transition may touch several segments. It is then a path along the row from the first
+// of them to the last: in each it does something or nothing, and it crosses each boundary under a
+// label. Transitions that look alike from one side share a label, so there are about as few labels
+// as ports.
 //
 // The labels come from the arcs, not from the wiring that the user wrote, so the chain is right
 // however the net was made.

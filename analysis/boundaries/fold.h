@@ -1,6 +1,7 @@
-// Folds a chain from its first segment on. All that is kept of the segments so far is a *summary*:
-// the smallest automaton over the labels of their boundary, blind to firings that do not cross it,
-// whose output after a word is the outlook that those segments can offer the goal.
+// Composes the segments of a chain one at a time, from the first on. The segments so far are
+// replaced by a *summary*: the minimal automaton over the labels of their boundary, in which
+// firings that do not cross it are hidden. The summary's output after a sequence of labels is the
+// most that those segments can then contribute to the goal (an Outlook; see goal.h).
 #pragma once
 #include "analysis/boundaries/automaton.h"
 #include "analysis/boundaries/chain.h"

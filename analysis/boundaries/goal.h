@@ -1,5 +1,6 @@
-// The test of the marking that is looked for, in a form that adds up segment by segment. Each atom
-// is a tally, and a *reading* has a word for each: what the segments so far have contributed.
+// The test of the marking that is looked for, in a form that can be added up segment by segment.
+// For `tokens(bit.*.one) >= 1000`, that is one running total. Each atom of the test has such a
+// *tally*, and a *reading* holds the value of each tally for the segments so far.
 #pragma once
 #include "analysis/reduce/problem.h"
 

@@ -1,4 +1,5 @@
-// Recovers firings from a fold, from its last segment back to its first.
+// Rebuilds the firings that reach the goal from the summaries of fold.h, working from the last
+// segment back to the first.
 #pragma once
 #include "analysis/boundaries/fold.h"
 #include "analysis/reduce/route.h"

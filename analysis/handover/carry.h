@@ -1,6 +1,7 @@
-// Moves a performance into a changed subnet. Held tokens are put back, and the firings that held
-// them are made again from their own instants by the new arcs, so a section keeps its place while
-// what it plays and where it leads can both change.
+// Carries a playing subnet's state over into its edited version. The tokens that running firings
+// hold are put back, and those firings are started again, at their original times, with the new
+// arcs. So an edit in the middle of a verse does not restart the verse, yet can change what it
+// plays and what follows it.
 #pragma once
 #include "analysis/handover/run_state.h"
 

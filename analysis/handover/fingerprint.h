@@ -1,4 +1,4 @@
-// Tells whether a subnet of an edited net is the one that was playing, and how far it is the same.
+// Hashes a subnet, to tell whether an edit left it as it was and, if not, how much of it changed.
 #pragma once
 #include "engine/net/net.h"
 

@@ -1,4 +1,5 @@
-// When an edit changes the colours that places declare, the tokens in play follow.
+// When an edit changes a place's declared colours, as from `#60` to `#62`, the tokens in play
+// change to match.
 #pragma once
 #include "engine/net/marking.h"
 

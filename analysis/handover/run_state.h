@@ -1,4 +1,4 @@
-// A playing net, caught at one moment.
+// The state of a playing net at one moment, subnet by subnet. Edits and pokes start from it.
 #pragma once
 #include "analysis/run_report.h"
 #include "engine/net/cursor.h"
@@ -23,5 +23,5 @@ bool run_state_is_whole(const RunState *frozen);
 // that.
 bool subnet_catch_up(Run *run, size_t subnet, Rat time, Failure *failure);
 
-// A frozen as one state of the whole net, at its next instant. The caller frees it.
+// All its subnets as one state of the whole net, at its next instant. The caller frees it.
 State run_state_joined(const RunState *frozen, Rat time, Store *store);

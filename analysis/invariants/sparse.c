@@ -114,9 +114,11 @@ static void cancel_in_large(const Sparse *a, const Sparse *b, uint32_t index, Sp
 }
 
 Sparse sparse_cancel(const Sparse *a, const Sparse *b, uint32_t index) {
+    assert(sparse_find(a, index) < a->count && sparse_find(b, index) < b->count);
     Sparse sum = {.items = memory_resized(NULL, (size_t)a->count + b->count, sizeof(Entry))};
     if (a->large || b->large || !cancel_in_words(a, b, index, &sum))
         cancel_in_large(a, b, index, &sum);
+    assert(sparse_find(&sum, index) == sum.count);
     return sum;
 }
 

@@ -1,6 +1,7 @@
-// The incidence matrix under elimination. Each row is a weighting of nodes together with its effect
-// on every column; a row with no effect left is an invariant. Columns come up cheapest first, which
-// keeps rows short, and leaves a part of the net that explodes until all the others are done.
+// Gaussian elimination on the incidence matrix. Each row holds a weighting of nodes and the effect
+// of that weighting on every column. A row with no effect left is an invariant. The cheapest column
+// is eliminated first. That keeps rows short, and puts off any region of the net whose rows
+// multiply until all the others are done.
 #pragma once
 #include "analysis/invariants.h"
 #include "analysis/invariants/sparse.h"

@@ -1,4 +1,4 @@
-// Stills the independent subnets that a formula does not mention, where it cannot tell the
+// Disables the independent subnets that a formula does not mention, where it cannot tell the
 // difference.
 #include "analysis/methods.h"
 
@@ -48,8 +48,8 @@ static bool *subnets_mentioned(const Subnets *subnets, const Formula *formula) {
 // The same transitions, but that those of other subnets have only the arc `never`; NULL if no
 // subnet can be left out. Indices stay as they are, so formulas, states and traces serve for both
 // nets.
-static Transition *stilled_transitions(const Subnets *subnets, const Formula *formula,
-                                       const Arc *never) {
+static Transition *disabled_transitions(const Subnets *subnets, const Formula *formula,
+                                        const Arc *never) {
     const Net *net = subnets->whole;
     bool *mentioned = subnets_mentioned(subnets, formula);
     Transition *transitions = NULL;
@@ -92,7 +92,7 @@ static bool decide_in_subnets_mentioned(const Question *question, const Subnets 
         never.place++;
     if (never.place == net.place_count || !ignores_other_subnets(question))
         return false;
-    Transition *transitions = stilled_transitions(subnets, question->formula, &never);
+    Transition *transitions = disabled_transitions(subnets, question->formula, &never);
     if (!transitions)
         return false;
     net.transitions = transitions;

@@ -1,5 +1,6 @@
-// A question under `orders` about a net of black tokens, in the form that reductions work on: each
-// transition is a list of effects, and the formula speaks only of counts and of `dead`.
+// A question under `orders` about a net of black tokens, in the form that reductions work on. Each
+// transition is a list of effects (space/effects.h), and the formula is rewritten to mention only
+// token counts and `dead`.
 #pragma once
 #include "analysis/methods.h"
 #include "analysis/reduce/rewrite.h"

@@ -19,6 +19,7 @@ static void tally(Reducer *reducer, const Effect *effect, int sign) {
 
 static void add_transition(Reducer *reducer, ReducedTransition transition) {
     VEC_EACH (effect, transition.effects) {
+        assert(effect == transition.effects.items || effect[-1].place < effect->place);
         VEC_PUSH(reducer->places[effect->place].users, (uint32_t)reducer->transitions.count);
         tally(reducer, effect, 1);
     }
@@ -136,10 +137,12 @@ void reducer_remove_transition(Reducer *reducer, uint32_t index) {
     ReducedTransition *transition = &reducer->transitions.items[index];
     VEC_EACH (effect, transition->effects)
         tally(reducer, effect, -1);
+    assert(!transition->gone); // or its places would be discounted twice
     transition->gone = true;
 }
 
 void reducer_remove_place(Reducer *reducer, uint32_t place) {
+    assert(!reducer->places[place].gone);
     reducer_gather(reducer, place);
     VEC_EACH (use, reducer->uses)
         reducer_set_effect(reducer, use->transition, effect_void(place));
@@ -157,6 +160,7 @@ static Effect in_sequence(Effect first, Effect second, int64_t times) {
 }
 
 void reducer_add_sequence(Reducer *reducer, uint32_t first, uint32_t second, int64_t times) {
+    assert(times > 0);
     const EffectVec *a = &reducer->transitions.items[first].effects,
                     *b = &reducer->transitions.items[second].effects;
     ReducedTransition both = {.first = first, .second = second, .times = times};

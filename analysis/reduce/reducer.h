@@ -1,5 +1,6 @@
-// A net in the course of being made smaller, which remembers how to turn its firings back into
-// those of the problem's net. Places keep their numbers; a changed transition is a new one.
+// A net while structural reduction rules, such as agglomeration, make it smaller. It remembers how
+// to turn a firing of the small net back into firings of the original. Places keep their numbers. A
+// transition that is changed is added as a new one.
 #pragma once
 #include "analysis/reduce/problem.h"
 #include "analysis/reduce/route.h"

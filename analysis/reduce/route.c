@@ -2,6 +2,7 @@
 
 static bool replays(Trace *trace, const Search *search, const Route *route, unsigned periods,
                     bool may_grow) {
+    assert(route->loop_length <= route->steps.count);
     *trace = (Trace){.exists = true,
                      .view = VIEW_ORDERS,
                      .loop_length = route->loop_length,
@@ -20,7 +21,7 @@ static bool replays(Trace *trace, const Search *search, const Route *route, unsi
 void verdict_take_route(Verdict *verdict, const Search *search, Route *route) {
     trace_free(&verdict->trace);
     verdict->trace_too_long = route->too_long;
-    // A place that a reduction left out may gain tokens on every period or, if the loop resets it,
+    // A place that a reduction left out may gain tokens in every period or, if the loop resets it,
     // come back to the same count only from the second period on.
     if (!route->too_long && !replays(&verdict->trace, search, route, 1, false) &&
         !replays(&verdict->trace, search, route, 2, false) &&

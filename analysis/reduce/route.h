@@ -1,5 +1,5 @@
-// Firings that a reduction has found, on their way to being a trace of the net that was asked
-// about.
+// A sequence of firings that a reduction has found. It becomes a verdict's trace only once it has
+// been replayed on the net that was asked about.
 #pragma once
 #include "analysis/decide.h"
 

@@ -8,7 +8,7 @@
 enum { WORK_LEAST = 1500000, WORK_AN_ARC = 100, LENGTH_LEAST = 64, CANDIDATES_COMPARED = 4 };
 
 // Which of the waiting transitions is tried next.
-typedef enum { GAIT_OLDEST, GAIT_GREEDY, GAIT_ANY, GAIT_NEWEST, GAIT_COUNT } Gait;
+typedef enum { WALK_OLDEST, WALK_GREEDY, WALK_ANY, WALK_NEWEST, WALK_COUNT } Heuristic;
 
 typedef struct {
     const Problem *problem;
@@ -50,14 +50,14 @@ static size_t random_position(RandomWalk *walker) {
     return hash_mix(0, walker->random++) % walker->waiting;
 }
 
-static size_t position_for(RandomWalk *walker, Gait gait) {
-    if (gait == GAIT_OLDEST)
+static size_t position_for(RandomWalk *walker, Heuristic heuristic) {
+    if (heuristic == WALK_OLDEST)
         return 0;
     size_t best = random_position(walker);
     // Always taking the newest would go round one small loop for ever.
-    if (gait == GAIT_NEWEST && hash_mix(1, walker->random) % 8 > 0)
+    if (heuristic == WALK_NEWEST && hash_mix(1, walker->random) % 8 > 0)
         return walker->waiting - 1;
-    for (int i = 1; gait == GAIT_GREEDY && i < CANDIDATES_COMPARED; i++) {
+    for (int i = 1; heuristic == WALK_GREEDY && i < CANDIDATES_COMPARED; i++) {
         size_t other = random_position(walker);
         if (walker->appeal[*ring_at(walker, other)] > walker->appeal[*ring_at(walker, best)])
             best = other;
@@ -66,9 +66,9 @@ static size_t position_for(RandomWalk *walker, Gait gait) {
 }
 
 // NO_INDEX if the marking is dead.
-static uint32_t take_enabled(RandomWalk *walker, Gait gait) {
+static uint32_t take_enabled(RandomWalk *walker, Heuristic heuristic) {
     while (walker->waiting > 0) {
-        size_t position = position_for(walker, gait);
+        size_t position = position_for(walker, heuristic);
         uint32_t transition = *ring_at(walker, position);
         if (position == 0)
             walker->oldest++;
@@ -98,7 +98,7 @@ static void fire(RandomWalk *walker, uint32_t transition) {
     offer(walker, transition);
 }
 
-static bool walk(RandomWalk *walker, Gait gait, size_t length) {
+static bool walk(RandomWalk *walker, Heuristic heuristic, size_t length) {
     const Problem *problem = walker->problem;
     int64_t goal_size = (int64_t)formula_size(problem->goal);
     memcpy(walker->counts, problem->initial, problem->place_count * sizeof *walker->counts);
@@ -109,7 +109,7 @@ static bool walk(RandomWalk *walker, Gait gait, size_t length) {
             offer(walker, t);
     for (; walker->steps_left > 0 && walker->work_left > 0; walker->work_left -= goal_size / 8) {
         walker->steps_left--;
-        uint32_t next = take_enabled(walker, gait);
+        uint32_t next = take_enabled(walker, heuristic);
         if (formula_holds_of(problem->goal, walker->counts, next == NO_INDEX))
             return true;
         if (next == NO_INDEX || walker->fired.count == length)
@@ -174,7 +174,7 @@ static bool find_goal(const Problem *problem, Verdict *verdict) {
          !effort_cancelled(&search->effort);
          i++, length = MIN_OF(length + length / 16, ROUTE_STEPS_MAX)) {
         walker.work_left -= (int64_t)transitions;
-        found = walk(&walker, (Gait)(i % GAIT_COUNT), length);
+        found = walk(&walker, (Heuristic)(i % WALK_COUNT), length);
     }
     verdict->markings += steps - walker.steps_left;
     if (found) {

@@ -1,4 +1,4 @@
-// The steps of a report.
+// The stages in which a state-space report is made, for the files of this folder.
 #pragma once
 #include "analysis/report.h"
 
@@ -9,7 +9,7 @@ SpaceReport report_blank(const Net *net);
 SpaceReport report_whole(const ReportOptions *options);
 
 // A report of the net without its colours, for one whose own search has not ended; blank if it has
-// no skeleton. Taking that uncoloured fills in whatever colours cannot change.
+// no skeleton. That report can fill in whatever colours cannot change.
 SpaceReport report_uncoloured(const ReportOptions *options, const Space *probe);
 void report_take_uncoloured(SpaceReport *report, const SpaceReport *uncoloured, const Net *net);
 

@@ -203,6 +203,7 @@ uint32_t contents_changed(Contents *contents, ContentChange change, uint32_t num
 }
 
 Contents *contents_new(const Net *net, Store *store) {
+    assert(net->rules.model && !net_has_precedence(net));
     Contents *contents = NEW(Contents, 1);
     *contents = (Contents){.binder = {.net = net, .store = store, .exploring = true},
                            .marking = marking_empty(net),

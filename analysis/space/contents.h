@@ -1,7 +1,7 @@
-// The firing rule of a typed net, remembered. Each multiset that a place comes to hold gets a
-// number, so a marking is a number for each place. A transition's bindings depend only on the
-// numbers of the places that it tests, and what a binding does to a place only on that place's, so
-// the rule itself is asked once about each.
+// A cache of a typed net's firing rule. Each multiset that a place comes to hold is given a number,
+// so a marking is one number for each place. A transition's bindings depend only on the numbers of
+// the places that it tests, and what a binding does to a place depends only on that place's number.
+// So the rule itself is asked only once about each combination.
 #pragma once
 #include "engine/net/binding.h"
 

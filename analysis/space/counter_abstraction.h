@@ -1,8 +1,11 @@
-// Makes a finite space of a net whose places grow without end. Past some count, its ceiling, more
-// tokens in a place change neither what can fire next nor the formula, so all such counts are kept
-// as the ceiling: "many". While no place falls from many, the space behaves exactly as the net
-// does. Taking from many may leave many, or fewer; then the space has every route of the net, and
-// perhaps others. A coloured place is abstracted only if nothing looks at it, and loses its
+// Counter abstraction, which users call `saturation`: it makes a finite state space of a net whose
+// places grow without limit. If no arc or formula can tell 3 tokens in a place from any larger
+// number, then 3 is the place's *ceiling*, and all counts from 3 up are stored as one value,
+// "many".
+//
+// As long as no place falls from many, the space behaves exactly as the net does. Taking a token
+// from many may leave many, or fewer. Once that happens the space has every route of the net, and
+// perhaps others too. A coloured place is abstracted only if nothing looks at it, and it loses its
 // colours.
 #pragma once
 #include "analysis/space/space.h"

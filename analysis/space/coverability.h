@@ -1,6 +1,7 @@
-// Karp and Miller's construction, under `orders`: a route that ends with more tokens than it began
-// with can be taken again, so those places grow without limit. That is only so where more tokens
-// never hinder, so a place with an inhibitor arc, a reset arc or a capacity must come back equal.
+// The Karp-Miller coverability graph, under `orders`. If a route ends with more tokens than it
+// began with, it can be taken again and again, so the places that gained are unbounded. That holds
+// only if more tokens never disable a transition, so a place with an inhibitor arc, a reset arc or
+// a capacity must come back to the same count.
 #pragma once
 #include "analysis/space/space.h"
 

@@ -1,5 +1,6 @@
-// What each transition of a net with only black tokens asks of each place and does to it, with all
-// the arcs between the two folded together.
+// For a net of black tokens, all the arcs between one transition and one place as a single
+// *effect*: the counts at which the place lets it fire, and how firing changes the count. `2*p -[ t
+// ]-> p` needs at least 2, and changes it by -1.
 #pragma once
 #include "engine/net/net.h"
 

@@ -1,4 +1,5 @@
-// What a space needs from whatever stores its states and finds their successors.
+// The interface between a state space and an *explorer*, which stores the states and finds their
+// successors. There are several explorers, each fast for one kind of net.
 #pragma once
 #include "engine/base/edges.h"
 #include "engine/net/formula.h"

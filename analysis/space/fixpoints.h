@@ -1,6 +1,7 @@
-// The two questions about paths that the temporal operators, liveness and soundness come down to.
-// Sweeping the states in their own order reads memory in a line, and mostly settles a question in a
-// few passes; where it does not, the components do. Each returns false if the search was cancelled.
+// The two fixpoints that the temporal operators, liveness and soundness reduce to: which states can
+// reach a set, and which can stay in one for ever. Passing over the states in order reads memory
+// sequentially, and usually settles it in a few passes. If it does not, the strongly connected
+// components are used instead. Each function returns false if the search was cancelled.
 #pragma once
 #include "analysis/space/space.h"
 

@@ -55,6 +55,8 @@ size_t space_bytes(const Space *space) {
 }
 
 Space *space_new(const Search *search) {
+    assert(search->view == VIEW_ORDERS || !search->net->rules.model);
+    assert(!search->start || search->start->net->place_count == search->net->place_count);
     Space *space = NEW(Space, 1);
     *space = (Space){.search = *search,
                      .count = 1,
@@ -132,6 +134,7 @@ bool space_grow(Space *space) {
             VEC_PUSH(space->dead, (uint32_t)(space->expanded + i));
     }
     space->expanded += expansion.state_count;
+    assert(space->expanded <= space->count);
     if (effort->progress)
         effort->progress(effort->context, space->count, space->edge_count);
     return true;
@@ -160,10 +163,12 @@ Edges space_edges(Space *space, uint32_t state) {
 }
 
 const Marking *space_marking(Space *space, uint32_t state) {
+    assert(state < space->count);
     return space->inside->explorer->marking(space->inside->explorer, state);
 }
 
 int64_t space_tokens(Space *space, uint32_t state, uint32_t place) {
+    assert(state < space->count && place < space->search.net->place_count);
     return space->inside->explorer->tokens(space->inside->explorer, state, place);
 }
 
@@ -210,10 +215,12 @@ bool space_is_dead(const Space *space, uint32_t state) {
 }
 
 bool space_is_enabled(Space *space, uint32_t state, uint32_t transition) {
+    assert(state < space->count);
     return space->inside->explorer->is_enabled(space->inside->explorer, state, transition);
 }
 
 static bool atom_holds(Space *space, uint32_t state, const Formula *atom) {
+    assert(!formula_is_temporal(atom));
     Explorer *explorer = space->inside->explorer;
     if (atom->kind == FORMULA_FINAL)
         return marking_is_final(space_marking(space, state));
@@ -233,6 +240,7 @@ static bool atom_holds(Space *space, uint32_t state, const Formula *atom) {
 }
 
 Answer space_holds(Space *space, uint32_t state, const Formula *formula) {
+    assert(state < space->count);
     if (formula->kind == FORMULA_DEAD)
         return state < space->expanded ? answer_of(space_is_dead(space, state)) : ANSWER_UNKNOWN;
     if (formula->kind == FORMULA_NOT)
@@ -251,6 +259,7 @@ Answer space_holds(Space *space, uint32_t state, const Formula *formula) {
 }
 
 Indices space_route(const Space *space, uint32_t state) {
+    assert(space->search.keep_routes && state < space->parents.count);
     Indices route = {0};
     size_t length = 0;
     for (uint32_t at = state; at != NO_INDEX; at = space->parents.items[at])

@@ -1,4 +1,5 @@
-// What a state remembers of the firings that led to it: a bit for each `firing` atom of a formula.
+// Lets a formula ask what has just fired. Each state gets one more bit for each `firing` atom of
+// the formula, set if the step into that state made the atom true.
 #pragma once
 #include "engine/net/formula.h"
 

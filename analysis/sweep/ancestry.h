@@ -1,5 +1,6 @@
-// How each marking that a sweep still has to visit was reached. A step is kept only while such a
-// marking descends from it, so the tree is far smaller than all that has been visited.
+// For the sweep-line method: how each marking that is still to be visited was reached, so that a
+// trace can be given. A step is kept only while some such marking descends from it, so this tree is
+// far smaller than all that has been visited.
 #pragma once
 #include "analysis/reduce/route.h"
 

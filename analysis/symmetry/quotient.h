@@ -1,6 +1,6 @@
-// The firings of a net of black tokens, thinned by whichever of symmetry and stubborn sets the
-// question allows. The two combine because a symmetry keeps each marking's distance from the goal,
-// and a stubborn set always holds a firing that shortens it.
+// The successors of a marking under symmetry reduction, stubborn sets or both, whichever the
+// question allows. The two can be combined because symmetric markings are equally far from the
+// goal, and a stubborn set always holds a firing that gets closer to it.
 #pragma once
 #include "analysis/reduce/route.h"
 #include "analysis/reduce/stubborn.h"

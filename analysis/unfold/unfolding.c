@@ -58,7 +58,7 @@ static const Net *lenient_net(Unfolder *unfolder) {
             unfolder->has_total[arc->place] |=
                 arc->kind == ARC_INHIBITOR ||
                 (arc->kind == ARC_READ && !arc->colour && !net->rules.model);
-            // One of weight 0 marks a transition that has been stilled for good.
+            // One of weight 0 marks a transition that has been disabled for good.
             if (arc->kind == ARC_INHIBITOR && arc->weight > 0)
                 arc->weight = INT64_MAX;
         }

@@ -1,6 +1,7 @@
-// A coloured net as a net of black tokens that behaves alike under `orders`: a place for each
-// colour that a place may come to hold, and a transition for each binding. The firing rule itself
-// supplies both, so there is no second reading of the inscriptions.
+// Unfolds a coloured net into a net of black tokens that behaves the same under `orders`. A place
+// that may hold red or blue becomes two places, and a transition becomes one for each of its
+// bindings. Both are found by running the firing rule itself, so the inscriptions are never
+// interpreted a second time.
 #pragma once
 #include "analysis/reduce/route.h"
 

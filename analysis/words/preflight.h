@@ -1,4 +1,4 @@
-// The short form of `check` that comes before sound.
+// The short form of `check` that is printed before a piece is played or rendered.
 #pragma once
 #include "analysis/run_report.h"
 #include "engine/piece/piece.h"

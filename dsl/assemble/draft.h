@@ -1,4 +1,5 @@
-// A net while its statements run, and the functions that run them.
+// A net that is being built, and the functions that run the statements of the notation to add to
+// it.
 #pragma once
 #include "dsl/lower/lower.h"
 

@@ -1,4 +1,5 @@
-// What the two halves of the formula parser share: a position in the text, and the leaves.
+// What the files of the formula parser share: a position in the text, and functions that read
+// names, numbers and colours.
 #pragma once
 #include "dsl/formula.h"
 

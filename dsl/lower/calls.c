@@ -48,8 +48,7 @@ static bool compile(Loader *loader, Definition *function) {
     Arena *arena = &loader->piece->arena;
     UserFunction *compiled = ARENA_NEW(arena, UserFunction, 1);
     Expr *body = ARENA_NEW(arena, Expr, 1), *slots = NEW(Expr, arity(function));
-    *compiled = (UserFunction){arena_format(arena, "%s", function->symbol->name),
-                               (uint32_t)arity(function), body};
+    compiled->body = body;
     function->compiled = compiled;
     for (uint32_t i = 0; i < arity(function); i++)
         slots[i] = (Expr){.kind = EXPR_SLOT, .slot = i};

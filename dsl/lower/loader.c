@@ -41,6 +41,7 @@ void load_warning(Loader *loader, SourceSpan at, const char *format, ...) {
 }
 
 bool load_failure(Loader *loader, Failure *failure, SourceSpan otherwise) {
+    assert(failure->failed);
     enum { STEPS_TO_WORD_A_FAILURE = 50 };
     load_error(loader, failure->at.length > 0 ? failure->at : otherwise, "%s", failure->message);
     failure->failed = false;
@@ -60,6 +61,7 @@ static size_t bytes_used(const Loader *loader) {
 }
 
 bool load_spend(Loader *loader, SourceSpan at, int64_t steps) {
+    assert(steps >= 0);
     if (!budget_spend(&loader->budget, steps))
         return load_limit(loader, at, LOAD_STEPS_MAX, "steps of work while loading");
     if (bytes_used(loader) > LOAD_BYTES_MAX)

@@ -1,5 +1,6 @@
-// Syntax to expressions that the engine can run. Whatever does not depend on a token is worked out
-// here and now, which is how a wrong type is refused at load.
+// Turns syntax into expressions that the engine can evaluate. Whatever does not depend on a token,
+// such as `60 + 7`, is worked out at once (constant folding), which is how most wrong types are
+// refused while the piece loads.
 #pragma once
 #include "dsl/lower/loader.h"
 

@@ -1,5 +1,6 @@
-// PNML that we write carries the piece that it was made from, since PNML has no words for most of
-// what a piece says. That piece is believed only while the nets around it still match it.
+// PNML cannot express most of what a piece says, so the PNML that we write carries the piece's text
+// inside it. When such a file is read, that text is used only if the PNML nets around it still
+// match it.
 #pragma once
 #include "models/loader.h"
 

@@ -11,6 +11,8 @@ typedef struct {
 } Flattening;
 
 static uint32_t *joints_with(const Flattening *flattening, Member member) {
+    assert(member.transition <
+           leaf_of(flattening->assembly, member.instance)->net->transition_count);
     return &flattening->joint_counts[flattening->first_count[member.instance] + member.transition];
 }
 
@@ -34,6 +36,7 @@ static bool sounds(const Expr *emit) {
 
 // The member that tells this joint from others best; among equals, the one that does most.
 static Member namesake(const Flattening *flattening, const Joint *joint) {
+    assert(joint->member_count > 0);
     Member best = joint->members[0];
     int64_t best_score = INT64_MIN;
     for (uint32_t i = 0; i < joint->member_count; i++) {

@@ -16,6 +16,7 @@ const char *skip_blank(const char *text) {
 }
 
 const char *skip_quotation(const char *text) {
+    assert(*text == '"' || *text == '\'');
     char quote = *text++;
     if (quote == '"') { // mini-notation may run over several lines
         const char *close = strchr(text, '"');

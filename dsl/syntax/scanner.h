@@ -1,6 +1,7 @@
-// A cursor over the text. What counts as one word depends on where it stands (`n-1` is a name on an
-// arc and a difference in a guard), so the parser asks for what it expects and there are no tokens.
-// Once a statement has failed nothing more is accepted, which unwinds the parser.
+// A cursor over the text, for the parser. There is no separate list of tokens, because what counts
+// as a word depends on where it stands: `n-1` is a name on an arc and a subtraction in a guard.
+// Instead the parser asks for what it expects. Once a statement has failed the scanner accepts
+// nothing more, so the parser's functions all return.
 #pragma once
 #include "dsl/syntax/names.h"
 #include "engine/base/failure.h"

@@ -16,6 +16,7 @@ static uint32_t *slot_for(const KeySet *set, Key wanted) {
 }
 
 static Key key_of(const void *bytes, size_t length) {
+    assert(length <= UINT32_MAX);
     return (Key){bytes, (uint32_t)length, (uint32_t)hash_bytes(bytes, length)};
 }
 

@@ -1,5 +1,6 @@
-// Which transitions a round should try, and in what order. One that lacks tokens sleeps on the
-// place that lacks them, so a round costs what is happening, however large the net.
+// Lists the transitions that a round should try, in the conflict policy's order. If `t` needs a
+// token from an empty place `p`, it is left off the list until `p` gains one. So a round costs in
+// proportion to what is happening, however large the net is.
 #pragma once
 #include "engine/net/state.h"
 

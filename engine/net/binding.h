@@ -1,5 +1,6 @@
-// The half of the firing rule that every view shares: which tokens a transition can take from a
-// marking, and which it then gives.
+// Finds bindings. For `p(x) -[ t ]-> q(x + 1)` with a 60 in `p`, the binding is x = 60: it takes
+// that token and gives 61. This is the half of the firing rule that every view shares; state.h adds
+// time and the conflict policy.
 #pragma once
 #include "engine/net/marking.h"
 

@@ -76,6 +76,7 @@ void builder_set_alias(NetBuilder *builder, bool of_place, uint32_t node, const 
 }
 
 void builder_add_tokens(NetBuilder *builder, uint32_t place, Value colour, int64_t count) {
+    assert(place < builder->places.count && count >= 0);
     TokenRuns *runs = &builder->tokens.items[place];
     if (count == 0)
         return;
@@ -87,6 +88,8 @@ void builder_add_tokens(NetBuilder *builder, uint32_t place, Value colour, int64
 }
 
 void builder_add_arc(NetBuilder *builder, uint32_t transition, Arc arc) {
+    assert(transition < builder->transitions.count && arc.place < builder->places.count);
+    assert(arc.kind < ARC_KINDS && arc.weight >= 0);
     VEC_PUSH(builder->arcs, (LooseArc){transition, arc});
 }
 

@@ -1,4 +1,4 @@
-// Works out which places can ever hold a colour, so that all the others are bare counts.
+// Works out which places can ever hold a coloured token. All the others are stored as plain counts.
 #pragma once
 #include "engine/net/net.h"
 

@@ -1,4 +1,5 @@
-// Groups the entrants of a race so that order can matter only within a group.
+// Finds the conflict sets of a round. Two transitions that want the same token are in one set; the
+// order in which transitions are tried can matter only within a set.
 #pragma once
 #include "engine/net/agenda.h"
 

@@ -11,6 +11,7 @@ Cursor cursor_start(State state) {
 }
 
 void cursor_assign(Cursor *cursor, const Cursor *source) {
+    assert(cursor != source);
     State own = cursor->state;
     state_assign(&own, &source->state);
     *cursor = *source;

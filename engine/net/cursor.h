@@ -1,4 +1,5 @@
-// Walks a net's performance one instant at a time: landings, then fed tokens, then rounds.
+// Steps through a net's performance one instant at a time. At each instant the outputs that are due
+// arrive first, then fed tokens, and then the rounds are played.
 #pragma once
 #include "engine/net/feed.h"
 #include "engine/net/state.h"

@@ -1,4 +1,5 @@
-// What token counts alone say about a transition. For a plain one that is the whole answer.
+// Tests whether a transition is enabled as far as token counts can tell. For a transition with no
+// colours and no guard, that is the whole answer.
 #pragma once
 #include "engine/net/binding.h"
 

@@ -1,5 +1,6 @@
-// Finds out where a performance leads: to a loop, or to a stop. It follows Brent's method,
-// comparing each state with one saved at doubling distances, so it needs room for only two.
+// Finds out whether a performance ends in a loop or stops. (A *lasso* is a lead-in followed by a
+// loop.) It uses Brent's cycle detection: each state is compared with one saved state, which is
+// replaced after 1, 2, 4, 8… steps, so only two states are ever kept.
 #pragma once
 #include "engine/net/cursor.h"
 

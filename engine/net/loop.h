@@ -1,4 +1,5 @@
-// The shortest lead-in of a loop that has been found, and what one loop of it holds.
+// Measures a loop that lasso.h has found: the earliest time from which it repeats, and what fires
+// in one period.
 #pragma once
 #include "engine/net/lasso.h"
 

@@ -1,4 +1,5 @@
-// Everything that can happen next in a performance: the steps of the `played` view.
+// Lists everything that can happen next in a performance. If two transitions want one token under
+// `random`, there are two outcomes. These are the edges of the `played` view.
 #pragma once
 #include "engine/net/monitor.h"
 

@@ -1,6 +1,7 @@
-// Random access to a performance in bounded memory. Time is cut into pages; the few last used are
-// kept, and any other is replayed from a checkpoint. Checkpoints thin out with distance from the
-// newest, so a step back costs in proportion to its length.
+// Lets any stretch of a performance that has no known loop be read in bounded memory. Time is cut
+// into pages, and the few that were used last are kept. Any other page is played again from the
+// nearest earlier checkpoint. Older checkpoints are further apart, so going back ten cycles costs
+// about ten cycles of playing.
 #pragma once
 #include "engine/net/cursor.h"
 

@@ -1,7 +1,11 @@
-// Tokens from outside may reach a timed net at any time, but few of those times differ. Let every
-// duration be a multiple of one unit. Two states are in one region if they have the same dues, each
-// as many whole units away, with what is left over in the same order, and zero for the same ones.
-// Whatever can happen from one can happen from the other (Alur and Dill's regions).
+// Makes finite the times at which a token from outside can reach a timed net (Alur and Dill's
+// regions). If the only thing pending is due in one cycle, a token that comes after 0.3 cycles has
+// the same effect as one after 0.4, so only one of them need be tried.
+//
+// In general, let every duration be a multiple of one unit. Two states are in one region if the
+// same things are due in both, each the same number of whole units away, and the fractions left
+// over are in the same order and are zero for the same ones. Whatever can happen from one state can
+// then happen from the other.
 #pragma once
 #include "engine/net/state.h"
 

@@ -1,5 +1,6 @@
-// The one performance of a net, readable at any time in any order, in bounded memory. Each
-// connected subnet runs alone: through its loop where it has one, else from thinned checkpoints.
+// A net's performance: what fires when, and what its places hold. Any time can be read, in any
+// order, in bounded memory. Each connected subnet is followed on its own, by a track (track.h):
+// through its loop if it has one, and otherwise from checkpoints (pages.h).
 #pragma once
 #include "engine/net/feed.h"
 #include "engine/net/state.h"
@@ -66,7 +67,7 @@ typedef enum {
 } Earlier;
 
 struct Opening;
-// The door for edits and pokes: before the subnet is first read, replaces it from the opening on.
+// For edits and pokes: before the subnet is first read, replaces it from the opening on.
 void run_resume(Run *run, size_t subnet, const struct Opening *opening, Earlier earlier);
 // `past` is the run that this one replaced, and must live until it is replaced here by NULL.
 void run_set_past(Run *run, Run *past);

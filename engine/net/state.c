@@ -13,12 +13,12 @@ bool firings_alike(const Firing *a, const Firing *b) {
 }
 
 uint64_t firing_hash(const Firing *firing) {
-    Value subnets[] = {firing->emit, firing->colour, firing->pattern,
-                       value_number(rat_sub(firing->span.begin, firing->at)),
-                       value_number(rat_sub(firing->span.end, firing->at))};
+    Value fields[] = {firing->emit, firing->colour, firing->pattern,
+                      value_number(rat_sub(firing->span.begin, firing->at)),
+                      value_number(rat_sub(firing->span.end, firing->at))};
     uint64_t hash = firing->transition;
-    for (size_t i = 0; i < COUNT_OF(subnets); i++)
-        hash = hash_mix(hash, value_hash(subnets[i]));
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        hash = hash_mix(hash, value_hash(fields[i]));
     return hash;
 }
 
@@ -127,6 +127,8 @@ static void encode_dues(const State *state, ColourEncoder encode, Bytes *out) {
     int64_t count = 0;
     Rat at = state->now, wait = RAT_ZERO;
     VEC_EACH (due, state->dues) {
+        // Equal states get equal bytes only if the dues are in order, and 0 ends the list.
+        assert(due->count > 0 && rat_compare(due->at, at) >= 0);
         count += due->count;
         if (due < &VEC_LAST(state->dues) && dues_alike(due, due + 1))
             continue;

@@ -1,6 +1,8 @@
-// Splits a net into its connected subnets, each a net of its own with the same name and rules.
-// A subnet has no name tables: look a name up in the whole net. There is always at least one
-// subnet.
+// Splits a net into its connected subnets. Two rings that share no place are two subnets, and can
+// be played or checked separately. There is always at least one.
+//
+// Each subnet is a Net with the whole net's name and rules, but no name tables: look a name up in
+// the whole net.
 #pragma once
 #include "engine/net/net.h"
 

@@ -40,7 +40,7 @@ bool number_from_other(Value value, Value *number) {
                    ? rat_int(sign ? -note : note)
                    : rat_parse(value_string(value), length);
     if (rat_valid(read))
-        *number = value_number(read);
+        *number = rat_valid(read) ? value_number(read) : BLACK;
     return rat_valid(read);
 }
 

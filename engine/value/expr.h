@@ -46,8 +46,6 @@ typedef struct Function Function;
 typedef struct Primitive Primitive;
 
 typedef struct {
-    const char *name;
-    uint32_t parameter_count;
     const Expr *body; // may apply this same function
 } UserFunction;
 

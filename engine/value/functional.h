@@ -1,4 +1,5 @@
-// The functional half of the evaluator: lists, matching by cases, and functions as values.
+// The part of the evaluator that CPN ML needs and the notation does not: lists, pattern matching by
+// cases, and closures.
 #pragma once
 #include "engine/value/expr.h"
 #include "engine/value/shapes.h"

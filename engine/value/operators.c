@@ -53,7 +53,7 @@ static bool arithmetic(Failure *failure, Operator op, Value a, Value b, SourceSp
         return isfinite(result->real) || failure_set(failure, at, "this number is too large");
     }
     Rat exact = exact_arithmetic(op, value_rat(a), value_rat(b));
-    *result = value_number(exact);
+    *result = rat_valid(exact) ? value_number(exact) : BLACK;
     return rat_valid(exact) || failure_set(failure, at,
                                            "this number is too large or too fine to keep exactly "
                                            "(the limit is 63 bits above and below the line)");

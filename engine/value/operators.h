@@ -1,4 +1,4 @@
-// What the operators do to values.
+// Applies an operator, such as `+`, `==` or indexing, to values that have already been worked out.
 #pragma once
 #include "engine/value/expr.h"
 

@@ -1,4 +1,5 @@
-// Colours with more structure than a tuple. Each is a VALUE_TUPLE whose `op` is its shape.
+// Lists, records, variants and time-stamped tokens, which only models have. Each is stored as a
+// VALUE_TUPLE whose `op` says which it is.
 #pragma once
 #include "engine/value/store.h"
 

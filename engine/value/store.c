@@ -29,6 +29,7 @@ typedef struct {
 enum { FIRST_SLOTS = 8, UNCROWDED_BYTES = 64 << 10 };
 
 Store *store_new(const Store *parent) {
+    assert(!parent || parent->level < UINT8_MAX);
     Store *store = NEW(Store, 1);
     store->parent = parent;
     store->level = parent ? (uint8_t)(parent->level + 1) : 0;
@@ -132,6 +133,7 @@ static const Object *twin_without_spans(Store *store, const Object *object) {
 
 Value store_object(Store *store, ValueKind kind, unsigned op, const Value *items, size_t count,
                    SourceSpan at, Value derived) {
+    assert(kind > VALUE_TEXT && op <= UINT16_MAX);
     ObjectKey recipe = {kind, op, items, count, count * sizeof *items, at.length > 0 ? at : NOWHERE,
                         0};
     recipe.key =
@@ -148,6 +150,7 @@ Value store_object(Store *store, ValueKind kind, unsigned op, const Value *items
         if (!value_is_object(items[i]))
             continue;
         const Object *item = items[i].object;
+        assert(item->level <= store->level); // or it would be freed before what holds it
         has_spans |= item->identity != item;
         object->size = (uint32_t)MIN_OF((uint64_t)object->size + item->size, UINT32_MAX);
         object->depth = (uint16_t)MAX_OF(object->depth, MIN_OF(item->depth + 1, UINT16_MAX));
@@ -227,6 +230,7 @@ void store_sweep(Store *store) {
             store->slots[i].object = NULL;
         }
     }
+    assert((store->bytes == 0) == (store->object_count == 0));
     store->bytes_after_sweep = store->bytes;
     rehash(store, store->slot_count);
 }

@@ -1,5 +1,8 @@
-// Interns objects, so that equal structures are one object. A store belongs to one thread. It may
-// have a parent that no longer changes (the piece's), whose objects it shares and never frees.
+// Owns objects, and interns them: making the tuple (60, 1/4) twice gives the same object, so
+// equality compares pointers.
+//
+// A store belongs to one thread. It may have a parent that no longer changes, such as the piece's
+// store. It then shares the parent's objects, and never frees them.
 #pragma once
 #include "engine/value/value.h"
 

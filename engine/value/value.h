@@ -76,6 +76,7 @@ static inline bool value_is_numeric(Value value) {
 
 // `number` must be valid.
 static inline Value value_number(Rat number) {
+    assert(number.den > 0);
     return (Value){.num = number.num, .tag = number.den};
 }
 static inline Value value_int(int64_t whole) {
@@ -92,12 +93,15 @@ static inline Value value_object(const Object *object) {
 }
 
 static inline Rat value_rat(Value number) {
+    assert(number.tag > 0);
     return (Rat){number.num, number.tag};
 }
 static inline double value_double(Value numeric) {
+    assert(value_is_numeric(numeric));
     return numeric.tag > 0 ? rat_to_double(value_rat(numeric)) : numeric.real;
 }
 static inline const char *value_string(Value text) {
+    assert(value_is(text, VALUE_TEXT));
     return (const char *)text.object->items;
 }
 

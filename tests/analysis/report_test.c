@@ -169,7 +169,7 @@ static void compare_liveness(const NaiveGraph *graph, const SpaceReport *report)
     }
 }
 
-// Whatever is claimed of an endless space must fit the subnet of it that the naive checker saw.
+// Whatever is claimed of an endless space must fit the part of it that the naive checker saw.
 static bool compare_partial(const NaiveGraph *graph) {
     SpaceReport report = report_on_net(&(ReportOptions){
         .search = {graph->net, graph->store, graph->view, .effort.markings = NAIVE_STATES / 2}});

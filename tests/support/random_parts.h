@@ -3,7 +3,7 @@
 #include "analysis/decide.h"
 #include "support/naive_checker.h"
 
-// Subnets in rows, rings and side by side, with every arc kind. Most are safe. If `alike`, they are
+// Parts in rows, rings and side by side, with every arc kind. Most are safe. If `alike`, they are
 // copies of one part that share at most one other, so the net has symmetries. Appends its text.
 Piece *random_parts_piece(uint64_t *seed, bool alike, Text *text);
 
