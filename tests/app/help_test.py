@@ -51,7 +51,7 @@ class HelpTest(FolderCase):
             ("ren", "render"),
             ("render x --ste", "--stems"),
             ("check --samp", "--samples"),
-            ("send uns", "unsolo"),
+            ("send unso", "unsolo"),
             ("play ex", ""),
         ):
             self.assertEqual(
@@ -69,7 +69,7 @@ class HelpTest(FolderCase):
         for line, offered in (
             ("ren", "render"),
             ("render x --ste", "--stems"),
-            ("send uns", "unsolo"),
+            ("send unso", "unsolo"),
         ):
             self.assertEqual(
                 output(

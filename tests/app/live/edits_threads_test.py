@@ -5,7 +5,7 @@ import unittest
 from pathlib import Path
 
 from player import Player
-from program import NATIVE_LINUX, PIECES, UNSANITIZED, FolderCase, only_if
+from program import PIECES, UNSANITIZED, FolderCase
 
 INTRO = (PIECES / "edit-after-intro.petri").read_text()
 VOICE = 'play extra = s("hh")\n'
@@ -43,7 +43,6 @@ class ChecksTest(FolderCase):
         self.assertIn("not because of", Player(self, text).send("eval", "-e", text + VOICE).stdout)
 
     @UNSANITIZED
-    @only_if(NATIVE_LINUX)
     def test_a_check_that_wants_more_memory_than_there_is_leaves_the_music_playing(self):
         endless = ("!quantize 0\n!check AG EF marked(p)\n!conflict random\np : ((0, 0))\n"
                    "p((i, j)) -[ t ]-> p((i + 1, j))\np((i, j)) -[ u ]-> p((i, j + 1))\n")
