@@ -29,7 +29,7 @@ static bool start(PetrichorRenderer *renderer, const Source *source, Span span, 
     VEC_PUSH(renderer->feed.mixers, mixer_new((MixerSettings){.rate = rate,
                                                               .kernels = kernels_available(0),
                                                               .threads = 1,
-                                                              .cue_capacity = WAITING_CUES,
+                                                              .cue_capacity = WAITING_CUES_AT_FIRST,
                                                               .voice = EVERY_VOICE,
                                                               .limited = true}));
     return true;

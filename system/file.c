@@ -1,5 +1,7 @@
 #include "system/file.h"
 
+#include "system/inputs.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -11,6 +13,9 @@ bool file_read(const char *path, Text *contents, Failure *failure) {
     enum { CHUNK = 1 << 16 };
     bool standard = strcmp(path, "-") == 0;
     FILE *file = standard ? stdin : fopen(path, "rb");
+    struct stat details;
+    if (file && fstat(fileno(file), &details) == 0)
+        inputs_add(&details);
     contents->count = 0;
     while (file && !feof(file) && !ferror(file) && contents->count <= FILE_BYTES_MAX) {
         VEC_RESERVE(*contents, contents->count + CHUNK + 1);

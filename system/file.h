@@ -4,6 +4,7 @@
 #include "engine/base/text.h"
 
 // Replaces `contents` with a whole file, or with standard input for "-". It fails above 128 MB.
+// The file becomes one of the inputs (system/inputs.h).
 bool file_read(const char *path, Text *contents, Failure *failure);
 
 // Leaves errno set when it returns false.

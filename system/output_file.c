@@ -1,5 +1,6 @@
 #include "system/output_file.h"
 
+#include "system/inputs.h"
 #include "system/platform.h"
 
 #include <assert.h>
@@ -80,8 +81,18 @@ static bool create_beside(OutputFile *file, Failure *failure) {
     return file->descriptor >= 0 || name_beside(file, failure);
 }
 
+bool output_spares_inputs(const char *path, Failure *failure) {
+    return !inputs_include(path) ||
+           failure_set(
+               failure, NOWHERE,
+               "%.300s is one of this command's inputs, and would be lost: choose another name",
+               path);
+}
+
 static bool open_as(OutputFile *file, const char *path, bool rescuable, Failure *failure) {
     *file = (OutputFile){.descriptor = -1, .shown_path = path, .rescuable = rescuable};
+    if (!output_spares_inputs(path, failure))
+        return false;
     struct stat old;
     bool exists = stat(path, &old) == 0;
     if (exists && !S_ISREG(old.st_mode)) {

@@ -11,6 +11,10 @@ typedef struct {
     bool rescuable;
 } OutputFile;
 
+// False if the path leads to a file that this process has read. Opening checks this; a caller that
+// goes on reading files checks again before it commits.
+bool output_spares_inputs(const char *path, Failure *failure);
+
 bool output_open(OutputFile *file, const char *path, Failure *failure);
 // For what cannot be made again. It is written as NAME.unfinished-N.EXT, which outlasts a kill and,
 // unless it is empty, being abandoned.

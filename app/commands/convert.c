@@ -6,6 +6,7 @@
 
 static const Option options[] = {
     {"-o", "OUT", "a .pnml file for a piece, a .petri file for a model, or - for standard output"},
+    {"--force", NULL, "replace OUT even if it is a .petri file"},
     {0},
 };
 
@@ -102,7 +103,8 @@ static ExitStatus run(const Arguments *arguments) {
     if (status == EXIT_FINE)
         status = source.piece->is_model ? write_as_petri(&out, &source)
                                         : write_as_pnml(&out, &source, arguments);
-    if (status == EXIT_FINE && !write_output(path, out.items, out.count))
+    if (status == EXIT_FINE &&
+        !write_output(path, &source, argument(arguments, "--force"), out.items, out.count))
         status = EXIT_BAD_INPUT;
     VEC_FREE(out);
     source_close(&source);

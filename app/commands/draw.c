@@ -138,7 +138,7 @@ static ExitStatus draw(const Source *source, const CheckRequest *request, const 
         text_format(&out, "digraph {\n  rankdir=LR\n%s}\n", text_string(&figure.panel.body));
     else
         svg_document(&out, &figure.panel, slash ? slash + 1 : source->name, (Theme)order->theme);
-    if (status == EXIT_FINE && !write_output(order->path, out.items, out.count))
+    if (status == EXIT_FINE && !write_output(order->path, source, false, out.items, out.count))
         status = EXIT_BAD_INPUT;
     if (status == EXIT_FINE)
         say(stderr, "%s", text_string(&figure.warnings));

@@ -91,7 +91,7 @@ static bool render_midi(const Source *source, Span span, const char *path) {
     bool made = midi_file_make(source->piece, span, &bytes, &failure);
     if (!made)
         source_report_failure(source, &failure);
-    bool written = made && write_output(path, bytes.items, bytes.count);
+    bool written = made && write_output(path, source, false, bytes.items, bytes.count);
     if (written)
         say(stderr, "wrote %s: up to cycle %s\n", path, rat_text(span.end).text);
     VEC_FREE(bytes);

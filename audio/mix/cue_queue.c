@@ -1,5 +1,7 @@
 #include "audio/mix/cue_queue.h"
 
+#include <assert.h>
+
 CueQueue cue_queue_new(size_t capacity) {
     return (CueQueue){NEW(WaitingCue, capacity), NEW(uint32_t, capacity), .capacity = capacity};
 }
@@ -7,6 +9,13 @@ CueQueue cue_queue_new(size_t capacity) {
 void cue_queue_free(CueQueue *queue) {
     free(queue->slots);
     free(queue->order);
+}
+
+void cue_queue_grow(CueQueue *queue, size_t capacity) {
+    assert(capacity >= queue->capacity);
+    queue->slots = memory_resized(queue->slots, capacity, sizeof *queue->slots);
+    queue->order = memory_resized(queue->order, capacity, sizeof *queue->order);
+    queue->capacity = capacity;
 }
 
 static WaitingCue *entry(const CueQueue *queue, size_t place) {

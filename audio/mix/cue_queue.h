@@ -1,5 +1,6 @@
 // Cues that wait for their frame. They come out by frame, then by kind, then by voice, then as they
-// went in, so the order does not depend on how the scheduler cut up time. Only creating allocates.
+// went in, so the order does not depend on how the scheduler cut up time.
+// Only creating and growing allocate.
 #pragma once
 #include "audio/voices/cue.h"
 
@@ -17,6 +18,8 @@ typedef struct {
 
 CueQueue cue_queue_new(size_t capacity);
 void cue_queue_free(CueQueue *queue);
+
+void cue_queue_grow(CueQueue *queue, size_t capacity);
 
 // False if it is full.
 bool cue_queue_add(CueQueue *queue, const Cue *cue);

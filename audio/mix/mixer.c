@@ -1,6 +1,7 @@
 #include "audio/mix/mixer.h"
 
 #include "audio/effects/limiter.h"
+#include "audio/mix/bus_repeater.h"
 #include "audio/mix/cue_queue.h"
 #include "audio/mix/orbits.h"
 #include "audio/mix/parallel.h"
@@ -21,6 +22,7 @@ struct Mixer {
     size_t slots_prefaulted; // of the queue; kept by the thread that sends cues
     NotePool *pools[SHARES]; // one for each thread
     size_t pool_count;
+    BusRepeater repeater;
     Orbits *orbits;
     Limiter *limiter;
 
@@ -42,6 +44,7 @@ struct Mixer {
 Mixer *mixer_new(MixerSettings settings) {
     Mixer *mixer = NEW(Mixer, 1);
     mixer->settings = settings;
+    mixer->repeater.period = settings.repeat_frames;
     mixer->queue = cue_queue_new(settings.cue_capacity);
     mixer->due = NEW(const Cue *, settings.cue_capacity);
     size_t threads = mixer->pool_count = settings.threads >= SHARES ? SHARES
@@ -83,6 +86,7 @@ void mixer_prefault_for(Mixer *mixer, const Cue *cue, size_t waiting) {
 void mixer_free(Mixer *mixer) {
     for (size_t i = 0; i < mixer->pool_count; i++)
         note_pool_free(mixer->pools[i]);
+    bus_repeater_free(&mixer->repeater);
     orbits_free(mixer->orbits);
     if (mixer->limiter)
         limiter_free(mixer->limiter);
@@ -91,6 +95,14 @@ void mixer_free(Mixer *mixer) {
     free(mixer->due);
     free(mixer->made);
     free(mixer);
+}
+
+void mixer_make_room(Mixer *mixer, size_t most) {
+    size_t capacity = MIN_OF(2 * mixer->queue.capacity, most);
+    if (mixer->queue.count < mixer->queue.capacity || capacity <= mixer->queue.capacity)
+        return;
+    cue_queue_grow(&mixer->queue, capacity);
+    mixer->due = memory_resized(mixer->due, capacity, sizeof(const Cue *));
 }
 
 bool mixer_add(Mixer *mixer, const Cue *cue) {
@@ -167,6 +179,8 @@ static void finish_block(Mixer *mixer, size_t block, size_t *taken) {
             mixer->fade_frames = MAX_OF(cue->fade_frames, 1);
         }
     }
+    if (mixer->repeater.period > 0)
+        bus_repeater_process(&mixer->repeater, mixer->shares[block], frame);
     Row out[2] = {0};
     if (orbits_mix(mixer->orbits, mixer->shares[block], frame, out))
         mixer->effects_end = frame + BLOCK_FRAMES;

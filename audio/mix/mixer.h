@@ -13,6 +13,9 @@ typedef struct {
     size_t cue_capacity;
     uint32_t voice; // EVERY_VOICE, or the one to be heard: the others still cut and duck it
     bool limited;
+    // If above 0, all that the notes play comes again every so many frames, ahead of the effects.
+    // Pulling may then allocate.
+    int64_t repeat_frames;
 } MixerSettings;
 
 typedef struct Mixer Mixer;
@@ -30,6 +33,8 @@ void mixer_prefault_for(Mixer *mixer, const Cue *cue, size_t waiting);
 // False if too many are waiting. A note that has missed its frame is counted and not played; other
 // late cues act at once. A hush or fade also cancels the notes that are waiting for after it.
 bool mixer_add(Mixer *mixer, const Cue *cue);
+// If the queue of cues is full, doubles it, up to `most`. This allocates.
+void mixer_make_room(Mixer *mixer, size_t most);
 
 // The next `count` frames, left and right interleaved. The first ever is the cues' frame 0: the
 // limiter's delay is made up for by working that far ahead.

@@ -20,4 +20,5 @@ typedef struct {
         Tone tone;
         int64_t fade_frames;
     };
+    bool silent; // a note that is not heard, but still cuts, ducks and sets its orbit's effects
 } Cue;

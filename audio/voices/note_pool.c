@@ -124,7 +124,7 @@ static void drop_nearest_end(NotePool *pool) {
 static void start_note(NotePool *pool, const Cue *cue) {
     if (cue->note.cut != 0)
         cut_group(pool, cue);
-    if (pool->count >= NOTES_MAX && !make_room(pool, cue))
+    if (cue->silent || (pool->count >= NOTES_MAX && !make_room(pool, cue)))
         return;
     if (pool->count == ACTIVE_NOTES)
         drop_nearest_end(pool);

@@ -199,6 +199,15 @@ Value store_adopt(Store *store, Value value) {
     return copy;
 }
 
+void store_visit_texts(const Store *store, void (*visit)(void *context, const char *text),
+                       void *context) {
+    for (size_t i = 0; i < store->slot_count; i++) {
+        const Object *object = store->slots[i].object;
+        if (object && object->kind == VALUE_TEXT)
+            visit(context, (const char *)object->items);
+    }
+}
+
 size_t store_bytes(const Store *store) {
     return store->bytes;
 }

@@ -23,6 +23,10 @@ Value store_tuple(Store *store, const Value *items, size_t count);
 // The same value, rebuilt in this store from any other.
 Value store_adopt(Store *store, Value value);
 
+// Visits each text of this store, but not its parents', in no particular order.
+void store_visit_texts(const Store *store, void (*visit)(void *context, const char *text),
+                       void *context);
+
 size_t store_bytes(const Store *store);
 
 // Collection: when a store is crowded, its owner marks every value that it still holds and sweeps.

@@ -46,7 +46,9 @@ bool audio_file_finish(AudioFile *file, Text *messages) {
     Failure failure = {0};
     bool closed = sound_file_close(file->sound, &failure);
     file->sound = NULL;
-    return closed || cannot_write(file, &failure, messages);
+    if (!closed)
+        return cannot_write(file, &failure, messages);
+    return output_spares_inputs(file->path, &failure) || message_failure(messages, NULL, &failure);
 }
 
 bool audio_file_commit(AudioFile *file, Text *messages) {

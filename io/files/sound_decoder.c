@@ -3,6 +3,7 @@
 #include "io/files/fluidsynth.h"
 #include "io/files/wav_repair.h"
 #include "system/file.h"
+#include "system/inputs.h"
 
 #include <sndfile.h>
 
@@ -60,6 +61,7 @@ static void *open_file(const char *path, SoundHeader *header, Failure *failure) 
     static SF_VIRTUAL_IO in_memory = {mended_length, mended_seek, mended_read, NULL, mended_tell};
     SF_INFO info = {0};
     Decoding *decoding = NEW(Decoding, 1);
+    inputs_add_path(path);
     decoding->file = sf_open(path, SFM_READ, &info);
     int container = decoding->file ? info.format & SF_FORMAT_TYPEMASK : 0;
     if ((container == SF_FORMAT_WAV || container == SF_FORMAT_WAVEX) &&

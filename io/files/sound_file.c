@@ -96,12 +96,18 @@ static int format_code(SoundFile *file) {
            depths[format.depth];
 }
 
+static bool fits(const SoundFile *file, int64_t frames, Failure *failure) {
+    return frames <= file->frames_max ||
+           failure_set(failure, NOWHERE, "it would pass this format's 4 GB; use .flac");
+}
+
 SoundFile *sound_file_open(int descriptor, SoundFormat format, Failure *failure) {
     SoundFile *file = NEW(SoundFile, 1);
     *file = (SoundFile){.format = format, .descriptor = descriptor};
     SF_VIRTUAL_IO io = {io_length, io_seek, NULL, io_write, io_tell};
     SF_INFO info = {.samplerate = (int)format.rate, .channels = 2, .format = format_code(file)};
-    file->handle = sf_open_virtual(&io, SFM_WRITE, &info, file);
+    if (fits(file, format.frames_expected, failure))
+        file->handle = sf_open_virtual(&io, SFM_WRITE, &info, file);
     if (!file->handle) {
         failure_set(failure, NOWHERE, "%s", sf_strerror(NULL));
         free(file);
@@ -134,8 +140,8 @@ static sf_count_t write_piece(SoundFile *file, const float *frames, size_t count
 }
 
 bool sound_file_write(SoundFile *file, const float *frames, size_t count, Failure *failure) {
-    if (file->frames_written + (int64_t)count > file->frames_max)
-        return failure_set(failure, NOWHERE, "it would pass this format's 4 GB; use .flac");
+    if (!fits(file, file->frames_written + (int64_t)count, failure))
+        return false;
     for (size_t done = 0; done < count; done += PIECE_FRAMES) {
         size_t piece = MIN_OF(count - done, PIECE_FRAMES);
         if (write_piece(file, frames + 2 * done, piece) != (sf_count_t)piece)

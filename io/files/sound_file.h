@@ -11,7 +11,7 @@ typedef struct {
     Container container;
     Depth depth; // Ogg has none
     int64_t rate;
-    int64_t frames_expected; // chooses between WAV and RF64; 0 if it is not known
+    int64_t frames_expected; // chooses RF64 or refuses an AIFF when it is long; 0 if not known
 } SoundFormat;
 
 // By extension, in any letter case; a path with none is WAV.

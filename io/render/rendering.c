@@ -2,6 +2,7 @@
 
 #include "analysis/words/run_text.h"
 #include "audio/mix/parallel.h"
+#include "io/files/overwrite.h"
 #include "io/files/sound_decoder.h"
 #include "io/render/mastering.h"
 #include "io/render/track.h"
@@ -14,6 +15,8 @@
 #define CEILING (-1.0)
 #define OGG_CEILING (-2.0)
 
+enum { PASSES_PLAYED_MAX = 8 };
+
 typedef struct {
     CueFeed feed;
     const RenderSettings *settings;
@@ -23,6 +26,7 @@ typedef struct {
     int64_t frame; // of the chunk being made
     Loudness loudness;
     bool measured;
+    int64_t repeat_frames; // as in MixerSettings
     Text *messages;
     bool failed;
 } Rendering;
@@ -49,7 +53,8 @@ static void run(Rendering *rendering, bool writing) {
     const RenderSettings *settings = rendering->settings;
     size_t threads = settings->threads;
     int64_t length = rendering->feed.score->frames;
-    for (; rendering->frame < excerpt->end; rendering->frame += CHUNK_FRAMES) {
+    for (; !rendering->failed && rendering->frame < excerpt->end;
+         rendering->frame += CHUNK_FRAMES) {
         cue_feed_until(&rendering->feed, rendering->frame + CHUNK_FRAMES);
         rendering->failed |= rendering->feed.failed;
         double share = writing ? (double)rendering->frame / (double)(excerpt->first + length) : 0;
@@ -57,7 +62,7 @@ static void run(Rendering *rendering, bool writing) {
         if (rendering->failed)
             break;
         parallel_for(rendering->tracks->meter ? 2 : 1, threads, pull_or_measure_mix, rendering);
-        parallel_for(rendering->track_count - 1, threads, pull_stem, rendering);
+        parallel_for(rendering->feed.mixers.count - 1, threads, pull_stem, rendering);
         if (!excerpt->loops && rendering->frame + CHUNK_FRAMES >= length)
             excerpt->end = MAX_OF(length, mixer_status(rendering->tracks->mixer).silent_from);
         if (!writing)
@@ -68,17 +73,16 @@ static void run(Rendering *rendering, bool writing) {
     }
 }
 
-static void start_tracks(Rendering *rendering, size_t count) {
+static void start_mixers(Rendering *rendering, size_t count) {
     const RenderSettings *settings = rendering->settings;
-    rendering->tracks = NEW(RenderTrack, count);
-    rendering->track_count = count;
     rendering->frame = 0;
     for (size_t i = 0; i < count; i++) {
         rendering->tracks[i].mixer = mixer_new((MixerSettings){
             .rate = rendering->feed.sampler.rate,
             .kernels = kernels_available(0),
             .threads = count == 1 ? settings->threads : 1,
-            .cue_capacity = WAITING_CUES,
+            .cue_capacity = WAITING_CUES_AT_FIRST,
+            .repeat_frames = rendering->repeat_frames,
             .voice = i == 0 ? EVERY_VOICE : (uint32_t)(i - 1),
             .limited = i == 0 && settings->limited && settings->lufs == 0,
         });
@@ -86,28 +90,42 @@ static void start_tracks(Rendering *rendering, size_t count) {
     }
 }
 
+static void end_mixers(Rendering *rendering) {
+    VEC_EACH (mixer, rendering->feed.mixers)
+        mixer_free(*mixer);
+    VEC_FREE(rendering->feed.mixers);
+}
+
 static void end_tracks(Rendering *rendering) {
     for (size_t i = 0; i < rendering->track_count; i++) {
         audio_file_abandon(&rendering->tracks[i].file);
         text_add(rendering->messages, text_string(&rendering->tracks[i].messages));
         VEC_FREE(rendering->tracks[i].messages);
-        mixer_free(rendering->tracks[i].mixer);
     }
     free(rendering->tracks);
-    VEC_FREE(rendering->feed.mixers);
 }
 
 // A loop is the pass that comes after enough others for the first one's tails to have died away.
 static void plan_loop(Rendering *rendering) {
     int64_t length = rendering->feed.score->frames;
-    start_tracks(rendering, 1);
+    start_mixers(rendering, 1);
     run(rendering, false);
-    end_tracks(rendering);
+    end_mixers(rendering);
     if (rendering->failed)
         return;
     rendering->feed.score->rewind(rendering->feed.score->context);
     int64_t before = MAX_OF(1, (rendering->excerpt.end - 1) / length);
-    rendering->feed.passes_left = before + 1;
+    // A nudge can bring a note forward from this many passes later.
+    int64_t after = (int64_t)(ONSET_EARLY_SECONDS_MAX * rendering->feed.sampler.rate) / length + 1;
+    if (before > PASSES_PLAYED_MAX) {
+        // Playing every pass would take time in the square of the tail. So one pass sounds and the
+        // mixers repeat it. It has silent passes on each side, whose notes still cut and duck.
+        int64_t sounding = MAX_OF(before, after);
+        rendering->repeat_frames = length;
+        rendering->feed.only_pass_at = sounding * length;
+        before += sounding;
+    }
+    rendering->feed.passes_left = before + after;
     rendering->excerpt = (Excerpt){before * length, (before + 1) * length, .loops = true};
 }
 
@@ -123,17 +141,20 @@ static Text stem_path(const char *path, const char *voice) {
     return stem;
 }
 
+static bool open_file(Rendering *rendering, size_t track, const char *path, SoundFormat format) {
+    return may_overwrite(path, rendering->feed.source, rendering->messages) &&
+           audio_file_open(&rendering->tracks[track].file, path, format, rendering->messages);
+}
+
 static bool open_files(Rendering *rendering) {
     const RenderSettings *settings = rendering->settings;
     SoundFormat format = settings->format;
     format.frames_expected = rendering->feed.score->frames;
-    bool opened =
-        audio_file_open(&rendering->tracks->file, settings->path, format, rendering->messages);
+    bool opened = open_file(rendering, 0, settings->path, format);
     format.depth = settings->stem_depth;
     for (size_t i = 1; i < rendering->track_count && opened; i++) {
         Text path = stem_path(settings->path, rendering->feed.score->voice_names[i - 1]);
-        opened =
-            audio_file_open(&rendering->tracks[i].file, path.items, format, rendering->messages);
+        opened = open_file(rendering, i, path.items, format);
         VEC_FREE(path);
     }
     return opened;
@@ -216,11 +237,16 @@ static void announce(const Rendering *rendering) {
 }
 
 static bool write_files(Rendering *rendering) {
-    start_tracks(rendering,
-                 1 + (rendering->settings->stems ? rendering->feed.score->voice_count : 0));
+    rendering->track_count =
+        1 + (rendering->settings->stems ? rendering->feed.score->voice_count : 0);
+    rendering->tracks = NEW(RenderTrack, rendering->track_count);
     rendering->failed = !open_files(rendering);
+    if (rendering->settings->loop && !rendering->failed)
+        plan_loop(rendering);
+    start_mixers(rendering, rendering->track_count);
     start_measuring(rendering);
     run(rendering, true);
+    end_mixers(rendering);
     finish_measuring(rendering);
     bool written = !rendering->failed && keep_files(rendering);
     if (written)
@@ -242,9 +268,7 @@ bool render_score(const Source *source, const Score *score, const RenderSettings
                            .messages = messages};
     if (!cue_feed_open(&rendering.feed, source, (double)settings->format.rate, &sound_file_decoder))
         return false;
-    if (settings->loop)
-        plan_loop(&rendering);
-    bool written = !rendering.failed && write_files(&rendering);
+    bool written = write_files(&rendering);
     sampler_close(&rendering.feed.sampler);
     return written;
 }

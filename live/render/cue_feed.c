@@ -13,7 +13,11 @@ bool cue_feed_open(CueFeed *feed, const Source *source, double rate, const Sound
 static void add_cue(CueFeed *feed, Cue cue) {
     // A nudge can put a note before the start.
     cue.frame = MAX_OF(cue.frame + feed->pass_start, 0);
+    cue.silent = feed->only_pass_at > 0 && feed->pass_start != feed->only_pass_at;
+    if (cue.silent && cue.kind == CUE_GLIDE)
+        return;
     for (size_t i = 0; i < feed->mixers.count && !feed->failed; i++) {
+        mixer_make_room(feed->mixers.items[i], WAITING_CUES);
         if (!mixer_add(feed->mixers.items[i], &cue)) {
             message_error(feed->messages,
                           "too many notes: more than %d are due within a few seconds",

@@ -5,7 +5,8 @@
 #include "live/render/score.h"
 
 // The seconds that a score works ahead, at the most notes that a dozen voices may start.
-enum { WAITING_CUES = 1 << 18 };
+// A mixer starts with room for fewer, since each stem has one, and grows as it must.
+enum { WAITING_CUES = 1 << 18, WAITING_CUES_AT_FIRST = 1 << 8 };
 
 typedef struct {
     const Score *score;
@@ -14,9 +15,10 @@ typedef struct {
     Sampler sampler;
     Diagnostics diagnostics;
     VEC(Mixer *) mixers;
-    int64_t pass_start;  // where the score's frame 0 is, this time through it
-    int64_t passes_left; // after this one
-    bool failed;         // and has said why
+    int64_t pass_start;   // where the score's frame 0 is, this time through it
+    int64_t passes_left;  // after this one
+    int64_t only_pass_at; // if above 0, only the pass that starts at this frame sounds
+    bool failed;          // and has said why
 } CueFeed;
 
 // Opens the source's sample folders for a feed whose score and messages are set.

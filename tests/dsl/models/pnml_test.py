@@ -106,7 +106,7 @@ class Converting(ModelCase):
             "a + &a + ~2*b + *c -[ t @1/2 pri=2 : \"<[bd [sd]]>\" ]-> b + 2*c\n")
 
     def convert(self, source, name, *options):
-        run("convert", source, "-o", self.folder / name, *options)
+        run("convert", source, "-o", self.folder / name, "--force", *options)
         return self.folder / name
 
     def count(self, path):
