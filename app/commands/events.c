@@ -10,7 +10,7 @@ typedef struct {
     bool json;
     size_t voice_width;
     Text lines;
-} Listing;
+} EventListing;
 
 static void write_column(Text *out, const char *words, size_t width) {
     size_t end = out->count + width;
@@ -36,7 +36,7 @@ static void write_control(void *context, const char *name, Value value) {
         value_write(out, value);
 }
 
-static void write_event(Listing *listing, const Event *event, const char *voice) {
+static void write_event(EventListing *listing, const Event *event, const char *voice) {
     Text *out = &listing->lines;
     ControlSet controls;
     controls_read(event->value, &controls);
@@ -59,7 +59,7 @@ static void write_event(Listing *listing, const Event *event, const char *voice)
     text_add(out, "\n");
 }
 
-static bool print_lines(Listing *listing) {
+static bool print_lines(EventListing *listing) {
     if (listing->json)
         fwrite(text_string(&listing->lines), 1, listing->lines.count, stdout);
     else
@@ -69,13 +69,13 @@ static bool print_lines(Listing *listing) {
 }
 
 static bool list_event(void *context, const Event *event, const char *voice) {
-    Listing *listing = context;
+    EventListing *listing = context;
     write_event(listing, event, voice);
     return listing->lines.count < BUFSIZ || print_lines(listing);
 }
 
 static ExitStatus list_events(const Source *source, Span span, bool json) {
-    Listing listing = {.json = json};
+    EventListing listing = {.json = json};
     VEC_EACH (voice, source->piece->voices)
         listing.voice_width = MAX_OF(listing.voice_width, strlen(voice->name));
     Performance *performance = performance_new(source->piece);

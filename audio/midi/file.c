@@ -22,18 +22,18 @@ typedef struct {
     uint32_t tick;
     bool starts;
     uint32_t event;
-} Edge;
+} MidiEdge;
 
 typedef struct {
     VEC(MidiEvent) events;
-    VEC(Edge) edges;
-} Score;
+    VEC(MidiEdge) edges;
+} MidiScore;
 
 typedef struct {
     Bytes *bytes;
     size_t start;
     uint32_t tick, written_tick;
-} Track;
+} MidiTrack;
 
 static void put_number(Bytes *bytes, uint32_t number, int width) {
     while (width-- > 0)
@@ -48,24 +48,24 @@ static void put_variable(Bytes *bytes, uint32_t number) {
 }
 
 static void put_message(void *context, const uint8_t *message, size_t length) {
-    Track *track = context;
+    MidiTrack *track = context;
     put_variable(track->bytes, track->tick - track->written_tick);
     track->written_tick = track->tick;
     VEC_APPEND(*track->bytes, message, length);
 }
 
-static void put_meta(Track *track, uint8_t kind, const void *data, size_t length) {
+static void put_meta(MidiTrack *track, uint8_t kind, const void *data, size_t length) {
     put_message(track, (const uint8_t[]){META, kind}, 2);
     put_variable(track->bytes, (uint32_t)length);
     VEC_APPEND(*track->bytes, (const uint8_t *)data, length);
 }
 
-static Track begin_track(Bytes *bytes) {
+static MidiTrack begin_track(Bytes *bytes) {
     VEC_APPEND(*bytes, "MTrk\0\0\0\0", 8);
-    return (Track){.bytes = bytes, .start = bytes->count};
+    return (MidiTrack){.bytes = bytes, .start = bytes->count};
 }
 
-static void end_track(Track *track, uint32_t last_tick) {
+static void end_track(MidiTrack *track, uint32_t last_tick) {
     track->tick = MAX_OF(track->tick, last_tick);
     put_meta(track, META_END, "", 0);
     size_t length = track->bytes->count - track->start;
@@ -77,7 +77,7 @@ static uint32_t tick_at(double cycles) {
     return (uint32_t)lround(fmin(fmax(cycles * TICKS_PER_CYCLE, 0), WAIT_MAX - 1));
 }
 
-static void add_event(Score *score, const Event *event, Rat origin, double cps, int channel) {
+static void add_event(MidiScore *score, const Event *event, Rat origin, double cps, int channel) {
     ControlSet controls;
     controls_read(event->value, &controls);
     double cycles = rat_to_double(event->whole.end) - rat_to_double(event->whole.begin);
@@ -86,8 +86,8 @@ static void add_event(Score *score, const Event *event, Rat origin, double cps, 
     uint32_t first = tick_at(begin), last = tick_at(begin + midi.length * cps);
     uint32_t number = (uint32_t)score->events.count;
     VEC_PUSH(score->events, midi);
-    VEC_PUSH(score->edges, (Edge){first, true, number});
-    VEC_PUSH(score->edges, (Edge){MAX_OF(last, first + 1), false, number});
+    VEC_PUSH(score->edges, (MidiEdge){first, true, number});
+    VEC_PUSH(score->edges, (MidiEdge){MAX_OF(last, first + 1), false, number});
 }
 
 // Each voice has a channel of its own, while they last.
@@ -96,7 +96,7 @@ static int channel_of_voice(size_t voice) {
     return channel + (channel >= MIDI_DRUM_CHANNEL);
 }
 
-static bool gather(Performance *performance, size_t voice, Span span, Score *score,
+static bool gather(Performance *performance, size_t voice, Span span, MidiScore *score,
                    Failure *failure) {
     double cps = rat_to_double(performance_piece(performance)->cps);
     if (!performance_seek(performance, span.begin, failure))
@@ -121,14 +121,14 @@ static bool gather(Performance *performance, size_t voice, Span span, Score *sco
 
 // At one tick, notes end before others start.
 static int compare_edges(const void *a, const void *b) {
-    const Edge *left = a, *right = b;
+    const MidiEdge *left = a, *right = b;
     if (left->tick != right->tick)
         return COMPARE(left->tick, right->tick);
     return left->starts != right->starts ? COMPARE(left->starts, right->starts)
                                          : COMPARE(left->event, right->event);
 }
 
-static void put_notes(Track *track, Score *score) {
+static void put_notes(MidiTrack *track, MidiScore *score) {
     Keyboard *keyboard = NEW(Keyboard, 1);
     keyboard->send = put_message;
     keyboard->context = track;
@@ -162,7 +162,7 @@ static void put_header(Bytes *bytes, size_t voices, uint32_t tempo, uint32_t las
     put_number(bytes, (uint32_t)voices + 1, 2);
     put_number(bytes, MIDI_TICKS_PER_QUARTER, 2);
 
-    Track track = begin_track(bytes);
+    MidiTrack track = begin_track(bytes);
     const uint8_t four_four[] = {4, 2, 24, 8};
     const uint8_t speed[] = {(uint8_t)(tempo >> 16), (uint8_t)(tempo >> 8), (uint8_t)tempo};
     put_meta(&track, META_METRE, four_four, sizeof four_four);
@@ -186,11 +186,11 @@ bool midi_file_make(const Piece *piece, Span span, Bytes *bytes, Failure *failur
     Performance *performance = performance_new(piece);
     bool fine = true;
     for (size_t voice = 0; voice < piece->voices.count && fine; voice++) {
-        Score score = {0};
+        MidiScore score = {0};
         fine = gather(performance, voice, span, &score, failure);
         if (fine) {
             const char *name = piece->voices.items[voice].name;
-            Track track = begin_track(bytes);
+            MidiTrack track = begin_track(bytes);
             put_meta(&track, META_NAME, name, strlen(name));
             put_notes(&track, &score);
             end_track(&track, tick_at(cycles));
