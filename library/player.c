@@ -1,6 +1,7 @@
 #include "library/player.h"
 
 #include "live/background_check.h"
+#include "live/queue.h"
 #include "live/request.h"
 #include "system/clock.h"
 #include "system/path.h"
@@ -108,7 +109,7 @@ bool player_is_closing(const Player *player) {
 }
 
 static void tick(Player *player) {
-    session_tick(&player->session);
+    queue_tick(&player->session);
     event_stream_tick(&player->events);
 }
 
@@ -127,7 +128,7 @@ void player_serve_queue(Player *player) {
         tick(player);
         if (player->session.check_is_stale)
             pthread_cond_signal(&player->check_needed);
-        condition_wait(&player->command_queued, &player->mutex, SESSION_TICK_SECONDS);
+        condition_wait(&player->command_queued, &player->mutex, QUEUE_TICK_SECONDS);
     }
     pthread_mutex_unlock(&player->mutex);
 }

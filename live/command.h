@@ -14,6 +14,7 @@ typedef enum {
 
 // The word before the path of the file that an `eval` brings.
 #define PATH_OPTION "--path"
+#define KEEPS_HUSH "--hushed"
 
 typedef struct VerbCall VerbCall;
 
@@ -41,8 +42,6 @@ typedef struct {
     uint64_t compiled_against;
 } LiveCommand;
 
-// The command must be freed even if this fails.
-bool command_parse(LiveCommand *command, const char *const *words, size_t count, Text *messages);
 void command_free(LiveCommand *command);
 // Appends its words.
 void command_write(Text *out, const LiveCommand *command);

@@ -1,6 +1,5 @@
 // Works out what an edit will meet, by playing the pokes that wait before it on spare performances.
 #include "live/queue.h"
-#include "live/verbs/verb.h"
 
 typedef struct {
     Handover *handover;

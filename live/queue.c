@@ -11,11 +11,6 @@
 #define AHEAD_SECONDS 0.1
 enum { PENDING_MAX = 1024 };
 
-void pending_free(PendingCommand *pending) {
-    command_free(&pending->command);
-    VEC_FREE(pending->verdict);
-}
-
 static Rat earliest_cycle(Session *session, double margin) {
     PlayPosition position = scheduler_position(session->scheduler);
     return position_earliest(&position, margin);
@@ -184,9 +179,23 @@ static bool run_first(Session *session, Rat by) {
     return true;
 }
 
-void queue_run_due(Session *session) {
+// So that an edit never has far to follow the nets.
+static void keep_up_with_nets(Session *session) {
+    PlayPosition position = scheduler_position(session->scheduler);
+    Rat now = rat_max(position_cycle(&position), position.floor);
+    Budget budget = {.steps_left = LIVE_STEPS_MAX};
+    Query query = performance_query(set_state_playing(&session->state).performance, &budget);
+    for (size_t n = 0; n < query.run_count; n++)
+        run_firings(query.runs[n], (Span){now, now}, query.arena, &budget);
+}
+
+void queue_tick(Session *session) {
+    session_enter(session);
     while (run_first(session, earliest_cycle(session, AHEAD_SECONDS + 2 * session->effort_seconds)))
         continue;
+    keep_up_with_nets(session);
+    session_hear_scheduler(session);
+    session_leave(session);
 }
 
 // It cuts things fine, since a miss costs only another try and a margin is heard every time.

@@ -1,16 +1,19 @@
 // When commands act. One that is to act at once is worked out and offered to the scheduler; one
-// with --at, or a quantised edit, first waits in the session's queue. For the engine's own files.
+// with --at, or a quantised edit, first waits in the session's queue.
 #pragma once
 #include "live/session.h"
 
-void pending_free(PendingCommand *pending);
+// The host calls this that often, to do the commands whose cycle is near.
+#define QUEUE_TICK_SECONDS 0.02
+void queue_tick(Session *session);
+
+// The rest are for the engine's own files.
 
 // The next multiple of `every` that can still be met.
 Rat queue_cycle_for(Session *session, Rat every);
 // Takes a command that is to wait for its cycle, and zeroes it.
 bool queue_add(Session *session, PendingCommand *pending, Text *messages);
 void queue_remove(Session *session, PendingCommand *pending);
-void queue_run_due(Session *session);
 
 // Does a command at once, though after any whose cycle comes first. If `first_sounds` is given and
 // the command's are not loaded, it is not done: that is set to a trial, by which to wait for them.

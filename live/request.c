@@ -1,8 +1,9 @@
 #include "live/request.h"
 
+#include "dsl/messages.h"
+#include "live/command_parser.h"
 #include "live/overrides.h"
 #include "live/queue.h"
-#include "live/verbs/verb.h"
 
 // The longest that a command which is to be heard at once waits for its first sounds.
 #define LOADING_SECONDS_MAX 0.25

@@ -1,7 +1,12 @@
-#include "live/queue.h"
+#include "live/session.h"
 
 // What a terminal that has stopped reading may be owed.
 enum { MESSAGE_BYTES_MAX = 1 << 20 };
+
+void pending_free(PendingCommand *pending) {
+    command_free(&pending->command);
+    VEC_FREE(pending->verdict);
+}
 
 void session_open(Session *session, Scheduler *scheduler, Version *version,
                   const SourceOptions *options, SetLog *log, SessionHost host) {
@@ -36,7 +41,7 @@ void session_tell_error(Session *session, const char *lines) {
     text_append(&session->last_error, lines, strcspn(lines, "\n"));
 }
 
-static void hear_scheduler(Session *session) {
+void session_hear_scheduler(Session *session) {
     Text said = scheduler_take_messages(session->scheduler);
     if (said.count > 0)
         session_tell_error(session, said.items);
@@ -44,26 +49,8 @@ static void hear_scheduler(Session *session) {
 }
 
 Text session_take_messages(Session *session) {
-    hear_scheduler(session);
+    session_hear_scheduler(session);
     Text messages = session->messages;
     session->messages = (Text){0};
     return messages;
-}
-
-// So that an edit never has far to follow the nets.
-static void keep_up_with_nets(Session *session) {
-    PlayPosition position = scheduler_position(session->scheduler);
-    Rat now = rat_max(position_cycle(&position), position.floor);
-    Budget budget = {.steps_left = LIVE_STEPS_MAX};
-    Query query = performance_query(set_state_playing(&session->state).performance, &budget);
-    for (size_t n = 0; n < query.run_count; n++)
-        run_firings(query.runs[n], (Span){now, now}, query.arena, &budget);
-}
-
-void session_tick(Session *session) {
-    session_enter(session);
-    queue_run_due(session);
-    keep_up_with_nets(session);
-    hear_scheduler(session);
-    session_leave(session);
 }

@@ -1,7 +1,7 @@
 // The deciding half of the live engine: it takes a performer's commands, gives each its cycle, and
 // offers the scheduler the change. It has no thread, clock or file of its own. Its host calls
 //
-//   session_tick    every SESSION_TICK_SECONDS, to do the commands whose cycle is near;
+//   queue_tick      (live/queue.h) many times a second, to do the commands whose cycle is near;
 //   live_request_step    (live/request.h) for each command that comes in;
 //   check_job_take  (live/background_check.h) when it has time for a thorough check.
 //
@@ -11,8 +11,6 @@
 #include "live/scheduler.h"
 #include "live/set_log.h"
 #include "live/set_state.h"
-
-#define SESSION_TICK_SECONDS 0.02
 
 typedef struct {
     void *context;
@@ -53,7 +51,6 @@ typedef struct Session {
 void session_open(Session *session, Scheduler *scheduler, Version *version,
                   const SourceOptions *options, SetLog *log, SessionHost host);
 void session_close(Session *session);
-void session_tick(Session *session);
 
 // Adds to the messages. The second also keeps a line of them as the last error.
 void session_tell(Session *session, const char *lines);
@@ -63,6 +60,8 @@ Text session_take_messages(Session *session);
 
 // For the engine's own files.
 
+void pending_free(PendingCommand *pending);
+void session_hear_scheduler(Session *session);
 static inline double session_seconds(const Session *session) {
     return session->host.seconds(session->host.context);
 }

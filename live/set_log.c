@@ -1,6 +1,7 @@
 #include "live/set_log.h"
 
 #include "dsl/messages.h"
+#include "live/command_parser.h"
 #include "live/render/score.h"
 
 #include <inttypes.h>

@@ -1,4 +1,6 @@
-#include "live/verbs/verb.h"
+#include "live/set_state.h"
+
+#include "dsl/messages.h"
 
 void set_state_open(SetState *state, Version *version, const SourceOptions *options) {
     const Piece *piece = version->source.piece;

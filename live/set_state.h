@@ -54,6 +54,18 @@ typedef struct {
     Performance *twin;  // for the state, as the change's is for the transport
 } SetUpdate;
 
+// What the function of a verb is given.
+struct VerbCall {
+    LiveCommand *command;
+    Text *messages;
+    const Piece *piece;
+    const SetState *state;
+    // It starts as "nothing changes". It is NULL when a verb that takes names is only to look them
+    // up in `piece`, for a command that will act later.
+    SetUpdate *update;
+    struct Session *session; // an unlogged verb has this in place of the three above
+};
+
 // The update must be freed even if this fails.
 bool set_state_prepare(const SetState *state, LiveCommand *command, Rat at, SetUpdate *update,
                        Text *messages);

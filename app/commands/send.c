@@ -1,7 +1,7 @@
 #include "app/live/socket.h"
 #include "app/source.h"
 #include "app/terminal.h"
-#include "live/command.h"
+#include "live/command_parser.h"
 #include "live/verbs.h"
 #include "system/path.h"
 

@@ -3,6 +3,7 @@
 #include "app/terminal.h"
 #include "dsl/messages.h"
 #include "engine/pattern/pattern.h"
+#include "live/command_parser.h"
 #include "system/clock.h"
 
 #include <arpa/inet.h>

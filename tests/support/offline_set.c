@@ -1,5 +1,6 @@
 #include "support/offline_set.h"
 
+#include "live/command_parser.h"
 #include "support/unit.h"
 
 #include <math.h>
