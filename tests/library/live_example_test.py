@@ -17,9 +17,9 @@ HOST = [*shlex.split(os.environ.get("PETRICHOR_EMULATED", "")),
 
 class LiveExampleTest(FolderCase):
     def render(self, lines):
-        run("render", self.write("again.log", "".join(lines)), "-o", self.folder / "set.wav",
+        run("render", self.write("again.log", "".join(lines)), "-o", self.folder / "out.wav",
             "--format", "float")
-        return read(self.folder / "set.wav")
+        return read(self.folder / "out.wav")
 
     def test_its_sound_is_the_render_of_its_log(self):
         log = self.folder / "set.log"
