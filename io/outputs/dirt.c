@@ -1,4 +1,5 @@
 // SuperDirt: events as it takes them, and the handshake that finds out whether it is there.
+#include "audio/banks/general_midi.h"
 #include "io/backends.h"
 #include "io/osc/sender.h"
 #include "samples/kit.h"
@@ -24,25 +25,48 @@ typedef struct {
     bool answered;
 } DirtOutput;
 
-// Dirt-Samples has drums that can stand in for ours. Its `bass` and the like are other sounds
-// altogether, and not in tune, so they do only for a piece that does not ask for the kit.
-static bool stock_lacks(const DirtOutput *dirt, const KitSound *sound) {
-    static const char *const shared_names[] = {"bd", "cb", "cp", "cr",   "hh",    "ht",  "lt",
-                                               "mt", "sd", "sn", "bass", "noise", "pad", "pluck"};
+static const KitSound *kit_sound_of(const Onset *onset) {
+    return kit_find(controls_text(onset->controls, CONTROL_S, ""));
+}
+
+// Dirt-Samples has drums that can stand in for ours. SuperDirt's `bass` and the like are other
+// sounds altogether, so they do only for a piece that does not ask for the kit. It has no General
+// MIDI, and does not know `bank`.
+static bool stock_lacks(const DirtOutput *dirt, const Onset *onset) {
+    static const char *const shared_names[] = {"bd",   "cb",    "cp",  "cr",    "hh",
+                                               "ht",   "lt",    "mt",  "sd",    "sn",
+                                               "bass", "noise", "pad", "pluck", "supersaw"};
+    const char *name = controls_text(onset->controls, CONTROL_S, NULL);
+    if (!name)
+        return false;
+    if (controls_have(onset->controls, CONTROL_BANK) || gm_program(name) >= 0)
+        return true;
+    const KitSound *sound = kit_find(name);
     for (size_t i = 0; sound && i < COUNT_OF(shared_names); i++)
-        if (strcmp(sound->name, shared_names[i]) == 0)
+        if (strcmp(name, shared_names[i]) == 0)
             return dirt->built_in && sound->family != KIT_DRUM;
     return sound != NULL;
 }
 
-static const KitSound *kit_sound_of(const Onset *onset) {
-    return kit_find(controls_text(onset->controls, CONTROL_S, ""));
+static void name_lacking(const DirtOutput *dirt, const Onset *onset) {
+    const char *bank = controls_text(onset->controls, CONTROL_BANK, NULL);
+    bool in_kit = !bank && kit_sound_of(onset);
+    outputs_warn_once(
+        dirt->sender.output.outputs, onset->at, "a stock SuperDirt does not have the %s '%s'; %s%s",
+        bank     ? "bank"
+        : in_kit ? "kit's"
+                 : "sound",
+        bank ? bank : controls_text(onset->controls, CONTROL_S, ""),
+        dirt->built_in ? "no sound device is open to play it here"
+                       : "with !samples 'built-in' it plays here",
+        in_kit ? ", and `petrichor samples --export DIR` writes the kit for SuperDirt to load"
+               : "");
 }
 
 // Whether the sampler plays the onset, as well or instead.
 static bool sampler_plays(const DirtOutput *dirt, const Onset *onset) {
     return outputs_stream(dirt->sender.output.outputs) && !controls_go_elsewhere(onset->controls) &&
-           (dirt->doubled || (dirt->built_in && stock_lacks(dirt, kit_sound_of(onset))));
+           (dirt->doubled || (dirt->built_in && stock_lacks(dirt, onset)));
 }
 
 // SuperDirt transposes samples and synths by `note`. It ignores `midinote` for a sample, and `n`
@@ -99,14 +123,8 @@ static bool play(Output *output, const Onset *onset) {
     bool passed_on = sampler_plays(dirt, onset);
     if (passed_on && !dirt->doubled)
         return false;
-    const KitSound *sound = kit_sound_of(onset);
-    if (stock_lacks(dirt, sound) && !(passed_on && dirt->built_in))
-        outputs_warn_once(output->outputs, onset->at,
-                          "a stock SuperDirt does not have the kit's '%s'; %s`petrichor samples "
-                          "--export DIR` writes the kit for it to load",
-                          sound->name,
-                          dirt->built_in ? "no sound device is open to play it here, but "
-                                         : "!samples 'built-in' plays it here, or ");
+    if (!passed_on && stock_lacks(dirt, onset))
+        name_lacking(dirt, onset);
     send_event(dirt, onset);
     return !passed_on;
 }

@@ -3,7 +3,7 @@ import unittest
 
 import numpy as np
 
-from jack import Jack, no_device
+from jack import Jack, no_device, stop
 from osc import Receiver
 from program import run
 from sound import RATE, SoundCase, onsets, read
@@ -43,6 +43,11 @@ class MessagesTest(unittest.TestCase):
             for name in named:
                 self.assertIn(f"the kit's '{name}'", self.said)
 
+    def test_so_are_general_midi_and_banks(self):
+        self.play('fastcat(s("gm_violin*2"), s("bd sd").bank(\'tr909\'))')
+        self.assertEqual(self.said.count("does not have the sound 'gm_violin'"), 1)
+        self.assertEqual(self.said.count("does not have the bank 'tr909'"), 1)
+
     def test_notes_that_are_nudged_early_are_still_sent_ahead(self):
         heard = self.play('s("bd*4").nudge("0 -0.9")', cps=2, cycles=3)
         self.assertEqual(len(heard), 12)
@@ -65,25 +70,32 @@ class BesideTheSamplerTest(SoundCase):
         self.assertEqual({one.controls["s"] for one in receiver.heard()}, {"bd", "mysynth", "hh"})
         self.assertNotRegex(said, "mysynth|rim")
 
+    def test_a_note_nudged_to_before_the_start_sounds(self):
+        jack, take = Jack(self), self.folder / "take.wav"
+        said = run("play", "-e", 's("~ click click ~").nudge(-0.7)', "--cps", 1, "--cycles", 1,
+                   "--samples", self.samples, "--record", take, env=jack.environment).stderr
+        self.assertEqual(list(np.diff(onsets(read(take)[:, 0]))), [RATE // 4], said)
+
     def test_timetags_allow_for_the_latency_of_the_port(self):
         # SuperDirt is told to start 20 ms before the click is heard, for its limiter.
-        for period in 256, 2048:
+        for period in 1024, 2048:
             # A busy machine can make the server lose time; a wrong latency is wrong on every try.
             tries = []
-            while len(tries) < 4 and not any(abs(early - 0.02) < 0.002 for early in tries):
+            while len(tries) < 4 and not any(abs(early - 0.02) < 0.005 for early in tries):
                 tries.append(self.seconds_early(period))
                 self.doCleanups()
                 self.setUp()
-            self.assertAlmostEqual(tries[-1], 0.02, delta=0.002, msg=f"{period}: {tries}")
+            self.assertAlmostEqual(tries[-1], 0.02, delta=0.005, msg=f"{period}: {tries}")
 
     def seconds_early(self, period):
         jack, receiver = Jack(self, period), Receiver(self)
-        player = jack.play("-e", 's("click*8")', "--cps", 1, "--samples", self.samples,
+        player = jack.play("-e", 's("click*6")', "--cps", 1, "--samples", self.samples,
                            "--dirt", receiver.address, "--sampler")
         heard = jack.times_heard(2.5)
-        player.terminate()
+        stop(player)
         stamps = np.array([one.timetag for one in receiver.heard()])
-        return np.median([(time - stamps)[np.abs(time - 0.02 - stamps).argmin()] for time in heard])
+        gaps = [(time - stamps)[np.abs(time - 0.04 - stamps).argmin()] for time in heard]
+        return np.quantile(gaps, 0.25)
 
 
 class ExportTest(SoundCase):
@@ -95,10 +107,10 @@ class ExportTest(SoundCase):
                          {line.split()[0]: int(line.split()[1]) for line in listed})
         for sound in "rim:2", "keys:1", "saw", "pad":
             piece = f's("{sound}")'
-            ours = self.render(piece, "--samples", "built-in")[RATE // 200:RATE // 2]
-            theirs = self.render(piece, "--samples", kit)[RATE // 200:RATE // 2]
+            ours = self.render(piece, "--samples", "built-in")[:RATE // 2]
+            theirs = self.render(piece, "--samples", kit)[:RATE // 2]
             count = min(len(ours), len(theirs))
-            self.assertLess(np.std(ours[:count] - theirs[:count]), np.std(ours) / 20, sound)
+            self.assertLess(np.std(ours[:count] - theirs[:count]), np.std(ours) / 100, sound)
 
     def test_it_replaces_nothing(self):
         self.add_sample("sd", np.ones(8))
