@@ -146,8 +146,10 @@ def examples(box: Sandbox) -> None:
                      if peak.max() > AUDIBLE]
             heard.append(f"{voice} ({' and '.join(where) or 'SILENT'})")
         stop(player)
-        print(f"{example.stem}: {', '.join(heard)}\n{box.said('player.txt')}", end="", flush=True)
-    print(f"sounds that SuperDirt was sent and lacked: "
+        print(f"{example.stem}: {', '.join(heard)}", flush=True)
+        if "warning" in box.said("player.txt"):
+            print(box.said("player.txt"))
+    print("sounds that SuperDirt was sent and lacked: "
           f"{box.said('sclang.txt').count('no synth or sample named')} (target 0)")
 
 

@@ -114,11 +114,11 @@ void status_write_json(const Session *session, Text *out) {
     text_format(out,
                 "{\"type\":\"status\",\"time\":%.4f,\"cycle\":%.6f,\"cps\":%.9g,\"paused\":%s,"
                 "\"hushed\":%s,\"version\":%" PRIu64 ",\"load\":%.4f,\"notes\":%" PRId64
-                ",\"late\":%" PRId64 ",\"verdict\":",
+                ",\"late\":%" PRId64 ",\"underflows\":%" PRId64 ",\"verdict\":",
                 session_seconds(session), rat_to_double(position_cycle(&position)),
                 rat_to_double(settings->cps), truth(settings->paused), truth(settings->hushed),
                 set_state_version(&session->state)->number, position.output.load,
-                position.output.notes, position.output.late);
+                position.output.notes, position.output.late, position.output.underflows);
     write_json_string(out, text_string(&session->verdict));
     text_add(out, ",\"error\":");
     write_json_string(out, text_string(&session->last_error));
@@ -147,6 +147,9 @@ void status_write_text(const Session *session, Text *out) {
                 settings->hushed ? "   hushed" : "");
     if (position.output.late > 0)
         text_format(out, "   %" PRId64 " late", position.output.late);
+    if (position.output.underflows > 0)
+        text_format(out, "   %" PRId64 " underflow%s", position.output.underflows,
+                    position.output.underflows == 1 ? "" : "s");
     text_add(out, "\nvoices:");
     VEC_EACH (voice, piece->voices)
         text_format(out, " %s%s", voice->name,
