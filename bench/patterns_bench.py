@@ -28,6 +28,16 @@ PATTERNS = {
     "slicing": 's("<break amen>").chop(16).every(2, rev).iter(4).speed("1 1.5").cut(1)',
     "patterned": ('note("0 3 7 10 12").add(note("<0 5 -2>")).fast("<2 3 [4 6]>").s("saw")'
                   '.mask("1 1 0 1").cutoff(tri.range(300, 3000)).late("<0 0.125>")'),
+    "voicing": 'chord("<Dm7 G7 C^7 A7>*4").dict("lefthand").anchor("c5").voicing().s("keys")',
+    "chord notes": 'n("0 1 2 3 4 3 2 1").chord("<Am F C G>").voicing().s("pluck")',
+    "roots": 'chord("<Am F C G>").rootNotes(2).struct("1*8").s("bass")',
+    "scales": 'n("0 2 4 [6 7] 4 2").scale("C:minor").scaleTranspose("<0 1 2>").s("keys")',
+    "arpeggio": 'note("<[0,3,7] [0,5,8]>").arp("0 1 2 [0,2] 1 2 0 1").s("pluck")',
+    "picking": '"0 1 [0 0] 2 0 1 2 [1 1]".pickOut([s("bd"), s("sd").gain(0.8), s("hh")])',
+    "beats": 'stack(s("bd").beat("0,7,10", 16), s("hh").euclidish(7, 12, "<0 0.5>"))',
+    "steps": 'stepcat(s("bd sd hh cp").shrink(1), s("lt mt ht").take("1 2 3")).pace(16)',
+    "pieces": 's("bd sd ht lt bd hh cp lt").chunkInto(4, hurry(2))',
+    "fields": 'xfade("0:0.5 2:1 4:0.7 7:1".as("note:gain"), "<0 1>", s("cr").scrub("0 0.5:2"))',
 }
 NET = """#petri kit
 ring kick(5, 16) : bd
@@ -54,9 +64,10 @@ def ours(piece: str, first: int = 1, cycles: int = CYCLES) -> tuple[int, float]:
 
 def install_strudel() -> Path:
     STRUDEL.mkdir(parents=True, exist_ok=True)
-    if not (STRUDEL / "node_modules" / "@strudel" / "mini").is_dir():
+    if not (STRUDEL / "node_modules" / "@strudel" / "tonal").is_dir():
         subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "--prefix", str(STRUDEL),
-                        f"@strudel/core@{STRUDEL_VERSION}", f"@strudel/mini@{STRUDEL_VERSION}"],
+                        *(f"@strudel/{name}@{STRUDEL_VERSION}"
+                          for name in ("core", "mini", "tonal"))],
                        check=True)
     return Path(shutil.copy(ROOT / "bench" / "patterns_strudel.mjs", STRUDEL))
 

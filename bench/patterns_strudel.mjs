@@ -41,10 +41,13 @@ function rate(pattern, cycles, seconds) {
 }
 
 const [expression, cycles] = host.argv.slice(2);
-const [core, mini] = await Promise.all(["core", "mini"].map((name) => import(`@strudel/${name}`)));
-mini.miniAllStrings();
+const packages = ["core", "mini", "tonal"];
+const [core, mini] = await Promise.all(packages.map((name) => import(`@strudel/${name}`)));
+// As Strudel's editor does, so that a string can stand before a dot.
+const code = expression.replace(/"[^"]*"/g, (text) => `mini(${text})`);
+const names = { ...core, ...mini };
 /** @type {Pattern} */
-const pattern = new Function("strudel", `with (strudel) { return ${expression}; }`)(core);
+const pattern = new Function("strudel", `with (strudel) { return ${code}; }`)(names);
 rate(pattern, Number(cycles), 1.5); // lets the compiler warm up
 const rates = [0, 1, 2].map(() => rate(pattern, Number(cycles), 0.5));
 console.log(countOnsets(pattern, Number(cycles)), Math.max(...rates));

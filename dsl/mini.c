@@ -5,6 +5,7 @@
 #include "engine/pattern/nodes/signals.h"
 #include "engine/pattern/numbers.h"
 #include "engine/pattern/readings.h"
+#include "engine/pattern/steps.h"
 
 #include <ctype.h>
 
@@ -480,7 +481,12 @@ static MiniLayer parse_sequence(MiniParser *parser) {
 static Value parse_all(MiniParser *parser) {
     Steps layers = {0};
     char separator = parse_layers(parser, &layers);
+    Rat steps = layers.weights.items[0];
+    VEC_EACH (length, layers.weights)
+        steps = steps.num > 0 && length->num > 0 ? rat_lcm(steps, *length) : steps;
     Value pattern = finished_layers(parser, parser->text, &layers, separator);
+    if (rat_valid(steps) && steps.num > 0)
+        pattern = with_steps(&parser->maker, pattern, steps);
     steps_free(&layers);
     char next = mini_peek_past_spaces(parser);
     if (parser->at < parser->end && !parser->maker.failed)

@@ -68,15 +68,9 @@ static void write_all(Text *out, bool markdown) {
 }
 
 static ExitStatus refuse_name(const char *name) {
-    Nearest nearest = {.wanted = name};
-    for (size_t i = 0; i < function_count(); i++) {
-        nearest_offer(&nearest, function_name(function_at(i)));
-        for (size_t j = 0; function_alias(function_at(i), j); j++)
-            nearest_offer(&nearest, function_alias(function_at(i), j));
-    }
-    return nearest.best
-               ? complain("there is no function `%s`; did you mean `%s`?", name, nearest.best)
-               : complain("there is no function `%s`", name);
+    const char *nearest = function_nearest(name);
+    return nearest ? complain("there is no function `%s`; did you mean `%s`?", name, nearest)
+                   : complain("there is no function `%s`", name);
 }
 
 static ExitStatus run_functions(const Arguments *arguments) {

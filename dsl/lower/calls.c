@@ -149,11 +149,16 @@ static bool is_callable(Loader *loader, Definition *definition, const Syntax *na
                       name->symbol->name, value_kind_name(value->constant));
 }
 
-static bool call_by_name(Loader *loader, const Syntax *call, Operands operands, bool lowered,
-                         Expr *result) {
+static bool call_by_name(Loader *loader, const Syntax *call, const Function *spreader,
+                         Operands operands, bool lowered, Expr *result) {
     const Syntax *name = call->items;
     const Symbol *symbol = name->symbol;
     Definition *definition = find_definition(loader, symbol);
+    // `x.spin()` means the user's own `spin` if that turns out to be a transform.
+    if (definition && symbol->built_in && !function_is_like_a_control(symbol->built_in) &&
+        call->kind == SYNTAX_METHOD && call->count == 2 && !is_function(definition) &&
+        definition->stage == STAGE_UNSEEN && !definition_force(loader, definition, name->at))
+        return false;
     if (definition && (!symbol->built_in || hides_built_in(definition, call)))
         return is_callable(loader, definition, name) && lowered &&
                call_definition(loader, definition, operands, result);
@@ -164,8 +169,27 @@ static bool call_by_name(Loader *loader, const Syntax *call, Operands operands, 
     Expr node = {.kind = EXPR_CALL,
                  .has_subject = operands.has_subject,
                  .at = at,
-                 .function = symbol->built_in};
+                 .function = spreader ? spreader : symbol->built_in};
     return lowered && fold(loader, node, operands.items, operands.count, result);
+}
+
+// The built-in function that a bare name means, or NULL.
+static const Function *built_in_named(Loader *loader, const Syntax *name) {
+    bool is_free = name->kind == SYNTAX_NAME && !find_definition(loader, name->symbol) &&
+                   !name->symbol->bound_by_arc;
+    return is_free ? name->symbol->built_in : NULL;
+}
+
+// `spread(fast, [2, 3])` is Tidal's function, and `spread(0.5, PATTERN)` the control.
+static const Function *spreader_of(Loader *loader, const Syntax *call, size_t first) {
+    const Function *called = built_in_named(loader, call->items);
+    if (!called || first >= call->count)
+        return NULL;
+    const Function *spreader = function_taking_a_name(called, call->count - first);
+    bool may_be_control = first == 1 && call->count == 3 && call->items[2].kind != SYNTAX_TUPLE &&
+                          !built_in_named(loader, &call->items[1]) &&
+                          call->items[1].kind != SYNTAX_LAMBDA;
+    return spreader == called || !may_be_control ? spreader : NULL;
 }
 
 bool lower_call(Loader *loader, const Syntax *call, Expr *result) {
@@ -175,9 +199,17 @@ bool lower_call(Loader *loader, const Syntax *call, Expr *result) {
     Operands operands = {NEW(Expr, call->count), call->count - 1, call->kind == SYNTAX_METHOD,
                          call->at};
     bool lowered = true;
-    for (size_t i = 0; i < operands.count; i++)
-        lowered &= lower(loader, &call->items[i + 1], &operands.items[i]);
-    bool done = call_by_name(loader, call, operands, lowered, result);
+    size_t first = 1 + (size_t)operands.has_subject;
+    const Function *spreader = spreader_of(loader, call, first);
+    for (size_t i = 1; i < call->count; i++) {
+        const Syntax *operand = &call->items[i];
+        if (spreader && i == first && built_in_named(loader, operand))
+            operands.items[i - 1] = expr_constant(
+                loader, store_string(loader->piece->store, operand->symbol->name), operand->at);
+        else
+            lowered &= lower(loader, operand, &operands.items[i - 1]);
+    }
+    bool done = call_by_name(loader, call, spreader, operands, lowered, result);
     free(operands.items);
     return done;
 }

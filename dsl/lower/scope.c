@@ -64,11 +64,9 @@ static Nearest nearest_name(const Loader *loader, const char *wanted, bool calle
             nearest_offer(&nearest, symbol->name);
     }
     // One letter is near to any other, so a short name is no reason to think of a built-in.
-    for (size_t i = 0; i < function_count() && (called || strlen(wanted) > 2); i++) {
-        nearest_offer(&nearest, function_name(function_at(i)));
-        for (size_t j = 0; function_alias(function_at(i), j); j++)
-            nearest_offer(&nearest, function_alias(function_at(i), j));
-    }
+    const char *built_in = called || strlen(wanted) > 2 ? function_nearest(wanted) : NULL;
+    if (built_in)
+        nearest_offer(&nearest, built_in);
     if (called)
         nearest_offer(&nearest, "tokens");
     return nearest;

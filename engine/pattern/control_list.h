@@ -1,13 +1,14 @@
 // An event's controls while a query works on them: a list, newest first, whose tail is shared with
 // other events, so that setting one costs the same however many there are.
 #pragma once
+#include "engine/pattern/annotations.h"
 #include "engine/pattern/numbers.h"
 #include "engine/pattern/scan.h"
 
 struct Controls {
     const Controls *older;
     uint64_t present; // the bits of this cell and the older ones
-    Value key;        // a ControlId, or a user's own name
+    Value key;        // a ControlId, a user's own name, or an annotation's key
     Value value;
     const ControlSource *source; // may be NULL
 };
@@ -41,6 +42,17 @@ const Controls *controls_of(Scan *scan, Value event_value);
 // A numeric control of an event whose value may still be bare.
 Value event_control(const Event *event, ControlId id, Value otherwise);
 Controls *event_set(Scan *scan, Event *event, ControlId id, Value value);
+// BLACK if the event has none.
+static inline Value event_annotation(const Event *event, Annotation annotation) {
+    const Controls *cell = value_is(event->value, VALUE_CONTROLS) ? event->value.controls : NULL;
+    while (cell && !(is_annotation_key(cell->key) && cell->key.num == annotation))
+        cell = cell->older;
+    return cell ? cell->value : BLACK;
+}
+static inline void event_annotate(Scan *scan, Event *event, Annotation annotation, Value value) {
+    event->value = controls_value(
+        controls_push(scan, controls_of(scan, event->value), annotation_key(annotation), value));
+}
 // Works on one control with a number; one that is absent is taken to be `otherwise`.
 bool event_adjust(Scan *scan, Event *event, ControlId id, Arithmetic op, Value amount,
                   Value otherwise);

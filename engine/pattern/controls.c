@@ -103,7 +103,7 @@ void controls_read(Value event_value, ControlSet *set) {
     for (const Controls *cell = event_value.controls; cell; cell = cell->older) {
         if (value_is(cell->key, VALUE_TEXT))
             read_custom(cell, set);
-        else if (!controls_have(set, (ControlId)cell->key.num))
+        else if (!is_annotation_key(cell->key) && !controls_have(set, (ControlId)cell->key.num))
             controls_set(set, (ControlId)cell->key.num, cell->value);
     }
 }
@@ -232,7 +232,7 @@ static bool combine_one(Scan *scan, Event *event, Arithmetic op, const Controls 
     const Controls *controls = controls_of(scan, event->value);
     if (value_is(right->key, VALUE_TEXT) && !has_room_for(scan, event, controls, right->key))
         return false;
-    if (op != ARITHMETIC_SET && value_is_numeric(right->value)) {
+    if (op != ARITHMETIC_SET && value_is_numeric(right->value) && !is_annotation_key(right->key)) {
         const Controls *left = controls_find(controls, right->key);
         if (left && value_is_numeric(left->value))
             return work_on(scan, event, op, left, right);

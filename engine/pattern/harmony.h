@@ -8,6 +8,8 @@ enum { OCTAVE = 12, HOME_OCTAVE = 5, MIDI_HOME = 60 };
 size_t note_read(const char *text, int64_t *note);
 // Reads just the letter.
 size_t note_letter_read(const char *text, int64_t *note);
+// Reads an interval such as `3M`, `5P` or `-7m`.
+bool interval_read(const char *text, int64_t *semitones);
 
 // A chord may be stretched over more octaves than anyone can hear before it meets this.
 enum { INTERVALS_MAX = 32 };
@@ -25,6 +27,8 @@ typedef struct {
 // or NULL.
 bool tonality_read(Value name, Tonality *tonality, const char **nearest);
 Value tonality_note(const Tonality *tonality, int64_t degree);
+// The degree whose note is nearest; of two as near, the higher if `rounds_up`.
+int64_t tonality_degree(const Tonality *tonality, double note, bool rounds_up);
 
 typedef struct {
     uint8_t count;

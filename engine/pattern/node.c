@@ -63,8 +63,13 @@ size_t node_next_joined(const Object *node, size_t item) {
 }
 
 Value plain_of(Value pattern) {
-    Value usual = node_is(pattern, NODE_READINGS) ? pattern.object->items[0] : pattern;
+    Value usual =
+        node_without_steps(node_is(pattern, NODE_READINGS) ? pattern.object->items[0] : pattern);
     return node_is(usual, NODE_PURE) ? usual.object->items[0] : pattern;
+}
+
+Value counting_cycles(Maker *maker, Value count) {
+    return NODE(maker, SLOW, NODE(maker, COUNT_UP, value_int(0), count, value_bool(true)), count);
 }
 
 Value node_steady(Maker *maker, Value pattern) {
@@ -73,7 +78,7 @@ Value node_steady(Maker *maker, Value pattern) {
 }
 
 static Value settle_argument(Maker *maker, char role, Value item) {
-    item = plain_of(item);
+    item = node_without_steps(plain_of(item));
     if (is_joined(role))
         item = node_steady(maker, item);
     if (value_is(item, VALUE_PATTERN) || role == ROLE_JOINED || role == ROLE_SAMPLED)
@@ -124,7 +129,7 @@ static uint64_t traits_of(NodeOp op, const Value *items, size_t count) {
         traits |= TRAIT_CONTROLS;
     if (op == NODE_PURE && value_is_object(items[0]))
         traits |= TRAIT_WORDS;
-    if (op == NODE_CONTROL || op == NODE_READINGS)
+    if (op == NODE_CONTROL || op == NODE_READINGS || op == NODE_STEPS)
         traits |= node_traits(items[0]) & TRAIT_CONSTANT;
     return traits;
 }
@@ -211,6 +216,11 @@ static Value normal_form(Maker *maker, NodeOp op, const Value *items, size_t cou
         return count == 0 ? node_silence(maker) : count == 1 ? items[0] : BLACK;
     case NODE_SEQUENCE:
         return count == 1 ? node_silence(maker) : count == 2 ? items[1] : BLACK;
+    case NODE_SCALE_TRANSPOSE:
+        return value_is_int(items[1]) && node_is(items[0], op) &&
+                       value_is_int(items[0].object->items[1])
+                   ? fold_shifts(maker, op, items, count)
+                   : BLACK;
     case NODE_REV:
         if (node_is(items[0], NODE_SILENCE))
             return items[0];
@@ -221,6 +231,9 @@ static Value normal_form(Maker *maker, NodeOp op, const Value *items, size_t cou
                 return BLACK;
         return items[0];
     case NODE_COMBINE:
+        if (node_is(items[0], NODE_CYCLE_NUMBER) && items[2].num == ARITHMETIC_MOD &&
+            value_is_int(items[1]) && items[1].num > 0 && items[1].num <= PARTS_MAX)
+            return counting_cycles(maker, items[1]); // which is known to repeat
         if (items[2].num == ARITHMETIC_SET && node_is(items[1], NODE_CONTROL))
             return has_control(items[0], items[1]) ? items[0] : BLACK;
         return fold_shifts(maker, op, items, count);

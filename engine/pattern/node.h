@@ -8,15 +8,17 @@
 // clang-format off
 #define NODE_LIST(X) \
     X(SILENCE) X(PURE) X(STACK) X(SEQUENCE) X(COUNT_UP) X(PICK) X(BIND) X(VARIABLE) X(READINGS) \
+    X(STEPS) X(PICK_OUT) X(SECTIONS) X(INTO) X(PLAY_FOR) X(ZIP_VALUES) X(CYCLE_NUMBER) \
     X(FAST) X(SLOW) X(LATE) X(EARLY) X(REV) X(PALINDROME) X(ITER) X(REPEAT_CYCLES) \
-    X(ZOOM) X(COMPRESS) X(LINGER) X(RIBBON) X(EUCLID) X(PULSES) \
+    X(ZOOM) X(COMPRESS) X(LINGER) X(RIBBON) X(EUCLID) X(PULSES) X(BEAT) X(MORPH) X(EUCLIDISH) \
     X(WHEN) X(EVERY) X(WHENMOD) X(WITHIN) X(CHUNK) X(MASK) X(STRUCT) X(MATCHING) \
     X(PLY) X(NTH_PART) X(PRESS) X(RESTART) X(BITE) X(ECHO) X(ROT) \
-    X(CONTROL) X(COMBINE) X(MAP) X(RANGE) X(PAIR) X(SHIFT_PAN) \
-    X(CHOP) X(STRIATE) X(STRIATE_BY) X(SLICE) X(FIT) \
-    X(SCALE) X(TRANSPOSE) X(CHORD) X(NAMED_CHORD) X(ARP) X(ROLL) \
+    X(CONTROL) X(COMBINE) X(MAP) X(RANGE) X(PAIR) X(SHIFT_PAN) X(AS) \
+    X(CHOP) X(STRIATE) X(STRIATE_BY) X(SLICE) X(SLICE_AT) X(FIT) \
+    X(SCALE) X(IN_SCALE) X(TRANSPOSE) X(SCALE_TRANSPOSE) \
+    X(CHORD) X(VOICING) X(ROOT_NOTES) X(NAMED_CHORD) X(ARP) X(ARP_NUMBERS) X(ROLL) \
     X(FOLLOW) X(WAVE) X(KNOB) X(RAND) X(PERLIN) X(DEGRADE) X(CHOOSE) X(CHOOSE_CYCLES) \
-    X(SHUFFLE) X(SEED) \
+    X(SHUFFLE) X(SEED) X(BERLIN) \
     X(EMITS) X(FIRINGS) X(COLOURS) X(UNFOLD) X(TOKENS) X(RAMP) X(GATE) X(ACTIVE) X(PROGRESS) \
     X(STAND_IN) X(DEFERRED)
 // clang-format on
@@ -112,6 +114,9 @@ size_t node_next_joined(const Object *node, size_t item);
 static inline bool node_is(Value value, NodeOp op) {
     return value_is(value, VALUE_PATTERN) && value.object->op == op;
 }
+static inline Value node_without_steps(Value pattern) {
+    return node_is(pattern, NODE_STEPS) ? pattern.object->items[0] : pattern;
+}
 static inline uint64_t node_traits(Value value) {
     bool has_traits = value_is(value, VALUE_PATTERN) || value_is(value, VALUE_TRANSFORM);
     return has_traits ? (uint64_t)value.object->derived.num : 0;
@@ -153,6 +158,8 @@ Value plain_of(Value pattern);
 // The pattern, read once a cycle if it is smooth: otherwise its value over a span would depend on
 // where a query happened to start.
 Value node_steady(Maker *maker, Value pattern);
+// 0, 1 … count - 1 and round again, one each cycle.
+Value counting_cycles(Maker *maker, Value count);
 // Steps that share a cycle; equally if `weights`, which are positive, is NULL.
 Value node_sequence(Maker *maker, const Value *steps, const Rat *weights, size_t count);
 // A tuple of the running totals of `weights`, scaled to whole numbers; BLACK if all are the same.

@@ -17,7 +17,7 @@ const char *arithmetic_name(Arithmetic op) {
 }
 
 const char *unary_name(Unary op) {
-    static const char *const names[] = {"not", "abs", "floor", "ceil", "round", "len"};
+    static const char *const names[] = {"not", "abs", "floor", "ceil", "round", "len", "ratio"};
     return names[op];
 }
 
@@ -28,6 +28,8 @@ bool number_from_other(Value value, Value *number) {
     }
     if (value_is(value, VALUE_CONTROLS)) {
         const Controls *controls = value.controls;
+        while (controls->older && is_annotation_key(controls->key))
+            controls = controls->older;
         return controls->present == UINT64_C(1) << CONTROL_NOTE &&
                value_equal(controls->key, value_int(CONTROL_NOTE)) &&
                number_from(controls->value, number);
@@ -191,6 +193,14 @@ const char *unary_apply(Unary op, Value value, Value *result) {
             return NOT_A_TUPLE;
         *result = value_int(value.object->count);
         return NULL;
+    }
+    if (op == UNARY_RATIO) {
+        bool has_fields = value_is(value, VALUE_TUPLE) && value.object->count > 0;
+        const char *problem =
+            number_from(has_fields ? value.object->items[0] : value, result) ? NULL : NOT_A_NUMBER;
+        for (uint32_t i = 1; has_fields && i < value.object->count && !problem; i++)
+            problem = arithmetic_apply(ARITHMETIC_DIV, *result, value.object->items[i], result);
+        return problem;
     }
     if (!number_from(value, &value))
         return NOT_A_NUMBER;

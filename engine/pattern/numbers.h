@@ -27,7 +27,15 @@ typedef enum {
 // Added to the Arithmetic of a COMBINE node whose rhythm comes from its right operand.
 enum { ARITHMETIC_SWAPPED = 1 << 8 };
 
-typedef enum { UNARY_NOT, UNARY_ABS, UNARY_FLOOR, UNARY_CEIL, UNARY_ROUND, UNARY_LEN } Unary;
+typedef enum {
+    UNARY_NOT,
+    UNARY_ABS,
+    UNARY_FLOOR,
+    UNARY_CEIL,
+    UNARY_ROUND,
+    UNARY_LEN,
+    UNARY_RATIO
+} Unary;
 
 const char *arithmetic_name(Arithmetic op);
 const char *unary_name(Unary op);

@@ -1,5 +1,7 @@
 #include "engine/pattern/readings.h"
 
+#include "engine/pattern/harmony.h"
+
 static Rat ratio_read(const char *word, size_t length) {
     const char *sign = memchr(word, '%', length);
     return sign ? rat_div(rat_parse(word, (size_t)(sign - word)),
@@ -52,22 +54,39 @@ Value read_as_truths(Maker *maker, Value pattern) {
                : with_values_read(maker, pattern.object, read_as_truths);
 }
 
-static Value amounts_read(Maker *maker, Value pattern) {
+// Replaces each word to which `number_of` gives a number.
+static Value words_read(Maker *maker, Value pattern, Rat (*number_of)(Value),
+                        Value (*read)(Maker *, Value)) {
     if (!(node_traits(pattern) & TRAIT_WORDS) || maker->failed)
         return pattern;
     const Object *node = pattern.object;
     if (node->op != NODE_PURE)
-        return with_values_read(maker, node, amounts_read);
-    Rat amount = amount_of(node->items[0]);
+        return with_values_read(maker, node, read);
+    Rat number = number_of(node->items[0]);
     SourceSpan outer = maker->at;
     maker->at = node->at;
-    pattern = rat_valid(amount) ? NODE(maker, PURE, value_number(amount)) : pattern;
+    pattern = rat_valid(number) ? NODE(maker, PURE, value_number(number)) : pattern;
     maker->at = outer;
     return pattern;
+}
+
+static Value amounts_read(Maker *maker, Value pattern) {
+    return words_read(maker, pattern, amount_of, amounts_read);
 }
 
 Value read_as_amounts(Maker *maker, Value pattern) {
     if (!is_no_amount(pattern))
         return value_number(amount_of(pattern));
     return node_find_misfit(pattern, is_no_amount) ? amounts_read(maker, pattern) : pattern;
+}
+
+static Rat interval_of(Value value) {
+    int64_t semitones;
+    return value_is(value, VALUE_TEXT) && interval_read(value_string(value), &semitones)
+               ? rat_int(semitones)
+               : RAT_INVALID;
+}
+
+Value read_as_intervals(Maker *maker, Value pattern) {
+    return words_read(maker, pattern, interval_of, read_as_intervals);
 }

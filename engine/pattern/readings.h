@@ -8,6 +8,7 @@
 // These give the pattern itself where nothing in it is read otherwise.
 Value read_as_truths(Maker *maker, Value pattern);
 Value read_as_amounts(Maker *maker, Value pattern);
+Value read_as_intervals(Maker *maker, Value pattern);
 
 // A number such as `1.5` or `3%2`, a note length such as `q`, or both, as in `3e`; else invalid.
 Rat amount_read(const char *word, size_t length);

@@ -119,6 +119,14 @@ static inline Frame view_squeezed(const ScanView *view, const Event *event) {
     return frame_within(frame_over(event->whole, view->frame), -cycle, 1, 1);
 }
 
+// The frame that starts a pattern with an event: from its cycle 0, or from the current one's start.
+static inline Frame view_restarted(const ScanView *view, const Event *event, bool keeps_cycle) {
+    Rat start = frame_own_time(view->frame, view_onset(view, event));
+    if (keeps_cycle && rat_valid(start))
+        start.num = floor_mod(start.num, start.den);
+    return frame_placed(view->frame, start, RAT_ONE);
+}
+
 // The equal slots of own time that a window touches: `for (Slots slots = slots_of(…);
 // slots_next(scan, &slots);)`.
 typedef struct {

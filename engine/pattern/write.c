@@ -1,5 +1,6 @@
 // Patterns, transforms and nets as text, for people: in drawings, traces and messages. What is
 // written is the normal form, so `slow(2)` may have been `fast(1/2)` and `jux` appears as a stack.
+#include "engine/pattern/annotations.h"
 #include "engine/pattern/functions/transforms.h"
 #include "engine/pattern/net_value.h"
 #include "engine/pattern/nodes/structure.h"
@@ -29,6 +30,8 @@ static bool is_mini(Value value, int *visits_left) {
     if (--*visits_left < 0 || node_is(value, NODE_PURE) || node_is(value, NODE_SILENCE))
         return true;
     const Object *node = value.object;
+    if (node->op == NODE_STEPS || node->op == NODE_READINGS)
+        return is_mini(node->items[0], visits_left);
     if (node->op == NODE_FAST)
         return value_is(node->items[1], VALUE_NUMBER) && is_mini(node->items[0], visits_left);
     bool can = node->op == NODE_STACK || node->op == NODE_SEQUENCE;
@@ -86,7 +89,9 @@ static void write_speed(PatternWriter *writer, const Object *node) {
 
 static void write_mini(PatternWriter *writer, Value pattern, bool bracketed) {
     const Object *node = pattern.object;
-    if (node->op == NODE_SILENCE)
+    if (node->op == NODE_STEPS || node->op == NODE_READINGS)
+        write_mini(writer, node->items[0], bracketed);
+    else if (node->op == NODE_SILENCE)
         text_add(writer->out, "~");
     else if (node->op == NODE_PURE)
         write_word(writer, node->items[0]);
@@ -110,13 +115,16 @@ static void write_kept_call(PatternWriter *writer, const Object *call) {
 
 static void write_control(PatternWriter *writer, const Object *node) {
     bool is_custom = value_is(node->items[1], VALUE_TEXT);
-    text_add(writer->out, is_custom ? "p" : control_name((ControlId)node->items[1].num));
+    text_add(writer->out, is_custom ? "p"
+                          : is_annotation_key(node->items[1])
+                              ? annotation_name(node->items[1])
+                              : control_name((ControlId)node->items[1].num));
     write_list(writer, (Value[]){node->items[1], plain_of(node->items[0])} + !is_custom,
                1U + is_custom);
 }
 
 static const char *name_of(const Object *node) {
-    static const char *const waves[] = {"sine", "cosine", "saw", "isaw", "tri", "square"};
+    static const char *const waves[] = {"sine", "cosine", "saw", "isaw", "tri", "square", "itri"};
     Value variant = node->count > 0 ? node->items[node->count - 1] : BLACK;
     switch (node->op) {
     case NODE_COMBINE:
@@ -158,7 +166,8 @@ static void write_node(PatternWriter *writer, const Object *node) {
 
 static void write_pattern(PatternWriter *writer, Value pattern) {
     int visits_left = 1000;
-    if (node_is(pattern, NODE_READINGS))
+    while (node_is(pattern, NODE_READINGS) || node_is(pattern, NODE_STEPS) ||
+           node_is(pattern, NODE_CHORD))
         pattern = pattern.object->items[0];
     if (node_is(pattern, NODE_DEFERRED)) {
         write_kept_call(writer, pattern.object);

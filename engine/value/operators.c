@@ -9,7 +9,7 @@ static const struct {
 } operators[] = {
     [OP_ADD] = {"+", "add"},      [OP_SUB] = {"-", "sub"},     [OP_MUL] = {"*", "mul"},
     [OP_DIV] = {"/", "div"},      [OP_MOD] = {"%", "mod"},     [OP_NEGATE] = {"-", "mul"},
-    [OP_EQUAL] = {"==", NULL},    [OP_UNEQUAL] = {"!=", NULL}, [OP_LESS] = {"<", "lt"},
+    [OP_EQUAL] = {"==", "eq"},    [OP_UNEQUAL] = {"!=", "ne"}, [OP_LESS] = {"<", "lt"},
     [OP_AT_MOST] = {"<=", "lte"}, [OP_GREATER] = {">", "gt"},  [OP_AT_LEAST] = {">=", "gte"},
     [OP_NOT] = {"not", "not"},
 };
@@ -114,7 +114,8 @@ __attribute__((noinline)) static bool apply_to_any(Evaluator *evaluator, Operato
     bool numeric = value_is_numeric(a) && value_is_numeric(b);
     if (op <= OP_NEGATE && numeric)
         return arithmetic(failure, op, a, b, at, result);
-    if (op == OP_EQUAL || op == OP_UNEQUAL) {
+    // In `c => c % 2 == 0` it is not known yet what is compared.
+    if ((op == OP_EQUAL || op == OP_UNEQUAL) && !waits_for_stand_in(a) && !waits_for_stand_in(b)) {
         *result =
             value_bool((numeric ? order_of(a, b) == 0 : value_equal(a, b)) == (op == OP_EQUAL));
         return true;

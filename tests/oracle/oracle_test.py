@@ -67,6 +67,11 @@ class Oracle(unittest.TestCase):
         self.assertEqual(len(cases), 70)
         self.check(cases, lambda case: case[side_taken(case)])
 
+    def test_functions_that_only_one_of_them_has(self):
+        cases = read_cases("vocabulary.jsonl")
+        self.assertEqual(len(cases), 93)
+        self.check(cases, lambda case: case["events"])
+
     def test_every_scale_and_chord_of_tidal(self):
         tables = json.loads((HERE / "tidal_tables.json").read_text())
         self.assertEqual((len(tables["scales"]), len(tables["chords"])), (76, 134))

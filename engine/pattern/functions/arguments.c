@@ -132,3 +132,63 @@ Value rhythm_of(const Checked *call, Value pattern, SourceSpan at) {
                       "`%s` needs events, and a signal has none: add .segment(n) to it",
                       function_name(call->function));
 }
+
+Value misfit_of(Value names, bool (*accept)(Value), SourceSpan *at) {
+    const Object *misfit = node_is(names, NODE_PURE) && !accept(plain_of(names))
+                               ? names.object
+                               : node_find_misfit(names, accept);
+    if (misfit && misfit->at.length > 0)
+        *at = misfit->at;
+    return misfit ? misfit->items[0] : BLACK;
+}
+
+Value transformed_by(const Checked *call, Value function, Value value, Value pattern) {
+    Maker *maker = call->maker;
+    const Function *named =
+        value_is(function, VALUE_TEXT) ? function_find(value_string(function)) : NULL;
+    if (!named && !value_is(function, VALUE_TRANSFORM))
+        return refuse_value(maker, call->function,
+                            "a function of a value, such as fast or n => off(n, rev)", function,
+                            NOWHERE, NULL);
+    Value result =
+        named ? call_make(maker, (Written){named, &pattern, &value, NULL, 1})
+              : transform_applied(maker, transform_applied(maker, function, value), pattern);
+    return pattern_of(maker, result, NOWHERE);
+}
+
+static int by_onset(const void *left, const void *right) {
+    return rat_compare(((const Event *)left)->whole.begin, ((const Event *)right)->whole.begin);
+}
+
+size_t numbers_by_cycle(const Checked *call, Value pattern, SourceSpan at, NumbersByCycle *all) {
+    enum { CYCLES_MAX = 256 };
+    Arena arena = {0};
+    Budget budget = {.steps_left = MAKING_STEPS_MAX};
+    Query query = {.arena = &arena, .budget = &budget};
+    pattern = node_steady(call->maker, pattern_of(call->maker, pattern, at));
+    Repeat repeat = node_traits(pattern) & (TRAIT_NET | TRAIT_LIVE)
+                        ? (Repeat){.kind = REPEAT_UNKNOWN}
+                        : pattern_repeat(&query, pattern);
+    bool fits =
+        repeat.kind == REPEAT_LOOPS && repeat.lead_in.num == 0 && repeat.period.num <= CYCLES_MAX;
+    VEC_PUSH(all->starts, 0);
+    for (int64_t cycle = 0; fits && cycle < repeat.period.num; cycle++) {
+        Span span = {rat_int(cycle), rat_int(cycle + 1)};
+        EventList events = pattern_onsets(&query, pattern, span);
+        if (events.count == 0) // a number that began in an earlier cycle may still hold
+            events = pattern_onsets(&query, NODE(call->maker, STRUCT, value_int(1), pattern), span);
+        VEC_SORT(events, by_onset);
+        VEC_EACH (event, events)
+            if (number_from(event->value, &event->value) && number_make_exact(&event->value))
+                VEC_PUSH(all->numbers, value_rat(event->value));
+        VEC_PUSH(all->starts, all->numbers.count);
+    }
+    arena_free(&arena);
+    maker_spend(call->maker, (MAKING_STEPS_MAX - budget.steps_left) / 16);
+    if (!fits || budget.failure.failed)
+        maker_fail(call->maker, at,
+                   "`%s` needs numbers that repeat within the limit of %d cycles, with no chance, "
+                   "knob or net in them",
+                   function_name(call->function), CYCLES_MAX);
+    return call->maker->failed ? 0 : all->starts.count - 1;
+}

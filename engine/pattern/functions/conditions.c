@@ -70,7 +70,42 @@ static Value build_stitch(const Checked *call) {
 
 static Value build_segment(const Checked *call) {
     Maker *maker = call->maker;
-    return NODE(maker, STRUCT, NODE(maker, FAST, value_int(1), call->arguments[0]), call->subject);
+    Value count = plain_of(call->arguments[0]), ticks = NODE(maker, FAST, value_int(1), count);
+    if (value_is(count, VALUE_NUMBER) && count.num > 0)
+        ticks = NODE(maker, STEPS, ticks, count);
+    return NODE(maker, STRUCT, ticks, call->subject);
+}
+
+static Value build_ifp(const Checked *call) {
+    Maker *maker = call->maker;
+    Value test = transformed(call, 0, node_make(maker, NODE_CYCLE_NUMBER, NULL, 0));
+    return switched(maker, test, transformed(call, 2, call->subject),
+                    transformed(call, 1, call->subject));
+}
+
+static Value pieces_changed(const Checked *call, Value pieces) {
+    Maker *maker = call->maker;
+    int64_t id = span_variable_id(call->subject);
+    Value rounds = NODE(maker, SLOW, value_int(1), NODE(maker, VARIABLE, value_int(id + 1)));
+    Value start = NODE(maker, EARLY, call->subject, NODE(maker, VARIABLE, value_int(id)));
+    Value loop = NODE(maker, RESTART, rounds, start, value_bool(false));
+    return NODE(maker, INTO, pieces, call->subject, transformed(call, 1, loop), value_int(id));
+}
+
+static Value build_into(const Checked *call) {
+    return pieces_changed(call, rhythm_of(call, call->arguments[0], argument_span(call, 0)));
+}
+
+// The variant says whether the turn moves backwards.
+static Value build_chunk_into(const Checked *call) {
+    Maker *maker = call->maker;
+    Value count = call->arguments[0], turn = counting_cycles(maker, count);
+    if (call->function->variant)
+        turn = NODE(maker, COMBINE, turn, combined(maker, count, value_int(1), ARITHMETIC_SUB),
+                    value_int(ARITHMETIC_SUB + ARITHMETIC_SWAPPED));
+    return pieces_changed(
+        call, combined(maker, NODE(maker, COUNT_UP, value_int(0), count, value_bool(true)), turn,
+                       ARITHMETIC_EQ));
 }
 
 // clang-format off
@@ -90,6 +125,9 @@ static const Function functions[] = {
     {{"when", "while"}, "condition, transform", "bf", build_when,
      "Applies a transform while a pattern or signal is true.",
      "s(\"bd sd\").when(\"<0 1>\", rev)", .subject = SUBJECT_PATTERN},
+    {{"ifp"}, "test, then, otherwise", "fff", build_ifp,
+     "Applies one transform in the cycles whose number passes a test, and another in the rest.",
+     "s(\"bd sd\").ifp(c => c % 3 == 0, fast(2), rev)", .subject = SUBJECT_PATTERN},
     {{"within"}, "from, to, transform", "nnf", build_node,
      "Applies a transform in a part of each cycle.",
      "s(\"hh*4\").within(1/2, 1, fast(2))", .node = NODE_WITHIN},
@@ -102,6 +140,15 @@ static const Function functions[] = {
     {{"fastChunk", "fastchunk"}, "n, transform", "nf", build_fast_chunk,
      "As chunk, but the pattern moves on each cycle instead of waiting for all n.",
      "note(\"<0 5> 2 4 7\").fastChunk(4, add(12))", .subject = SUBJECT_PATTERN},
+    {{"into"}, "pieces, transform", "bf", build_into,
+     "Loops each true piece of the pattern, and applies a transform to the loop.",
+     "s(\"bd sd ht lt\").into(\"1 0\", hurry(2))", .subject = SUBJECT_PATTERN},
+    {{"chunkInto", "chunkinto"}, "n, transform", "nf", build_chunk_into,
+     "As into, for one of n pieces, the next in each cycle.",
+     "s(\"bd sd ht lt\").chunkInto(4, hurry(2))", .subject = SUBJECT_PATTERN},
+    {{"chunkBackInto", "chunkbackinto"}, "n, transform", "nf", build_chunk_into,
+     "As chunkInto, from the last piece to the first.",
+     "s(\"bd sd ht lt\").chunkBackInto(4, hurry(2))", .variant = true},
     {{"fix"}, "transform, controls", "fp", build_fix,
      "Applies a transform to the events that have these controls.",
      "s(\"bd sd hh sd\").fix(room(0.5), s(\"sd\"))", .variant = true},

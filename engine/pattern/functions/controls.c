@@ -59,6 +59,33 @@ static Value build_custom(const Checked *call) {
                : combined(call->maker, call->subject, control, ARITHMETIC_SET);
 }
 
+static Value build_as(const Checked *call) {
+    Value names = plain_of(call->arguments[0]);
+    size_t count;
+    const Value *listed = listed_arguments(&(Checked){.arguments = &names, .count = 1}, &count);
+    Value *keys = NEW(Value, count);
+    for (size_t i = 0; i < count; i++) {
+        Value name = plain_of(listed[i]);
+        const Function *known =
+            value_is(name, VALUE_TEXT) ? function_find(value_string(name)) : NULL;
+        if (known && known->build == build_control)
+            keys[i] = value_int(known->variant);
+        else
+            refuse_value(call->maker, call->function, "the names of controls, as in \"note:gain\"",
+                         name, argument_span(call, 0), NULL);
+    }
+    Value fields =
+        NODE(call->maker, AS, call->subject, store_tuple(call->maker->store, keys, count));
+    free(keys);
+    return fields;
+}
+
+static Value build_piano(const Checked *call) {
+    Maker *maker = call->maker;
+    return with_control(maker, call->subject, CONTROL_S, store_string(maker->store, "piano"),
+                        ARITHMETIC_SET);
+}
+
 // clang-format off
 #define NAMES(...) {__VA_ARGS__}
 #define CONTROL(id, names, type, usual, least, most, traits, help, example) \
@@ -69,6 +96,12 @@ static const Function functions[] = {
     {{"p"}, "name, value", "tp", build_custom,
      "A control of your own, for SuperDirt or OSC.",
      "s(\"bd sd\").p('waveloss', \"2 4\")", .subject = SUBJECT_CONTROL},
+    {{"as"}, "names", "v", build_as,
+     "Makes the fields of each value into these controls.",
+     "\"c:0.8 e:1 g\".as(\"note:gain\")", .subject = SUBJECT_PATTERN},
+    {{"piano"}, "", "", build_piano,
+     "The same as s('piano').",
+     "note(\"c e g\").piano()", .subject = SUBJECT_PATTERN},
 };
 // clang-format on
 

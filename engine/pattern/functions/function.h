@@ -56,7 +56,8 @@ typedef struct {
 
 #define TOPIC(id, name, functions) const Topic id##_topic = {name, functions, COUNT_OF(functions)}
 extern const Topic joining_topic, time_topic, conditions_topic, layers_topic, chance_topic,
-    signals_topic, samples_topic, notes_topic, numbers_topic, nets_topic, controls_topic;
+    signals_topic, samples_topic, notes_topic, chords_topic, steps_topic, sections_topic,
+    numbers_topic, nets_topic, controls_topic;
 
 size_t function_index(const Function *function);
 
@@ -89,6 +90,9 @@ void require_numbers(Maker *maker, const Function *function, Value pattern, Sour
 Value refuse_value(Maker *maker, const Function *function, const char *wanted, Value value,
                    SourceSpan at, const char *nearest);
 
+// A value written in the pattern that `accept` turns down, and where; BLACK if there is none.
+Value misfit_of(Value names, bool (*accept)(Value), SourceSpan *at);
+
 // The index of the text among `choices`, which end with NULL; or -1, after failing.
 int choice_of(const Checked *call, size_t argument, const char *const *choices);
 
@@ -110,15 +114,36 @@ Value net_sound(Maker *maker, Value net, NodeOp op, int carry);
 Value variable_for(const Checked *call, size_t argument);
 Value with_variable(const Checked *call, size_t argument, Value variable, Value body);
 
+// The first of two ids for the start and length of an event, which no call within `inner` can have.
+static inline int64_t span_variable_id(Value inner) {
+    return -2 * (value_is_object(inner) ? (int64_t)inner.object->depth : 1);
+}
+
 // Fails if the pattern is a signal, which has no events to give.
 Value rhythm_of(const Checked *call, Value pattern, SourceSpan at);
 // `then` while the condition is true.
 Value switched(Maker *maker, Value condition, Value otherwise, Value then);
 
-// 0, 1 … count - 1 and round again, one each cycle.
-Value counting_cycles(Maker *maker, Value count);
 // A signal of random whole numbers below `count`.
 Value random_whole(Maker *maker, Value count);
+
+// A function of a value, applied: `fast` or `n => fast(n)` with 2 gives the pattern twice as fast.
+Value transformed_by(const Checked *call, Value function, Value value, Value pattern);
+
+// The numbers of a pattern that repeats, for a function that needs them all before it plays. Those
+// of cycle i run from starts[i] to starts[i + 1], in order. Free both with VEC_FREE.
+typedef struct {
+    VEC(Rat) numbers;
+    VEC(size_t) starts;
+} NumbersByCycle;
+// Returns how many cycles there are; 0 after failing.
+size_t numbers_by_cycle(const Checked *call, Value pattern, SourceSpan at, NumbersByCycle *all);
+
+// Plays the choice that each of the selector's numbers picks; `mode` is a PickMode.
+Value picking(Maker *maker, NodeOp op, Value selector, int mode, const Value *choices,
+              size_t count);
+// The patterns in turn, each for one of its cycles.
+Value in_turn(Maker *maker, const Value *patterns, size_t count);
 
 bool is_pair(Value value);
 // The arguments, or the items of a lone tuple.

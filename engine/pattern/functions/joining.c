@@ -1,6 +1,7 @@
 // Functions that make patterns from values and from other patterns.
 #include "engine/pattern/functions/transforms.h"
 #include "engine/pattern/nodes/structure.h"
+#include "engine/pattern/steps.h"
 
 static Value build_silence(const Checked *call) {
     return node_silence(call->maker);
@@ -20,8 +21,17 @@ static Value build_seq(const Checked *call) {
     return node_sequence(call->maker, call->arguments, NULL, call->count);
 }
 
+Value in_turn(Maker *maker, const Value *patterns, size_t count) {
+    Value turns =
+        NODE(maker, SLOW, node_sequence(maker, patterns, NULL, count), value_int((int64_t)count));
+    bool all_plain = true;
+    for (size_t i = 0; i < count; i++)
+        all_plain &= node_is(patterns[i], NODE_PURE) || node_is(patterns[i], NODE_SILENCE);
+    return count < 2 ? turns : NODE(maker, STEPS, turns, all_plain ? value_int(1) : BLACK);
+}
+
 static Value build_cat(const Checked *call) {
-    return NODE(call->maker, SLOW, build_seq(call), value_int((int64_t)call->count));
+    return in_turn(call->maker, call->arguments, call->count);
 }
 
 bool is_pair(Value value) {
@@ -49,27 +59,8 @@ size_t weighted_arguments(const Checked *call, size_t weight_field, Rat *weights
     return kept;
 }
 
-// The variant says whether the weights are in cycles, as for `arrange`.
-static Value build_timecat(const Checked *call) {
-    Maker *maker = call->maker;
-    Rat *weights = NEW(Rat, call->count);
-    size_t count = weighted_arguments(call, 0, weights);
-    Value total = value_int(0);
-    for (size_t i = 0; call->function->variant && i < count; i++) {
-        call->arguments[i] = NODE(maker, FAST, call->arguments[i], value_number(weights[i]));
-        total = combined(maker, total, value_number(weights[i]), ARITHMETIC_ADD);
-    }
-    Value sequence = node_sequence(maker, call->arguments, weights, count);
-    free(weights);
-    return call->function->variant ? NODE(maker, SLOW, sequence, total) : sequence;
-}
-
 static Value build_run(const Checked *call) {
     return NODE(call->maker, COUNT_UP, value_int(0), call->arguments[0], value_bool(true));
-}
-
-Value counting_cycles(Maker *maker, Value count) {
-    return NODE(maker, SLOW, NODE(maker, COUNT_UP, value_int(0), count, value_bool(true)), count);
 }
 
 static Value build_scan(const Checked *call) {
@@ -105,28 +96,73 @@ const Value *listed_arguments(const Checked *call, size_t *count) {
     return is_list ? call->arguments[0].object->items : call->arguments;
 }
 
+Value picking(Maker *maker, NodeOp op, Value selector, int mode, const Value *choices,
+              size_t count) {
+    Value *items = NEW(Value, PICK_FIRST_CHOICE + count);
+    items[0] = selector;
+    items[2] = value_int(mode);
+    memcpy(items + PICK_FIRST_CHOICE, choices, count * sizeof *choices);
+    Value pick = node_make(maker, op, items, PICK_FIRST_CHOICE + count);
+    free(items);
+    return pick;
+}
+
+// In mini-notation 1 is a number, so the name '1' must be one too.
+static Value name_of_choice(Value name) {
+    Rat number = rat_parse(value_string(name), name.object->count);
+    bool has_leading_zero = name.object->count > 1 && *value_string(name) == '0' && number.den == 1;
+    return rat_valid(number) && !has_leading_zero ? value_number(number) : name;
+}
+
 static Value build_pick(const Checked *call) {
     Maker *maker = call->maker;
     size_t count;
     const Value *choices = listed_arguments(call, &count);
-    bool named = true;
+    bool named = true, is_out = call->function->node == NODE_PICK_OUT;
     for (size_t i = 0; i < count; i++)
         named &= is_named_choice(choices[i]);
     if (!named)
         require_numbers(maker, call->function, call->subject, NOWHERE);
     Value *items = NEW(Value, PICK_FIRST_CHOICE + count), *names = NEW(Value, count);
     for (size_t i = 0; i < count; i++) {
-        names[i] = named ? choices[i].object->items[0] : BLACK;
-        items[PICK_FIRST_CHOICE + i] =
-            pattern_of(maker, named ? choices[i].object->items[1] : choices[i], NOWHERE);
+        names[i] = named ? name_of_choice(choices[i].object->items[0]) : BLACK;
+        Value choice = pattern_of(maker, named ? choices[i].object->items[1] : choices[i], NOWHERE);
+        items[PICK_FIRST_CHOICE + i] = is_out ? node_steady(maker, choice) : choice;
     }
-    items[0] = call->function->variant >= PICK_RESTARTED ? rhythm_of(call, call->subject, NOWHERE)
-                                                         : node_steady(maker, call->subject);
+    bool is_running = (call->function->variant & ~PICK_CLAMPED) == PICK_RUNNING;
+    items[0] = is_out       ? call->subject
+               : is_running ? node_steady(maker, call->subject)
+                            : rhythm_of(call, call->subject, NOWHERE);
     items[1] = named ? store_tuple(maker->store, names, count) : BLACK;
     items[2] = value_int(call->function->variant);
-    Value pick = node_make(maker, NODE_PICK, items, PICK_FIRST_CHOICE + count);
+    Value pick =
+        node_make(maker, is_out ? NODE_PICK_OUT : NODE_PICK, items, PICK_FIRST_CHOICE + count);
     free(items);
     free(names);
+    return pick;
+}
+
+// The first argument, from 0 to 1, is spread over the rest. Tidal's `select` reaches its last
+// choice only at 1, and its `selectF` gives each an equal share.
+static Value build_select(const Checked *call) {
+    Maker *maker = call->maker;
+    Checked rest = {maker, call->function, BLACK, call->arguments + 1, NULL, call->count - 1};
+    size_t count;
+    const Value *listed = listed_arguments(&rest, &count);
+    Value *choices = NEW(Value, count);
+    bool of_transforms = !value_is_black(call->subject),
+         is_out = call->function->node == NODE_PICK_OUT;
+    for (size_t i = 0; i < count; i++) {
+        choices[i] = pattern_of(
+            maker, of_transforms ? transform_applied(maker, listed[i], call->subject) : listed[i],
+            NOWHERE);
+        choices[i] = is_out ? node_steady(maker, choices[i]) : choices[i];
+    }
+    Value index = combined(maker, call->arguments[0],
+                           value_int((int64_t)count - (!of_transforms && !is_out)), ARITHMETIC_MUL);
+    Value pick = picking(maker, call->function->node, is_out ? index : node_steady(maker, index),
+                         PICK_CLAMPED, choices, count);
+    free(choices);
     return pick;
 }
 
@@ -166,19 +202,13 @@ static const Function functions[] = {
     {{"fastcat", "seq", "sequence", "fastAppend"}, "pattern…", "p*", build_seq,
      "Fits the patterns into one cycle, in turn.",
      "fastcat(s(\"bd\"), s(\"hh*2\"))", .subject = SUBJECT_NONE},
-    {{"timecat", "timeCat", "stepcat"}, "[weight, pattern]…", "v*", build_timecat,
-     "Shares a cycle among patterns by weight.",
-     "timecat([3, s(\"bd\")], [1, s(\"sd\")])", .subject = SUBJECT_NONE},
-    {{"arrange"}, "[cycles, pattern]…", "v*", build_timecat,
-     "Plays each pattern for so many cycles, then starts over.",
-     "arrange([3, s(\"bd*4\")], [1, s(\"sd*8\")])", .subject = SUBJECT_NONE, .variant = true},
     {{"run"}, "n", "n", build_run,
      "The numbers from 0 to n - 1 in each cycle.",
      "note(run(8))", .subject = SUBJECT_NONE},
     {{"scan"}, "n", "n", build_scan,
      "A run that is one longer each cycle, up to n.",
      "note(scan(4))", .subject = SUBJECT_NONE},
-    {{"binary"}, "number, [bits]", "n?n", build_binary,
+    {{"binary", "binaryN"}, "number, [bits]", "n?n", build_binary,
      "A number's last eight bits, or so many, as a rhythm of 1s and 0s.",
      "s(\"hh\").struct(binary(\"<146 173>\"))", .subject = SUBJECT_NONE},
     {{"pick"}, "choice…", "v*", build_pick,
@@ -186,16 +216,36 @@ static const Function functions[] = {
      "\"<0 1>\".pick(s(\"bd*2\"), s(\"hh*4\"))", .variant = PICK_CLAMPED},
     {{"pickmod"}, "choice…", "v*", build_pick,
      "As pick, but a number past the last choice wraps round.",
-     "\"0 3\".pickmod(s(\"bd*2\"), s(\"hh*4\"))", .variant = PICK_WRAPPED},
-    {{"pickRestart"}, "choice…", "v*", build_pick,
+     "\"0 3\".pickmod(s(\"bd*2\"), s(\"hh*4\"))", .variant = PICK_RUNNING},
+    {{"pickRestart", "pickmodRestart"}, "choice…", "v*", build_pick,
      "As pickmod, but each choice starts from its own beginning.",
      "\"<a b>\".pickRestart(['a', s(\"bd sd\")], ['b', s(\"hh*4\")])", .variant = PICK_RESTARTED},
-    {{"squeeze", "inhabit", "pickSqueeze"}, "choice…", "v*", build_pick,
+    {{"pickReset", "pickmodReset"}, "choice…", "v*", build_pick,
+     "As pickmod, but each choice starts from the beginning of its current cycle.",
+     "\"0 1@2\".pickReset(s(\"bd sd\"), s(\"hh*4\"))", .variant = PICK_RESET},
+    {{"pickOut"}, "choice…", "v*", build_pick,
+     "As pick, but keeps its own rhythm and takes only the choices' values.",
+     "\"0 1 1 0\".pickOut(s(\"bd\"), s(\"sd\").gain(0.8))",
+     .node = NODE_PICK_OUT, .variant = PICK_CLAMPED},
+    {{"pickmodOut"}, "choice…", "v*", build_pick,
+     "As pickOut, but a number past the last choice wraps round.",
+     "\"0 1 2 3\".pickmodOut(s(\"bd\"), s(\"sd\"))", .node = NODE_PICK_OUT},
+    {{"squeeze", "inhabit", "pickSqueeze", "inhabitmod"}, "choice…", "v*", build_pick,
      "As pickmod, but a cycle of each choice is fitted into the event.",
      "\"0@3 1\".squeeze(s(\"bd sd\"), s(\"hh*2\"))", .variant = PICK_SQUEEZED},
     {{"pickF", "pickmodF"}, "which, transform…", "nv*", build_pick_transform,
      "Applies the transform that a pattern numbers, wrapping round.",
-     "s(\"bd sd\").pickF(\"<0 1 2>\", rev, fast(2), jux(rev))", .variant = PICK_WRAPPED},
+     "s(\"bd sd\").pickF(\"<0 1 2>\", rev, fast(2), jux(rev))", .variant = PICK_RUNNING},
+    {{"select"}, "share, choice…", "nv*", build_select,
+     "Plays the first choice at 0, the last at 1, and the others between.",
+     "select(\"<0 0.5 1>\", s(\"bd\"), s(\"sd\"), s(\"hh\"))",
+     .subject = SUBJECT_NONE, .node = NODE_PICK},
+    {{"selectF"}, "share, transform…", "nv*", build_select,
+     "Applies one of the transforms, which divide 0 to 1 equally.",
+     "s(\"bd sd\").selectF(\"<0 0.9>\", rev, fast(2))", .node = NODE_PICK},
+    {{"chooseWith"}, "signal, value…", "nv*", build_select,
+     "As choose, led by a signal of your own from 0 to 1.",
+     "s(\"bd*4\").s(chooseWith(saw, 'bd', 'hh'))", .subject = SUBJECT_NONE, .node = NODE_PICK_OUT},
     {{"hush", "mute"}, "", "", build_silence,
      "Silences the pattern.",
      "stack(s(\"bd*4\"), s(\"hh*8\").hush())", .subject = SUBJECT_PATTERN},

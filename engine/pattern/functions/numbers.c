@@ -68,7 +68,7 @@ static Value build_unary(const Checked *call) {
     Value subject = op == UNARY_NOT ? read_as_truths(call->maker, call->subject) : call->subject;
     if (!is_plain(subject))
         return NODE(call->maker, MAP,
-                    operand(call, subject, NOWHERE, op != UNARY_NOT && op != UNARY_LEN),
+                    operand(call, subject, NOWHERE, op != UNARY_NOT && op < UNARY_LEN),
                     value_int(op));
     Value result = BLACK;
     const char *problem = unary_apply(op, call->subject, &result);
@@ -114,7 +114,7 @@ static const Function functions[] = {
     {{"gte"}, "other", "v", build_binary,
      "1 where the value is at least the other, else 0.",
      "s(\"hh*8\").mask(run(8).gte(3))", .subject = SUBJECT_OPERAND, .variant = ARITHMETIC_GTE},
-    {{"not", "inv"}, "", "", build_unary,
+    {{"not", "inv", "invert"}, "", "", build_unary,
      "1 where the value is false, else 0.",
      "s(\"hh*4\").mask(\"1 0 0 1\".not())", .subject = SUBJECT_FIRST, .variant = UNARY_NOT},
     {{"min"}, "a, b…", "?v*", build_fold,
@@ -142,6 +142,9 @@ static const Function functions[] = {
      "Rounds to the nearest whole number, and halves upwards.",
      "note(sine.range(0, 12).round().segment(8))",
      .subject = SUBJECT_FIRST, .variant = UNARY_ROUND},
+    {{"ratio"}, "fields", "", build_unary,
+     "Divides the fields of each value: 3:2 is one and a half.",
+     "s(\"keys*3\").speed(ratio(\"1 5:4 3:2\"))", .subject = SUBJECT_FIRST, .variant = UNARY_RATIO},
     {{"len"}, "tuple", "", build_unary,
      "How many items a tuple has.",
      "s(\"hh\").fast(len((0, 4, 7)))", .subject = SUBJECT_FIRST, .variant = UNARY_LEN},

@@ -11,9 +11,19 @@ static Value build_fit(const Checked *call) {
 
 // The variant says whether each slice is fitted to its event.
 static Value build_slice(const Checked *call) {
+    Maker *maker = call->maker;
+    Value cuts = call->arguments[0];
+    // Whole numbers in a tuple are a sequence of counts, as for any other function.
+    bool has_points = false, is_numbers = value_is(cuts, VALUE_TUPLE);
+    for (uint32_t i = 0; is_numbers && i < cuts.object->count; i++) {
+        is_numbers = value_is_numeric(cuts.object->items[i]);
+        has_points = is_numbers && (has_points || value_double(cuts.object->items[i]) < 1);
+    }
+    Value items[] = {rhythm_of(call, call->arguments[1], argument_span(call, 1)), call->subject,
+                     has_points ? cuts
+                                : numbers_of(maker, call->function, cuts, argument_span(call, 0))};
     Value slices =
-        NODE(call->maker, SLICE, rhythm_of(call, call->arguments[1], argument_span(call, 1)),
-             call->subject, call->arguments[0]);
+        node_make(maker, has_points ? NODE_SLICE_AT : NODE_SLICE, items, COUNT_OF(items));
     return call->function->variant ? fitted(call->maker, slices) : slices;
 }
 
@@ -41,6 +51,29 @@ static Value build_hurry(const Checked *call) {
                         call->arguments[0], ARITHMETIC_MUL);
 }
 
+static Value build_scrub(const Checked *call) {
+    Maker *maker = call->maker;
+    Value keys =
+        store_tuple(maker->store, (Value[]){value_int(CONTROL_BEGIN), value_int(CONTROL_SPEED)}, 2);
+    Value places =
+        NODE(maker, AS, rhythm_of(call, call->arguments[0], argument_span(call, 0)), keys);
+    Value sounds = with_control(maker, call->subject, CONTROL_BEGIN, value_int(1), ARITHMETIC_SET);
+    sounds = with_control(maker, sounds, CONTROL_SPEED, value_int(1), ARITHMETIC_MUL);
+    Value scrubbed =
+        NODE(maker, COMBINE, places, sounds, value_int(ARITHMETIC_MUL + ARITHMETIC_SWAPPED));
+    return with_control(maker, scrubbed, CONTROL_LEGATO, value_int(1), ARITHMETIC_SET);
+}
+
+static Value build_samples(const Checked *call) {
+    if (call->count < 2)
+        return maker_fail(
+            call->maker, NOWHERE,
+            "to load sounds, name a folder on a line of its own, as in !samples 'drums'");
+    return NODE(call->maker, ZIP_VALUES,
+                rhythm_of(call, call->arguments[0], argument_span(call, 0)),
+                node_steady(call->maker, call->arguments[1]));
+}
+
 // clang-format off
 static const Function functions[] = {
     {{"chop"}, "n", "n", build_node,
@@ -55,10 +88,10 @@ static const Function functions[] = {
     {{"randslice"}, "n", "n", build_random_slice,
      "Each event plays one of its sample's n slices, chosen at random.",
      "s(\"cp*8\").randslice(4)", .subject = SUBJECT_PATTERN},
-    {{"slice"}, "n, slices", "nn", build_slice,
-     "Cuts the sample into n slices, and plays those numbered.",
+    {{"slice"}, "n, slices", "vn", build_slice,
+     "Cuts the sample into n slices, or at a tuple of points, and plays those numbered.",
      "s(\"cp\").slice(4, \"0 2 1 0\")", .subject = SUBJECT_PATTERN},
-    {{"splice"}, "n, slices", "nn", build_slice,
+    {{"splice"}, "n, slices", "vn", build_slice,
      "As slice, at the speed that makes each slice fill its step.",
      "s(\"cp\").splice(4, \"0 [2 1]\")", .variant = true},
     {{"fit"}, "", "", build_fit,
@@ -70,6 +103,13 @@ static const Function functions[] = {
     {{"hurry"}, "factor", "n", build_hurry,
      "Speeds up both the pattern and its samples.",
      "s(\"bd sd\").hurry(2)", .subject = SUBJECT_PATTERN},
+    {{"scrub"}, "positions", "p", build_scrub,
+     "Plays the sample from each position, from 0 to 1, until the next; `0.5:2` also doubles "
+     "the speed.",
+     "s(\"cr\").scrub(\"0 0.25 0.1:2\")", .subject = SUBJECT_PATTERN},
+    {{"samples"}, "names, numbers", "p?n", build_samples,
+     "Joins sounds' names to their numbers, with a new event whenever either has one.",
+     "s(samples(\"bd sd\", run(4)))", .subject = SUBJECT_NONE},
 };
 // clang-format on
 

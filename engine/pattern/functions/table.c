@@ -1,9 +1,12 @@
 // The table of functions is the topics' lists, one after another.
 #include "engine/pattern/functions/function.h"
 
+#include <strings.h>
+
 static const Topic *const topics[] = {
-    &joining_topic, &time_topic,  &conditions_topic, &layers_topic, &chance_topic,   &signals_topic,
-    &samples_topic, &notes_topic, &numbers_topic,    &nets_topic,   &controls_topic,
+    &joining_topic, &sections_topic, &time_topic,    &steps_topic,    &conditions_topic,
+    &layers_topic,  &chance_topic,   &signals_topic, &samples_topic,  &notes_topic,
+    &chords_topic,  &numbers_topic,  &nets_topic,    &controls_topic,
 };
 
 size_t function_count(void) {
@@ -54,6 +57,33 @@ const Function *function_find(const char *name) {
             if (is_named(&topics[i]->functions[j], name))
                 return &topics[i]->functions[j];
     return NULL;
+}
+
+const char *function_nearest(const char *name) {
+    enum { SHORT = 3, LONG = 8 };
+    size_t length = strlen(name), least = length < SHORT ? 1 : length < LONG ? 2 : 3;
+    const char *best = NULL;
+    for (size_t i = 0; i < function_count(); i++) {
+        const char *const *names = function_at(i)->names;
+        for (size_t j = 0; j < COUNT_OF(function_at(i)->names) && names[j]; j++) {
+            size_t other = strlen(names[j]), shorter = MIN_OF(length, other);
+            // The first letter is seldom mistyped, though it may change places with the second; and
+            // two more letters at the end make another word.
+            bool starts_alike = strncasecmp(name, names[j], 1) == 0 ||
+                                (shorter > 1 && name[0] == names[j][1] && name[1] == names[j][0]);
+            if (!starts_alike || MAX_OF(length, other) - shorter >= least ||
+                (MAX_OF(length, other) - shorter > 1 && strncasecmp(name, names[j], shorter) == 0))
+                continue;
+            size_t distance = edit_distance(name, names[j]);
+            if (distance < least)
+                least = distance, best = names[j];
+        }
+    }
+    return best;
+}
+
+bool function_is_like_a_control(const Function *function) {
+    return function->subject == SUBJECT_CONTROL;
 }
 
 const char *function_name(const Function *function) {

@@ -86,6 +86,44 @@ static Value build_bite(const Checked *call) {
                 call->subject, call->arguments[0]);
 }
 
+static Value build_focus(const Checked *call) {
+    Maker *maker = call->maker;
+    Value from = variable_for(call, 0);
+    Value cycle = is_plain(from) ? value_int(number_floor(from))
+                                 : NODE(maker, MAP, from, value_int(UNARY_FLOOR));
+    Value slowed = NODE(maker, SLOW, NODE(maker, EARLY, call->subject, cycle),
+                        combined(maker, call->arguments[1], from, ARITHMETIC_SUB));
+    return with_variable(call, 0, from, NODE(maker, LATE, slowed, from));
+}
+
+static Value build_cpm(const Checked *call) {
+    enum { SECONDS_A_MINUTE = 60 };
+    return NODE(
+        call->maker, FAST, call->subject,
+        combined(call->maker, call->arguments[0], value_int(SECONDS_A_MINUTE), ARITHMETIC_DIV));
+}
+
+static Value build_euclid_legato_rot(const Checked *call) {
+    return NODE(call->maker, LATE, build_euclid_legato(call),
+                combined(call->maker, call->arguments[2], call->arguments[1], ARITHMETIC_DIV));
+}
+
+// The function's node makes a rhythm of the arguments.
+static Value build_on_rhythm(const Checked *call) {
+    return NODE(call->maker, STRUCT,
+                node_make(call->maker, call->function->node, call->arguments, call->count),
+                call->subject);
+}
+
+static Value build_morph(const Checked *call) {
+    for (size_t i = 0; i < 2; i++)
+        if (!value_is(call->arguments[i], VALUE_TUPLE) &&
+            !value_is(call->arguments[i], VALUE_PATTERN))
+            refuse_value(call->maker, call->function, "a tuple of 1s and 0s", call->arguments[i],
+                         argument_span(call, i), NULL);
+    return node_make(call->maker, NODE_MORPH, call->arguments, call->count);
+}
+
 // clang-format off
 static const Function functions[] = {
     {{"fast", "density"}, "factor", "n", build_node,
@@ -94,6 +132,9 @@ static const Function functions[] = {
     {{"slow", "sparsity"}, "factor", "n", build_node,
      "Slows the pattern down.",
      "s(\"bd sd hh cp\").slow(2)", .node = NODE_SLOW},
+    {{"cpm"}, "n", "n", build_cpm,
+     "The same as fast(n/60): n cycles a minute under `!cps 1`. To set the tempo, write `!cps`.",
+     "s(\"bd sd\").cpm(90)", .subject = SUBJECT_PATTERN},
     {{"early", "rotL"}, "cycles", "n", build_node,
      "Moves the pattern earlier.",
      "s(\"bd sd\").early(1/4)", .node = NODE_EARLY},
@@ -127,6 +168,9 @@ static const Function functions[] = {
     {{"compress"}, "from, to", "nn", build_node,
      "Squeezes each cycle into a part of it.",
      "s(\"bd sd\").compress(1/4, 3/4)", .node = NODE_COMPRESS},
+    {{"focus"}, "from, to", "nn", build_focus,
+     "As compress, but the pattern goes on at that speed outside the part.",
+     "s(\"bd hh sd hh\").focus(1/4, 3/4)", .subject = SUBJECT_PATTERN},
     {{"fastGap"}, "factor", "n", build_fast_gap,
      "Speeds each cycle up, and rests until the next.",
      "s(\"bd sd\").fastGap(2)", .subject = SUBJECT_PATTERN},
@@ -187,6 +231,18 @@ static const Function functions[] = {
     {{"euclidInv"}, "pulses, steps", "nn", build_euclid,
      "Plays on the steps that euclid leaves out.",
      "s(\"hh\").euclidInv(3, 8)", .variant = true},
+    {{"euclidLegatoRot"}, "pulses, steps, rotation", "nnn", build_euclid_legato_rot,
+     "As euclidLegato, so many steps later.",
+     "note(\"0\").euclidLegatoRot(3, 8, 2)", .subject = SUBJECT_PATTERN},
+    {{"euclidish", "eish"}, "pulses, steps, evenness", "nnn", build_on_rhythm,
+     "Euclid's rhythm at 0, even pulses at 1, and a groove between.",
+     "s(\"hh\").euclidish(7, 12, \"<0 0.5 1>\")", .node = NODE_EUCLIDISH},
+    {{"beat"}, "step, steps", "nn", build_on_rhythm,
+     "Plays on the numbered steps, from 0, of so many in a cycle.",
+     "s(\"bd\").beat(\"0,7,10\", 16)", .node = NODE_BEAT},
+    {{"morph"}, "from, to, share", "vvn", build_morph,
+     "A rhythm whose hits move from their places in one row of 1s and 0s to those in another.",
+     "s(\"hh\").struct(morph([1, 0, 1, 0], [1, 1, 0], 0.5))", .subject = SUBJECT_NONE},
 };
 // clang-format on
 

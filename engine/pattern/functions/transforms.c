@@ -20,6 +20,10 @@ uint64_t stand_ins_of(Value value) {
     return may_wait ? stand_ins_among(value.object->items, value.object->count) : 0;
 }
 
+bool waits_for_stand_in(Value value) {
+    return value_is(value, VALUE_PATTERN) && stand_ins_of(value);
+}
+
 Value transform_stand_in(Store *store, unsigned id) {
     enum { STAND_IN_BITS = 63 - TRAIT_BITS };
     return store_object(store, VALUE_PATTERN, NODE_STAND_IN, (Value[]){value_int(id)}, 1, NOWHERE,

@@ -30,3 +30,20 @@ size_t note_read(const char *text, int64_t *note) {
     }
     return length;
 }
+
+bool interval_read(const char *text, int64_t *semitones) {
+    enum { DEGREES = 7, NUMBER_MAX = 64 };
+    static const int major[DEGREES] = {0, 2, 4, 5, 7, 9, 11};
+    char *quality;
+    long number = strtol(text, &quality, 10);
+    if (number == 0 || number < -NUMBER_MAX || number > NUMBER_MAX || strlen(quality) != 1)
+        return false;
+    long steps = labs(number) - 1, degree = steps % DEGREES;
+    // From the smallest, with the interval of the major scale second to last.
+    const char *qualities = degree == 0 || degree == 3 || degree == 4 ? "dPA" : "dmMA";
+    const char *found = strchr(qualities, *quality);
+    if (found)
+        *semitones = (number < 0 ? -1 : 1) *
+                     (OCTAVE * (steps / DEGREES) + major[degree] + 2 - (long)strlen(found));
+    return found != NULL;
+}

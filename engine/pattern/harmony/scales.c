@@ -227,3 +227,18 @@ Value tonality_note(const Tonality *tonality, int64_t degree) {
     int64_t cents = cents_of(tonality, degree);
     return cents % CENTS == 0 ? value_int(cents / CENTS) : value_number(rat_make(cents, CENTS));
 }
+
+int64_t tonality_degree(const Tonality *tonality, double note, bool rounds_up) {
+    const double note_max = 1e6; // keeps the arithmetic safe
+    int64_t cents = llround(fmax(fmin(note, note_max), -note_max) * CENTS);
+    int64_t octave = floor_div(cents - CENTS * tonality->root, (int64_t)CENTS * OCTAVE);
+    int64_t best = octave * tonality->count, least = INT64_MAX;
+    for (int64_t degree = best - 1, last = best + tonality->count; degree <= last; degree++) {
+        int64_t distance = llabs(cents_of(tonality, degree) - cents);
+        if (distance < least || (distance == least && rounds_up)) {
+            least = distance;
+            best = degree;
+        }
+    }
+    return best;
+}

@@ -45,9 +45,13 @@ static void scan_perlin(Scan *scan, NodeVisit visit) {
     double from = as_share(throw_in_cycle(scan, DICE_RAND, moment.cycle, 0));
     double to = as_share(throw_in_cycle(scan, DICE_RAND, moment.cycle + 1, 0));
     double x = moment_fraction(moment), eased = x * x * x * (x * (6 * x - 15) + 10);
-    scan_emit_signal(scan, visit.view, value_real(from + eased * (to - from)), visit.node->at);
+    double height =
+        visit.node->op == NODE_BERLIN ? (from + x * to) / 2 : from + eased * (to - from);
+    scan_emit_signal(scan, visit.view, value_real(height), visit.node->at);
 }
 NODE_TYPE(PERLIN, "perlin", "", period_unknown, .scan = scan_perlin, .yields = YIELDS_OTHER,
+          .traits = TRAIT_SIGNAL | TRAIT_SMOOTH | TRAIT_RANDOM);
+NODE_TYPE(BERLIN, "berlin", "", period_unknown, .scan = scan_perlin, .yields = YIELDS_OTHER,
           .traits = TRAIT_SIGNAL | TRAIT_SMOOTH | TRAIT_RANDOM);
 
 // Items: source, chance, dice, and whether just the events that would be dropped are kept.

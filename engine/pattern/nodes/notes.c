@@ -1,24 +1,68 @@
-// Nodes about pitch: scales, chords and arpeggios.
+// Nodes about scales and transposing.
 #include "engine/pattern/nodes/notes.h"
 
-#include "engine/pattern/control_list.h"
 #include "engine/pattern/harmony.h"
 #include "engine/pattern/repeat/inference.h"
 
-static bool apply_scale(Scan *scan, const Tonality *tonality, Event *event) {
-    enum { DEGREE_MAX = 1 << 20 }; // keeps the arithmetic safe
+enum { DEGREE_MAX = 1 << 20 }; // keeps the arithmetic safe
+
+int word_index(const char *const *words, Value text) {
+    for (int i = 0; value_is(text, VALUE_TEXT) && words[i]; i++)
+        if (strcmp(words[i], value_string(text)) == 0)
+            return i;
+    return -1;
+}
+
+bool note_from(Value value, Value *note) {
+    if (!value_is(value, VALUE_CONTROLS))
+        return number_from(value, note);
+    ControlId pitch = pitch_control(value.controls);
+    const Controls *cell = controls_find(value.controls, value_int(pitch));
+    return cell && !arithmetic_apply(ARITHMETIC_SUB, cell->value,
+                                     value_int(pitch == CONTROL_MIDINOTE ? MIDI_HOME : 0), note);
+}
+
+Value event_anchor(Scan *scan, const Event *event) {
+    Value anchor = event_annotation(event, ANNOTATION_ANCHOR),
+          mode = event_annotation(event, ANNOTATION_MODE);
+    if (value_is_black(anchor) && value_is(mode, VALUE_TUPLE) && mode.object->count > 1)
+        anchor = mode.object->items[1];
+    if (value_is_black(anchor) || note_from(anchor, &anchor))
+        return anchor;
+    scan_refuse(scan, &(Event){.value = anchor, .at = event->at}, "anchor", "a note");
+    return BLACK;
+}
+
+static int64_t degree_from(Value number) {
+    return MAX_OF(MIN_OF(number_floor(number), DEGREE_MAX), -DEGREE_MAX);
+}
+
+// The scale goes in first, so that a bare number's note stays the newest; see number_from.
+static void set_scale_note(Scan *scan, Event *event, ControlId old, Value name, Value note) {
+    const Controls *controls =
+        value_is(event->value, VALUE_CONTROLS) ? event->value.controls : NULL;
+    if (old != CONTROL_NOTE) // a degree is used up: as `n` it would also choose the sample
+        controls = controls_without(scan, controls, old);
+    controls = controls_push(scan, controls, annotation_key(ANNOTATION_SCALE), name);
+    event->value = controls_value(controls_push(scan, controls, value_int(CONTROL_NOTE), note));
+}
+
+static bool apply_scale(Scan *scan, NodeVisit visit, const Tonality *tonality, Event *event) {
     bool is_bare = !value_is(event->value, VALUE_CONTROLS);
     ControlId pitch = is_bare ? CONTROL_NOTE : pitch_control(event->value.controls);
-    Value degree = is_bare ? event->value : event_control(event, pitch, value_int(0));
-    if (!number_from(degree, &degree))
-        return scan_refuse(scan, event, "scale", "numbers");
-    int64_t step = MAX_OF(MIN_OF(number_floor(degree), DEGREE_MAX), -DEGREE_MAX);
-    Value note = tonality_note(tonality, step);
-    if (is_bare)
-        event->value = BLACK;
-    const Controls *cell = event_set(scan, event, CONTROL_NOTE, note);
-    if (pitch != CONTROL_NOTE) // the degree is used up: as `n` it would also choose the sample
-        event->value = controls_value(controls_without(scan, cell, pitch));
+    Value number = is_bare ? event->value : event_control(event, pitch, value_int(0));
+    bool is_midi = is_bare ? value_is_numeric(number) : pitch == CONTROL_MIDINOTE;
+    if (!number_from(number, &number))
+        return scan_refuse(scan, event, node_types[visit.node->op]->name, "numbers");
+    int64_t degree = degree_from(number);
+    if (visit.node->op == NODE_IN_SCALE) {
+        degree = tonality_degree(tonality, value_double(number) - (is_midi ? MIDI_HOME : 0), true);
+    } else {
+        Value anchor = event_anchor(scan, event);
+        if (!value_is_black(anchor))
+            degree += tonality_degree(tonality, value_double(anchor), false);
+    }
+    set_scale_note(scan, event, pitch, visit.items[1], tonality_note(tonality, degree));
     return true;
 }
 
@@ -33,11 +77,34 @@ static void scan_scale(Scan *scan, NodeVisit visit) {
     scan_pattern(scan, visit.items[0], visit.view);
     budget_spend(scan->budget, (int64_t)(scan->count - kept));
     for (size_t i = kept; i < scan->count; i++)
-        if (apply_scale(scan, &tonality, &scan->events[i]))
+        if (apply_scale(scan, visit, &tonality, &scan->events[i]))
             scan->events[kept++] = scan->events[i];
     scan->count = kept;
 }
 NODE_TYPE(SCALE, "scale", "sj", period_of_sources, .scan = scan_scale, .yields = YIELDS_WORKED);
+NODE_TYPE(IN_SCALE, "inScale", "sj", period_of_sources, .scan = scan_scale,
+          .yields = YIELDS_WORKED);
+
+// A note between two of the scale's keeps its distance from the nearer.
+static bool change_scale_transpose(Scan *scan, const NodeVisit *visit, Event *event) {
+    Tonality tonality;
+    Value note, beside;
+    if (!tonality_read(event_annotation(event, ANNOTATION_SCALE), &tonality, NULL) ||
+        !note_from(event->value, &note))
+        return failure_set(
+            &scan->budget->failure, visit->node->at,
+            "`scaleTranspose` needs to know the scale: put `scale` or `inScale` before it");
+    int64_t degree = tonality_degree(&tonality, value_double(note), true);
+    if (arithmetic_apply(ARITHMETIC_SUB, note, tonality_note(&tonality, degree), &beside) ||
+        arithmetic_apply(ARITHMETIC_ADD,
+                         tonality_note(&tonality, degree + degree_from(visit->items[1])), beside,
+                         &note))
+        return scan_overflow(scan, visit->node);
+    event_set(scan, event, CONTROL_NOTE, note);
+    return true;
+}
+NODE_TYPE(SCALE_TRANSPOSE, "scaleTranspose", "sv", period_of_change,
+          .change = change_scale_transpose, .yields = YIELDS_WORKED);
 
 static bool change_transpose(Scan *scan, const NodeVisit *visit, Event *event) {
     if (value_is(event->value, VALUE_CONTROLS) || !number_from(event->value, &event->value)) {
@@ -49,223 +116,3 @@ static bool change_transpose(Scan *scan, const NodeVisit *visit, Event *event) {
 }
 NODE_TYPE(TRANSPOSE, "transpose", "sv", period_of_change, .change = change_transpose,
           .yields = YIELDS_WORKED);
-
-static void expand_chord(Scan *scan, NodeVisit visit, const Event *symbol) {
-    ChordSymbol read;
-    if (!chord_symbol_from(symbol->value, &read)) {
-        scan_refuse(scan, symbol, "chord", "a chord such as Am7");
-        return;
-    }
-    Intervals chord = chord_symbol_notes(&read);
-    for (size_t i = 0; i < chord.count && budget_spend(scan->budget, 1); i++)
-        scan_emit(scan, visit.view, symbol->whole, value_int(chord.steps[i]), symbol->at);
-}
-NODE_TYPE(CHORD, "chordNotes", "s", period_of_sources, .scan = scan_expanded,
-          .expand = expand_chord, .yields = YIELDS_OTHER);
-
-// What the items before `item` have made: an event that holds the root, and the chord so far.
-static void play_named(Scan *scan, NodeVisit visit, size_t item, Event root, Intervals chord) {
-    if (item == visit.node->count) {
-        for (size_t i = 0; i < chord.count && budget_spend(scan->budget, 1); i++) {
-            Value note;
-            if (!arithmetic_apply(ARITHMETIC_ADD, root.value, value_int(chord.steps[i]), &note))
-                scan_emit(scan, visit.view, root.whole, note, root.at);
-        }
-        return;
-    }
-    Value words = visit.items[item];
-    size_t first = scan->count;
-    if (value_is(words, VALUE_PATTERN))
-        scan_pieces(scan, words, visit.view);
-    else
-        *scan_add(scan) = (Event){root.whole, visit.view->window, words, root.at};
-    size_t end = scan->count;
-    for (size_t i = first; i < end && budget_spend(scan->budget, 1); i++) {
-        Event word = scan->events[i];
-        ScanView view = *visit.view;
-        view.window = word.part;
-        Intervals changed = chord;
-        if (!value_is(word.value, VALUE_TEXT) || !event_has_onset(&word) ||
-            !(item == 1 ? chord_read(value_string(word.value), &changed, NULL)
-                        : chord_modify(&changed, value_string(word.value)))) {
-            scan_refuse(scan, &word, "'", "a chord's name or modifier");
-            continue;
-        }
-        word.whole = (Span){rat_max(root.whole.begin, word.whole.begin),
-                            rat_min(root.whole.end, word.whole.end)};
-        word.value = root.value;
-        play_named(scan, (NodeVisit){visit.node, visit.items, &view}, item + 1, word, changed);
-    }
-    scan_remove(scan, first, end);
-}
-
-// Items: the roots, the names and any modifiers of c'<maj min>'<i ii>. A new chord starts whenever
-// any of them does.
-static void expand_named(Scan *scan, NodeVisit visit, const Event *root) {
-    play_named(scan, visit, 1, *root, (Intervals){0});
-}
-NODE_TYPE(NAMED_CHORD, "chordOn", "sa*", period_of_change, .scan = scan_expanded,
-          .expand = expand_named, .yields = YIELDS_OTHER);
-
-typedef enum {
-    ARP_UP,
-    ARP_DOWN,
-    ARP_UPDOWN,
-    ARP_DOWNUP,
-    ARP_UP_AND_DOWN,
-    ARP_DOWN_AND_UP,
-    ARP_CONVERGE,
-    ARP_DIVERGE,
-    ARP_PINKYUP,
-    ARP_THUMBUP,
-    // These play one of the above, and then play it backwards.
-    ARP_DISCONVERGE,
-    ARP_PINKYUPDOWN,
-    ARP_THUMBUPDOWN,
-} ArpOrder;
-
-const char *const arp_orders[] = {"up",          "down",        "updown",      "downup",  "up&down",
-                                  "down&up",     "converge",    "diverge",     "pinkyup", "thumbup",
-                                  "disconverge", "pinkyupdown", "thumbupdown", NULL};
-
-int arp_order_find(Value name) {
-    for (int i = 0; value_is(name, VALUE_TEXT) && arp_orders[i]; i++)
-        if (strcmp(arp_orders[i], value_string(name)) == 0)
-            return i;
-    return -1;
-}
-
-static int64_t arp_length(ArpOrder order, int64_t notes) {
-    if (order >= ARP_DISCONVERGE)
-        return order == ARP_DISCONVERGE ? 2 * notes - 1 : MAX_OF(4 * notes - 6, 1);
-    if (order == ARP_UP_AND_DOWN || order == ARP_DOWN_AND_UP)
-        return 2 * notes;
-    bool is_single = order <= ARP_DOWN || order == ARP_CONVERGE || order == ARP_DIVERGE;
-    return is_single ? notes : MAX_OF(2 * notes - 2, 1);
-}
-
-static int64_t arp_note(ArpOrder order, int64_t notes, int64_t step) {
-    int64_t top = notes - 1;
-    switch (order) {
-    case ARP_UP:
-        return step;
-    case ARP_UPDOWN:
-        return step <= top ? step : 2 * top - step;
-    case ARP_UP_AND_DOWN:
-        return step <= top ? step : 2 * top + 1 - step;
-    case ARP_CONVERGE:
-        return step % 2 == 0 ? step / 2 : top - step / 2;
-    case ARP_DIVERGE:
-        return arp_note(ARP_CONVERGE, notes, top - step);
-    case ARP_PINKYUP:
-        return step % 2 == 0 ? step / 2 : top;
-    case ARP_THUMBUP:
-        return step % 2 == 0 ? 0 : step / 2 + 1;
-    case ARP_DISCONVERGE:
-        return arp_note(ARP_CONVERGE, notes, arp_note(ARP_UPDOWN, notes, step));
-    case ARP_PINKYUPDOWN:
-    case ARP_THUMBUPDOWN:
-        return arp_note(order == ARP_PINKYUPDOWN ? ARP_PINKYUP : ARP_THUMBUP, notes,
-                        arp_note(ARP_UPDOWN, arp_length(ARP_THUMBUP, notes), step));
-    default: // each of the others mirrors the one before it
-        return top - arp_note((ArpOrder)(order - 1), notes, step);
-    }
-}
-
-// The events from `first` to `end` that sound at the start of a view's window, with one whole.
-typedef struct {
-    size_t first, end;
-    Span whole;
-} Chord;
-
-static bool same_time(Rat a, Rat b) {
-    return rat_compare(a, b) == 0;
-}
-
-static bool in_chord(const Chord *chord, const Event *event) {
-    return event_has_onset(event) && same_time(event->whole.begin, chord->whole.begin) &&
-           same_time(event->whole.end, chord->whole.end);
-}
-
-static bool sounds_in(const Chord *chord, const Event *event, const ScanView *view) {
-    return in_chord(chord, event) &&
-           (view->point || (!rat_less(view->window.begin, event->part.begin) &&
-                            rat_less(view->window.begin, event->part.end)));
-}
-
-// Each note comes in a little after the last, and all end together.
-static void play_rolled(Scan *scan, NodeVisit visit, const size_t *notes, int64_t count) {
-    Rat share = value_rat(visit.items[1]), spread = {llabs(share.num), share.den};
-    for (int64_t i = 0; i < count; i++) {
-        Event note = scan->events[notes[share.num < 0 ? count - 1 - i : i]];
-        Rat start = rat_mul(spread, rat_make(i, count));
-        if (!rat_valid(start) || rat_less(start, RAT_ONE))
-            scan_emit_share(scan, visit, &note, (Span){start, RAT_ONE});
-    }
-}
-
-// Over a window in which no note of the chord comes or goes.
-static void play_arpeggio(Scan *scan, NodeVisit visit, const Chord *chord, int order) {
-    size_t *notes = scan_take(scan, (chord->end - chord->first) * sizeof *notes);
-    int64_t count = 0;
-    for (size_t i = chord->first; i < chord->end; i++)
-        if (sounds_in(chord, &scan->events[i], visit.view))
-            notes[count++] = i;
-    if (count == 0)
-        return;
-    if (visit.node->op == NODE_ROLL) {
-        play_rolled(scan, visit, notes, count);
-        return;
-    }
-    Frame grid = frame_within(frame_over(chord->whole, visit.view->frame), 0, 1,
-                              arp_length((ArpOrder)order, count));
-    for (Slots slots = slots_on(scan, visit.node, visit.view, grid); slots_next(scan, &slots);) {
-        Event note = scan->events[notes[arp_note((ArpOrder)order, count, slots.index)]];
-        scan_emit(scan, &slots.view, slots.whole, note.value, note.at);
-    }
-}
-
-// The next time after `time` at which one of the chord's notes comes or goes; `time` if none does.
-static Rat next_change(const Scan *scan, const Chord *chord, Rat time) {
-    Rat next = RAT_INVALID;
-    for (size_t i = chord->first; i < chord->end; i++) {
-        Span part = scan->events[i].part;
-        Rat edge = rat_less(time, part.begin) ? part.begin : part.end;
-        if (in_chord(chord, &scan->events[i]) && rat_less(time, edge))
-            next = rat_valid(next) ? rat_min(next, edge) : edge;
-    }
-    return rat_valid(next) ? next : time;
-}
-
-static void play_chord(Scan *scan, NodeVisit visit, const Chord *chord, int order) {
-    ScanView view = *visit.view;
-    view.window.end = view.window.begin;
-    do {
-        view.window =
-            (Span){view.window.end,
-                   view.point ? view.window.end : next_change(scan, chord, view.window.end)};
-        if (view.point || rat_less(view.window.begin, view.window.end))
-            play_arpeggio(scan, (NodeVisit){visit.node, visit.items, &view}, chord, order);
-    } while (rat_less(view.window.begin, view.window.end) &&
-             budget_spend(scan->budget, (int64_t)(chord->end - chord->first) / 4));
-    for (size_t i = chord->first; i < chord->end; i++)
-        if (in_chord(chord, &scan->events[i]))
-            scan->events[i].whole.begin = RAT_INVALID; // played
-}
-
-// A chord is the events that have the same whole, in the order written.
-static void scan_arp(Scan *scan, NodeVisit visit) {
-    int order = visit.node->op == NODE_ROLL ? 0 : arp_order_find(visit.items[1]);
-    if (order < 0) {
-        scan_refuse(scan, &(Event){.value = visit.items[1], .at = visit.node->at}, "arp",
-                    "an order such as 'up'");
-        return;
-    }
-    size_t first = scan_pieces(scan, visit.items[0], visit.view), end = scan->count;
-    for (size_t i = first; i < end && budget_spend(scan->budget, 1); i++)
-        if (event_has_onset(&scan->events[i]))
-            play_chord(scan, visit, &(Chord){i, end, scan->events[i].whole}, order);
-    scan_remove(scan, first, end);
-}
-NODE_TYPE(ARP, "arp", "sj", period_of_sources, .scan = scan_arp);
-NODE_TYPE(ROLL, "rolledBy", "sn", period_of_sources, .scan = scan_arp);

@@ -1,9 +1,15 @@
-// The orders in which `arp` can play a chord.
+// What the nodes about pitch share, and the words that their functions take.
 #pragma once
-#include "engine/value/value.h"
+#include "engine/pattern/control_list.h"
 
-// Then NULL.
+// The pitch, as a `note`, of a note's name or of controls. A bare number is taken to be one
+// already.
+bool note_from(Value value, Value *note);
+// The note that `anchor`, or the second field of `mode`, gave the event; else BLACK.
+Value event_anchor(Scan *scan, const Event *event);
+
+// The orders in which `arp` can play a chord, then NULL.
 extern const char *const arp_orders[];
 
-// Its index among those, or -1.
-int arp_order_find(Value name);
+// The index of the text among `words`, which end with NULL; or -1.
+int word_index(const char *const *words, Value text);

@@ -54,11 +54,8 @@ NODE_TYPE(PRESS, "pressBy", "sn", period_of_sources, .scan = scan_press, .expand
 static void expand_restart(Scan *scan, NodeVisit visit, const Event *trigger) {
     if (!truth_of(trigger->value))
         return;
-    Rat start = frame_own_time(visit.view->frame, view_onset(visit.view, trigger));
-    if (visit.items[2].num && rat_valid(start))
-        start.num = floor_mod(start.num, start.den);
-    scan_cut(scan, visit.items[1], visit.view, frame_placed(visit.view->frame, start, RAT_ONE),
-             trigger->whole, true);
+    scan_cut(scan, visit.items[1], visit.view,
+             view_restarted(visit.view, trigger, visit.items[2].num), trigger->whole, true);
 }
 static Periodicity period_restart(Inference *inference, NodeVisit visit) {
     return visit.items[2].num ? period_of_triggers(inference, visit)

@@ -16,6 +16,8 @@ static Value wave_value(WaveShape wave, Moment moment) {
         return value_int(rest >= left);
     // Straight lines stay exact, so that `saw.range(0, 8).floor()` never falls just short.
     Wide height = wave == WAVE_SAW ? rest : wave == WAVE_ISAW ? left : 2 * MIN_OF(rest, left);
+    if (wave == WAVE_ITRI)
+        height = moment.den - height;
     return wide_fits(moment.den)
                ? value_number(rat_reduced((Rat){(int64_t)height, (int64_t)moment.den}))
                : value_real((double)height / (double)moment.den);

@@ -70,6 +70,21 @@ static bool change_slice(Scan *scan, const NodeVisit *visit, Event *event) {
 NODE_TYPE(SLICE, "slices", "rwv", period_of_change, .change = change_slice,
           .yields = YIELDS_CONTROLS);
 
+// Items: which slices, the sounds, and a tuple of the points at which slices start.
+static bool change_slice_at(Scan *scan, const NodeVisit *visit, Event *event) {
+    const Object *points = visit->items[2].object;
+    Value number;
+    if (!number_from(event->value, &number))
+        return scan_refuse(scan, event, "slice", "a number");
+    int64_t index = floor_mod(number_floor(number), points->count);
+    event->value = visit->items[1];
+    take_slices(scan, event, value_double(points->items[index]),
+                index + 1 < points->count ? value_double(points->items[index + 1]) : 1, 1);
+    return true;
+}
+NODE_TYPE(SLICE_AT, "slicesAt", "rwc", period_of_change, .change = change_slice_at,
+          .yields = YIELDS_CONTROLS);
+
 // Items: source, and the text 'c'.
 static bool change_fit(Scan *scan, const NodeVisit *visit, Event *event) {
     if (!event_has_onset(event))

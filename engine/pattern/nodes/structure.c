@@ -1,7 +1,6 @@
 // Nodes that put patterns side by side, on top of each other, or in each other's place.
 #include "engine/pattern/nodes/structure.h"
 
-#include "engine/pattern/numbers.h"
 #include "engine/pattern/repeat/inference.h"
 
 static void scan_nothing(Scan *scan, NodeVisit visit) {
@@ -31,6 +30,16 @@ static void scan_usual(Scan *scan, NodeVisit visit) {
 }
 NODE_TYPE(READINGS, "readings", "sp", period_of_sources, .scan = scan_usual,
           .traits = TRAIT_READINGS);
+
+// Items: a pattern, and how many steps it counts as; see steps.h.
+NODE_TYPE(STEPS, "steps", "sc", period_of_sources, .scan = scan_usual);
+
+static void scan_cycle_number(Scan *scan, NodeVisit visit) {
+    for (Slots cycles = slots_of(scan, visit, 1); slots_next(scan, &cycles);)
+        scan_emit(scan, &cycles.view, cycles.whole, value_int(cycles.index), visit.node->at);
+}
+NODE_TYPE(CYCLE_NUMBER, "cycle", "", period_unknown, .scan = scan_cycle_number,
+          .yields = YIELDS_OTHER);
 
 size_t bounds_find(Value bounds, int64_t position) {
     if (value_is_black(bounds))
@@ -96,65 +105,6 @@ static void scan_count_up(Scan *scan, NodeVisit visit) {
     }
 }
 NODE_TYPE(COUNT_UP, "run", "nnc", period_one_cycle, .scan = scan_count_up, .yields = YIELDS_OTHER);
-
-// The choice that a selector's value names, or BLACK.
-static Value picked(Scan *scan, const Object *node, const Event *selector) {
-    Value names = node->items[1], number;
-    const Value *choices = node->items + PICK_FIRST_CHOICE;
-    int64_t count = node->count - PICK_FIRST_CHOICE;
-    if (!value_is_black(names)) {
-        for (int64_t i = 0; i < count && budget_spend(scan->budget, 1); i++)
-            if (value_compare(names.object->items[i], selector->value) == 0)
-                return choices[i];
-        return BLACK;
-    }
-    if (!number_from(selector->value, &number)) {
-        scan_refuse(scan, selector, "pick", "a number");
-        return BLACK;
-    }
-    int64_t index = number_floor(number);
-    return choices[node->items[2].num == PICK_CLAMPED ? MIN_OF(MAX_OF(index, 0), count - 1)
-                                                      : floor_mod(index, count)];
-}
-
-static void play_picked(Scan *scan, NodeVisit visit, const Event *selector) {
-    Value choice = picked(scan, visit.node, selector);
-    if (value_is_black(choice))
-        return;
-    Frame frame = visit.view->frame;
-    bool squeezed = visit.items[2].num == PICK_SQUEEZED;
-    scan_cut(scan, choice, visit.view,
-             squeezed ? view_squeezed(visit.view, selector)
-                      : frame_placed(frame, frame_own_time(frame, view_onset(visit.view, selector)),
-                                     RAT_ONE),
-             selector->whole, true);
-}
-
-// Items: the selector, the choices' names or BLACK, a PickMode, then the choices.
-static void scan_pick(Scan *scan, NodeVisit visit) {
-    if (visit.items[2].num >= PICK_RESTARTED) {
-        scan_expanded(scan, (NodeVisit){visit.node, visit.node->items, visit.view});
-        return;
-    }
-    size_t first = scan_pieces(scan, visit.items[0], visit.view), end = scan->count;
-    for (size_t i = first; i < end && budget_spend(scan->budget, 1); i++) {
-        ScanView narrowed = *visit.view;
-        narrowed.window = scan->events[i].part;
-        Value choice = picked(scan, visit.node, &scan->events[i]);
-        if (!value_is_black(choice))
-            scan_pattern(scan, choice, &narrowed);
-    }
-    scan_remove(scan, first, end);
-}
-static Periodicity period_pick(Inference *inference, NodeVisit visit) {
-    if (visit.items[2].num == PICK_SQUEEZED)
-        return period_of_triggers(inference, visit);
-    Periodicity selector = periodicity_of(inference, visit.items[0]);
-    return visit.items[2].num >= PICK_RESTARTED
-               ? selector
-               : periodicity_both(selector, period_of_sources(inference, visit));
-}
-NODE_TYPE(PICK, "pick", "pccs*", period_pick, .scan = scan_pick, .expand = play_picked);
 
 // Items: the body, a number, and the id of the variables that take it. This is how one patterned
 // argument can act both before and after a transform, as `inside` needs.

@@ -2,7 +2,9 @@
 #pragma once
 #include "engine/pattern/scan.h"
 
-typedef enum { PICK_CLAMPED, PICK_WRAPPED, PICK_RESTARTED, PICK_SQUEEZED } PickMode;
+// How a choice plays during its selector's event: as it stands, from its cycle 0, from the start of
+// the current cycle, or with a cycle fitted in. With PICK_CLAMPED added, numbers do not wrap round.
+typedef enum { PICK_RUNNING, PICK_RESTARTED, PICK_RESET, PICK_SQUEEZED, PICK_CLAMPED } PickMode;
 enum { PICK_FIRST_CHOICE = 3 };
 
 // `bounds` come from node_bounds. Where share `index` starts; past the last, their total.

@@ -170,6 +170,31 @@ static Periodicity period_ribbon(Inference *inference, NodeVisit visit) {
 }
 NODE_TYPE(RIBBON, "ribbon", "snn", period_ribbon, .scan = scan_ribbon);
 
+// Items: source, from, to. It plays the events that start between those times, and nothing else.
+static void scan_play_for(Scan *scan, NodeVisit visit) {
+    Span span =
+        frame_span(visit.view->frame, (Span){value_rat(visit.items[1]), value_rat(visit.items[2])});
+    ScanView view = *visit.view;
+    size_t kept = scan->count;
+    if (!rat_valid(span.begin) || !rat_valid(span.end))
+        scan_overflow(scan, visit.node);
+    else if (view_narrow(&view, span))
+        scan_pattern(scan, visit.items[0], &view);
+    for (size_t i = kept; i < scan->count; i++) {
+        const Event *event = &scan->events[i];
+        bool began_before = view.frame.step < 0 ? rat_less(span.end, event->whole.end)
+                                                : rat_less(event->whole.begin, span.begin);
+        if (!event_has_onset(event) || !began_before)
+            scan->events[kept++] = *event;
+    }
+    scan->count = kept;
+}
+static Periodicity period_play_for(Inference *inference, NodeVisit visit) {
+    (void)inference;
+    return (Periodicity){REPEAT_ENDS, false, value_rat(visit.items[2]), RAT_ZERO};
+}
+NODE_TYPE(PLAY_FOR, "playFor", "scc", period_play_for, .scan = scan_play_for);
+
 // Which steps sound, given the pulses and then the steps. Returns how many steps there are.
 static int64_t find_hits(Scan *scan, const Object *node, const Value *numbers, bool **hits) {
     int64_t pulses = rat_floor(value_rat(numbers[0])), asked = scan_parts(scan, node, numbers[1]);

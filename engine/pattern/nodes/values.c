@@ -85,9 +85,13 @@ static bool takes_word(Scan *scan, const Event *event, ControlId id, Value word)
     return scan_refuse(scan, event, control_name(id), wanted);
 }
 
-// Items: the values, and a ControlId or a user's own name.
-static bool change_control(Scan *scan, const NodeVisit *visit, Event *event) {
-    Value key = visit->items[1], value = event->value;
+// Turns the event's value into the control that `key` names.
+static bool name_value(Scan *scan, const NodeVisit *visit, Event *event, Value key) {
+    Value value = event->value;
+    if (is_annotation_key(key)) {
+        event->value = controls_value(controls_push(scan, NULL, key, value));
+        return true;
+    }
     ControlId id = value_is(key, VALUE_TEXT) ? CONTROL_CUSTOM : (ControlId)key.num;
     if (id == CONTROL_S)
         return name_sound(scan, event);
@@ -104,13 +108,38 @@ static bool change_control(Scan *scan, const NodeVisit *visit, Event *event) {
     } else if (control_type(id) == CONTROL_TAKES_INTEGER) {
         value = value_int(number_floor(value));
     }
-    Controls *cell = controls_push(scan, NULL, key, value);
+    // Notes that `scale` made still know their scale.
+    bool is_note = id == CONTROL_NOTE && value_is(event->value, VALUE_CONTROLS);
+    Controls *cell = controls_push(scan, is_note ? event->value.controls : NULL, key, value);
     cell->source = source_of(scan, visit, id);
     event->value = controls_value(cell);
     return true;
 }
+
+// Items: the values, and a ControlId, a user's own name or an annotation's key.
+static bool change_control(Scan *scan, const NodeVisit *visit, Event *event) {
+    return name_value(scan, visit, event, visit->items[1]);
+}
 NODE_TYPE(CONTROL, "p", "sc", period_of_change, .change = change_control,
           .yields = YIELDS_CONTROLS);
+
+// Items: the values, and a tuple with a ControlId for each of their fields.
+static bool change_as(Scan *scan, const NodeVisit *visit, Event *event) {
+    const Object *keys = visit->items[1].object;
+    Value whole = event->value;
+    bool is_tuple = value_is(whole, VALUE_TUPLE);
+    size_t count = MIN_OF(is_tuple ? whole.object->count : 1, keys->count);
+    event->value = BLACK;
+    for (size_t i = 0; i < count; i++) {
+        Event field = *event;
+        field.value = is_tuple ? whole.object->items[i] : whole;
+        if (!name_value(scan, visit, &field, keys->items[i]) ||
+            !event_combine(scan, event, ARITHMETIC_SET, field.value.controls))
+            return false;
+    }
+    return count > 0;
+}
+NODE_TYPE(AS, "as", "sc", period_of_change, .change = change_as, .yields = YIELDS_CONTROLS);
 
 // Items: left, right, an Arithmetic.
 static bool change_combine(Scan *scan, const NodeVisit *visit, Event *event) {

@@ -7,7 +7,7 @@ Periodicity period_of_sources(Inference *inference, NodeVisit visit) {
     const Object *node = visit.node;
     Periodicity timing = PERIODICITY_SILENT;
     for (uint32_t i = 0; i < node->count && timing.kind != REPEAT_UNKNOWN; i++)
-        if (node_role(node_types[node->op], i) == ROLE_SOURCE)
+        if (node_takes_values(node, i))
             timing = periodicity_together(timing, periodicity_of(inference, node->items[i]));
     return timing;
 }

@@ -47,11 +47,12 @@ TEST(equality_is_by_normal_form) {
     } cases[] = {
         {"\"a b\".rev().rev()", "\" a  [b] \"", true},
         {"s(\"a b\").fast(2).slow(2)", "s(\"a b\")", true},
-        {"\"a b\".fast(2).fast(\"3\")", "\"[a b]*6\"", true},
+        {"\"a b\".fast(2).fast(\"3\")", "\"a b\".slow(1/6)", true},
+        {"\"a b\".fast(6)", "\"[a b]*6\"", false}, // they have two steps and one
         {"\"a b\".late(1/4).early(1/4)", "fastcat('a', 'b')", true},
         {"\"a b\".degrade().degrade()", "\"a b\".degrade()", true},
         {"cat('a', 'b')", "\"<a b>\"", true},
-        {"stack(\"a b\", silence)", "\"a@2 b@2\"", true},
+        {"stack(\"a b\", silence)", "\"a@1 b\"", true},
         {"\"a b\".rev()", "\"a b\"", false},
         {"\"a b\".degradeBy(0.1).degrade()", "\"a b\".degradeBy(0.1)", false},
         {"kit.only('kick.0.go').emits()", "kit.except('kick.0.go').emits()", false},

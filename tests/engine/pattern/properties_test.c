@@ -10,7 +10,7 @@
 typedef struct {
     char kind;
     int leaves; // the first so many forms end the recursion soon
-    const char *forms[96];
+    const char *forms[128];
 } Grammar;
 
 // clang-format off
@@ -21,6 +21,13 @@ static const Grammar grammars[] = {
               "arrange([2, $P], [1, $P])", "$I.pick($P, $P)", "$S.pickmod($P, $P)",
               "$I.pickRestart($P, $P)", "$I.squeeze($P, $P)", "sew($B, $P, $P)", "randcat($P, $P)",
               "$S.segment($N)", "$S.struct($V)", "choose(1, $V).segment(3)", "scan($N)",
+              "$I.pickOut($P, $P)", "$I.pickReset($P, $P)", "chooseWith($S, $V, 2).segment(3)",
+              "timecat([$N, $P], [$S, $P])", "arrange([\"<1 2>\", $P], [\"<3 1.5>\", $P])",
+              "seqP([1/2, 2, $P], [1, 3, $P])", "seqPLoop([1, 5/2, $P])", "s(samples($V, $V))",
+              "ur(3, \"a <b a:f>\", [['a', $P], ['b', $P]], [['f', $F]])", "wedge($T, $P, $P)",
+              "n($V).chord(\"<C Am7/G> F\").anchor($V).voicing()", "$V.shrink(\"<1 -1>\").pace(5)",
+              "chord(\"C/2\").gain($V).voicing().arp($V)", "n($V).scale('minor').strans($V)",
+              "xfade($P, $S, $P)", "weave(2, pan($S), $P, $P)",
               "wchoose([1, $S], [$V, $N]).segment(3)", "wrandcat([$P, $S], [$P, 1])"}},
     {'V', 11, {"\"0 1 2\"", "\"<0 3> [1 ~ 2]\"", "\"1@3 2\"", "\"[1 2 3]/2\"", "\"{0 1 2}%4\"",
                "\"3(<3 5>,8,1)\"", "\"5/3\"", "\"0 .. <2 4>\"", "\"1!3? 0'<m 5>'[i o]\"", "\"1*4?\"", "\"[1 2, 3*3]\""}},
@@ -49,6 +56,8 @@ static const Grammar grammars[] = {
                "cutoff($V)", "speed($V)", "add(note($V))", "mul(gain($S))", "room($S.segment(3))",
                "euclidInv(2, $N)", "swing(2)", "rot($N)", "rot(-1)", "euclidLegato($N, 5)",
                "rolledBy($T)", "striateBy($N, 0.3)", "randslice($N)", "ghost()",
+               "arp($V)", "beat($V, 5)", "euclidish(3, 8, $S)", "focus($T, 3)", "spin(3)",
+               "chunkInto($N, $F)", "ifp(c => c % 3 == 0, $F, $F)", "spread(ply, [2, 4/3])",
                "fix($F, $V)", "unfix($F, n($V))", "plyWith(\"<3 2>\", $F)", "fastChunk($N, $F)",
                "pickF($I, $F, $F)", "foldEvery([2, 3], $F)",
                "every($N, $F)", "lastOf(3, $F)", "whenmod(4, 1, $F)", "when($B, $F)", "when($B, $F)",
