@@ -64,6 +64,7 @@ static int64_t arp_note(ArpOrder order, int64_t notes, int64_t step) {
 typedef struct {
     size_t first, end;
     Span whole;
+    const Event *step; // for ARP_NUMBERS, whose number picks one of them
 } Chord;
 
 static bool same_time(Rat a, Rat b) {
@@ -101,6 +102,11 @@ static void play_arpeggio(Scan *scan, NodeVisit visit, const Chord *chord, int o
             notes[count++] = i;
     if (count == 0)
         return;
+    if (chord->step) {
+        Event note = scan->events[notes[floor_mod(number_floor(chord->step->value), count)]];
+        *scan_add(scan) = (Event){chord->step->whole, visit.view->window, note.value, note.at};
+        return;
+    }
     if (visit.node->op == NODE_ROLL) {
         play_rolled(scan, visit, notes, count);
         return;
@@ -142,6 +148,14 @@ static void play_chord(Scan *scan, NodeVisit visit, const Chord *chord, int orde
 }
 
 // A chord is the events that have the same whole, in the order written.
+static void play_chords(Scan *scan, NodeVisit visit, Value chords, int order, const Event *step) {
+    size_t first = scan_pieces(scan, chords, visit.view), end = scan->count;
+    for (size_t i = first; i < end && budget_spend(scan->budget, 1); i++)
+        if (event_has_onset(&scan->events[i]))
+            play_chord(scan, visit, &(Chord){i, end, scan->events[i].whole, step}, order);
+    scan_remove(scan, first, end);
+}
+
 static void scan_arp(Scan *scan, NodeVisit visit) {
     int order = visit.node->op == NODE_ROLL ? 0 : word_index(arp_orders, visit.items[1]);
     if (order < 0) {
@@ -149,47 +163,21 @@ static void scan_arp(Scan *scan, NodeVisit visit) {
                     "an order such as 'up'");
         return;
     }
-    size_t first = scan_pieces(scan, visit.items[0], visit.view), end = scan->count;
-    for (size_t i = first; i < end && budget_spend(scan->budget, 1); i++)
-        if (event_has_onset(&scan->events[i]))
-            play_chord(scan, visit, &(Chord){i, end, scan->events[i].whole}, order);
-    scan_remove(scan, first, end);
+    play_chords(scan, visit, visit.items[0], order, NULL);
 }
 NODE_TYPE(ARP, "arp", "sj", period_of_sources, .scan = scan_arp);
 NODE_TYPE(ROLL, "rolledBy", "sn", period_of_sources, .scan = scan_arp);
 
-// Keeps the note with that index of each chord among the events from `first` on.
-static void pick_notes(Scan *scan, size_t first, int64_t index, const Event *step) {
-    size_t end = scan->count, *notes = scan_take(scan, (end - first) * sizeof *notes);
-    for (size_t i = first; i < end && budget_spend(scan->budget, (int64_t)(end - i) / 4); i++) {
-        Event lowest = scan->events[i];
-        Chord chord = {i, end, lowest.whole};
-        int64_t count = 0;
-        for (size_t j = i; j < end && event_has_onset(&lowest); j++) {
-            if (in_chord(&chord, &scan->events[j]) &&
-                same_time(scan->events[j].part.begin, lowest.part.begin)) {
-                notes[count++] = j;
-                scan->events[j].whole.begin = RAT_INVALID; // taken
-            }
-        }
-        if (count > 0) {
-            Event note = scan->events[notes[floor_mod(index, count)]];
-            *scan_add(scan) = (Event){step->whole, note.part, note.value, note.at};
-        }
-    }
-    scan_remove(scan, first, end);
-}
-
 // Items: the indices, which give the rhythm, and the chords.
 static void expand_arp_numbers(Scan *scan, NodeVisit visit, const Event *step) {
     ScanView view = *visit.view;
-    Value index;
+    Event index = *step;
     if ((view.onsets && rat_less(step->whole.begin, view.window.begin)) ||
-        !(number_from(step->value, &index) || scan_refuse(scan, step, "arp", "a number")))
+        !(number_from(step->value, &index.value) || scan_refuse(scan, step, "arp", "a number")))
         return;
     if (view.onsets)
         view = (ScanView){view.frame, {view.window.begin, view.window.begin}, .point = true};
-    pick_notes(scan, scan_pieces(scan, visit.items[1], &view), number_floor(index), step);
+    play_chords(scan, (NodeVisit){visit.node, visit.items, &view}, visit.items[1], 0, &index);
 }
 NODE_TYPE(ARP_NUMBERS, "arpOf", "rw", period_of_change, .scan = scan_expanded,
           .expand = expand_arp_numbers);
