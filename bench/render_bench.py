@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import Any
 
 from harness import PROGRAM, children_cpu_seconds
-from scsynth import (ABSOLUTE, ADD, CONTROL, DIVIDE, MULTIPLY, ROUND, Argument, Signal, SynthDef,
-                     message, score)
+from scsynth import (ABSOLUTE, ADD, CONTROL, DIVIDE, MULTIPLY, ROUND, Argument, Input, Signal,
+                     SynthDef, message, score)
 
 RATE, SAMPLE_RATE, SAMPLE_SECONDS = 48000, 44100, 0.5
 CHANNELS = {"mono": 1, "stereo": 2}
@@ -47,8 +47,11 @@ def swept(control: str, count: int) -> str:
 
 
 ENVELOPE = ".attack(0.005).hold(0.1).release(0.5)"
+# Half a second in all, so that 256 onsets a second keep 128 notes sounding.
+KEYED = ('.note("{-24 -17 -12 -9 -5 0 3 7 12}%256").pan("{0.1 0.3 0.5 0.7 0.9}%256")'
+         '.sustain(0.4).adsr("0.005:0.1:0.6:0.1").amp(0.03)')
 WORKLOADS = [
-    Workload("242 filtered voices", 60, 8, [
+    Workload("242 filtered voices", 60, 10, [
         varied("mono", 512) + swept("cutoff", 512) + ENVELOPE + ".resonance(0.2).amp(0.03)"]),
     Workload("stereo, mixed effects", 60, 4, [
         varied("stereo", 64) + swept("hcutoff", 64) + ".shape(0.4).amp(0.03)",
@@ -62,6 +65,13 @@ WORKLOADS = [
         varied("stereo", 1) + ".room(0.3)",
         varied("mono", 4) + swept("cutoff", 4) + ENVELOPE
         + f".room(0.2).delay(0.3).delaytime({DELAY_SECONDS}).delayfeedback({FEEDBACK})"], True),
+    Workload("128 supersaws, ladder", 30, 12, [
+        's("supersaw*256").unison(7).detune(0.3).spread(0)' + KEYED + swept("cutoff", 256)
+        + ".ftype('ladder').resonance(0.1).lpenv(1.5).lpattack(0.005).lpdecay(0.2).lpsustain(0.3)"
+        + ".lprelease(0.1)"]),
+    Workload("128 FM notes", 60, 2, [
+        's("sine*256")' + KEYED + ".fm(4).fmh(2).fmattack(0.005).fmdecay(0.2).fmsustain(0.3)"
+        + ".fmrelease(0.1)"]),
 ]
 
 
@@ -81,11 +91,18 @@ def write_sample(path: Path, channels: int) -> None:
 
 def parameters_of(controls: Controls) -> dict[str, float]:
     """What the language would work out before it sent the event."""
-    given = {name: float(Fraction(str(value))) for name, value in controls.items() if name != "s"}
-    given["speed"] *= SAMPLE_RATE / RATE
+    given = {name: float(Fraction(str(value))) for name, value in controls.items()
+             if name not in ("s", "ftype")}
+    if "note" in given:
+        given["note"] = 440 * 2 ** ((given["note"] - 9) / 12)
+    else:
+        given["speed"] *= SAMPLE_RATE / RATE
     given["pan"] = 2 * given["pan"] - 1
     given.setdefault("amp", 0.4)
-    if "cutoff" in given:
+    if "ftype" in controls:
+        given["resonance"] = 4.08 * (1 - 0.001 ** given["resonance"])
+        given["lpenv"] = 2 ** given["lpenv"]
+    elif "cutoff" in given:
         given["resonance"] = 0.001 ** given.get("resonance", 0)
     if "shape" in given:
         given["shape"] = 2 * given["shape"] / (1 - given["shape"])
@@ -131,8 +148,45 @@ def level_of(synth: SynthDef) -> Signal:
     return level
 
 
+def adsr(synth: SynthDef, gate: Signal, prefix: str, scale: Input, levels: tuple[Input, ...],
+         shape: int, done: int = 0) -> Signal:
+    """`levels` are its floor, its peak and where it is sustained."""
+    attack, decay, release = (synth.parameters[prefix + part]
+                              for part in ("attack", "decay", "release"))
+    floor, peak, sustain = levels
+    return synth.one("EnvGen", gate, scale, 0, 1, done, floor, 3, 2, -99, peak, attack, shape, 0,
+                     sustain, decay, shape, 0, floor, release, shape, 0, rate=CONTROL)
+
+
+def keyed_synth(synth: SynthDef, controls: Controls) -> SynthDef:
+    given, linear, exponential, free_itself = synth.parameters, 1, 2, 2
+    gate = synth.one("Line", 1, 0, given["sustain"], 0, rate=CONTROL)
+    if "fm" in given:
+        index = adsr(synth, gate, "fm", given["fm"], (0.001, 1, given["fmsustain"]), exponential)
+        modulator = synth.one("SinOsc", synth.operate(MULTIPLY, given["note"], given["fmh"]), 0)
+        sound = synth.one("SinOsc", given["note"], synth.operate(MULTIPLY, modulator, index))
+        loudness = 0.5
+    else:
+        detune = float(Fraction(str(controls["detune"])))
+        saws = [synth.one("Saw", synth.operate(MULTIPLY, given["note"],
+                                               2 ** (detune * (copy / 6 - 0.5) / 12)))
+                for copy in range(7)]
+        saws = [synth.one("Sum4", *saws[:4]), *saws[4:]]
+        sustained = parameters_of(controls)["lpenv"] ** float(Fraction(str(controls["lpsustain"])))
+        cutoff = adsr(synth, gate, "lp", given["cutoff"], (1, given["lpenv"], sustained),
+                      exponential)
+        sound = synth.one("MoogFF", synth.one("Sum4", *saws), cutoff, given["resonance"], 0)
+        loudness = 0.5
+    level = adsr(synth, gate, "", synth.operate(MULTIPLY, given["amp"], loudness),
+                 (0, 1, given["sustainlevel"]), linear, free_itself)
+    synth.many("Out", 2, [0, *synth.many("Pan2", 2, [sound, given["pan"], level], 2)], 0)
+    return synth
+
+
 def voice_synth(name: str, controls: Controls) -> SynthDef:
     synth = SynthDef(name, list(parameters_of(controls)))
+    if controls["s"] not in CHANNELS:
+        return keyed_synth(synth, controls)
     given, channels = synth.parameters, CHANNELS[controls["s"]]
     sides = synth.many("PlayBuf", 2, [channels, given["speed"], 1, 0, 0, 2], channels)
     clock = synth.one("Impulse", given["coarse"], 0) if "coarse" in given else None

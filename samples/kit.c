@@ -14,7 +14,7 @@
 #define SYNTH(name, description, make, variants, loudness, attack, release) \
     {name, description, KIT_INSTRUMENT, make, 0, variants, loudness, attack, release}
 #define OSCILLATOR(name, description, shape, loudness) \
-    {name, description, KIT_OSCILLATOR, make_oscillator, shape, 1, loudness, 0.003F, 0.03F}
+    {name, description, KIT_OSCILLATOR, NULL, WAVEFORM_##shape, 1, loudness, OSCILLATOR_ATTACK, OSCILLATOR_RELEASE}
 #define NOISE(name, description, first, variants) \
     {name, description, KIT_NOISE, make_noise, first, variants, -18, 0.003F, 0.03F}
 
@@ -56,12 +56,17 @@ static const KitSound SOUNDS[] = {
     SYNTH("acid", "resonant basses: saw, square, accented, closed", make_acid, ACIDS, -10, 0, 0.02F),
     SYNTH("reese", "beating basses: dark, bright, hollow", make_reese, REESES, -11, 0.005F, 0.05F),
     SYNTH("drone", "subs that never fade: pure, warm, growling", make_drone, DRONES, -9, 0.01F, 0.08F),
-    OSCILLATOR("sine", "sine wave", SHAPE_SINE, -9),
-    OSCILLATOR("tri", "triangle wave", SHAPE_TRIANGLE, -9),
-    OSCILLATOR("triangle", "tri", SHAPE_TRIANGLE, -9),
-    OSCILLATOR("saw", "sawtooth wave", SHAPE_SAW, -12),
-    OSCILLATOR("sawtooth", "saw", SHAPE_SAW, -12),
-    OSCILLATOR("square", "square wave", SHAPE_SQUARE, -12),
+    OSCILLATOR("sine", "sine wave", SINE, -9),
+    OSCILLATOR("sin", "sine", SINE, -9),
+    OSCILLATOR("tri", "triangle wave", TRIANGLE, -9),
+    OSCILLATOR("triangle", "tri", TRIANGLE, -9),
+    OSCILLATOR("saw", "sawtooth wave", SAW, -12),
+    OSCILLATOR("sawtooth", "saw", SAW, -12),
+    OSCILLATOR("square", "square wave", SQUARE, -12),
+    OSCILLATOR("sqr", "square", SQUARE, -12),
+    OSCILLATOR("pulse", "pulse wave, as narrow as `pw` says", PULSE, -12),
+    OSCILLATOR("supersaw", "detuned saws: see `unison`, `detune` and `spread`", SUPERSAW, -12),
+    OSCILLATOR("wt_basic", "a wavetable: `wt` goes through sine, triangle, saw and square", TABLE, -12),
     NOISE("noise", "white, pink, brown", NOISE_WHITE, 3),
     NOISE("white", "noise:0", NOISE_WHITE, 1),
     NOISE("pink", "noise:1", NOISE_PINK, 1),
@@ -84,15 +89,21 @@ const KitSound *kit_find(const char *name) {
     return NULL;
 }
 
-size_t kit_zone(const KitSound *sound, double note) {
-    if (sound->family == KIT_DRUM || sound->family == KIT_NOISE)
-        return KIT_MIDDLE_C_ZONE;
+size_t kit_zone_of(double note) {
     double zone = floor(note / KIT_ZONE_SEMITONES + 0.5) + KIT_MIDDLE_C_ZONE;
     return (size_t)fmin(fmax(zone, 0), KIT_ZONES - 1);
 }
 
+size_t kit_zone(const KitSound *sound, double note) {
+    return sound->family == KIT_INSTRUMENT ? kit_zone_of(note) : KIT_MIDDLE_C_ZONE;
+}
+
+double kit_zone_ratio(size_t zone) {
+    return exp2(((double)zone - KIT_MIDDLE_C_ZONE) * KIT_ZONE_SEMITONES / 12);
+}
+
 Wave kit_make(const KitSound *sound, size_t variant, size_t zone) {
-    double ratio = exp2(((double)zone - KIT_MIDDLE_C_ZONE) * KIT_ZONE_SEMITONES / 12);
+    double ratio = kit_zone_ratio(zone);
     Wave wave = sound->make(sound->first_recipe + variant, MIDDLE_C_HERTZ * ratio);
     // The ear is keener higher up, so instruments lose 1.5 dB an octave above middle C.
     double tilt = sound->family == KIT_INSTRUMENT ? 1.5 * log2(fmax(ratio, 1)) : 0;

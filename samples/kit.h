@@ -11,6 +11,19 @@ enum { KIT_ZONE_SEMITONES = 6, KIT_ZONES = 22, KIT_MIDDLE_C_ZONE = 10 };
 
 typedef enum { KIT_DRUM, KIT_INSTRUMENT, KIT_OSCILLATOR, KIT_NOISE } KitFamily;
 
+// An oscillator is not made here: its recipe is one of these, which the sampler plays by itself.
+typedef enum {
+    WAVEFORM_SINE,
+    WAVEFORM_TRIANGLE,
+    WAVEFORM_SAW,
+    WAVEFORM_SQUARE,
+    WAVEFORM_PULSE,
+    WAVEFORM_SUPERSAW,
+    WAVEFORM_TABLE, // any cycles; in the kit, the first four
+} Waveform;
+#define OSCILLATOR_ATTACK 0.003F
+#define OSCILLATOR_RELEASE 0.03F
+
 typedef struct {
     const char *name, *description;
     KitFamily family;
@@ -25,9 +38,13 @@ const KitSound *kit_sound(size_t index);
 // NULL if there is none.
 const KitSound *kit_find(const char *name);
 
-// The zone for a number of semitones above middle C; always middle C's for an unpitched sound.
+// The zone for a number of semitones above middle C. A sound that is the same at every pitch is
+// always in middle C's.
+size_t kit_zone_of(double note);
 size_t kit_zone(const KitSound *sound, double note);
+// The pitch in the middle of a zone, as a multiple of middle C.
+double kit_zone_ratio(size_t zone);
 
-// Played at its `rate`, a pitched result sounds middle C, whatever its zone. The caller frees its
-// `frames`.
+// Not for an oscillator. Played at its `rate`, a pitched result sounds middle C, whatever its zone.
+// The caller frees its `frames`.
 Wave kit_make(const KitSound *sound, size_t variant, size_t zone);

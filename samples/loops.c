@@ -1,43 +1,10 @@
-// Sounds that last as long as they are held: single cycles, pads and noise, all seamless loops.
+// Sounds that last as long as they are held: pads and noise, all seamless loops.
 #include "samples/recipes.h"
 #include "samples/unison.h"
 
 #include <math.h>
 
-// Transposed to the top of its zone this is 21.4 kHz, which does not fold over at 44.1 kHz.
-static const double OSCILLATOR_HIGHEST_HERTZ = 18000;
-
-enum {
-    // Keeps the images that cubic interpolation makes of the top harmonic under −70 dB.
-    FRAMES_PER_HARMONIC = 16,
-    CYCLE_FRAMES_MIN = 256,
-    NOISE_FRAMES = 1 << 17,
-};
-
-static float shape_level(Shape shape, size_t k) {
-    float inverse = 1 / (float)k;
-    switch (shape) {
-    case SHAPE_SAW:
-        return k % 2 ? inverse : -inverse;
-    case SHAPE_SQUARE:
-        return k % 2 ? inverse : 0;
-    case SHAPE_TRIANGLE:
-        return k % 2 ? (k % 4 == 1 ? inverse : -inverse) * inverse : 0;
-    default:
-        return k == 1 ? 1 : 0;
-    }
-}
-
-Wave make_oscillator(size_t recipe, double hertz) {
-    size_t harmonics = recipe == SHAPE_SINE ? 1 : harmonics_below(OSCILLATOR_HIGHEST_HERTZ, hertz);
-    float levels[HARMONICS_MAX + 1];
-    for (size_t k = 1; k <= harmonics; k++)
-        levels[k] = shape_level((Shape)recipe, k);
-    size_t count = CYCLE_FRAMES_MIN;
-    while (count < FRAMES_PER_HARMONIC * harmonics)
-        count *= 2;
-    return make_cycle(levels, harmonics, count, hertz);
-}
+enum { NOISE_FRAMES = 1 << 17 };
 
 static double formant(double hertz, double centre, double width) {
     return 1 / (1 + pow((hertz - centre) / width, 2));

@@ -36,10 +36,8 @@ typedef enum {
 Wave make_struck(size_t recipe, double hertz);
 
 // loops.c
-typedef enum { SHAPE_SINE, SHAPE_SAW, SHAPE_SQUARE, SHAPE_TRIANGLE } Shape;
 typedef enum { PAD_WARM, PAD_STRINGS, PAD_CHOIR, PAD_GLASS } Pad;
 typedef enum { NOISE_WHITE, NOISE_PINK, NOISE_BROWN } NoiseColour;
-Wave make_oscillator(size_t recipe, double hertz);
 Wave make_pad(size_t recipe, double hertz);
 Wave make_noise(size_t recipe, double hertz);
 

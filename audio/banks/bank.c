@@ -1,6 +1,7 @@
 #include "audio/banks/bank.h"
 
 #include "audio/banks/storage.h"
+#include "audio/banks/wavetable.h"
 
 #include <math.h>
 
@@ -67,9 +68,8 @@ static SoundSlot *nearest_in_pitch(SoundSlots slots, double note) {
 SoundSlot *bank_slot(const Bank *bank, SoundRequest request) {
     const BankSource *source = &bank->source;
     if (source->kit) {
-        double note = request.note + (source->kit->family == KIT_OSCILLATOR ? request.n : 0);
         size_t variant = wrapped(request.n, source->kit->variants);
-        return &bank->slots.items[variant * KIT_ZONES + kit_zone(source->kit, note)];
+        return &bank->slots.items[variant * KIT_ZONES + kit_zone(source->kit, request.note)];
     }
     if (source->font) {
         size_t preset = wrapped(request.n, source->preset_count);
@@ -86,8 +86,10 @@ SoundSlot *bank_slot(const Bank *bank, SoundRequest request) {
 
 Sample *bank_make(const Bank *bank, const SoundSlot *slot, const SoundDecoder *decoder,
                   Failure *failure) {
-    if (slot->path)
-        return sample_from_file(decoder, slot->path, slot->root, failure);
+    if (slot->path) {
+        Sample *file = sample_from_file(decoder, slot->path, slot->root, failure);
+        return file && names_wavetables(bank->name) ? wavetable_from_file(file, failure) : file;
+    }
     const BankSource *source = &bank->source;
     size_t index = (size_t)(slot - bank->slots.items);
     return source->kit ? sample_from_kit(source->kit, index / KIT_ZONES, index % KIT_ZONES)

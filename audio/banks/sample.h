@@ -11,6 +11,8 @@ enum {
     SAMPLE_FRAMES_MAX = 1 << 27,
 };
 
+typedef struct Wavetable Wavetable;
+
 typedef struct {
     const float *frames; // interleaved, all finite
     uint32_t frame_count;
@@ -25,8 +27,13 @@ typedef struct {
     // Seconds, where the event sets no envelope. A sound with a release is held like a key: it
     // lasts as long as its event, then fades for that long. Files and drums have neither.
     float attack, release;
+    const Wavetable *wavetable; // for an oscillator, whose `frames` are just one of its cycles
     // Where it came from: NULL for the kit and for a SoundFont's note.
     const char *path;
     uint64_t hash; // XXH3-64 of the file's bytes
     int root;      // the file's own pitch in semitones from middle C, if it was chosen by pitch
 } Sample;
+
+static inline bool sample_loops(const Sample *sample) {
+    return sample->loop_begin > 0 || sample->loop_end > 0;
+}

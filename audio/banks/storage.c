@@ -1,5 +1,6 @@
 #include "audio/banks/storage.h"
 
+#include "audio/banks/wavetable.h"
 #include "engine/base/hash.h"
 #include "system/platform.h"
 
@@ -51,10 +52,10 @@ Sample *sample_from_wave(Wave wave, Sample sample) {
 }
 
 Sample *sample_from_kit(const KitSound *sound, size_t variant, size_t zone) {
+    if (sound->family == KIT_OSCILLATOR)
+        return wavetable_from_kit(sound);
     return sample_from_wave(kit_make(sound, variant, zone),
-                            (Sample){.n_is_pitch = sound->family == KIT_OSCILLATOR,
-                                     .attack = sound->attack,
-                                     .release = sound->release});
+                            (Sample){.attack = sound->attack, .release = sound->release});
 }
 
 // A pipe with a sound's name would block for ever, so only plain files are opened.

@@ -5,6 +5,12 @@
 #ifdef __aarch64__
 #include <arm_neon.h>
 #define FUSED_MULTIPLY_ADD(a, b, c) vfmaq_f32(c, a, b)
+#define LESSER vminq_f32
+#define GREATER vmaxq_f32
+#elif defined(__SSE__)
+#include <xmmintrin.h>
+#define LESSER _mm_min_ps
+#define GREATER _mm_max_ps
 #endif
 #include "audio/kernels/vector_kernels.h"
 

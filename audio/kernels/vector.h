@@ -5,6 +5,7 @@
 #include "audio/kernels/kernels.h"
 
 #define INLINE static inline __attribute__((always_inline))
+#define EACH_VECTOR(n) for (size_t n = 0; n < BLOCK_FRAMES; n += LANES)
 #define UNROLLED _Pragma("GCC unroll 16")
 
 enum { QUADS = LANES / 4 };
@@ -24,6 +25,10 @@ typedef float Quad __attribute__((vector_size(16), aligned(4), may_alias));
 #define SELECT_BY_SIGN(positive, negative, by)                                                     \
     ((Vector)((Integers)(positive) ^                                                               \
               (((Integers)(positive) ^ (Integers)(negative)) & ((Integers)(by) >> 31))))
+#endif
+#ifndef LESSER
+#define LESSER(a, b) SELECT_BY_SIGN(b, a, (a) < (b))
+#define GREATER(a, b) SELECT_BY_SIGN(a, b, (a) < (b))
 #endif
 #ifndef QUAD_OF
 #define QUAD_OF(vector, lane) __builtin_shufflevector(vector, vector, IN_ORDER(lane))
@@ -62,6 +67,44 @@ INLINE Vector multiply_add(Vector a, Vector b, Vector c) {
 
 INLINE Vector magnitude(Vector x) {
     return (Vector)((Integers)x & INT32_MAX);
+}
+
+INLINE Vector clamped(Vector x, Vector least, Vector most) {
+    Vector raised = GREATER(x, least);
+    return LESSER(raised, most);
+}
+
+// A float of this size has no room for a fraction, so adding it rounds.
+#define ROUNDER 0x1.8p23F
+
+INLINE Vector rounded(Vector x) {
+    return x + ROUNDER - ROUNDER;
+}
+
+INLINE Vector polynomial(Vector x, const float *terms, size_t count) {
+    Vector sum = SPLAT(terms[0]);
+    UNROLLED for (size_t i = 1; i < count; i++) sum = multiply_add(sum, x, SPLAT(terms[i]));
+    return sum;
+}
+
+// To within 3e-6 of itself, for powers from −126 to 127.
+INLINE Vector power_of_two(Vector power) {
+    const float series[] = {1.3400432e-3F, 9.6760367e-3F, 5.5503272e-2F,
+                            0.24022107F,   0.69314719F,   1};
+    Vector shifted = power + ROUNDER;
+    Vector scale = (Vector)(((Phases)shifted + 127) << 23);
+    return scale * polynomial(power - (shifted - ROUNDER), series, 6);
+}
+
+// cos(2π·turns), to within 1e-6, as the sine of the distance from the nearest zero.
+INLINE Vector cosine_of_turns(Vector turns) {
+    const float series[] = {39.536706F, -76.549782F, 81.601004F, -41.341655F, 6.2831852F};
+    Vector x = 0.25F - magnitude(turns - rounded(turns));
+    return polynomial(x * x, series, 5) * x;
+}
+
+INLINE Vector ramp_at(Ramp ramp, Vector frame) {
+    return multiply_add(frame, SPLAT(ramp.slope), SPLAT(ramp.start));
 }
 
 INLINE void transpose_quads(Vector v[4]) {

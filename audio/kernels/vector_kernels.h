@@ -2,30 +2,32 @@
 // which keeps them full however few voices are sounding.
 #pragma once
 #include "audio/kernels/vector_filter.h"
-#include "audio/kernels/vector_read.h"
+#include "audio/kernels/vector_moving_filter.h"
+#include "audio/kernels/vector_oscillator.h"
 
 #include <math.h>
 
-#define EACH_VECTOR(n) for (size_t n = 0; n < BLOCK_FRAMES; n += LANES)
-
-static void vector_shape(Row *row, float k) {
+static void vector_shape(Row *row, Ramp amount) {
+    Vector frame = LANE_NUMBERS;
     EACH_VECTOR(n) {
-        Vector x = VECTOR_AT(row->at + n), size = magnitude(x);
-        VECTOR_AT(row->at + n) = (1 + k) * x / multiply_add(SPLAT(k), size, SPLAT(1));
+        Vector x = VECTOR_AT(row->at + n), k = ramp_at(amount, frame);
+        VECTOR_AT(row->at + n) = (1 + k) * x / multiply_add(k, magnitude(x), SPLAT(1));
+        frame += LANES;
     }
 }
 
 static void vector_crush(Row *row, float step) {
-    // A float of this size has no room for a fraction, so adding it rounds.
-    const float rounder = 0x1.8p23F;
     float steps = 1 / step;
-    EACH_VECTOR(n) {
-        VECTOR_AT(row->at + n) = (VECTOR_AT(row->at + n) * steps + rounder - rounder) * step;
-    }
+    EACH_VECTOR(n) VECTOR_AT(row->at + n) = rounded(VECTOR_AT(row->at + n) * steps) * step;
 }
 
-INLINE Vector ramp_at(Ramp ramp, Vector frame) {
-    return multiply_add(frame, SPLAT(ramp.slope), SPLAT(ramp.start));
+static void vector_convolve(float *out, const float *in, const float taps[FIR_TAPS]) {
+    EACH_VECTOR(n) {
+        Vector sums[2] = {0};
+        UNROLLED for (size_t k = 0; k < FIR_TAPS; k++) sums[k % 2] =
+            multiply_add(SPLAT(taps[k]), VECTOR_AT(in + n + k), sums[k % 2]);
+        VECTOR_AT(out + n) = sums[0] + sums[1];
+    }
 }
 
 static void vector_scale(Row *out, const Row *in, Ramp gain) {
@@ -40,16 +42,9 @@ static void vector_multiply(Row *row, const Row *by) {
     UNROLLED EACH_VECTOR(n) VECTOR_AT(row->at + n) *= VECTOR_AT(by->at + n);
 }
 
-// cos(2π·turns), to within 1e-6, as the sine of the distance from the nearest zero.
-INLINE Vector cosine_of_turns(Vector turns) {
-    const float rounder = 0x1.8p23F;
-    turns -= turns + rounder - rounder;
-    Vector x = 0.25F - magnitude(turns);
-    x *= (float)(2 * M_PI);
-    Vector square = x * x, sum = SPLAT(-1.0 / 39916800);
-    const float series[] = {1.0F / 362880, -1.0F / 5040, 1.0F / 120, -1.0F / 6, 1};
-    UNROLLED for (size_t i = 0; i < 5; i++) sum = multiply_add(sum, square, SPLAT(series[i]));
-    return sum * x;
+static void vector_multiply_add(Row *out, const Row *a, const Row *b, const Row *c) {
+    UNROLLED EACH_VECTOR(n) VECTOR_AT(out->at + n) =
+        multiply_add(VECTOR_AT(a->at + n), VECTOR_AT(b->at + n), VECTOR_AT(c->at + n));
 }
 
 static void vector_modulate(Row *row, Sinusoid by) {
@@ -106,5 +101,10 @@ static void vector_mix_two(Row bus[2], const Row *const rows[2], const Ramp gain
         .name = set_name, .read = vector_read, .filter = vector_filter, .sweep = vector_sweep,     \
         .shape = vector_shape, .crush = vector_crush, .scale = vector_scale,                       \
         .multiply = vector_multiply, .modulate = vector_modulate, .add = vector_add,               \
-        .mix = vector_mix, .mix_two = vector_mix_two,                                              \
+        .gather = vector_gather, .lookup = vector_lookup, .sine = vector_sine,                     \
+        .exp2 = vector_exp2, .draw = vector_draw, .integrate = vector_integrate,                   \
+        .affine = vector_affine, .add_edges = vector_add_edges, .accumulate = vector_accumulate,   \
+        .convolve = vector_convolve, .moving_filter = vector_moving_filter,                        \
+        .ladder = vector_ladder, .multiply_add = vector_multiply_add, .mix = vector_mix,           \
+        .mix_two = vector_mix_two,                                                                 \
     }

@@ -27,6 +27,40 @@ INLINE Vector cubic(Vector a, Vector b, Vector c, Vector d, Vector x) {
     return spline_value(spline_through(a, b, c, d, x));
 }
 
+// One vector of frames, each `x` of the way on from its own whole frame.
+INLINE void read_lanes(const float *frames, ptrdiff_t channels, const int32_t *wholes, Vector x,
+                       Vector *out) {
+    const float *sources[LANES];
+    UNROLLED for (size_t i = 0; i < LANES; i++) sources[i] = frames + wholes[i] * channels;
+    Vector y[8];
+    load_columns(y, sources, -channels);
+    if (channels == 1) {
+        out[0] = cubic(y[0], y[1], y[2], y[3], x);
+    } else {
+        load_columns(y + 4, sources, channels);
+        out[0] = cubic(y[0], y[2], y[4], y[6], x);
+        out[1] = cubic(y[1], y[3], y[5], y[7], x);
+    }
+}
+
+INLINE void read_places(const float *frames, ptrdiff_t channels, const int32_t *wholes,
+                        const float *fractions, Row *rows, size_t first, size_t count) {
+    for (size_t n = 0; n < count; n += LANES) {
+        Vector out[2];
+        read_lanes(frames, channels, wholes + n, VECTOR_AT(fractions + n), out);
+        UNROLLED for (ptrdiff_t i = 0; i < channels; i++) VECTOR_AT(rows[i].at + first + n) =
+            out[i];
+    }
+}
+
+static void vector_gather(const float *frames, size_t channels, const int32_t *wholes,
+                          const Row *fractions, Row *rows) {
+    if (channels == 1)
+        read_places(frames, 1, wholes, fractions->at, rows, 0, BLOCK_FRAMES);
+    else
+        read_places(frames, 2, wholes, fractions->at, rows, 0, BLOCK_FRAMES);
+}
+
 INLINE void read_anywhere(const SampleRead *reading, ptrdiff_t channels, Row *rows, size_t first,
                           size_t count) {
     _Alignas(64) int32_t wholes[BLOCK_FRAMES + LANES];
@@ -42,20 +76,7 @@ INLINE void read_anywhere(const SampleRead *reading, ptrdiff_t channels, Row *ro
     }
     // The lanes past the last frame must not read past the sample.
     *(Integers *)(wholes + count) = (Integers){0};
-    for (size_t n = 0; n < count; n += LANES) {
-        const float *sources[LANES];
-        UNROLLED for (size_t i = 0; i < LANES; i++) sources[i] =
-            from.frames + wholes[n + i] * channels;
-        Vector x = VECTOR_AT(fractions + n), y[8];
-        load_columns(y, sources, -channels);
-        if (channels == 1) {
-            VECTOR_AT(rows[0].at + first + n) = cubic(y[0], y[1], y[2], y[3], x);
-        } else {
-            load_columns(y + 4, sources, channels);
-            VECTOR_AT(rows[0].at + first + n) = cubic(y[0], y[2], y[4], y[6], x);
-            VECTOR_AT(rows[1].at + first + n) = cubic(y[1], y[3], y[5], y[7], x);
-        }
-    }
+    read_places(from.frames, channels, wholes, fractions, rows, first, count);
 }
 
 INLINE Vector load_windows(const float *const starts[QUADS], size_t width, ptrdiff_t at) {

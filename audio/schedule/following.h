@@ -1,5 +1,5 @@
-// Notes with controls that follow a net's tokens or a knob. Those are read again every GLIDE_FRAMES
-// for as long as the note is held, and each change becomes a glide.
+// Notes with controls that follow a signal. Those are read again every GLIDE_FRAMES for as long as
+// the note is held, and each change becomes a glide.
 #pragma once
 #include "audio/schedule/onset.h"
 #include "engine/piece/performance.h"
@@ -11,7 +11,7 @@ typedef struct Follower Follower;
 
 // All zeros is an empty one. It points into the pieces whose notes it holds.
 typedef struct {
-    VEC(Follower) notes;
+    VEC(Follower *) notes;
     uint64_t last_id;
 } Following;
 

@@ -20,15 +20,27 @@ static double from_usual(const ControlSet *controls, ControlId id) {
     return control_value(controls, id) - control_table[id].usual;
 }
 
+double onset_held_seconds(const Onset *onset) {
+    double legato = control_value(onset->controls, CONTROL_LEGATO);
+    return fmax(0, control_or(onset->controls, CONTROL_SUSTAIN, onset->seconds * legato));
+}
+
 double controls_pitch(const ControlSet *controls) {
-    return control_value(controls, CONTROL_NOTE) + from_usual(controls, CONTROL_MIDINOTE) +
-           12 * from_usual(controls, CONTROL_OCTAVE);
+    double pitch = control_value(controls, CONTROL_NOTE) + from_usual(controls, CONTROL_MIDINOTE);
+    if (controls_have(controls, CONTROL_FREQ))
+        pitch =
+            12 * log2(control_value(controls, CONTROL_FREQ) / control_table[CONTROL_FREQ].usual);
+    return pitch + 12 * from_usual(controls, CONTROL_OCTAVE);
+}
+
+bool controls_have_pitch(const ControlSet *controls) {
+    return controls_have(controls, CONTROL_NOTE) || controls_have(controls, CONTROL_MIDINOTE) ||
+           controls_have(controls, CONTROL_FREQ);
 }
 
 bool controls_are_bare_pitch(const ControlSet *controls) {
     return !controls_have(controls, CONTROL_S) &&
-           (controls_have(controls, CONTROL_NOTE) || controls_have(controls, CONTROL_MIDINOTE) ||
-            controls_have(controls, CONTROL_N));
+           (controls_have_pitch(controls) || controls_have(controls, CONTROL_N));
 }
 
 bool controls_go_elsewhere(const ControlSet *controls) {

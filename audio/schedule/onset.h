@@ -18,7 +18,8 @@ typedef struct {
     uint32_t voice;
     const char *voice_name;
     SourceSpan at;
-    uint64_t id; // names it to later glides; 0 if there will be none
+    uint64_t id;      // names it to later glides; 0 if there will be none
+    bool pitch_moves; // in those glides
 } Onset;
 
 // A glide takes this long, and they come no oftener: about 10 ms, too slow to click.
@@ -41,17 +42,24 @@ double control_finite(const ControlSet *controls, ControlId id, double otherwise
 // The same, held between two bounds.
 double control_within(const ControlSet *controls, ControlId id, double otherwise, double least,
                       double most);
-// The same, with the default and the bounds from the table of controls.
-static inline double control_value(const ControlSet *controls, ControlId id) {
+// The same, with the bounds from the table of controls, and then its default too.
+static inline double control_or(const ControlSet *controls, ControlId id, double otherwise) {
     const ControlInfo *info = &control_table[id];
     return controls_have(controls, id)
-               ? control_within(controls, id, info->usual, info->least, info->most)
-               : info->usual;
+               ? control_within(controls, id, otherwise, info->least, info->most)
+               : otherwise;
+}
+static inline double control_value(const ControlSet *controls, ControlId id) {
+    return control_or(controls, id, control_table[id].usual);
 }
 
-// Semitones from middle C, by `note`, `midinote` and `octave`.
+// How many seconds the event keeps its key down.
+double onset_held_seconds(const Onset *onset);
+
+// Semitones from middle C, by `octave` and either `freq` or `note` and `midinote`.
 double controls_pitch(const ControlSet *controls);
-// Whether it has a pitch but no `s`, and so plays on the default pitched sound.
+bool controls_have_pitch(const ControlSet *controls);
+// Whether it has a pitch or `n` but no `s`, and so plays on the default pitched sound.
 bool controls_are_bare_pitch(const ControlSet *controls);
 // Whether it is meant for MIDI or for an OSC address of its own, not for a sampler.
 bool controls_go_elsewhere(const ControlSet *controls);

@@ -11,11 +11,14 @@ typedef struct {
 static EnvelopeSegment segment_at(const Envelope *envelope, double age) {
     if (age < envelope->attack_end)
         return (EnvelopeSegment){0, envelope->attack_end, 0, envelope->peak};
+    if (age < envelope->decay_end)
+        return (EnvelopeSegment){envelope->attack_end, envelope->decay_end, envelope->peak,
+                                 envelope->level};
     if (age < envelope->hold_end)
-        return (EnvelopeSegment){envelope->attack_end, envelope->hold_end, envelope->peak,
-                                 envelope->peak};
+        return (EnvelopeSegment){envelope->decay_end, envelope->hold_end, envelope->level,
+                                 envelope->level};
     if (age < envelope->release_end)
-        return (EnvelopeSegment){envelope->hold_end, envelope->release_end, envelope->peak, 0};
+        return (EnvelopeSegment){envelope->hold_end, envelope->release_end, envelope->level, 0};
     return (EnvelopeSegment){envelope->release_end, INFINITY, 0, 0};
 }
 
@@ -86,7 +89,7 @@ Amplitude amplitude_find(const Note *note, EarlyFade stop, double age) {
     double slope = segment_slope(segment), level = segment.from + slope * (age - segment.begin);
     return (Amplitude){(float)level, (float)(level + slope * BLOCK_FRAMES),
                        .curved =
-                           note->tremolo.depth > 0 || fade_touches(-age, note->fade_in) ||
+                           fade_touches(-age, note->fade_in) ||
                            fade_touches(note->length - note->fade_out - age, note->fade_out) ||
                            fade_touches(stop.age - age, stop.frames)};
 }
@@ -101,10 +104,6 @@ void amplitude_draw(Row *curve, Amplitude amplitude, const Kernels *kernels, con
     fade(curve, kernels, -age, note->fade_in, -1);
     fade(curve, kernels, note->length - note->fade_out - age, note->fade_out, 1);
     fade(curve, kernels, stop.age - age, stop.frames, 1);
-    if (note->tremolo.depth > 0) {
-        double half = note->tremolo.depth / 2, step = note->tremolo.step;
-        kernels->modulate(curve, (Sinusoid){1 - half, half, age * step, step});
-    }
 }
 
 double amplitude_remaining(const Note *note, double age) {

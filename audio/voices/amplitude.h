@@ -1,7 +1,7 @@
-// A note's level over one block: envelope, fades and tremolo. In most blocks that is a straight
+// A note's level over one block: envelope and fades. In most blocks that is a straight
 // line, which the mix applies for nothing; only the others need a curve.
 #pragma once
-#include "audio/voices/playhead.h"
+#include "audio/voices/note.h"
 
 // A half-cosine fall that starts at an age, for a note that is stopped early.
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
 typedef struct {
     float first, next;
     bool bent;   // the envelope is in the curve, and the line is flat
-    bool curved; // that, or a fade or tremolo is
+    bool curved; // that, or a fade is
 } Amplitude;
 
 Amplitude amplitude_find(const Note *note, EarlyFade stop, double age);

@@ -1,25 +1,66 @@
-// Designs the voices' filters. Each has the response of SuperDirt's biquad, but is a state-variable
-// filter, which stays accurate in single precision at 20 Hz and stable while it is swept.
+// What the stages with filters share. Each filter has the response of SuperDirt's biquad, but is a
+// state-variable filter, which stays accurate in single precision at 20 Hz and stable while it is
+// swept.
 #pragma once
-#include "audio/kernels/kernels.h"
+#include "audio/voices/unit.h"
+
+// The output is dry·input + band·(a band-pass that peaks at 1) + low·(a low-pass).
+typedef struct {
+    double hertz, width; // the second is 1/Q
+    double dry, band, low;
+} FilterResponse;
 
 typedef struct {
     float of[FILTER_COEFFICIENTS];
 } FilterDesign;
 
-FilterDesign design_low_pass(double hertz, double resonance, double rate);
-FilterDesign design_high_pass(double hertz, double resonance, double rate);
-FilterDesign design_band_pass(double hertz, double q, double rate);
+FilterDesign filter_design(FilterResponse response, double rate);
 
-enum { FORMANTS = 5, PHASER_NOTCHES = 2 };
+// One filter for each of a note's rows.
+typedef struct {
+    StateVariableFilter sides[2];
+    FilterDesign design; // as it will be when this block ends
+} FilterPair;
 
-// The index of "a", "e", "i", "o" or "u"; else −1.
-int vowel_named(const char *name);
-// A vowel is the sum of its formants, the first of which also carries the dry sound.
-FilterDesign design_formant(int vowel, size_t formant, double resonance, double rate);
+// Sets the pair to sweep to a new design over the next block. Its state is kept.
+void filter_aim(FilterPair *pair, FilterDesign design);
 
-// One of the notches that the phaser has when its oscillator is at `phase`.
-FilterDesign design_phaser(size_t notch, double phase, double depth, double rate);
+// These return true, which is what a unit does when it has queued something.
+static inline bool filter_queue_as_aimed(const NoteBlock *block, FilterPair *pair, Row *rows,
+                                         bool sweeps) {
+    NoteBatch *batch = block->batch;
+    EACH_ROW(row, block) {
+        FilterJob job = {&pair->sides[row], &rows[row]};
+        if (sweeps)
+            batch->swept[batch->swept_count++] = job;
+        else
+            batch->steady[batch->steady_count++] = job;
+    }
+    return true;
+}
 
-// Sets the filter to one design, and to reach the other after a block's sweep. Its state is kept.
-void filter_sweep(StateVariableFilter *filter, FilterDesign from, FilterDesign to);
+// For a filter that changes only with the tone. `which` is passed on to `design`.
+static inline bool filter_queue(const NoteBlock *block, FilterPair *pair, Row *rows,
+                                FilterDesign (*design)(const NoteBlock *, const Tone *, size_t),
+                                size_t which) {
+    const ActiveNote *active = block->active;
+    if (block_is_first(block))
+        pair->design = design(block, block->tone, which);
+    if (active->gliding || active->settling || block_is_first(block))
+        filter_aim(pair, active->gliding ? design(block, block->next_tone, which) : pair->design);
+    return filter_queue_as_aimed(block, pair, rows, active->gliding);
+}
+
+// In the order of control_words(CONTROL_FTYPE).
+typedef enum { SLOPE_12, SLOPE_LADDER, SLOPE_24 } FilterSlope;
+FilterSlope filter_slope(const ControlSet *controls);
+
+typedef struct {
+    ModEnvelope shape;
+    float anchor;
+} FilterEnvelope;
+
+FilterEnvelope filter_envelope_read(const NoteOrder *order, ControlId amount, ControlId attack);
+// The cutoff through the block, as a FilterMotion has it.
+void filter_envelope_draw(ControlCurve *octaves, const FilterEnvelope *envelope, TonePart hertz,
+                          TonePart amount, const NoteBlock *block);

@@ -1,6 +1,7 @@
 #include "audio/voices/note_pool.h"
 
 #include "audio/voices/active_note.h"
+#include "audio/voices/portamento.h"
 
 #include <math.h>
 
@@ -15,21 +16,22 @@ enum { DEALT_TOGETHER = 8 };
 #define HUSH_SECONDS 0.02
 
 struct NotePool {
-    BatchScratch scratch;
+    NoteBatch *batch;
     uint32_t voice;
     unsigned share_mask;
     uint32_t dealt;
     int64_t last_end;
     size_t count;
+    size_t rendered; // of those, in the block that is being made
+    Portamento portamento;
     ActiveNote
         *order[ACTIVE_NOTES]; // the first `count` are sounding, oldest first; the rest are spare
     ActiveNote *notes;
 };
 
 NotePool *note_pool_new(const Kernels *kernels, double rate, uint32_t voice, unsigned share_mask) {
-    NotePool *pool = rows_allocate(1, sizeof(NotePool));
-    pool->scratch.kernels = kernels;
-    pool->scratch.rate = rate;
+    NotePool *pool = NEW(NotePool, 1);
+    pool->batch = note_batch_new(kernels, rate);
     pool->voice = voice;
     pool->share_mask = share_mask;
     pool->notes = NEW(ActiveNote, ACTIVE_NOTES);
@@ -40,12 +42,14 @@ NotePool *note_pool_new(const Kernels *kernels, double rate, uint32_t voice, uns
 
 void note_pool_prefault(NotePool *pool) {
     memory_prefault(pool, sizeof *pool);
+    memory_prefault(pool->batch, sizeof *pool->batch);
     memory_prefault(pool->notes, ACTIVE_NOTES * sizeof *pool->notes);
 }
 
 void note_pool_free(NotePool *pool) {
     free(pool->notes);
-    rows_free(pool);
+    rows_free(pool->batch);
+    free(pool);
 }
 
 #define EACH_ACTIVE(active, pool)                                                                  \
@@ -58,7 +62,7 @@ static void cut_group(NotePool *pool, const Cue *cue) {
     EACH_ACTIVE (active, pool) {
         if (abs(active->note.cut) == abs(note->cut) && active->note.orbit == note->orbit &&
             active->start < cue->frame && (note->cut > 0 || active->note.sample == note->sample))
-            active_note_stop(active, cue->frame, CUT_SECONDS * pool->scratch.rate);
+            active_note_stop(active, cue->frame, CUT_SECONDS * pool->batch->rate);
     }
 }
 
@@ -107,7 +111,7 @@ static bool make_room(NotePool *pool, const Cue *cue) {
         }
     }
     if (quietest)
-        active_note_stop(quietest, cue->frame, GIVE_WAY_SECONDS * pool->scratch.rate);
+        active_note_stop(quietest, cue->frame, GIVE_WAY_SECONDS * pool->batch->rate);
     return quietest != NULL;
 }
 
@@ -121,7 +125,35 @@ static void drop_nearest_end(NotePool *pool) {
     *last = dropped;
 }
 
+// A mono note is tied to one of its voice that is still held, or else cuts off those that sound.
+// Returns true if it is tied. Otherwise `from` becomes where it slides from, if it does.
+static bool take_over(NotePool *pool, const Cue *cue, float *from) {
+    bool slides = false;
+    for (int cutting = 0; cutting < 2; cutting++) {
+        EACH_ACTIVE (active, pool) {
+            if (active->voice != cue->voice || !active->note.mono ||
+                active->last_onset >= cue->frame)
+                continue;
+            bool held = active_note_is_held(active, cue->frame);
+            slides |= held;
+            if (cutting) {
+                active_note_stop(active, cue->frame, CUT_SECONDS * pool->batch->rate);
+            } else if (held && active_note_tie(active, &cue->note, cue->frame)) {
+                active->id = cue->id;
+                return true;
+            }
+        }
+    }
+    if (!slides)
+        *from = cue->note.pitch.base;
+    return false;
+}
+
 static void start_note(NotePool *pool, const Cue *cue) {
+    const PitchSettings *pitch = &cue->note.pitch;
+    float from = portamento_step(&pool->portamento, cue->voice, cue->frame, pitch->base);
+    if (cue->note.mono && take_over(pool, cue, &from))
+        return;
     if (cue->note.cut != 0)
         cut_group(pool, cue);
     if (cue->silent || (pool->count >= NOTES_MAX && !make_room(pool, cue)))
@@ -130,6 +162,8 @@ static void start_note(NotePool *pool, const Cue *cue) {
         drop_nearest_end(pool);
     ActiveNote *active = pool->order[pool->count++];
     active_note_start(active, &cue->note, cue->frame);
+    if (pitch->glide > 0)
+        active->slide = (Slide){0, from - pitch->base, pitch->glide};
     active->id = cue->id;
     active->voice = cue->voice;
     active->share = pool->dealt++ / DEALT_TOGETHER % SHARES;
@@ -142,9 +176,9 @@ void note_pool_cue(NotePool *pool, const Cue *cue) {
     }
     EACH_ACTIVE (active, pool) {
         if (cue->kind == CUE_HUSH)
-            active_note_stop(active, cue->frame, HUSH_SECONDS * pool->scratch.rate);
+            active_note_stop(active, cue->frame, HUSH_SECONDS * pool->batch->rate);
         else if (cue->kind == CUE_GLIDE && active->id == cue->id)
-            active_note_glide(active, cue->tone);
+            active_note_glide(active, &cue->tone);
     }
 }
 
@@ -166,25 +200,38 @@ static void retire(NotePool *pool, int64_t frame) {
     pool->count = (size_t)(kept - pool->order);
 }
 
-void note_pool_render(NotePool *pool, int64_t frame, Buses shares[SHARES]) {
-    for (size_t share = 0; share < SHARES; share++)
+void note_pool_render_part(NotePool *pool, int64_t frame, Buses shares[SHARES], size_t part,
+                           size_t parts) {
+    for (size_t share = 0; share < SHARES && part == 0; share++)
         if ((pool->share_mask >> share) & 1)
             shares[share].used = 0;
+    // Parts end on whole vectors of filters.
+    size_t end =
+        (pool->count * (part + 1) / parts + DEALT_TOGETHER - 1) / DEALT_TOGETHER * DEALT_TOGETHER;
     ActiveNote *batch[BATCH_NOTES];
     size_t count = 0;
-    EACH_ACTIVE (active, pool) {
+    for (pool->rendered = part == 0 ? 0 : pool->rendered;
+         pool->rendered < MIN_OF(end, pool->count);) {
+        ActiveNote *active = pool->order[pool->rendered++];
         if (active->gliding || active->settling || active->glide_blocks > 0)
             active_note_advance(active);
         if (renders(pool, active))
             batch[count++] = active;
         if (count == BATCH_NOTES) {
-            active_notes_render(&pool->scratch, batch, count, frame, shares);
+            active_notes_render(pool->batch, batch, count, frame, shares);
             count = 0;
         }
     }
     if (count > 0)
-        active_notes_render(&pool->scratch, batch, count, frame, shares);
-    retire(pool, frame + BLOCK_FRAMES);
+        active_notes_render(pool->batch, batch, count, frame, shares);
+    if (part + 1 == parts)
+        retire(pool, frame + BLOCK_FRAMES);
+}
+
+void note_pool_visit(NotePool *pool, void (*visit)(void *context, uint32_t voice, Note *note),
+                     void *context) {
+    EACH_ACTIVE (active, pool)
+        visit(context, active->voice, &active->note);
 }
 
 size_t note_pool_count(const NotePool *pool) {

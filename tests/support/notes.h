@@ -12,13 +12,15 @@ void test_sample_free(Sample *sample);
 // False if it would make no sound.
 bool test_note(Cue *cue, const Sample *sample, int64_t frame, const ControlSet *controls);
 
-// Notes that use every stage and effect, and glides and cuts, in the first `frames`. `crush` is
-// left out unless it is asked for: it turns any rounding error into a whole step.
+// Notes that use every stage and effect, and glides and cuts, in the first `frames`. `crush` and
+// `squiz` are left out unless asked for: they turn any rounding error into a whole step.
 typedef struct {
     Sample samples[4];
+    Sample *oscillators[5];
     VEC(Cue) cues;
 } Medley;
 
+const Sample *medley_sound(const Medley *medley, uint64_t *seed);
 void medley_make(Medley *medley, uint64_t seed, int notes, int frames, bool crush);
 void medley_free(Medley *medley);
 

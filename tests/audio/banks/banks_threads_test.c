@@ -177,17 +177,17 @@ TEST(folders_come_first_then_an_installed_dirt_then_the_kit) {
     assert_true(load("cp", 0)->frame_count > 1000);
 }
 
-TEST(an_oscillator_loops_through_its_guards_and_takes_n_as_pitch) {
+TEST(an_oscillator_takes_n_as_pitch_and_a_loop_goes_on_through_its_guards) {
     open_folders("", NULL);
     const Sample *saw = load("saw", 24), *same;
     banks_load(banks, (SoundRequest){"saw", 0, .note = 24}, &same);
     assert_ptr_equal(saw, same);
-    assert_ptr_not_equal(saw, load("saw", 0));
     assert_true(saw->endless && saw->n_is_pitch && !load("pad", 0)->n_is_pitch);
     size_t guard = SAMPLE_GUARD_FRAMES * sizeof(float);
-    assert_memory_equal(saw->frames + saw->frame_count, saw->frames, guard);
-    assert_memory_equal(saw->frames - SAMPLE_GUARD_FRAMES,
-                        saw->frames + saw->frame_count - SAMPLE_GUARD_FRAMES, guard);
+    const Sample *noise = load("noise", 0);
+    assert_memory_equal(noise->frames + noise->frame_count, noise->frames, guard);
+    assert_memory_equal(noise->frames - SAMPLE_GUARD_FRAMES,
+                        noise->frames + noise->frame_count - SAMPLE_GUARD_FRAMES, guard);
 }
 
 static SoundStatus await(SoundRequest request, const Sample **sample) {
@@ -275,7 +275,7 @@ int main(void) {
         IN_FOLDER(every_encoding_loads_at_its_own_rate_between_silent_guards),
         IN_FOLDER(loose_files_are_banks_singly_and_together),
         IN_FOLDER(folders_come_first_then_an_installed_dirt_then_the_kit),
-        IN_FOLDER(an_oscillator_loops_through_its_guards_and_takes_n_as_pitch),
+        IN_FOLDER(an_oscillator_takes_n_as_pitch_and_a_loop_goes_on_through_its_guards),
         IN_FOLDER(the_loader_thread_fetches_what_is_requested),
         IN_FOLDER(a_bank_that_is_added_while_playing_is_found),
         IN_FOLDER(a_file_that_is_saved_again_is_read_again_and_the_old_sound_stays_valid),

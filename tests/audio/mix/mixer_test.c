@@ -109,8 +109,7 @@ TEST(no_value_of_any_control_spoils_the_output) {
                 controls_put(&controls, id, values[random_below(&seed, COUNT_OF(values))]);
         }
         Cue cue;
-        if (test_note(&cue, &medley.samples[random_below(&seed, 4)], random_below(&seed, FRAMES),
-                      &controls))
+        if (test_note(&cue, medley_sound(&medley, &seed), random_below(&seed, FRAMES), &controls))
             VEC_PUSH(medley.cues, cue);
     }
     MixerSettings settings = test_mixer_settings();
