@@ -1,8 +1,7 @@
 // What a command of the program is. Each file in commands/ defines the one that it is named for.
 #pragma once
+#include "app/terminal.h"
 #include "library/options/piece_options.h"
-
-typedef enum { EXIT_FINE = 0, EXIT_FAULT = 1, EXIT_BAD_INPUT = 2, EXIT_UNKNOWN = 3 } ExitStatus;
 
 typedef struct {
     const char *name;

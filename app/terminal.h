@@ -1,10 +1,11 @@
 // Writing for people. Users' text stays text: control characters in it are shown, not obeyed.
 #pragma once
-#include "app/command.h"
 #include "dsl/messages.h"
 #include "dsl/printable.h"
 
 #include <stdio.h>
+
+typedef enum { EXIT_FINE = 0, EXIT_FAULT = 1, EXIT_BAD_INPUT = 2, EXIT_UNKNOWN = 3 } ExitStatus;
 
 // As fprintf, but of the control characters only newline and tab get through.
 void say(FILE *stream, const char *format, ...) __attribute__((format(printf, 2, 3)));

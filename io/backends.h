@@ -14,16 +14,16 @@ typedef struct {
     const Strings *folders;
     Outputs *outputs;
     Device *device; // once the sampler has opened one
-} Opening;
+} OutputContext;
 
 // Whether the piece says `!samples 'built-in'`.
 bool wants_built_in_kit(const Strings *folders);
 
 // NAME_output_open adds its output if the settings ask for it. False only on failure.
-#define DECLARE(name) bool name##_output_open(Opening *opening, Failure *failure);
+#define DECLARE(name) bool name##_output_open(OutputContext *opening, Failure *failure);
 OUTPUT_BACKENDS(DECLARE)
 #undef DECLARE
 // NAME_clock_open returns a new clock, or NULL to leave it to the next.
-#define DECLARE(name) Clock *name##_clock_open(const Opening *opening);
+#define DECLARE(name) Clock *name##_clock_open(const OutputContext *opening);
 CLOCK_BACKENDS(DECLARE)
 #undef DECLARE

@@ -1,7 +1,7 @@
 #include "io/backends.h"
 
 Outputs *outputs_open(const OutputSettings *settings, const Strings *folders, Failure *failure) {
-    Opening opening = {settings, folders, .outputs = outputs_new()};
+    OutputContext opening = {settings, folders, .outputs = outputs_new()};
     bool opened = true;
 #define OPEN(name) opened = opened && name##_output_open(&opening, failure);
     OUTPUT_BACKENDS(OPEN)

@@ -113,8 +113,6 @@ ColourSet *make_colour_set(ModelLoader *loader, ColourSetKind kind, const char *
     return set;
 }
 
-typedef VEC(TokenRun) TokenRuns;
-
 static bool evaluate_term(Evaluator *evaluator, const ArcTerm *term, const ColourSet *set,
                           TokenRuns *runs) {
     Value value;

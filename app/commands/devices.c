@@ -1,5 +1,5 @@
 // Where a piece can be played: sound devices and MIDI ports.
-#include "app/terminal.h"
+#include "app/command.h"
 #include "io/device/device.h"
 #include "io/midi/port.h"
 

@@ -1,6 +1,6 @@
 #include "engine/pattern/functions.h"
 
-#include "app/terminal.h"
+#include "app/command.h"
 
 static const char INTRODUCTION[] =
     "# Functions\n\n"

@@ -1,5 +1,5 @@
 // What can be played: the banks of the sample folders, and the built-in kit.
-#include "app/terminal.h"
+#include "app/command.h"
 #include "audio/banks/banks.h"
 #include "io/files/kit_export.h"
 #include "io/files/sound_decoder.h"

@@ -1,11 +1,11 @@
 #include "app/live/services.h"
 
+#include "app/command.h"
 #include "app/live/display.h"
 #include "app/live/file_watch.h"
 #include "app/live/remote.h"
 #include "app/live/socket.h"
 #include "app/live/socket_server.h"
-#include "app/terminal.h"
 #include "system/thread.h"
 
 #include <unistd.h>

@@ -1,6 +1,6 @@
 #include "app/web/web.h"
 
-#include "app/terminal.h"
+#include "app/command.h"
 #include "app/web/http.h"
 #include "app/web/springs.h"
 #include "app/web/walk.h"

@@ -41,10 +41,10 @@ typedef int32_t WideBits __attribute__((vector_size(sizeof(Wide))));
 typedef struct {
     float *storage, *frames; // `frames` is aligned for vectors
     size_t length, position, delay;
-} Ring;
+} DelayBuffer;
 
 typedef struct {
-    Ring ring;
+    DelayBuffer ring;
     double sway_step;          // radians a block
     double complex sway, turn; // its imaginary part is in frames
     float gain, wanted_gain;
@@ -53,7 +53,7 @@ typedef struct {
 struct Reverb {
     double rate, size;
     Line lines[LINES];
-    Ring diffusers[2][DIFFUSERS];
+    DelayBuffer diffusers[2][DIFFUSERS];
     float in[2][BLOCK], out[2][BLOCK];
     size_t filled;
     float lows[2][WIDTH], low_cut;
@@ -64,30 +64,30 @@ struct Reverb {
     bool sized; // the first size given is not glided to
 };
 
-static size_t ring_floats(const Ring *ring) {
+static size_t ring_floats(const DelayBuffer *ring) {
     return ring->length + 2 * BLOCK;
 }
 
-static Ring ring_create(double frames, double slack) {
+static DelayBuffer ring_create(double frames, double slack) {
     size_t margin = (size_t)slack + TAPS + 1;
-    Ring ring = {.delay = MAX_OF((size_t)frames, BLOCK + margin)};
+    DelayBuffer ring = {.delay = MAX_OF((size_t)frames, BLOCK + margin)};
     ring.length = ((ring.delay + margin) / BLOCK + 2) * BLOCK;
     ring.storage = NEW(float, ring_floats(&ring) + WIDTH);
     ring.frames = ring.storage + -(uintptr_t)ring.storage % sizeof(Wide) / sizeof(float);
     return ring;
 }
 
-static void ring_clear(Ring *ring) {
+static void ring_clear(DelayBuffer *ring) {
     memset(ring->frames, 0, ring_floats(ring) * sizeof(float));
     ring->position = 0;
 }
 
-static float *ring_past(const Ring *ring, size_t delay) {
+static float *ring_past(const DelayBuffer *ring, size_t delay) {
     return ring->frames + (ring->position + (ring->position < delay ? ring->length : 0) - delay);
 }
 
 // After the block at `position` has been written.
-static void ring_advance(Ring *ring) {
+static void ring_advance(DelayBuffer *ring) {
     float *block = ring->frames + ring->position;
     if (ring->position < 2 * BLOCK)
         memcpy(block + ring->length, block, BLOCK * sizeof(float));
@@ -208,7 +208,7 @@ static void prepare_input(float *block, float *state, float cut) {
     WIDE_AT(state) = lows;
 }
 
-static void diffuse(Ring *ring, float *block) {
+static void diffuse(DelayBuffer *ring, float *block) {
     float *past = ring_past(ring, ring->delay), *now = ring->frames + ring->position;
 #pragma GCC unroll 8
     for (size_t i = 0; i < BLOCK; i += WIDTH) {

@@ -7,8 +7,6 @@ typedef struct {
     Arc arc;
 } LooseArc;
 
-typedef VEC(TokenRun) TokenRuns;
-
 struct NetBuilder {
     Net *net;
     Store *store;

@@ -3,6 +3,7 @@
 #include "engine/net/net.h"
 
 typedef struct NetBuilder NetBuilder;
+typedef VEC(TokenRun) TokenRuns;
 
 // `store` receives the transitions' names, and must outlive the net.
 NetBuilder *builder_new(Store *store, const char *name, SourceSpan at);

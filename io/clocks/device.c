@@ -41,7 +41,7 @@ static void close_device(Clock *clock) {
     device_close(((DeviceClock *)clock)->device);
 }
 
-Clock *device_clock_open(const Opening *opening) {
+Clock *device_clock_open(const OutputContext *opening) {
     static const ClockBackend backend = {now, follow, add_status, close_device};
     Device *device = opening->device;
     if (!device)

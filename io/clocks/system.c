@@ -8,7 +8,7 @@ static int64_t now(const Clock *clock) {
     return (int64_t)floor(frame_clock_frame(&clock->frames, monotonic_seconds()));
 }
 
-Clock *system_clock_open(const Opening *opening) {
+Clock *system_clock_open(const OutputContext *opening) {
     static const ClockBackend backend = {.now = now};
     const double rate = 48000;
     (void)opening;

@@ -159,7 +159,7 @@ static void handshake(Output *output) {
                           osc_link_name(link));
 }
 
-bool dirt_output_open(Opening *opening, Failure *failure) {
+bool dirt_output_open(OutputContext *opening, Failure *failure) {
     static const OutputBackend backend = {.play = play,
                                           .poll = handshake,
                                           .load = load,

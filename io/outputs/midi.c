@@ -39,7 +39,7 @@ static void close_port(Output *output) {
     midi_sender_close(((MidiOutput *)output)->sender);
 }
 
-bool midi_output_open(Opening *opening, Failure *failure) {
+bool midi_output_open(OutputContext *opening, Failure *failure) {
     static const OutputBackend backend = {
         .play = play, .stop = stop, .retract = retract, .pulse = pulse, .close = close_port};
     const OutputSettings *settings = opening->settings;

@@ -2,7 +2,7 @@
 #include "io/backends.h"
 #include "io/osc/sender.h"
 
-bool osc_output_open(Opening *opening, Failure *failure) {
+bool osc_output_open(OutputContext *opening, Failure *failure) {
     static const OutputBackend backend = {.play = osc_sender_play, OSC_SENDER_FUNCTIONS};
     const OutputSettings *settings = opening->settings;
     OscLink *link = settings->osc ? osc_link_open(settings->osc, NULL, failure) : NULL;

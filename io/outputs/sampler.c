@@ -11,7 +11,7 @@ bool wants_built_in_kit(const Strings *folders) {
     return false;
 }
 
-bool sampler_output_open(Opening *opening, Failure *failure) {
+bool sampler_output_open(OutputContext *opening, Failure *failure) {
     const OutputSettings *settings = opening->settings;
     if (!settings->sampler && !(settings->dirt && wants_built_in_kit(opening->folders)))
         return true;

@@ -9,7 +9,7 @@ enum { ELEMENTS_MAX = 1000000, PAGE_DEPTH_MAX = 100 };
 typedef struct {
     uint32_t place;
     const MlSymbol *set; // NULL if the place could not be read
-} PlaceUse;
+} CpnPlace;
 
 // Whatever has an id: a page, a place or a transition.
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
     const Xml *fusion;                  // that a place belongs to
     uint32_t instances, instances_made; // of a page
     bool is_subpage;
-    PlaceUse use; // in the instance being read; of a fusion set, once it is made
+    CpnPlace use; // in the instance being read; of a fusion set, once it is made
     bool is_assigned, is_read;
     VEC(const Xml *) arcs; // of a transition
 } Item;
@@ -152,7 +152,7 @@ static const MlSymbol *read_place_type(CpnReader *reader, const Xml *element) {
     return set;
 }
 
-static void read_marking(CpnReader *reader, const Xml *element, PlaceUse use) {
+static void read_marking(CpnReader *reader, const Xml *element, CpnPlace use) {
     Ml *ml = &reader->ml;
     MlParser parser = ml_open(ml, cpn_label(element, "initmark"));
     if (parser.next->kind == ML_END)
@@ -185,7 +185,7 @@ static void read_place(CpnReader *reader, const Item *page, Item *item) {
             model_refuse(reader->loader, item->element->at,
                          "the places of this fusion set have different initial markings");
     } else if (!item->is_assigned) {
-        item->use = (PlaceUse){add_node(reader, page, item->element), set};
+        item->use = (CpnPlace){add_node(reader, page, item->element), set};
         if (set) {
             builder_edit_place(reader->builder, item->use.place)->colour_set = set->set;
             reader->loader->features.has_stamps |= set->is_timed;

@@ -1,8 +1,7 @@
 #include "engine/pattern/functions/transforms.h"
 
 #include "engine/pattern/numbers.h"
-
-typedef VEC(Value) Values;
+#include "engine/value/shapes.h"
 
 static uint64_t stand_ins_among(const Value *values, size_t count) {
     uint64_t bits = 0;
