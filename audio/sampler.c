@@ -88,7 +88,10 @@ static void name_missing(Sampler *sampler, const Onset *onset, const char *name,
         return;
     sampler_report(sampler);
     Text message = {0};
-    if (status == SOUND_UNKNOWN)
+    const SoundJournal *journal = sampler->journal;
+    if (status == SOUND_UNKNOWN && journal && !journal->recording && journal->entries.count > 0)
+        text_format(&message, "there was no sound named '%s' when the set was played", name);
+    else if (status == SOUND_UNKNOWN)
         banks_explain_unknown(sampler->banks, name, &message);
     else if (status == SOUND_NEEDS_FONT)
         text_format(&message, "without its SoundFont, '%s' is left out", name);
@@ -100,22 +103,47 @@ static void name_missing(Sampler *sampler, const Onset *onset, const char *name,
     VEC_FREE(message);
 }
 
+typedef struct {
+    const Onset *onset;
+    bool wait;
+    bool plays; // else its sound is only being fetched
+} SoundUse;
+
+static SoundStatus ask(Sampler *sampler, SoundUse use, SoundRequest request,
+                       const Sample **sample) {
+    SoundJournal *journal = sampler->journal;
+    const JournalEntry *was =
+        journal && !journal->recording ? journal_find(journal, request, use.onset->origin) : NULL;
+    if (was && (was->sample || was->origin >= FROM_NOWHERE)) {
+        *sample = was->sample;
+        return was->sample                   ? SOUND_READY
+               : was->origin == FROM_NOWHERE ? SOUND_UNKNOWN
+                                             : SOUND_BROKEN;
+    }
+    Banks *banks = was && was->banks ? was->banks : sampler->banks;
+    SoundStatus status = (use.wait ? banks_load : banks_request)(banks, request, sample);
+    if (journal && journal->recording && use.plays && status != SOUND_LOADING)
+        journal_note(journal, request, use.onset->origin, status,
+                     status == SOUND_READY ? *sample : NULL);
+    return status;
+}
+
 // `bank('tr909')` makes `bd` mean `tr909_bd`. A piece that was written for a drum machine which is
 // not here still plays, on the plain sounds.
-static SoundStatus ask_banks(Sampler *sampler, const Onset *onset, SoundRequest request, bool wait,
+static SoundStatus ask_banks(Sampler *sampler, SoundUse use, SoundRequest request,
                              const Sample **sample) {
+    const Onset *onset = use.onset;
     const char *bank = controls_text(onset->controls, CONTROL_BANK, NULL);
-    SoundStatus (*ask)(Banks *, SoundRequest, const Sample **) = wait ? banks_load : banks_request;
     if (!bank)
-        return ask(sampler->banks, request, sample);
+        return ask(sampler, use, request, sample);
     char name[FAILURE_MESSAGE_MAX];
     snprintf(name, sizeof name, "%s_%s", bank, request.name);
     SoundRequest in_bank = request;
     in_bank.name = name;
-    SoundStatus status = ask(sampler->banks, in_bank, sample);
+    SoundStatus status = ask(sampler, use, in_bank, sample);
     if (status != SOUND_UNKNOWN && status != SOUND_NEEDS_FONT)
         return status;
-    status = ask(sampler->banks, request, sample);
+    status = ask(sampler, use, request, sample);
     if (status == SOUND_READY && is_first_of_kind(sampler, "bank", name))
         diagnose(sampler->diagnostics, SEVERITY_WARNING, onset->at,
                  "no sample folder has a bank '%s' with '%s' in it, so the plain '%s' plays", bank,
@@ -123,8 +151,8 @@ static SoundStatus ask_banks(Sampler *sampler, const Onset *onset, SoundRequest 
     return status;
 }
 
-static CueResult find_sample(Sampler *sampler, const Onset *onset, bool wait,
-                             const Sample **sample) {
+static CueResult find_sample(Sampler *sampler, SoundUse use, const Sample **sample) {
+    const Onset *onset = use.onset;
     SoundRequest request = note_sound(onset->controls);
     if (!request.name || controls_go_elsewhere(onset->controls))
         return CUE_SILENT;
@@ -132,7 +160,7 @@ static CueResult find_sample(Sampler *sampler, const Onset *onset, bool wait,
                        (controls_have(onset->controls, CONTROL_NOTE) ||
                         controls_have(onset->controls, CONTROL_MIDINOTE) ||
                         controls_have(onset->controls, CONTROL_FREQ));
-    SoundStatus status = ask_banks(sampler, onset, request, wait, sample);
+    SoundStatus status = ask_banks(sampler, use, request, sample);
     if (status == SOUND_READY || status == SOUND_LOADING)
         return status == SOUND_READY ? CUE_MADE : CUE_LOADING;
     name_missing(sampler, onset, request.name, status);
@@ -141,12 +169,12 @@ static CueResult find_sample(Sampler *sampler, const Onset *onset, bool wait,
 
 bool sampler_prepare(Sampler *sampler, const Onset *onset, bool wait) {
     const Sample *sample;
-    return find_sample(sampler, onset, wait, &sample) != CUE_LOADING;
+    return find_sample(sampler, (SoundUse){onset, wait, false}, &sample) != CUE_LOADING;
 }
 
 CueResult sampler_cue(Sampler *sampler, const Onset *onset, bool wait, Cue *cue) {
     const Sample *sample;
-    CueResult result = find_sample(sampler, onset, wait, &sample);
+    CueResult result = find_sample(sampler, (SoundUse){onset, wait, true}, &sample);
     if (result != CUE_MADE)
         return result;
     for (size_t i = 0; i < onset->controls->custom_count; i++)

@@ -1,6 +1,7 @@
 // Turns onsets into cues for a mixer. It finds their sounds, and reports, once each, the sounds
 // that do not exist and the controls that the sampler lacks.
 #pragma once
+#include "audio/sound_journal.h"
 #include "audio/voices/cue.h"
 #include "engine/base/diagnostics.h"
 #include "engine/base/key_set.h"
@@ -8,12 +9,13 @@
 
 typedef struct OpenedBanks OpenedBanks;
 
-// Set the first four fields and zero the rest, then call sampler_use_folders.
+// Set the first five fields and zero the rest, then call sampler_use_folders.
 typedef struct {
     double rate;
     const SoundDecoder *decoder;
     Diagnostics *diagnostics; // where it reports, with the spans of the onsets that it was given
     Severity unknown_sound;
+    SoundJournal *journal; // may be NULL; it is written if it is recording, and else followed
     Banks *banks;
     OpenedBanks *_Atomic opened; // a list of all it has used, since notes may still read them
     KeySet said;

@@ -27,7 +27,7 @@ static bool start(PetrichorPerformance *performance, const PetrichorPiece *piece
     if (version)
         performance->player = player_open(
             (PlayerSettings){performance->outputs, version, &piece->options, RAT_INVALID,
-                             flags & PETRICHOR_LOGGED, flags & PETRICHOR_OFFLINE});
+                             flags & PETRICHOR_LOGGED, NULL, NULL, flags & PETRICHOR_OFFLINE});
     version_release(version);
     return performance->player;
 }

@@ -1,5 +1,6 @@
 #include "library/player.h"
 
+#include "engine/piece/built_in_folder.h"
 #include "live/background_check.h"
 #include "live/queue.h"
 #include "live/request.h"
@@ -20,6 +21,8 @@ struct Player {
     Session session;
     EventStream events;
     SetLog log;
+    char *log_folder;
+    size_t sounds_logged;
 };
 
 static void lock_scheduler(void *mutex) {
@@ -55,12 +58,19 @@ static void has_changed(void *player) {
     event_stream_restart(&((Player *)player)->events);
 }
 
+static char *locate(const char *folder, const char *path) {
+    if (strcmp(path, BUILT_IN_FOLDER) == 0)
+        return strdup(path);
+    return folder ? path_relative(folder, path) : path_absolute(path);
+}
+
 Player *player_open(PlayerSettings settings) {
     Player *player = NEW(Player, 1);
     pthread_mutex_init(&player->scheduler_mutex, NULL);
     pthread_mutex_init(&player->mutex, NULL);
     condition_init(&player->command_queued);
     condition_init(&player->check_needed);
+    outputs_journal(settings.outputs)->recording = settings.logged;
     scheduler_open(&player->scheduler, settings.outputs, settings.version, settings.end,
                    (HostLock){&player->scheduler_mutex, lock_scheduler, unlock_scheduler});
     player->scheduler.waits_for_sounds = settings.waits_for_sounds;
@@ -68,7 +78,9 @@ Player *player_open(PlayerSettings settings) {
                  settings.logged ? &player->log : NULL,
                  (SessionHost){player, read_clock, write_status, will_change, has_changed});
     player->events.session = &player->session;
-    player->log.locate = path_absolute;
+    player->log_folder = settings.log_path ? path_folder(settings.log_path) : NULL;
+    player->log = (SetLog){
+        .folder = player->log_folder, .recording = settings.recording_path, .locate = locate};
     const TempoMap *tempo = &player->scheduler.transport.tempo;
     if (settings.logged)
         set_log_begin(&player->log, &settings.version->source, settings.options, tempo->rate,
@@ -82,6 +94,7 @@ void player_close(Player *player) {
     session_close(&player->session);
     scheduler_close(&player->scheduler);
     VEC_FREE(player->log.lines);
+    free(player->log_folder);
     pthread_cond_destroy(&player->command_queued);
     pthread_cond_destroy(&player->check_needed);
     pthread_mutex_destroy(&player->mutex);
@@ -231,8 +244,22 @@ Text player_take_messages(Player *player) {
     return messages;
 }
 
+// Finding a path can wait for the disk, so it is not done under the scheduler's mutex.
+static void log_new_sounds(Player *player) {
+    const SoundJournal *journal = outputs_journal(player->scheduler.outputs);
+    VEC(JournalEntry) fresh = {0};
+    pthread_mutex_lock(&player->scheduler_mutex);
+    while (player->sounds_logged < journal->entries.count)
+        VEC_PUSH(fresh, journal->entries.items[player->sounds_logged++]);
+    pthread_mutex_unlock(&player->scheduler_mutex);
+    VEC_EACH (entry, fresh)
+        set_log_add_sound(&player->log, entry);
+    VEC_FREE(fresh);
+}
+
 bool player_read_log(Player *player, bool forget, Text *lines, SetEnding *ending) {
     pthread_mutex_lock(&player->mutex);
+    log_new_sounds(player);
     text_add(lines, text_string(&player->log.lines));
     if (forget)
         player->log.lines.count = 0;

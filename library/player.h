@@ -12,7 +12,8 @@ typedef struct {
     const SourceOptions *options;
     Rat end; // the cycle at which to stop, or invalid
     bool logged;
-    bool waits_for_sounds; // as in live/scheduler.h
+    const char *log_path, *recording_path; // where those will be kept; each may be NULL
+    bool waits_for_sounds;                 // as in live/scheduler.h
 } PlayerSettings;
 
 // Starts the music. The outputs and options must outlive the player.

@@ -61,7 +61,9 @@ static bool perform(Set *set) {
     const Source *source = &set->version->source;
     Recorder *recorder = set->record_path ? &set->recorder : NULL;
     Player *player = player_open(
-        (PlayerSettings){set->outputs, set->version, &set->options, set->end, .logged = recorder});
+        (PlayerSettings){set->outputs, set->version, &set->options, set->end, .logged = recorder,
+                         .log_path = set->recorder.log_path.items,
+                         .recording_path = set->recorder.stream ? set->recorder.path.items : NULL});
     services_start(&set->services, player,
                    source->path && !argument(set->arguments, "--trace") ? source : NULL);
     web_start(set->web, player);

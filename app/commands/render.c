@@ -127,6 +127,8 @@ static ExitStatus run_render(const Arguments *arguments) {
         return EXIT_BAD_INPUT;
     if (arguments->operands.count == 1 && is_set_log(arguments->operands.items[0]))
         return render_set_log(arguments, &settings);
+    if (argument(arguments, "--substitute"))
+        return complain("--substitute is for the log of a set");
     if (!argument_number(arguments, "--from", &request.from) ||
         !argument_positive(arguments, "--cycles", &request.cycles) ||
         !source_open(&source, arguments))
@@ -160,6 +162,7 @@ const Command render_command = {
             {"--stems", NULL, "also write each voice by itself, as OUT.VOICE.wav"},
             {"--loop", NULL, "make a seamless loop, with the tails ringing over its start"},
             {"--lufs", "L", "make it this loud, such as -14, with its true peak under -1 dBTP"},
+            {"--substitute", NULL, "render a set's log even if its samples have changed"},
             {"--no-limiter", NULL, "leave the mix as loud as it is"},
             {"--no-meter", NULL, "save the time that measuring the loudness takes"},
             {"--threads", "N", "how many threads (one for each core); the file is the same"},

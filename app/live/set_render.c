@@ -2,7 +2,36 @@
 
 #include "app/progress.h"
 #include "app/terminal.h"
+#include "engine/piece/built_in_folder.h"
+#include "io/files/sound_decoder.h"
 #include "live/render/replay.h"
+
+#include <unistd.h>
+
+// A path is taken from where the log is, unless it is only found from where the log was written.
+static void resolve(char **path, const char *log_path, const char *old_folder) {
+    if (!*path || **path == '/' || strcmp(*path, BUILT_IN_FOLDER) == 0)
+        return;
+    const char *slash = strrchr(log_path, '/');
+    Text here = {0}, there = {0};
+    text_format(&here, "%.*s%s", slash ? (int)(slash + 1 - log_path) : 0, log_path, *path);
+    text_format(&there, "%s%s", old_folder ? old_folder : "", *path);
+    bool stayed = old_folder && access(here.items, F_OK) != 0 && access(there.items, F_OK) == 0;
+    free(*path);
+    *path = stayed ? there.items : here.items;
+    free(stayed ? here.items : there.items);
+}
+
+static void resolve_paths(LoggedSet *set, const char *log_path) {
+    resolve(&set->path, log_path, set->folder);
+    set->source.path = set->path;
+    VEC_EACH (folder, set->options.sample_folders)
+        resolve(folder, log_path, set->folder);
+    VEC_EACH (logged, set->commands)
+        resolve(&logged->command.path, log_path, set->folder);
+    VEC_EACH (sound, set->sounds.entries)
+        resolve(&sound->path, log_path, set->folder);
+}
 
 ExitStatus render_set_log(const Arguments *arguments, const RenderSettings *asked) {
     static const char *const fixed[] = {"--cycles", "--from", "--rate", "--loop",
@@ -14,18 +43,21 @@ ExitStatus render_set_log(const Arguments *arguments, const RenderSettings *aske
     Text log = {0}, messages = {0};
     LoggedSet set = {0};
     Replay replay;
+    SoundFinder finder = {&sound_file_decoder, .substitutes = argument(arguments, "--substitute")};
     bool written = read_whole_file(path, &log) && logged_set_parse(&set, path, &log, &messages);
     VEC_FREE(log);
+    resolve_paths(&set, path);
     VEC_EACH (given, arguments->options)
         if (strcmp(given->option->name, "--samples") == 0)
             strings_add(&set.options.sample_folders, given->value);
-    if ((written = written && replay_open(&replay, &set, &messages))) {
+    if ((written = written && replay_open(&replay, &set, &finder, &messages))) {
         RenderSettings settings = *asked;
         settings.format.rate = set.rate;
         written = render_with_progress(&replay.sounds, &replay.score, settings, &messages);
         replay_close(&replay);
     }
     print_messages(&messages);
+    finder_free(&finder);
     logged_set_free(&set);
     return written ? EXIT_FINE : EXIT_BAD_INPUT;
 }

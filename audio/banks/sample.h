@@ -28,9 +28,9 @@ typedef struct {
     // lasts as long as its event, then fades for that long. Files and drums have neither.
     float attack, release;
     const Wavetable *wavetable; // for an oscillator, whose `frames` are just one of its cycles
-    // Where it came from: NULL for the kit and for a SoundFont's note.
-    const char *path;
-    uint64_t hash; // XXH3-64 of the file's bytes
+    // Where it came from: a sound file or a SoundFont. Both are NULL for the kit.
+    const char *path, *font;
+    uint64_t hash; // XXH3-64 of the file's bytes, or of a font's last megabyte
     int root;      // the file's own pitch in semitones from middle C, if it was chosen by pitch
 } Sample;
 

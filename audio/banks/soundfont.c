@@ -29,6 +29,8 @@ bool soundfont_open(SoundFont *font, const FontPlayer *player, Failure *failure)
     font->player = player;
     if (file_is_worth_opening(font->path, failure))
         font->handle = player->open(font->path, &font->presets, failure);
+    // A font can be a gigabyte. Its tables, which describe every sample in it, are at its end.
+    font->hash = font->handle ? file_hash(font->path, 1 << 20) : 0;
     return font->handle != NULL;
 }
 
@@ -132,6 +134,8 @@ Sample *soundfont_record(SoundFont *font, const FontPreset *preset, int key) {
     bool rings_out = preset->bank == DRUM_BANK && !loops;
     return sample_from_wave(wave,
                             (Sample){.release = rings_out ? 0 : release_seconds(font, preset, key),
+                                     .font = font->path,
+                                     .hash = font->hash,
                                      .loop_begin = (uint32_t)loop_begin,
                                      .loop_end = loops ? (uint32_t)wave.count : 0});
 }

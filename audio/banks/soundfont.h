@@ -9,6 +9,7 @@ enum { FONT_KEYS = 128 };
 // Set `path` and zero the rest. It is opened when first needed.
 typedef struct {
     const char *path;
+    uint64_t hash; // as in a Sample
     bool tried;
     const FontPlayer *player;
     void *handle; // NULL until it is open, and if it is broken

@@ -78,13 +78,15 @@ uint64_t file_stamp(const char *path) {
                     status.st_ino);
 }
 
-static uint64_t file_hash(const char *path) {
+uint64_t file_hash(const char *path, long last_bytes) {
     XXH3_state_t state;
     XXH3_INITSTATE(&state);
     XXH3_64bits_reset(&state);
     FILE *file = fopen(path, "rb");
     if (!file)
         return 0;
+    if (last_bytes > 0 && fseek(file, -last_bytes, SEEK_END) != 0)
+        rewind(file);
     char bytes[1 << 16];
     while (!feof(file) && !ferror(file))
         XXH3_64bits_update(&state, bytes, fread(bytes, 1, sizeof bytes, file));
@@ -160,7 +162,7 @@ Sample *sample_from_file(const SoundDecoder *decoder, const char *path, int root
     decoder->close(file);
     if (sample) {
         sample->path = path;
-        sample->hash = file_hash(path);
+        sample->hash = file_hash(path, 0);
         sample->root = root;
         sample->rate *= exp2(-root / 12.0);
     }

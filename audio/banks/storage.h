@@ -8,6 +8,9 @@
 bool file_is_worth_opening(const char *path, Failure *failure);
 // A number that changes whenever the file is saved again.
 uint64_t file_stamp(const char *path);
+// Of up to that many bytes at its end, or with 0 of all. Logs of sets keep it, so it must not
+// change.
+uint64_t file_hash(const char *path, long last_bytes);
 
 // Whether the file's header promises sound. Only the header is read.
 bool sample_file_is_playable(const SoundDecoder *decoder, const char *path, Failure *failure);

@@ -16,6 +16,7 @@ struct Outputs {
     // The most frames by which `nudge` has brought an onset forward, in this window and the last.
     int64_t advances[2], window_start;
     Diagnostics diagnostics;
+    SoundJournal journal;
     KeySet said;
 };
 
@@ -50,6 +51,7 @@ void outputs_close(Outputs *outputs) {
         free(*output);
     VEC_FREE(outputs->all);
     diagnostics_free(&outputs->diagnostics);
+    journal_free(&outputs->journal);
     key_set_free(&outputs->said);
     free(outputs);
 }
@@ -62,6 +64,10 @@ void outputs_warn_once(Outputs *outputs, SourceSpan at, const char *format, ...)
     va_end(arguments);
     if (is_first_mention(&outputs->said, message))
         diagnose(&outputs->diagnostics, SEVERITY_WARNING, at, "%s", message);
+}
+
+SoundJournal *outputs_journal(Outputs *outputs) {
+    return &outputs->journal;
 }
 
 Diagnostics *outputs_diagnostics(Outputs *outputs) {

@@ -4,6 +4,7 @@
 #pragma once
 #include "audio/realtime/stream.h"
 #include "audio/schedule/onset.h"
+#include "audio/sound_journal.h"
 #include "engine/base/diagnostics.h"
 #include "engine/base/string_list.h"
 
@@ -23,6 +24,9 @@ bool outputs_poll(Outputs *outputs, Failure *failure);
 // What the outputs have to say, with the spans of the onsets that they were given. The caller shows
 // these and empties them.
 Diagnostics *outputs_diagnostics(Outputs *outputs);
+
+// What the sampler's sounds turned out to be, once the caller has set its `recording`.
+SoundJournal *outputs_journal(Outputs *outputs);
 
 int64_t outputs_rate(const Outputs *outputs);
 // The frame that is being heard now.

@@ -146,7 +146,8 @@ bool sampler_output_add(Outputs *outputs, Stream *stream, double rate, const Sou
     *live = (SamplerOutput){{.backend = &backend},
                             stream,
                             .sampler = {rate, decoder, outputs_diagnostics(outputs),
-                                        .unknown_sound = SEVERITY_WARNING}};
+                                        .unknown_sound = SEVERITY_WARNING,
+                                        .journal = outputs_journal(outputs)}};
     outputs_add(outputs, &live->output);
     return sampler_use_folders(&live->sampler, folders, failure);
 }

@@ -5,7 +5,8 @@ bool cue_feed_open(CueFeed *feed, const Source *source, double rate, const Sound
     feed->source = source;
     feed->sampler =
         (Sampler){rate, decoder, &feed->diagnostics,
-                  .unknown_sound = feed->score->was_live ? SEVERITY_WARNING : SEVERITY_ERROR};
+                  .unknown_sound = feed->score->was_live ? SEVERITY_WARNING : SEVERITY_ERROR,
+                  .journal = feed->score->journal};
     return sampler_use_folders(&feed->sampler, &source->sample_folders, &failure) ||
            message_error(feed->messages, "%s", failure.message);
 }

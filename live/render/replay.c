@@ -10,6 +10,14 @@ static void voice_failed(void *context, uint32_t voice, const Failure *failure) 
     replay->transport.sequencer.failed = NULL;
 }
 
+// A log that says what its sounds were can do without the folders that have gone.
+static void use_folders(Replay *replay, const Source *source) {
+    strings_free(&replay->sounds.sample_folders);
+    VEC_EACH (folder, source->sample_folders)
+        if (replay->set->sounds.entries.count == 0 || finder_can_open(replay->finder, *folder))
+            strings_add(&replay->sounds.sample_folders, *folder);
+}
+
 static bool replay_command(Replay *replay, LoggedCommand *logged) {
     if (rat_less(logged->at, replay->transport.floor))
         return message_error(replay->messages, "the log goes back in time at cycle %s",
@@ -23,8 +31,7 @@ static bool replay_command(Replay *replay, LoggedCommand *logged) {
         replay->transport.sequencer.failed = voice_failed;
     }
     if (done && command_is(&logged->command, VERB_EDITS)) {
-        strings_free(&replay->sounds.sample_folders);
-        replay->sounds.sample_folders = strings_copy(&update.version->source.sample_folders);
+        use_folders(replay, &update.version->source);
         replay->edited = true;
     }
     set_update_free(&update);
@@ -54,46 +61,56 @@ static bool advance(void *context, int64_t until, const OnsetSink *sink) {
     return true;
 }
 
-static void name_voices(KeySet *names, const Piece *piece) {
-    VEC_EACH (voice, piece->voices)
-        key_set_add(names, voice->name, strlen(voice->name));
+static void take_names(Replay *replay, const Source *source, KeySet *folders) {
+    VEC_EACH (voice, source->piece->voices)
+        key_set_add(&replay->voices, voice->name, strlen(voice->name));
+    VEC_EACH (folder, source->sample_folders)
+        key_set_add(folders, *folder, strlen(*folder));
 }
 
-// Stems must be known from the start, so every edit is compiled once beforehand.
-static void find_voices(Replay *replay) {
-    const Source *first = &replay->first->source;
-    const Text *text = &first->text;
-    Strings overrides = {0};
-    name_voices(&replay->voices, first->piece);
+// Stems and sounds must be known from the start, so every edit is compiled once beforehand. Returns
+// all the sample folders that the set names.
+static Strings find_voices(Replay *replay) {
+    Version *playing = version_hold(replay->first);
+    Strings overrides = {0}, folders = {0};
+    KeySet distinct = {0};
+    take_names(replay, &playing->source, &distinct);
     VEC_EACH (logged, replay->set->commands) {
-        if (!command_is(&logged->command, VERB_EDITS))
+        LiveCommand *edit = &logged->command;
+        if (!command_is(edit, VERB_EDITS))
             continue;
         Text warnings = {0};
-        overrides_follow(&overrides, text, &logged->command, &warnings);
-        text = command_is(&logged->command, VERB_BRINGS_TEXT) ? &logged->command.text : text;
-        Version *version = version_compile(first, logged->command.path, text, &replay->set->options,
-                                           &overrides, &warnings);
-        if (version)
-            name_voices(&replay->voices, version->source.piece);
-        version_release(version);
+        overrides_follow(&overrides, &playing->source.text, edit, &warnings);
+        edit_compile(edit, playing, &replay->set->options, &overrides, &warnings);
+        if (edit->compiled) {
+            version_release(playing);
+            playing = edit->compiled;
+            edit->compiled = NULL;
+            take_names(replay, &playing->source, &distinct);
+        }
         VEC_FREE(warnings);
     }
-    strings_free(&overrides);
     VEC_EACH (name, replay->voices.keys)
         VEC_PUSH(replay->voice_names, name->bytes);
+    VEC_EACH (folder, distinct.keys)
+        strings_add(&folders, folder->bytes);
+    key_set_free(&distinct);
+    strings_free(&overrides);
+    version_release(playing);
+    return folders;
 }
 
-bool replay_open(Replay *replay, LoggedSet *set, Text *messages) {
+bool replay_open(Replay *replay, LoggedSet *set, SoundFinder *finder, Text *messages) {
     if (!compile_to_play(&set->source, &set->options, messages))
         return false;
     Version *first = version_from(&set->source);
-    *replay = (Replay){.sounds = {.name = first->source.name,
-                                  .piece = first->source.piece,
-                                  .sample_folders = strings_copy(&first->source.sample_folders)},
+    *replay = (Replay){.sounds = {.name = first->source.name, .piece = first->source.piece},
                        .set = set,
+                       .finder = finder,
                        .messages = messages,
                        .first = first};
-    find_voices(replay);
+    use_folders(replay, &first->source);
+    Strings folders = find_voices(replay);
     set_state_open(&replay->state, first, &set->options);
     transport_open(&replay->transport, first, set->rate, set->start, set->end, &replay->voices,
                    (OnsetSink){0});
@@ -105,8 +122,17 @@ bool replay_open(Replay *replay, LoggedSet *set, Text *messages) {
                             .voice_names = replay->voice_names.items,
                             .voice_count = replay->voice_names.count,
                             .was_live = true,
-                            .edited = &replay->edited};
-    return true;
+                            .edited = &replay->edited,
+                            .journal = &set->sounds};
+    if (set->sounds.entries.count == 0)
+        message_warning(messages,
+                        "this log does not say what its sounds were, so they are whatever "
+                        "has their names now");
+    bool found = finder_resolve(finder, &set->sounds, &folders, messages);
+    strings_free(&folders);
+    if (!found)
+        replay_close(replay);
+    return found;
 }
 
 void replay_close(Replay *replay) {

@@ -1,6 +1,7 @@
 // Plays a logged set again, as a score to render. It drives the same state and transport as a live
 // session does, with the cycles and frames that the log gives in place of a clock.
 #pragma once
+#include "live/render/logged_sounds.h"
 #include "live/render/score.h"
 #include "live/set_log.h"
 #include "live/set_state.h"
@@ -11,6 +12,7 @@ typedef struct {
     Source sounds;
     // The rest is private.
     LoggedSet *set;
+    SoundFinder *finder;
     Text *messages;
     Version *first;
     SetState state;
@@ -21,7 +23,7 @@ typedef struct {
     bool edited, faded;
 } Replay;
 
-// It uses up the set, which like `messages` must outlive it, and it must stay where it is. On false
-// there is nothing to close.
-bool replay_open(Replay *replay, LoggedSet *set, Text *messages);
+// It uses up the set, which like the finder and `messages` must outlive it, and it must stay where
+// it is. On false there is nothing to close.
+bool replay_open(Replay *replay, LoggedSet *set, SoundFinder *finder, Text *messages);
 void replay_close(Replay *replay);

@@ -2,6 +2,7 @@
 // in order, such as the log of a performance.
 #pragma once
 #include "audio/schedule/sequencer.h"
+#include "audio/sound_journal.h"
 #include "dsl/messages.h"
 
 // Frames a second.
@@ -21,6 +22,7 @@ typedef struct {
     bool was_live; // it went on past unknown sounds then, and so it does now
     // If not NULL, set by the score whenever the source's sample folders may have changed.
     bool *edited;
+    SoundJournal *journal; // if not NULL, what its sounds are, whatever the folders hold
 } Score;
 
 typedef struct {
