@@ -158,7 +158,7 @@ class Converting(ModelCase):
     def test_a_refusal_leaves_the_output_alone(self):
         kept = self.write("kept.petri", "precious")
         for source in (PIECES / "kit.petri", self.save(drain()[:-3])):
-            run("convert", source, "-o", kept, status=2)
+            run("convert", source, "-o", kept, "--force", status=2)
         self.assertEqual(kept.read_text(), "precious")
 
 
