@@ -1,5 +1,6 @@
 #include "analysis/ctl.h"
 
+#include "analysis/ctl_bounds.h"
 #include "analysis/ctl_sets.h"
 #include "analysis/space/components.h"
 
@@ -83,7 +84,14 @@ static bool show(ClaimSets *sets, Claim claim, Judgement *judgement) {
         return true;
     }
     PathShape shape = claim_path_shape(sets, claim, false);
-    if (!go_to(sets->space, shape.within, shape.goal, &judgement->path))
+    if (rat_valid(claim.formula->within)) {
+        Lapse *times = claim_times(sets, claim, false);
+        judgement->loop_from =
+            times_follow(sets->space, times, shape.goal, claim.formula->within, &judgement->path);
+        free(times);
+        if (!shape.endless)
+            show_operands(sets, claim, judgement);
+    } else if (!go_to(sets->space, shape.within, shape.goal, &judgement->path))
         show_loop(sets, shape.within, judgement);
     else if (kind == FORMULA_EU)
         show(sets, claim_operand(claim, 1), judgement);

@@ -1,5 +1,6 @@
 #include "analysis/ctl_sets.h"
 
+#include "analysis/ctl_bounds.h"
 #include "analysis/space/fixpoints.h"
 
 void claim_sets_free(ClaimSets *sets) {
@@ -79,10 +80,38 @@ PathShape claim_path_shape(ClaimSets *sets, Claim claim, bool hopeful) {
     return (PathShape){second, combine(sets, first, second, true), true};
 }
 
+Lapse *claim_times(ClaimSets *sets, Claim claim, bool hopeful) {
+    Space *space = sets->space;
+    Lapse *times = NEW(Lapse, space->count);
+    PathShape shape = claim_path_shape(sets, claim, hopeful);
+    for (size_t state = space->expanded; hopeful && state < space->count; state++)
+        bits_add(shape.goal, state);
+    if (!(shape.endless ? times_to_leave(space, shape.within, hopeful, times)
+                        : times_to_reach(space, shape.goal, claim.formula->within, times)))
+        sets->cancelled = true;
+    free(shape.within);
+    free(shape.goal);
+    return times;
+}
+
+// A path must get to its goal within the bound, or stay for longer than it.
+static Bits *states_in_time(ClaimSets *sets, Claim claim, bool hopeful) {
+    Lapse *times = claim_times(sets, claim, hopeful);
+    Bits *set = bits_new(sets->space->count);
+    bool stays = claim.formula->kind == FORMULA_EG || claim.formula->kind == FORMULA_AF;
+    for (size_t state = 0; state < sets->space->count; state++)
+        if (lapse_is_within(times[state], claim.formula->within) != stays)
+            bits_add(set, state);
+    free(times);
+    return set;
+}
+
 static Bits *states_with_path(ClaimSets *sets, Claim claim, bool hopeful) {
     Space *space = sets->space;
     if (claim.formula->kind == FORMULA_EX || claim.formula->kind == FORMULA_AX)
         return states_before(sets, claim_states(sets, claim_operand(claim, 0), hopeful), hopeful);
+    if (rat_valid(claim.formula->within))
+        return states_in_time(sets, claim, hopeful);
     PathShape shape = claim_path_shape(sets, claim, hopeful);
     for (size_t state = space->expanded; hopeful && state < space->count; state++)
         if (bits_has(shape.within, state))

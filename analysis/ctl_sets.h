@@ -49,3 +49,6 @@ typedef struct {
 
 // For a claim that has a path, other than one about the next state.
 PathShape claim_path_shape(ClaimSets *sets, Claim claim, bool hopeful);
+
+// For such a claim with a time bound: each state's time, as in ctl_bounds.h. The caller frees them.
+Lapse *claim_times(ClaimSets *sets, Claim claim, bool hopeful);

@@ -1,5 +1,8 @@
 #include "analysis/decide.h"
 
+#include "analysis/methods.h"
+#include "analysis/performer.h"
+
 #include <assert.h>
 
 #define METHOD_NAME(flag, bit, name, function, use) [bit] = (name),
@@ -44,36 +47,13 @@ bool reach_is_deadlock(Reach reach) {
     return reach.test && reach.truth && (reach.test->kind == FORMULA_DEAD || reach.test == &STUCK);
 }
 
-static bool touches_open_place(const Net *net, const Transition *transition) {
-    for (uint32_t i = 0; i < transition->first_arc[ARC_KINDS]; i++)
-        if (place_is_open(&net->places[transition->arcs[i].place]))
-            return true;
-    return false;
-}
-
-static bool depends_on_outside(const Net *net, const Formula *formula) {
-    for (uint32_t i = 0; i < formula->term_count; i++) {
-        uint32_t node = formula->terms[i].index;
-        if (formula_names_places(formula) ? place_is_open(&net->places[node])
-                                          : formula->kind == FORMULA_ENABLED &&
-                                                touches_open_place(net, &net->transitions[node]))
-            return true;
-    }
-    for (uint32_t i = 0; i < formula->operand_count; i++)
-        if (depends_on_outside(net, &formula->operands[i]))
-            return true;
-    return false;
-}
-
 Verdict decide(const Question *question) {
     Verdict verdict = {0};
-    if (depends_on_outside(question->search.net, question->formula)) {
-        verdict.reason = "it asks about the tokens in a fed or `!input` place, which come from "
-                         "outside the net";
+    verdict.reason = why_outside_is_unknown(question);
+    if (verdict.reason)
         return verdict;
-    }
-    if (formula_count_bounds(question->formula) > 0) {
-        verdict.reason = "no method here decides a time bound";
+    if (decide_jointly(question, &verdict)) {
+        note_performer(question, &verdict);
         return verdict;
     }
     for (size_t i = 0; i < COUNT_OF(METHODS); i++) {
@@ -86,6 +66,8 @@ Verdict decide(const Question *question) {
         assert(verdict.answer == ANSWER_UNKNOWN && !verdict.trace.exists);
     }
     assert(verdict.answer != ANSWER_UNKNOWN || (verdict.reason && !verdict.trace.exists));
+    verdict.performer = performer_behind(question);
+    note_performer(question, &verdict);
     return verdict;
 }
 

@@ -33,6 +33,8 @@ typedef struct {
     size_t most_held;    // of those at one time, by a sweep
     Trace trace;         // a counterexample or an example, where a route can be one
     bool trace_too_long; // there is one, but with too many steps to keep
+    // An `!input` place, if the answer rests on what a performer may do with it or leave undone.
+    const Place *performer;
 } Verdict;
 
 // It changes nothing but the search's store, so any thread with a store of its own may call it.

@@ -14,3 +14,19 @@ bool is_small_enough_as_it_is(const Question *question);
 
 // Asks only the subnets that the formula mentions.
 bool decide_by_projection(const Question *question, Verdict *verdict);
+
+// For each subnet, whether a local formula names a node in it. The caller frees them.
+bool *subnets_mentioned(const Subnets *subnets, const Formula *formula);
+
+// Leaves the transition only the arc `never`, an inhibitor of weight 0 on a place that is not open.
+void transition_still(Transition *transition, const Net *net, const Arc *never);
+
+// Decides each operand of `&` or `|` on its own, since they may be about different things.
+void decide_operands(const Question *question, Verdict *verdict);
+
+// Decides it, or says why not, if it needs a joint search; see joint/joint.h.
+bool decide_jointly(const Question *question, Verdict *verdict);
+
+// Whether tokens fed to the net can keep a transition from firing. If not, a search with its feeds
+// open is stuck wherever the net is.
+bool feed_can_block(const Net *net);

@@ -20,7 +20,7 @@ typedef struct {
     Fairness fairness;
 } TransitionFacts;
 
-// Nothing is known of an open place.
+// Nothing is known of an `!input` place, nor under `orders` of a fed one.
 typedef struct {
     int64_t least, most;    // of those seen
     bool exact, most_exact; // both are the true bounds; at least `most` is
@@ -67,7 +67,7 @@ void report_free(SpaceReport *report);
 // Adds what follows from a dead state, which may be the start.
 void report_note_deadlock(SpaceReport *report, const Net *net, bool at_start);
 
-// Over all places but open ones. The most tokens in any one is negative if unknown or unlimited.
+// Over all but `!input` places. The most tokens in any one is negative if unknown or unlimited.
 int64_t report_most_tokens(const SpaceReport *report, const Net *net);
 Answer report_is_safe(const SpaceReport *report, const Net *net);
 // Whether every transition is live.

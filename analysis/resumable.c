@@ -8,7 +8,8 @@ ResumableSearch resumable_new(const Question *question, Search search) {
     search.keep_routes = true;
     search.keep_edges = !reach.test;
     search.watched = question->formula;
-    return (ResumableSearch){question, reach, space_new(&search), 0, {.loop_from = NO_INDEX}};
+    return (ResumableSearch){question, reach, space_new(&search),
+                             .judgement = {.loop_from = NO_INDEX}};
 }
 
 void resumable_free(ResumableSearch *resumable) {
@@ -20,6 +21,9 @@ void resumable_free(ResumableSearch *resumable) {
 static bool find_among_new_states(ResumableSearch *resumable) {
     Space *space = resumable->space;
     Reach reach = resumable->reach;
+    if (resumable->restarts != space->restarts)
+        resumable->tested = 0;
+    resumable->restarts = space->restarts;
     bool among_dead = reach_is_deadlock(reach);
     bool needs_edges = formula_contains(reach.test, FORMULA_DEAD, FORMULA_DEAD);
     size_t end = among_dead ? space->dead.count : needs_edges ? space->expanded : space->count;
@@ -59,6 +63,10 @@ bool resumable_conclude(ResumableSearch *resumable, Verdict *verdict) {
     bool tainted = space->stop == STOP_FAILED &&
                    formula_contains(resumable->question->formula, FORMULA_ENABLED, FORMULA_ENABLED);
     if (judgement->answer == ANSWER_UNKNOWN || tainted)
+        return false;
+    // Of the performances that are left out, it can only be said that they are not needed.
+    if (space->sampled_since &&
+        !ctl_is_universal(resumable->question->formula, judgement->answer != ANSWER_YES))
         return false;
     bool has_path =
         !ctl_is_universal(resumable->question->formula, judgement->answer == ANSWER_YES);

@@ -11,7 +11,8 @@ typedef struct {
     const Question *question;
     Reach reach;
     Space *space;
-    size_t tested; // states
+    size_t tested;     // states
+    unsigned restarts; // of the space, when those were
     Judgement judgement;
 } ResumableSearch;
 

@@ -1,5 +1,6 @@
 #include "analysis/trace.h"
 
+#include "analysis/joint/witness.h"
 #include "analysis/space/position.h"
 #include "analysis/space/space.h"
 #include "engine/net/outputs.h"
@@ -37,6 +38,8 @@ static bool add_edge(Trace *trace, Space *space, uint32_t source, uint32_t targe
 }
 
 Trace trace_along(Space *space, const Indices *states, size_t loop_from) {
+    if (space->is_joint)
+        return joint_trace_along(space, states, loop_from);
     Trace trace = {.exists = true, .view = space->search.view};
     bool sound = true;
     for (size_t i = 1; sound && i < states->count; i++) {
@@ -79,38 +82,33 @@ static Value evaluated(Store *store, const Expr *expr, const Binding *binding) {
                : BLACK;
 }
 
-// Exploring works out nothing that only the sound depends on, so that is done here.
-static void describe_firing(Replayer *replay, TraceFiring *firing, const Binding *binding) {
-    const Binder *binder = &replay->position.stepper.binder;
+// Under `orders` nothing works out the sound, so that is done here.
+static void describe_firing(Trace *trace, TraceFiring *firing, Rat at, const Binder *binder,
+                            const Binding *binding) {
     const Transition *transition = &binder->net->transitions[firing->transition];
     Text text = {0};
     binding_write(&text, transition, binding->slots);
-    firing->binding = arena_format(&replay->trace->arena, "%s", text_string(&text));
+    firing->binding = arena_format(&trace->arena, "%s", text_string(&text));
     VEC_FREE(text);
     firing->emit = evaluated(binder->store, transition->settings.emit, binding);
     firing->pattern = tokens_pattern(&binding->taken);
     Value duration = evaluated(binder->store, transition->settings.duration, binding);
     Value delay = evaluated(binder->store, transition->settings.delay, binding);
-    Rat begin =
-        rat_add(replay->step->at, value_is(delay, VALUE_NUMBER) ? value_rat(delay) : RAT_ZERO);
+    Rat begin = rat_add(at, value_is(delay, VALUE_NUMBER) ? value_rat(delay) : RAT_ZERO);
     bool lasts = value_is(duration, VALUE_NUMBER) && duration.num > 0;
     firing->span =
         (Span){begin, rat_add(begin, lasts ? value_rat(duration) : binder->net->rules.grid)};
 }
 
-// An outcome does not say how its firings were bound, so the round is made again by hand.
-static bool describe_round(Replayer *replay) {
-    TraceStep *step = replay->step;
-    State *state = &replay->after;
-    state_assign(state, &replay->position.state);
-    for (size_t i = 0; i < step->count; i++) {
-        if (!state_try(state, &replay->by_hand, step->items[i].transition))
-            return false;
-        describe_firing(replay, &step->items[i], &replay->by_hand.binder.binding);
-    }
-    state_end_round(state, &replay->by_hand);
-    replay->by_hand.fired.count = replay->by_hand.touched.count = 0;
-    return true;
+// An outcome does not say how its firings were bound.
+bool trace_describe_round(Trace *trace, TraceFiring *firings, size_t count, Rat at, State *state,
+                          Stepper *stepper) {
+    size_t made = 0;
+    for (; made < count && state_try(state, stepper, firings[made].transition); made++)
+        describe_firing(trace, &firings[made], at, &stepper->binder, &stepper->binder.binding);
+    state_end_round(state, stepper);
+    stepper->fired.count = stepper->touched.count = 0;
+    return made == count;
 }
 
 // A state's outcomes are numbered as they come at time 0, which is where decoding puts it.
@@ -135,7 +133,9 @@ static bool take_if_wanted(void *context, const NetMove *move) {
         if (move->fired.items[i] != step->items[i].transition)
             return true;
     step->choice = move->choice;
-    replay->taken = describe_round(replay);
+    state_assign(&replay->after, &replay->position.state);
+    replay->taken = trace_describe_round(replay->trace, step->items, step->count, step->at,
+                                         &replay->after, &replay->by_hand);
     let_pass(replay, move->after->now);
     state_assign(&replay->after, move->after);
     return false;
@@ -158,7 +158,8 @@ static bool take_firing(Replayer *replay) {
         position_binding(&replay->position, step->items->transition, step->choice);
     if (!binding)
         return false;
-    describe_firing(replay, step->items, binding);
+    describe_firing(replay->trace, step->items, step->at, &replay->position.stepper.binder,
+                    binding);
     binding_apply(binding, &replay->position.state.present);
     let_pass(replay, net->rules.grid);
     return true;
@@ -210,6 +211,8 @@ static bool take_loop(Replayer *replay) {
 }
 
 bool trace_replay(Trace *trace, const Search *search) {
+    if (trace->joint)
+        return joint_trace_replay(trace, search);
     Replayer replay = {
         .trace = trace,
         .position = position_new(search),

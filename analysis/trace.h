@@ -4,6 +4,7 @@
 
 typedef struct {
     uint32_t transition;
+    const Net *net; // if it is not the trace's own
     // Replayer fills in the rest.
     const char *binding; // "x = 60", or ""
     Value emit;          // BLACK if silent
@@ -22,7 +23,17 @@ typedef struct {
     uint32_t choice; // which of the transition's bindings, or of the state's outcomes
     Rat at;          // from replay, as is the round within that instant
     uint32_t round;
+    // In a joint: what other nets fire meanwhile, and which of the formula's voices sound.
+    struct {
+        TraceFiring *items;
+        size_t count;
+    } others;
+    IndexSlice sounding;
 } TraceStep;
+
+static inline bool step_is_empty(const TraceStep *step) {
+    return step->count + step->others.count + step->sounding.count == 0;
+}
 
 // All zeros is no trace. Its colours belong to the store that it was replayed with.
 typedef struct {
@@ -35,6 +46,12 @@ typedef struct {
     bool partial;        // parts of the net that cannot affect the answer are left out
     Rat end;             // from replay: the time after the last step
     Marking reached;     // from replay: after the last step
+    // For a trace through a joint: how that was set up, and how long it goes on after its last
+    // step.
+    const struct JointSetup *joint;
+    Rat lingers;
+    bool is_about_time;  // its formula looks beyond the steps of its net
+    bool leaves_out_net; // and names nothing in that, so `reached` says nothing
     Arena arena;
 } Trace;
 
@@ -52,3 +69,8 @@ Trace trace_to(Space *space, uint32_t state);
 // Takes the steps by the firing rule itself, in the search's net from its start, and fills in what
 // they do. False if one cannot be taken or the loop does not close.
 bool trace_replay(Trace *trace, const Search *search);
+
+// For replaying: makes a round's firings again by hand, from the state that it overwrites, and
+// fills in what they do at that time. False if one cannot fire.
+bool trace_describe_round(Trace *trace, TraceFiring *firings, size_t count, Rat at, State *state,
+                          Stepper *stepper);

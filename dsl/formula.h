@@ -11,6 +11,9 @@ typedef struct {
     bool (*evaluate)(void *context, const char *text, size_t length, uint32_t offset, Value *result,
                      Failure *failure);
     void *context;
+    // If not NULL, the formula may name its voices, and as `NET.NAME` the nodes of its other nets.
+    const struct Piece *piece;
+    bool *needs_net; // if not NULL, it is set if the formula leaves any net's name unsaid
 } FormulaScope;
 
 // `text` lies at `offset` in its source, which is what a failure's span counts from. It has no

@@ -176,15 +176,16 @@ static void load_statements(Loader *loader, LoadOptions options) {
     VEC_EACH (section, loader->sections)
         section_build(loader, section, section->at);
     VEC_EACH (section, loader->sections)
-        run_postponed(loader, section);
+        run_postponed(loader, section, false);
+    if (!holds_any(&all, is_play_line) && !loader->exhausted)
+        add_default_voices(loader);
+    VEC_EACH (section, loader->sections)
+        run_postponed(loader, section, true);
     finish_lets(loader);
     if (!loader->exhausted)
         check_dependencies(loader);
-    if (loader->reporter.diagnostics->error_count > errors)
-        return;
-    if (!holds_any(&all, is_play_line))
-        add_default_voices(loader);
-    warn_of_the_unmeant(loader);
+    if (loader->reporter.diagnostics->error_count == errors)
+        warn_of_the_unmeant(loader);
 }
 
 static void load_text(Loader *loader, LoadOptions options) {

@@ -86,6 +86,8 @@ static Answer decide_check(const Trial *trial, const Check *check, CheckStart fr
                      .store = store,
                      .view = check->under_orders ? VIEW_ORDERS : VIEW_PLAYED,
                      .start = from == FROM_THE_TOP ? NULL : &start,
+                     .playing = from == FROM_THE_TOP ? NULL : trial->performance,
+                     .from = trial->at,
                      .effort = effort};
     Verdict verdict = from == FROM_THE_TOP || run_state_is_whole(&now)
                           ? decide(&(Question){.search = search, .formula = check->formula})

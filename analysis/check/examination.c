@@ -21,6 +21,9 @@ CheckStatus examination_finish(Examination *examination, Diagnostics *failures) 
         if (findings->has_run && findings->run.fate == RUN_FAILED)
             diagnose(failures, SEVERITY_ERROR, findings->run.fault.at, "%s",
                      findings->run.fault.message);
+        if (findings->failing.answer == ANSWER_YES)
+            diagnose(failures, SEVERITY_ERROR, findings->failing.failure.at, "%s",
+                     findings->failing.failure.message);
         status = status_together(status, findings_status(findings));
         findings_free(findings);
     }

@@ -1,6 +1,8 @@
 #include "analysis/check/findings.h"
 
+#include "analysis/failing.h"
 #include "analysis/space/effects.h"
+#include "engine/piece/dependencies.h"
 
 // The whole report on a piece of music is read between edits, so unless a limit or --under says
 // otherwise, it gives a fact a few milliseconds and a verdict about a second. A silent piece's
@@ -13,6 +15,7 @@ enum {
     PACKED_FACT_MARKINGS = 50000,
     VERDICT_MARKINGS = 300000,
     GLANCE_MARKINGS = 10000,
+    FAILURE_MARKINGS = 20000,
     LARGE_NODES = 10000,
     BRIEF_RUN_STEPS = 2 * RUN_GLANCE_STEPS,
     RANDOM_RUN_STEPS = RUN_GLANCE_STEPS / 2, // it seldom loops, and is followed on if it may stop
@@ -103,10 +106,29 @@ static bool cannot_die(const ViewFindings *view) {
     return view->explored && view->space.can_die == ANSWER_NO;
 }
 
-// A firing that fails silences its net, which no argument from the arcs can see.
-static bool some_seed_fails(const Findings *findings) {
+// Where the run is the only performance, it has said all.
+static bool has_other_performances(const Net *net) {
+    Indices heard = nets_heard_by(net);
+    bool other = net_has_choices(net);
+    VEC_EACH (source, heard)
+        other = other || has_other_performances(net->piece->nets.items[*source]);
+    VEC_FREE(heard);
+    return other;
+}
+
+// A search that has met a failure is made again for its trace.
+static void seek_failure(Findings *findings, const Failure *met) {
     const ViewFindings *played = &findings->views[VIEW_PLAYED];
-    return played->explored && failure_is_fault(&played->space.failure, findings->net);
+    bool is_there = failure_is_fault(met, findings->net);
+    if (findings->failing.answer == ANSWER_YES || (played->explored && played->space.complete) ||
+        (findings->has_run && findings->run.fate == RUN_FAILED) ||
+        !(is_there || has_other_performances(findings->net)))
+        return;
+    Search search = findings_search(findings, VIEW_PLAYED, false);
+    if (!is_there && !findings->request->limits_given)
+        search.effort =
+            effort_at_most(search.effort, affordable_states(search.net, FAILURE_MARKINGS));
+    findings->failing = find_failing_expression(&search);
 }
 
 static void judge_played(Findings *findings, Run *run) {
@@ -125,13 +147,15 @@ static void judge_played(Findings *findings, Run *run) {
     if (findings->has_run && worth_following && !findings->run.runs_forever &&
         !effort_cancelled(&findings->request->effort))
         follow_run(findings, run, RUN_FULL_STEPS);
-    // A search lets a fed place be as a transition needs it; only the run sees a feed shut one out.
+    seek_failure(findings, played->explored && played->space.failure.failed
+                               ? &played->space.failure
+                               : &played->deadlock.failure);
     Answer by_run = stuck_by_run(findings);
     if (by_run != ANSWER_UNKNOWN && played->deadlock.answer != ANSWER_YES)
         played->deadlock = (Verdict){.answer = by_run, .used = played->deadlock.used};
-    else if (played->deadlock.answer == ANSWER_NO && some_seed_fails(findings))
+    else if (played->deadlock.answer == ANSWER_NO && findings->failing.answer == ANSWER_YES)
         played->deadlock =
-            (Verdict){.reason = played->space.reason, .failure = played->space.failure};
+            (Verdict){.reason = stop_reason(STOP_FAILED), .failure = findings->failing.failure};
 }
 
 // Before a long exploration, so that Ctrl-C finds a verdict waiting.
@@ -247,6 +271,10 @@ Findings findings_gather(const CheckRequest *request, uint32_t net, Run *run) {
         gather_whole_report(&findings, run);
     else
         gather_answers(&findings, run);
+    VEC_EACH (found, findings.properties)
+        if (found->property->view == VIEW_PLAYED &&
+            failure_is_fault(&found->verdict.failure, findings.net))
+            seek_failure(&findings, &found->verdict.failure);
     return findings;
 }
 
@@ -263,6 +291,7 @@ void findings_free(Findings *findings) {
     if (findings->has_soundness)
         soundness_free(&findings->soundness);
     verdict_free(&findings->stuck_in_some_order);
+    verdict_free(&findings->failing);
     VEC_EACH (property, findings->properties)
         verdict_free(&property->verdict);
     VEC_FREE(findings->properties);
@@ -317,5 +346,7 @@ CheckStatus findings_status(const Findings *findings) {
         well = answer_and(well, findings->soundness.sound);
     for (size_t i = 0; i < findings->properties.count; i++)
         well = answer_and(well, findings->properties.items[i].verdict.answer);
+    if (findings->failing.answer == ANSWER_YES)
+        well = ANSWER_NO;
     return well == ANSWER_YES ? CHECK_FINE : well == ANSWER_NO ? CHECK_FAULT : CHECK_UNKNOWN;
 }

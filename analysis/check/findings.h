@@ -28,6 +28,7 @@ typedef struct {
     Verdict stuck_in_some_order; // in the whole report, for a net with a final marking
     Invariants invariants[2];    // by InvariantKind
     Soundness soundness;
+    Verdict failing; // whether an expression fails in some performance other than the run
     VEC(PropertyFindings) properties;
 } Findings;
 

@@ -1,18 +1,21 @@
 // A witness becomes a timed net: a chain of ticks, each of which cues the sounds of one step.
 #include "analysis/check/witness.h"
 
+#include "analysis/joint/witness.h"
 #include "engine/net/builder.h"
 #include "engine/pattern/functions.h"
+#include "engine/piece/performance.h"
 
 typedef struct {
     Verdict verdict;
     const Net *net;
     Text title;
+    bool own_voices; // its formula is about them, or about several nets
 } Witness;
 
 static bool has_firings(const Trace *trace) {
     VEC_EACH (step, trace->steps)
-        if (step->count > 0)
+        if (!step_is_empty(step))
             return true;
     return false;
 }
@@ -24,11 +27,15 @@ static bool try_question(Witness *witness, const CheckRequest *request, Store *s
     Search search = {net, store, property->view, .effort = request->effort};
     Verdict verdict = decide(
         &(Question){search, property->formula, .dead_states_end = property->dead_states_end});
-    if (!has_firings(&verdict.trace) || (wanted != ANSWER_UNKNOWN && verdict.answer != wanted)) {
+    bool own_voices = formula_contains(property->formula, FORMULA_SOUNDS, FORMULA_ENDED) ||
+                      formula_spans_nets(property->formula);
+    // Among the piece's voices, a silence is something to hear.
+    if (!(own_voices ? verdict.trace.exists : has_firings(&verdict.trace)) ||
+        (wanted != ANSWER_UNKNOWN && verdict.answer != wanted)) {
         verdict_free(&verdict);
         return false;
     }
-    *witness = (Witness){verdict, net, {0}};
+    *witness = (Witness){verdict, net, .own_voices = own_voices};
     text_format(&witness->title, "%s: %s %s, under %s", net->name,
                 wanted == ANSWER_YES           ? "a way to"
                 : verdict.answer == ANSWER_YES ? "an example of"
@@ -151,12 +158,39 @@ static void make_only_voice(Piece *piece, Net *net, bool endless) {
     piece->end_net = endless ? NO_INDEX : (uint32_t)piece->nets.count - 1;
 }
 
+// A net that does nothing but end at that time.
+static Net *timer_net(Piece *piece, Rat length) {
+    WitnessChain chain = {piece, builder_new(piece->store, "witness", NOWHERE), true};
+    *builder_rules(chain.builder) =
+        (NetRules){.timing = TIMING_TIMED, .grid = length, .has_final = true};
+    builder_add_tokens(chain.builder, place_named(&chain, "step", 0), BLACK, 1);
+    add_transition(&chain, "tick", place_named(&chain, "step", 0), length);
+    return builder_finish(chain.builder);
+}
+
+// The nets follow the witness, and the voices play on them as usual.
+static void perform_with_own_voices(Piece *piece, Witness *witness, Store *store) {
+    Trace *trace = &witness->verdict.trace;
+    joint_trace_install(trace, &(Search){witness->net, store, .view = VIEW_PLAYED}, piece);
+    // What starts at the last instant is part of the witness.
+    Rat end = rat_add(trace->end, witness->net->rules.grid);
+    Performance *performance = performance_new(piece);
+    Rat own_end = performance_ended_by(performance, end, &(Budget){.steps_left = QUERY_STEPS_MAX});
+    performance_free(performance);
+    if (trace->loop_length > 0 || rat_valid(own_end))
+        return;
+    piece->end_net = (uint32_t)piece->nets.count;
+    VEC_PUSH(piece->nets, timer_net(piece, end));
+}
+
 bool witness_make_audible(const CheckRequest *request, Text *title) {
     Piece *piece = request->piece;
     Store *store = store_new(piece->store);
     Witness witness = {0};
     bool found = find_witness(&witness, request, store);
-    if (found)
+    if (found && witness.own_voices)
+        perform_with_own_voices(piece, &witness, store);
+    else if (found)
         make_only_voice(piece, chain_net(piece, &witness), witness.verdict.trace.loop_length > 0);
     *title = witness.title;
     verdict_free(&witness.verdict);

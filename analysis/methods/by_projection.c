@@ -31,7 +31,7 @@ static bool ignores_other_subnets(const Question *question) {
            !formula_contains(formula, FORMULA_AF, FORMULA_EG);
 }
 
-static bool *subnets_mentioned(const Subnets *subnets, const Formula *formula) {
+bool *subnets_mentioned(const Subnets *subnets, const Formula *formula) {
     const Net *net = subnets->whole;
     bool *places = NEW(bool, net->place_count), *transitions = NEW(bool, net->transition_count);
     bool *mentioned = NEW(bool, subnets->count);
@@ -43,6 +43,14 @@ static bool *subnets_mentioned(const Subnets *subnets, const Formula *formula) {
     free(places);
     free(transitions);
     return mentioned;
+}
+
+void transition_still(Transition *transition, const Net *net, const Arc *never) {
+    transition->settings = (Settings){0};
+    transition->plain = !net->places[never->place].coloured;
+    transition->arcs = never;
+    for (ArcKind kind = 0; kind <= ARC_KINDS; kind++)
+        transition->first_arc[kind] = kind > ARC_INHIBITOR;
 }
 
 // The same transitions, but that those of other subnets have only the arc `never`; NULL if no
@@ -59,11 +67,7 @@ static Transition *disabled_transitions(const Subnets *subnets, const Formula *f
         if (!transitions)
             transitions =
                 memory_copied(net->transitions, net->transition_count, sizeof *transitions);
-        transitions[t].settings = (Settings){0};
-        transitions[t].plain = !net->places[never->place].coloured;
-        transitions[t].arcs = never;
-        for (ArcKind kind = 0; kind <= ARC_KINDS; kind++)
-            transitions[t].first_arc[kind] = kind > ARC_INHIBITOR;
+        transition_still(&transitions[t], net, never);
     }
     free(mentioned);
     return transitions;
@@ -108,8 +112,7 @@ static bool decide_in_subnets_mentioned(const Question *question, const Subnets 
     return true;
 }
 
-// Each operand of `&` or `|` may be about different subnets.
-static void decide_operands(const Question *question, Verdict *verdict) {
+void decide_operands(const Question *question, Verdict *verdict) {
     Answer decisive = answer_of(question->formula->kind == FORMULA_OR);
     verdict->answer = answer_not(decisive);
     for (uint32_t i = 0; i < question->formula->operand_count && verdict->answer != decisive; i++) {

@@ -82,7 +82,7 @@ void report_bounds(SpaceReport *report, Space *space) {
         PlaceFacts *facts = &report->places[p];
         facts->least = least[p];
         facts->most = MAX_OF(facts->most, most[p]);
-        if (exact && !place_is_open(&net->places[p])) {
+        if (exact && !(space->is_joint ? net->places[p].input : place_is_open(&net->places[p]))) {
             facts->exact = facts->most_exact = true;
             facts->unbounded = ANSWER_NO;
         }

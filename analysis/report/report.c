@@ -46,8 +46,8 @@ static void take_facts(SpaceReport *whole, const Subnet *subnet, const SpaceRepo
     if (own->reason && !whole->infinite && (own->infinite || !whole->reason))
         whole->reason = own->reason;
     whole->infinite |= own->infinite;
-    if (own->failure.failed)
-        failure_set(&whole->failure, own->failure.at, "%s", own->failure.message);
+    if (own->failure.failed && (!whole->failure.failed || whole->failure.undecidable))
+        whole->failure = own->failure;
 }
 
 // Under `orders`, any state of one subnet goes with any state of another.
@@ -103,8 +103,8 @@ static void count_performances(SpaceReport *whole, const ReportOptions *options,
         return;
     }
     Space *space = space_explore(&options->search);
-    whole->complete = space_is_complete(space);
-    whole->reason = stop_reason(space->stop);
+    whole->complete = space_is_complete(space) && !space->abstracted;
+    whole->reason = stop_reason(space->abstracted ? STOP_BUDGET : space->stop);
     mpz_set_ui(whole->markings, space->count);
     mpz_set_ui(whole->edges, space->edge_count);
     space_free(space);
@@ -176,7 +176,7 @@ void report_note_deadlock(SpaceReport *report, const Net *net, bool at_start) {
 int64_t report_most_tokens(const SpaceReport *report, const Net *net) {
     int64_t most = 0;
     for (uint32_t p = 0; p < net->place_count; p++) {
-        if (place_is_open(&net->places[p]))
+        if (net->places[p].input)
             continue;
         if (!report->places[p].most_exact)
             return -1;
@@ -187,7 +187,7 @@ int64_t report_most_tokens(const SpaceReport *report, const Net *net) {
 
 Answer report_is_safe(const SpaceReport *report, const Net *net) {
     for (uint32_t p = 0; p < net->place_count; p++)
-        if (!place_is_open(&net->places[p]) &&
+        if (!net->places[p].input &&
             (report->places[p].most > 1 || report->places[p].unbounded == ANSWER_YES))
             return ANSWER_NO;
     return report_most_tokens(report, net) < 0 ? ANSWER_UNKNOWN : ANSWER_YES;

@@ -13,6 +13,12 @@ SpaceReport report_whole(const ReportOptions *options);
 SpaceReport report_uncoloured(const ReportOptions *options, const Space *probe);
 void report_take_uncoloured(SpaceReport *report, const SpaceReport *uncoloured, const Net *net);
 
+// The same for a net that search_is_joint accepts.
+SpaceReport report_fed(const ReportOptions *options);
+
+// What fires, and whether the net can die or go on, as far as the space shows.
+void report_behaviour(SpaceReport *report, Space *space);
+
 // What the states seen so far say about bounds; exact if they are all there are.
 void report_bounds(SpaceReport *report, Space *space);
 

@@ -1,3 +1,4 @@
+#include "analysis/joint/joint.h"
 #include "analysis/methods.h"
 #include "analysis/report/steps.h"
 #include "analysis/space/counter_abstraction.h"
@@ -15,9 +16,9 @@ static void note_firings(SpaceReport *report, const Net *net, const Bits *fired,
 }
 
 // `real`: whatever happens in the space can happen. `all`: whatever can happen happens in it.
-static void note_behaviour(SpaceReport *report, Space *space) {
+void report_behaviour(SpaceReport *report, Space *space) {
     const Net *net = space->search.net;
-    bool real = !space->inexact, all = space_is_complete(space);
+    bool real = !space->inexact, all = space_is_complete(space) && !space->sampled_since;
     note_firings(report, net, space->fired, real, all);
     if (space->dead.count == 0 && all)
         report->can_die = ANSWER_NO;
@@ -83,7 +84,7 @@ static void note_abstracted(SpaceReport *report, const ReportOptions *options, S
     if (space_is_complete(space))
         note_abstracted_bounds(report, space);
     if (!options->only_count)
-        note_behaviour(report, space);
+        report_behaviour(report, space);
     space_free(space);
     free(ceilings);
 }
@@ -124,6 +125,8 @@ static const char *reason_for_stop(const SpaceReport *report, const Space *space
 }
 
 SpaceReport report_whole(const ReportOptions *options) {
+    if (search_is_joint(&options->search))
+        return report_fed(options);
     Search search = options->search;
     search.keep_edges = !options->only_count;
     SpaceReport report = report_blank(search.net);
@@ -144,7 +147,7 @@ SpaceReport report_whole(const ReportOptions *options) {
     if (!options->only_count && !report.infinite)
         report_bounds(&report, space);
     if (!options->only_count)
-        note_behaviour(&report, space);
+        report_behaviour(&report, space);
     if (report.complete && search.view == VIEW_PLAYED)
         note_lasso(&report, space);
     if (!report.complete) {

@@ -9,7 +9,7 @@ bool net_has_open_place(const Net *net) {
 
 bool failure_is_fault(const Failure *failure, const Net *net) {
     bool on_net = failure->at.offset == net->at.offset && failure->at.length == net->at.length;
-    return failure->failed && !on_net && !net_has_open_place(net);
+    return failure->failed && !on_net && !failure->undecidable;
 }
 
 bool net_is_plain(const Net *net) {

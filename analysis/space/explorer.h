@@ -25,6 +25,12 @@ typedef struct {
     Edges edges;
 } Expansion;
 
+// The time that an edge takes: that many cycles, and that many moments too short to measure.
+typedef struct {
+    Rat cycles;
+    int64_t nudges;
+} Lapse;
+
 typedef struct Explorer Explorer;
 
 // The first member of each kind of explorer. It starts with the start as its one state.

@@ -51,8 +51,8 @@ static bool relay_binding(void *context, const Binding *binding) {
 
 bool position_centre(NetPosition *position, State *state) {
     return region_centre(state, position->unit) ||
-           failure_set(&position->stepper.binder.budget.failure, state->net->at,
-                       "a time in this net is too large or too fine to keep exactly");
+           failure_undecidable(&position->stepper.binder.budget.failure, state->net->at,
+                               "a time in this net is too large or too fine to keep exactly");
 }
 
 static bool regions_stay_exact(NetPosition *position, const Outcome *outcome) {
@@ -62,10 +62,11 @@ static bool regions_stay_exact(NetPosition *position, const Outcome *outcome) {
         odd |= rat_div(rat_sub(span.end, span.begin), position->unit).den != 1;
     }
     if (odd && region)
-        return failure_set(&position->stepper.binder.budget.failure, outcome->after->net->at,
-                           "tokens may come from outside at any time, which can be searched only "
-                           "if each computed duration is a multiple of %s",
-                           rat_text(position->unit).text);
+        return failure_undecidable(
+            &position->stepper.binder.budget.failure, outcome->after->net->at,
+            "tokens may come from outside at any time, which can be searched only "
+            "if each computed duration is a multiple of %s",
+            rat_text(position->unit).text);
     position->met_odd_duration = odd;
     position->met_region = region;
     return true;

@@ -1,4 +1,5 @@
 #include "analysis/space/space.h"
+#include "analysis/joint/explorer.h"
 #include "analysis/space/state_table.h"
 
 // Blocks are reserved whole, so there is always a limit.
@@ -62,12 +63,16 @@ Space *space_new(const Search *search) {
                      .count = 1,
                      .fired = bits_new(search->net->transition_count),
                      .inside = NEW(struct SpaceInside, 1)};
-    if (search->watched && !formula_contains(search->watched, FORMULA_FIRING, FORMULA_FIRING))
+    space->is_joint = search_is_joint(search);
+    if (!space->is_joint && search->watched &&
+        !formula_contains(search->watched, FORMULA_FIRING, FORMULA_FIRING))
         space->search.watched = NULL;
     if (search->keep_routes)
         VEC_PUSH(space->parents, NO_INDEX);
     space->inside->edges_kept = search->keep_edges;
-    Explorer *explorer = (search->explorer_new ? search->explorer_new : packed_explorer_new)(space);
+    Explorer *explorer = (space->is_joint        ? joint_explorer_new
+                          : search->explorer_new ? search->explorer_new
+                                                 : packed_explorer_new)(space);
     explorer = explorer ? explorer : typed_explorer_new(space);
     explorer = explorer ? explorer : watching_explorer_new(space);
     space->inside->explorer = explorer ? explorer : general_explorer_new(space);
@@ -113,6 +118,17 @@ static void keep_edges(Space *space, const Expansion *expansion) {
     if (inside->kept_count > first)
         memcpy((Edge *)inside->edges.bytes + first, expansion->edges.items,
                (inside->kept_count - first) * sizeof(Edge));
+}
+
+void space_restart(Space *space) {
+    space->restarts++;
+    space->count = 1;
+    space->expanded = space->dead.count = space->overflows.count = space->inside->kept_count = 0;
+    space->parents.count = MIN_OF(space->parents.count, 1);
+    space->edge_count = 0;
+    space->stop = STOP_NONE;
+    space->abstracted = false;
+    memset(space->fired, 0, bits_words(space->search.net->transition_count) * sizeof(Bits));
 }
 
 bool space_grow(Space *space) {
@@ -200,6 +216,15 @@ IndexSlice space_fired(const Space *space, const Edge *edge) {
     return space->inside->explorer->fired(space->inside->explorer, edge);
 }
 
+Lapse space_lapse(const Space *space, const Edge *edge) {
+    assert(space->is_joint);
+    return joint_explorer_lapse(space->inside->explorer, edge);
+}
+
+Explorer *space_explorer(const Space *space) {
+    return space->inside->explorer;
+}
+
 uint32_t space_choice(Space *space, uint32_t state, size_t edge) {
     Explorer *explorer = space->inside->explorer;
     return explorer->choice ? explorer->choice(explorer, state, edge) : 0;
@@ -222,6 +247,8 @@ bool space_is_enabled(Space *space, uint32_t state, uint32_t transition) {
 static bool atom_holds(Space *space, uint32_t state, const Formula *atom) {
     assert(!formula_is_temporal(atom));
     Explorer *explorer = space->inside->explorer;
+    if (space->is_joint)
+        return joint_explorer_holds(explorer, state, atom);
     if (atom->kind == FORMULA_FINAL)
         return marking_is_final(space_marking(space, state));
     if (atom->kind == FORMULA_FIRING)
@@ -241,7 +268,7 @@ static bool atom_holds(Space *space, uint32_t state, const Formula *atom) {
 
 Answer space_holds(Space *space, uint32_t state, const Formula *formula) {
     assert(state < space->count);
-    if (formula->kind == FORMULA_DEAD)
+    if (formula->kind == FORMULA_DEAD && !space->is_joint)
         return state < space->expanded ? answer_of(space_is_dead(space, state)) : ANSWER_UNKNOWN;
     if (formula->kind == FORMULA_NOT)
         return answer_not(space_holds(space, state, formula->operands));

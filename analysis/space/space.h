@@ -29,7 +29,17 @@ typedef struct {
     // An explorer of the caller's own, in place of the usual ones; see explorer.h.
     Explorer *(*explorer_new)(Space *space);
     void *explorer_context;
+    // Under `played`, a net that is fed or a formula that looks beyond its net is searched as a
+    // joint; see joint/joint.h. Such a search takes its start from `playing`, at the time `from`.
+    struct Performance *playing;
+    Rat from;
+    bool feeds_open;       // instead, a fed place may hold whatever a transition needs
+    bool keep_fed_colours; // even if they only matter to what is emitted
 } Search;
+
+static inline Rat search_start_time(const Search *search) {
+    return search->playing ? search->from : RAT_ZERO;
+}
 
 // An edge that gave to a place which was already at its ceiling.
 typedef struct {
@@ -49,6 +59,9 @@ struct Space {
     bool abstracted; // some place reached its ceiling
     bool inexact;    // and one fell from it again, so there are routes that the net cannot take
     VEC(Overflow) overflows;
+    bool is_joint;
+    unsigned restarts;         // how often a joint has started again, with new numbers
+    const char *sampled_since; // if not NULL, why it holds only some of the performances
     struct SpaceInside *inside;
 };
 
@@ -73,6 +86,9 @@ const Marking *space_marking(Space *space, uint32_t state);
 // The transitions that fire on an edge, in order. There are none when time only passes.
 IndexSlice space_fired(const Space *space, const Edge *edge);
 
+// In a joint.
+Lapse space_lapse(const Space *space, const Edge *edge);
+
 bool space_is_dead(const Space *space, uint32_t state);
 bool space_is_enabled(Space *space, uint32_t state, uint32_t transition);
 // For a formula with no temporal operator. It is unknown only if the state is not expanded.
@@ -82,6 +98,10 @@ Answer space_holds(Space *space, uint32_t state, const Formula *formula);
 Indices space_route(const Space *space, uint32_t state);
 
 // The rest is for explorers, and for methods that look inside a space.
+
+Explorer *space_explorer(const Space *space);
+// For an explorer that has dropped all its states but a new start.
+void space_restart(Space *space);
 
 // The most that any one block of the space can need.
 size_t space_memory_limit(const Space *space);

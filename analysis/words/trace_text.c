@@ -2,6 +2,7 @@
 
 #include "analysis/words/run_text.h"
 #include "engine/net/marking_text.h"
+#include "engine/piece/piece.h"
 
 // A report is read on one screen; --json has everything.
 enum { NAMES_SHOWN = 12, STEPS_SHOWN = 40, WAITERS_SHOWN = 12 };
@@ -23,14 +24,30 @@ void name_list_write(Text *out, const char *label, NameList *list) {
     VEC_FREE(list->text);
 }
 
+static void add_firing(NameList *list, const Net *own, const TraceFiring *firing, Text *name) {
+    name->count = 0;
+    write_firing_name(name, own, firing);
+    if (*firing->binding)
+        text_format(name, " (%s)", firing->binding);
+    name_list_add(list, text_string(name));
+}
+
+void write_firing_name(Text *out, const Net *own, const TraceFiring *firing) {
+    if (firing->net)
+        text_format(out, "%s.", firing->net->name);
+    text_add(out, (firing->net ? firing->net : own)->transitions[firing->transition].name);
+}
+
 static void write_step(Text *out, const Net *net, const Trace *trace, const TraceStep *step) {
     NameList list = {0};
     Text name = {0};
-    VEC_EACH (firing, *step) {
+    VEC_EACH (firing, step->others)
+        add_firing(&list, net, firing, &name);
+    VEC_EACH (firing, *step)
+        add_firing(&list, net, firing, &name);
+    VEC_EACH (voice, step->sounding) {
         name.count = 0;
-        text_add(&name, net->transitions[firing->transition].name);
-        if (*firing->binding)
-            text_format(&name, " (%s)", firing->binding);
+        text_format(&name, "%s sounds", net->piece->voices.items[*voice].name);
         name_list_add(&list, text_string(&name));
     }
     name.count = 0;
@@ -42,10 +59,19 @@ static void write_step(Text *out, const Net *net, const Trace *trace, const Trac
     VEC_FREE(name);
 }
 
+// A time bound can be missed while nothing happens.
+static void write_quiet_end(Text *out, const Trace *trace) {
+    Rat last = RAT_ZERO;
+    VEC_EACH (step, trace->steps)
+        last = step_is_empty(step) ? last : step->at;
+    if (rat_less(last, trace->end))
+        text_format(out, "      and so on to cycle %s\n", rat_text(trace->end).text);
+}
+
 void write_trace(Text *out, const Net *net, const Trace *trace) {
     size_t total = 0, seen = 0;
     VEC_EACH (step, trace->steps)
-        total += step->count > 0;
+        total += !step_is_empty(step);
     for (size_t i = 0; i < trace->steps.count; i++) {
         const TraceStep *step = &trace->steps.items[i];
         if (i + trace->loop_length == trace->steps.count)
@@ -53,7 +79,7 @@ void write_trace(Text *out, const Net *net, const Trace *trace) {
                         trace->loop_grows       ? ", while tokens pile up"
                         : trace->loop_recolours ? ", while colours change"
                                                 : "");
-        if (step->count == 0)
+        if (step_is_empty(step))
             continue;
         if (seen < STEPS_SHOWN / 2 || total - seen <= STEPS_SHOWN / 2)
             write_step(out, net, trace, step);
@@ -61,15 +87,27 @@ void write_trace(Text *out, const Net *net, const Trace *trace) {
             text_format(out, "      … %zu more …\n", total - STEPS_SHOWN);
         seen++;
     }
-    if (trace->loop_length > 0 && VEC_LAST(trace->steps).count == 0 && trace->loop_length == 1)
+    bool rests = trace->loop_length > 0;
+    for (size_t i = trace->steps.count - trace->loop_length; i < trace->steps.count; i++)
+        rests &= step_is_empty(&trace->steps.items[i]);
+    if (rests)
         text_add(out, "      nothing fires\n");
-    if (trace->loop_length == 0) {
+    if (trace->loop_length == 0 && trace->is_about_time)
+        write_quiet_end(out, trace);
+    if (trace->loop_length == 0 && !trace->leaves_out_net) {
         text_add(out, total > 0 ? "      which leaves " : "      at the start, with ");
         write_marking(out, &trace->reached, NAMES_SHOWN);
         text_add(out, "\n");
     }
     if (trace->partial)
         text_add(out, "      (the net's other parts play on meanwhile)\n");
+}
+
+void write_performer(Text *out, const Verdict *verdict) {
+    if (verdict->performer)
+        text_format(out,
+                    "    this depends on the performer, who may or may not put tokens into `%s`\n",
+                    verdict->performer->name);
 }
 
 // One that has some of its tokens is nearer to the cause than one that has none.

@@ -1,6 +1,6 @@
 // Traces and dead markings in words. Each function appends whole lines to `out`.
 #pragma once
-#include "analysis/trace.h"
+#include "analysis/decide.h"
 #include "engine/base/text.h"
 
 // A trace's steps, and the marking that they reach.
@@ -17,3 +17,7 @@ typedef struct {
 void name_list_add(NameList *list, const char *name);
 // Appends it after the label, as a line of a section, unless it is empty; and frees it.
 void name_list_write(Text *out, const char *label, NameList *list);
+// The transition's name, after its net's if that is not the trace's own.
+void write_firing_name(Text *out, const Net *own, const TraceFiring *firing);
+// A line that says so, if the verdict depends on the performer.
+void write_performer(Text *out, const Verdict *verdict);

@@ -1,60 +1,7 @@
 // A net hears another through a feed, or through a token or an emit that holds its pattern. Asking
 // a circle of them for events would never end.
+#include "engine/piece/dependencies.h"
 #include "dsl/assemble/draft.h"
-#include "engine/pattern/net_value.h"
-
-typedef struct {
-    const Loader *loader;
-    KeySet seen;   // objects and functions
-    Indices heard; // sections
-} NetSearch;
-
-static bool first_visit(NetSearch *search, const void *thing) {
-    size_t known = search->seen.keys.count;
-    return key_set_add(&search->seen, &thing, sizeof thing) == known;
-}
-
-static void search_value(NetSearch *search, Value value) {
-    if (!value_is_object(value) || value_is(value, VALUE_TEXT) ||
-        !first_visit(search, value.object))
-        return;
-    if (value_is(value, VALUE_NET)) {
-        for (uint32_t i = 0; i < search->loader->sections.count; i++)
-            if (search->loader->sections.items[i].index == net_value_index(value))
-                VEC_PUSH(search->heard, i);
-    }
-    for (uint32_t i = 0; i < value.object->count; i++)
-        search_value(search, value.object->items[i]);
-}
-
-static void search_expr(NetSearch *search, const Expr *expr) {
-    if (!expr)
-        return;
-    if (expr->kind == EXPR_CONSTANT)
-        search_value(search, expr->constant);
-    if (expr->kind == EXPR_APPLY && first_visit(search, expr->user_function))
-        search_expr(search, expr->user_function->body);
-    for (uint32_t i = 0; i < expr->operand_count; i++)
-        search_expr(search, &expr->operands[i]);
-}
-
-static Indices heard_by(const Loader *loader, const Net *net) {
-    NetSearch search = {.loader = loader};
-    for (const Place *place = net->places; place < net->places + net->place_count; place++) {
-        search_value(&search, place->feed);
-        for (uint32_t i = 0; i < place->initial_runs; i++)
-            search_value(&search, place->initial[i].colour);
-    }
-    for (uint32_t i = 0; i < net->transition_count; i++) {
-        const Transition *transition = &net->transitions[i];
-        search_expr(&search, transition->settings.emit);
-        search_expr(&search, transition->settings.transform);
-        ARCS_EACH (arc, transition, ARC_OUTPUT)
-            search_expr(&search, arc->colour);
-    }
-    key_set_free(&search.seen);
-    return search.heard;
-}
 
 typedef struct {
     Loader *loader;
@@ -63,13 +10,11 @@ typedef struct {
 } CycleSearch;
 
 static bool feeds_from(const Loader *loader, Value feed, uint32_t source) {
-    NetSearch search = {.loader = loader};
-    search_value(&search, feed);
+    Indices heard = nets_heard_in(feed);
     bool found = false;
-    VEC_EACH (heard, search.heard)
-        found |= *heard == source;
-    key_set_free(&search.seen);
-    VEC_FREE(search.heard);
+    VEC_EACH (net, heard)
+        found |= *net == loader->sections.items[source].index;
+    VEC_FREE(heard);
     return found;
 }
 
@@ -110,9 +55,11 @@ static void visit(CycleSearch *walk, uint32_t section) {
         return;
     walk->stages[section] = STAGE_WORKING;
     VEC_PUSH(walk->path, section);
-    Indices heard = heard_by(walk->loader, net);
+    Indices heard = nets_heard_by(net);
     VEC_EACH (source, heard)
-        visit(walk, *source);
+        for (uint32_t i = 0; i < walk->loader->sections.count; i++)
+            if (walk->loader->sections.items[i].index == *source)
+                visit(walk, i);
     VEC_FREE(heard);
     walk->path.count--;
     walk->stages[section] = STAGE_READY;

@@ -134,6 +134,7 @@ bool section_build(Loader *loader, Section *section, SourceSpan needed_at) {
     if (section->index == NO_INDEX) {
         net_free(net);
     } else {
+        net->piece = loader->piece;
         section->net = loader->piece->nets.items[section->index] = net;
         section->value = net_value(loader->piece->store, net, section->index);
     }

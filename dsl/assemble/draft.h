@@ -91,7 +91,8 @@ void put_on_port(Loader *loader, const Syntax *port);
 void run_directive(Loader *loader, Draft *draft, const Statement *statement);
 
 // voices.c: once all nets are built.
-void run_postponed(Loader *loader, Section *section);
+// Either its voices and feeds, or its checks, which may name any voice.
+void run_postponed(Loader *loader, Section *section, bool checks);
 void add_voice(Loader *loader, const char *name, SourceSpan at, const Syntax *pattern);
 void add_default_voices(Loader *loader);
 

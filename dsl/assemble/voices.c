@@ -84,26 +84,38 @@ static bool evaluate_in_formula(void *context, const char *text, size_t length, 
     return false;
 }
 
+// Above any net, a formula that leaves no net's name unsaid goes with the first.
 static void run_check(Loader *loader, Section *section, const Statement *statement) {
     Piece *piece = loader->piece;
     SourceSpan at = statement->value.at;
-    if (!section->net) {
+    const char *text = arena_format(&piece->arena, "%.*s", (int)at.length, piece->text + at.offset);
+    if (piece->nets.count == 0)
+        piece_add_blank_net(piece);
+    uint32_t index = section->net ? section->index : 0;
+    const Net *net = piece->nets.items[index];
+    if (!net)
+        return;
+    // A name with a `*` is tried against every node.
+    int64_t nodes = (int64_t)net->place_count + net->transition_count;
+    if (!load_spend(loader, at, at.length + (strchr(text, '*') ? nodes / 4 : 0)))
+        return;
+    bool needs_net = false;
+    FormulaScope scope = {net,    &piece->arena, piece->store, evaluate_in_formula,
+                          loader, piece,         &needs_net};
+    Failure failure = {0};
+    const Formula *formula = formula_parse(&scope, text, at.length, at.offset, &failure);
+    if (!section->net && needs_net) {
         if (loader->parser.broken.count == 0)
             load_error(loader, statement->at,
                        "there is no net here to check; move this below a net's #petri line");
         return;
     }
-    // A name with a `*` is tried against every node.
-    const char *text = arena_format(&piece->arena, "%.*s", (int)at.length, piece->text + at.offset);
-    int64_t nodes = (int64_t)section->net->place_count + section->net->transition_count;
-    if (!load_spend(loader, at, at.length + (strchr(text, '*') ? nodes / 4 : 0)))
+    if (formula && statement->directive.choice && !formula_is_local(formula)) {
+        load_error(loader, at, "under `orders` there is no time, no voice and no other net");
         return;
-    FormulaScope scope = {section->net, &piece->arena, piece->store, evaluate_in_formula, loader};
-    Failure failure = {0};
-    const Formula *formula = formula_parse(&scope, text, at.length, at.offset, &failure);
+    }
     if (formula) {
-        VEC_PUSH(piece->checks,
-                 (Check){section->index, statement->directive.choice, text, at, formula});
+        VEC_PUSH(piece->checks, (Check){index, statement->directive.choice, text, at, formula});
         return;
     }
     const char *culprit = piece->text + failure.at.offset;
@@ -112,9 +124,11 @@ static void run_check(Loader *loader, Section *section, const Statement *stateme
         load_failure(loader, &failure, at);
 }
 
-void run_postponed(Loader *loader, Section *section) {
+void run_postponed(Loader *loader, Section *section, bool checks) {
     VEC_EACH (postponed, section->postponed) {
         const Statement *statement = postponed->statement;
+        if (checks == (statement->kind == STATEMENT_PLAY || statement->kind == STATEMENT_FEED))
+            continue;
         loader->context = (Context){.scope = postponed->scope, .statement_scope = postponed->scope};
         loader->unwinding = false;
         if (!load_spend(loader, statement->at, 1))

@@ -1,5 +1,6 @@
 #include "dsl/formula/colour_reader.h"
 #include "dsl/formula/reader.h"
+#include "engine/piece/piece.h"
 
 #include <ctype.h>
 
@@ -14,12 +15,11 @@ static const Keyword PREFIXES[] = {{"!", FORMULA_NOT}, {"not", FORMULA_NOT}, {"A
 static const Keyword CONSTANTS[] = {{"true", FORMULA_TRUE},
                                     {"false", FORMULA_FALSE},
                                     {"dead", FORMULA_DEAD},
-                                    {"final", FORMULA_FINAL}};
-static const Keyword TESTS[] = {{"marked", FORMULA_AT_MOST},
-                                {"empty", FORMULA_AT_MOST},
-                                {"has", FORMULA_HAS},
-                                {"enabled", FORMULA_ENABLED},
-                                {"firing", FORMULA_FIRING}};
+                                    {"final", FORMULA_FINAL},
+                                    {"ended", FORMULA_ENDED}};
+static const Keyword TESTS[] = {{"marked", FORMULA_AT_MOST}, {"empty", FORMULA_AT_MOST},
+                                {"has", FORMULA_HAS},        {"enabled", FORMULA_ENABLED},
+                                {"firing", FORMULA_FIRING},  {"sounds", FORMULA_SOUNDS}};
 
 static bool read_formula(FormulaReader *reader, Formula *result);
 
@@ -31,9 +31,13 @@ static const Keyword *accept_keyword(FormulaReader *reader, const Keyword *table
 }
 
 static Formula leaf(FormulaReader *reader, FormulaKind kind, const FormulaTerms *terms) {
-    return (Formula){.kind = kind,
-                     .term_count = (uint32_t)terms->count,
-                     .terms = ARENA_COPY_VEC(reader->scope->arena, *terms)};
+    Formula formula = {.kind = kind,
+                       .term_count = (uint32_t)terms->count,
+                       .terms = ARENA_COPY_VEC(reader->scope->arena, *terms)};
+    VEC_EACH (net, reader->term_nets)
+        if (*net && !formula.term_nets)
+            formula.term_nets = ARENA_COPY_VEC(reader->scope->arena, reader->term_nets);
+    return formula;
 }
 
 static Formula negation(FormulaReader *reader, Formula operand) {
@@ -49,8 +53,19 @@ static bool read_node_list(FormulaReader *reader, bool places, int64_t factor,
     return true;
 }
 
+static bool read_voice_list(FormulaReader *reader, FormulaTerms *terms) {
+    do {
+        if (!formula_read_voices(reader, terms))
+            return false;
+    } while (formula_accept(reader, ","));
+    return true;
+}
+
 static bool read_colour_of(FormulaReader *reader, uint32_t place, Value *colour) {
-    const ColourSet *set = reader->scope->net->places[place].colour_set;
+    const Net *net = reader->term_nets.count > 0 && reader->term_nets.items[0]
+                         ? reader->term_nets.items[0]
+                         : reader->scope->net;
+    const ColourSet *set = net->places[place].colour_set;
     return set ? formula_read_member(reader, set, colour) : formula_read_colour(reader, colour);
 }
 
@@ -61,6 +76,8 @@ static bool read_test(FormulaReader *reader, const Keyword *test, Formula *resul
     if (test->kind == FORMULA_HAS)
         read = read && formula_read_nodes(reader, true, 1, &terms) && formula_expect(reader, ",") &&
                read_colour_of(reader, terms.items[0].index, &colour);
+    else if (test->kind == FORMULA_SOUNDS)
+        read = read && read_voice_list(reader, &terms);
     else
         read = read && read_node_list(reader, test->kind == FORMULA_AT_MOST, 1, &terms);
     *result = leaf(reader, test->kind, &terms);
@@ -167,6 +184,10 @@ static bool refuse_word(FormulaReader *reader) {
     if (net_find_transition(scope->net, word) != NO_INDEX)
         return failure_set(reader->failure, at, "`%s` is a transition; write `firing(%s)`", word,
                            word);
+    for (size_t i = 0; scope->piece && i < scope->piece->voices.count; i++)
+        if (strcmp(scope->piece->voices.items[i].name, word) == 0)
+            return failure_set(reader->failure, at, "`%s` is a voice; write `sounds(%s)`", word,
+                               word);
     Nearest nearest = {.wanted = word};
     nearest_offer(&nearest, "tokens");
     for (size_t i = 0; i < COUNT_OF(PREFIXES); i++)
@@ -181,12 +202,24 @@ static bool refuse_word(FormulaReader *reader) {
     return formula_refuse(reader, "a formula, such as `AG !dead` or `marked(p)`");
 }
 
+static bool read_constant(FormulaReader *reader, const Keyword *keyword, Formula *result) {
+    const Piece *piece = reader->scope->piece;
+    size_t length = strlen(keyword->word);
+    *result = (Formula){.kind = keyword->kind};
+    if (keyword->kind == FORMULA_DEAD || keyword->kind == FORMULA_FINAL)
+        formula_needs_net(reader);
+    return keyword->kind != FORMULA_ENDED || (piece && piece->end_net != NO_INDEX) ||
+           failure_set(
+               reader->failure,
+               (SourceSpan){reader->offset + (uint32_t)(reader->at - length), (uint32_t)length},
+               "`ended` needs an `!end` line, which names the net that ends the piece");
+}
+
 static bool read_primary(FormulaReader *reader, Formula *result) {
+    reader->term_nets.count = 0;
     const Keyword *keyword = accept_keyword(reader, CONSTANTS, COUNT_OF(CONSTANTS));
-    if (keyword) {
-        *result = (Formula){.kind = keyword->kind};
-        return true;
-    }
+    if (keyword)
+        return read_constant(reader, keyword, result);
     keyword = accept_keyword(reader, TESTS, COUNT_OF(TESTS));
     if (keyword)
         return read_test(reader, keyword, result);
@@ -273,7 +306,9 @@ const Formula *formula_parse(const FormulaScope *scope, const char *text, size_t
     FormulaReader reader = {
         .scope = scope, .text = text, .length = length, .offset = offset, .failure = failure};
     Formula *formula = ARENA_NEW(scope->arena, Formula, 1);
-    if (!read_formula(&reader, formula))
+    bool read = read_formula(&reader, formula);
+    VEC_FREE(reader.term_nets);
+    if (!read)
         return NULL;
     formula_peek(&reader);
     if (reader.at == length)

@@ -1,6 +1,7 @@
 #include "dsl/formula/reader.h"
 
 #include "dsl/mini.h"
+#include "engine/piece/piece.h"
 
 #include <ctype.h>
 
@@ -127,8 +128,8 @@ static bool read_name(FormulaReader *reader, Text *name) {
     return reader->at > start || formula_refuse(reader, "a name");
 }
 
-static bool refuse_name(FormulaReader *reader, bool places, const char *name, SourceSpan at) {
-    const Net *net = reader->scope->net;
+static bool refuse_name(FormulaReader *reader, const Net *net, bool places, const char *name,
+                        SourceSpan at) {
     const char *kind = places ? "place" : "transition";
     if ((places ? net_find_transition : net_find_place)(net, name) != NO_INDEX)
         return failure_set(reader->failure, at, "`%s` is a %s, but a %s is needed here", name,
@@ -142,25 +143,86 @@ static bool refuse_name(FormulaReader *reader, bool places, const char *name, So
     return failure_set(reader->failure, at, "net `%s` has no %s `%s`", net->name, kind, name);
 }
 
-bool formula_read_nodes(FormulaReader *reader, bool places, int64_t factor, FormulaTerms *terms) {
-    const Net *net = reader->scope->net;
+void formula_needs_net(const FormulaReader *reader) {
+    if (reader->scope->needs_net)
+        *reader->scope->needs_net = true;
+}
+
+// Returns whether the net has any. `term` gives their factor.
+static bool add_nodes(const Net *net, bool places, const char *name, FormulaTerm term,
+                      FormulaTerms *terms) {
     const KeySet *names = places ? &net->place_names : &net->transition_names;
+    size_t before = terms->count;
+    term.index = key_set_find(names, name, strlen(name));
+    if (term.index == NO_INDEX && !strchr(name, '*'))
+        term.index = net_find_alias(net, places, name);
+    if (term.index != NO_INDEX)
+        VEC_PUSH(*terms, term);
+    else if (strchr(name, '*'))
+        for (term.index = 0; term.index < names->keys.count; term.index++)
+            if (glob_matches(name, names->keys.items[term.index].bytes))
+                VEC_PUSH(*terms, term);
+    return terms->count > before;
+}
+
+// The net whose name stands before the first dot, or NULL.
+static const Net *net_named_in(const Piece *piece, const char *name) {
+    size_t length = strcspn(name, ".");
+    for (size_t i = 0; piece && name[length] == '.' && i < piece->nets.count; i++) {
+        const Net *net = piece->nets.items[i];
+        if (net && strlen(net->name) == length && memcmp(net->name, name, length) == 0)
+            return net;
+    }
+    return NULL;
+}
+
+// The net's own names come first, so `kick.0` stays a ring's place beside a net called `kick`.
+bool formula_read_nodes(FormulaReader *reader, bool places, int64_t factor, FormulaTerms *terms) {
+    const Net *own = reader->scope->net;
+    formula_peek(reader);
+    size_t start = reader->at;
+    Text text = {0};
+    bool read = read_name(reader, &text);
+    const char *name = text_string(&text);
+    const Net *named = NULL;
+    FormulaTerm term = {.factor = factor};
+    if (read && add_nodes(own, places, name, term, terms)) {
+        formula_needs_net(reader);
+    } else if (read) {
+        named = net_named_in(reader->scope->piece, name);
+        name += named ? strlen(named->name) + 1 : 0;
+        if (!named)
+            formula_needs_net(reader);
+        read = (named && add_nodes(named, places, name, term, terms)) ||
+               refuse_name(reader, named ? named : own, places, name, span_since(reader, start));
+    }
+    while (reader->scope->piece && reader->term_nets.count < terms->count)
+        VEC_PUSH(reader->term_nets, named == own ? NULL : named);
+    VEC_FREE(text);
+    return read;
+}
+
+bool formula_read_voices(FormulaReader *reader, FormulaTerms *terms) {
+    const Piece *piece = reader->scope->piece;
     formula_peek(reader);
     size_t start = reader->at, before = terms->count;
     Text text = {0};
     if (read_name(reader, &text)) {
-        const char *name = text_string(&text);
-        uint32_t exact = key_set_find(names, name, text.count);
-        if (exact == NO_INDEX && !strchr(name, '*'))
-            exact = net_find_alias(net, places, name);
-        if (exact != NO_INDEX)
-            VEC_PUSH(*terms, (FormulaTerm){exact, factor});
-        else if (strchr(name, '*'))
-            for (uint32_t i = 0; i < names->keys.count; i++)
-                if (glob_matches(name, names->keys.items[i].bytes))
-                    VEC_PUSH(*terms, (FormulaTerm){i, factor});
-        if (terms->count == before)
-            refuse_name(reader, places, name, span_since(reader, start));
+        Nearest nearest = {.wanted = text_string(&text)};
+        for (uint32_t i = 0; piece && i < piece->voices.count; i++)
+            if (glob_matches(nearest.wanted, piece->voices.items[i].name))
+                VEC_PUSH(*terms, (FormulaTerm){.index = i});
+        for (size_t i = 0; piece && terms->count == before && i < piece->voices.count; i++)
+            nearest_offer(&nearest, piece->voices.items[i].name);
+        if (terms->count == before && nearest.best)
+            failure_set(reader->failure, span_since(reader, start),
+                        "there is no voice `%s`; did you mean `%s`?", nearest.wanted, nearest.best);
+        else if (terms->count == before)
+            failure_set(
+                reader->failure, span_since(reader, start),
+                "there is no voice `%s`; a voice has the name after `play`, or with no such "
+                "line its net's",
+                nearest.wanted);
     }
     VEC_FREE(text);
     return terms->count > before;

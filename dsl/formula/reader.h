@@ -10,6 +10,8 @@ typedef struct {
     uint32_t offset;
     unsigned depth;
     Failure *failure;
+    // In a scope with a piece: as formula_term_net, for the places or transitions of one atom.
+    VEC(const Net *) term_nets;
 } FormulaReader;
 
 // The next byte that is neither space nor comment, or zero at the end.
@@ -28,6 +30,10 @@ typedef VEC(FormulaTerm) FormulaTerms;
 
 // Adds a term for each place, or each transition, that the next name or glob stands for.
 bool formula_read_nodes(FormulaReader *reader, bool places, int64_t factor, FormulaTerms *terms);
+// The same for the piece's voices.
+bool formula_read_voices(FormulaReader *reader, FormulaTerms *terms);
+// Notes that the formula is about the scope's own net, without naming that.
+void formula_needs_net(const FormulaReader *reader);
 bool formula_read_integer(FormulaReader *reader, int64_t *result);
 bool formula_read_cycles(FormulaReader *reader, Rat *result);
 bool formula_read_colour(FormulaReader *reader, Value *colour);

@@ -12,15 +12,29 @@ static void end_with_ellipsis(char *message) {
     memcpy(message + end, "…", sizeof "…");
 }
 
-bool failure_set(Failure *failure, SourceSpan at, const char *format, ...) {
+__attribute__((format(printf, 4, 0))) static void
+record(Failure *failure, bool undecidable, SourceSpan at, const char *format, va_list arguments) {
     if (failure->failed)
-        return false;
+        return;
     failure->failed = true;
+    failure->undecidable = undecidable;
     failure->at = at;
-    va_list arguments;
-    va_start(arguments, format);
     if (vsnprintf(failure->message, FAILURE_MESSAGE_MAX, format, arguments) >= FAILURE_MESSAGE_MAX)
         end_with_ellipsis(failure->message);
+}
+
+bool failure_set(Failure *failure, SourceSpan at, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    record(failure, false, at, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool failure_undecidable(Failure *failure, SourceSpan at, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    record(failure, true, at, format, arguments);
     va_end(arguments);
     return false;
 }

@@ -15,12 +15,17 @@ enum { FAILURE_MESSAGE_MAX = 400 };
 // All zeros is "nothing has failed".
 typedef struct {
     bool failed;
+    bool undecidable; // it is a search that cannot go on; a performance would have
     SourceSpan at;
     char message[FAILURE_MESSAGE_MAX];
 } Failure;
 
 // Records a failure unless one is recorded already. Returns false, for `return failure_set(…)`.
 bool failure_set(Failure *failure, SourceSpan at, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+// The same, for one that is `undecidable`.
+bool failure_undecidable(Failure *failure, SourceSpan at, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 // The work that one evaluation or query may still do, so that a runaway meets a limit. A failure

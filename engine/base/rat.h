@@ -77,6 +77,12 @@ Rat rat_mod(Rat a, Rat b);
 // The least number that two positive numbers both divide a whole number of times.
 Rat rat_lcm(Rat a, Rat b);
 
+// The greatest number that divides two positive numbers a whole number of times.
+static inline Rat rat_common_unit(Rat a, Rat b) {
+    Rat ratio = rat_div(b, a);
+    return rat_valid(ratio) ? rat_div(a, rat_int(ratio.den)) : ratio;
+}
+
 // Reads all of `4`, `-1/8`, `0.25` or `1e3`; invalid if it is anything else or does not fit.
 Rat rat_parse(const char *text, size_t length);
 

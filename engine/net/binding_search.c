@@ -203,8 +203,9 @@ static Match match_colour(BindingSearch *search, const Arc *arc, Value colour, V
         return expr_match(&search->evaluator, arc->colour, colour, slots);
     if (colour_is_idle(search, arc))
         return MATCH_YES;
-    failure_set(&search->binder->budget.failure, arc->at,
-                "this arc needs to know the colour of a token that came from outside the net");
+    failure_undecidable(
+        &search->binder->budget.failure, arc->at,
+        "this arc needs to know the colour of a token that came from outside the net");
     return MATCH_FAILED;
 }
 

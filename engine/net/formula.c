@@ -20,6 +20,22 @@ size_t formula_count_bounds(const Formula *formula) {
     return count;
 }
 
+bool formula_spans_nets(const Formula *formula) {
+    for (uint32_t i = 0; i < formula->operand_count; i++)
+        if (formula_spans_nets(&formula->operands[i]))
+            return true;
+    return formula->term_nets != NULL;
+}
+
+const Net *formula_first_net(const Formula *formula, const Net *own) {
+    const Net *first = NULL;
+    if (formula->term_count > 0 && formula->kind != FORMULA_SOUNDS)
+        first = formula_term_net(formula, 0) ? formula_term_net(formula, 0) : own;
+    for (uint32_t i = 0; !first && i < formula->operand_count; i++)
+        first = formula_first_net(&formula->operands[i], own);
+    return first;
+}
+
 void formula_flag_nodes(const Formula *formula, bool *places, bool *transitions) {
     bool *flags = formula_names_places(formula) ? places : transitions;
     for (uint32_t i = 0; i < formula->term_count; i++)

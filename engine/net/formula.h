@@ -1,4 +1,4 @@
-// A CTL formula about one net, with its names resolved to that net's indices. It never changes,
+// A CTL formula about a net, with its names resolved to indices. It never changes,
 // and lives in the arena of whoever made it.
 #pragma once
 #include "engine/net/net.h"
@@ -15,6 +15,8 @@ typedef enum {
     FORMULA_HAS,     // one of the terms' places holds a token of `colour`
     FORMULA_ENABLED, // one of the terms' transitions is
     FORMULA_FIRING,
+    FORMULA_SOUNDS, // one of the terms' voices has an onset at this instant
+    FORMULA_ENDED,  // the piece's `!end` net has ended
     FORMULA_NOT,
     FORMULA_AND, // of any number of operands
     FORMULA_OR,
@@ -30,7 +32,7 @@ typedef enum {
 } FormulaKind;
 
 typedef struct {
-    uint32_t index; // of a place or a transition
+    uint32_t index; // of a place, a transition or a voice
     int64_t factor;
 } FormulaTerm;
 
@@ -45,7 +47,13 @@ struct Formula {
     // For EF, AF, EG and AG: how many cycles from now it looks, both ends included, as in `AF<=2`.
     // Invalid, which is all zeros, if it looks for ever.
     Rat within;
+    const Net *const *term_nets; // NULL unless a term is another net's; see formula_term_net
 };
+
+// The net whose node that term is, or NULL for the formula's own.
+static inline const Net *formula_term_net(const Formula *formula, size_t term) {
+    return formula->term_nets ? formula->term_nets[term] : NULL;
+}
 
 // Beyond any piece, and small enough that sums of times cannot overflow.
 enum { FORMULA_CYCLES_MAX = 1000000 };
@@ -67,5 +75,17 @@ static inline bool formula_is_temporal(const Formula *formula) {
 // How many of its operators have a time bound.
 size_t formula_count_bounds(const Formula *formula);
 
-// Sets the flag of each place and transition that it names.
+// Whether it names a node of a net other than its own.
+bool formula_spans_nets(const Formula *formula);
+
+// The net of the first place or transition that it names, or NULL.
+const Net *formula_first_net(const Formula *formula, const Net *own);
+
+// Whether the steps of its own net decide it: it has no time bound, and names nothing outside.
+static inline bool formula_is_local(const Formula *formula) {
+    return !formula_contains(formula, FORMULA_SOUNDS, FORMULA_ENDED) &&
+           !formula_spans_nets(formula) && formula_count_bounds(formula) == 0;
+}
+
+// Sets the flag of each place and transition that a local formula names.
 void formula_flag_nodes(const Formula *formula, bool *places, bool *transitions);

@@ -2,6 +2,15 @@
 
 #include "engine/base/encoding.h"
 
+void count_history_add(CountHistory *out, Rat from, int64_t count) {
+    if (out->count > 0 && !rat_less(VEC_LAST(*out).from, from)) {
+        from = VEC_LAST(*out).from;
+        out->count--;
+    }
+    if (out->count == 0 || VEC_LAST(*out).count != count)
+        VEC_PUSH(*out, (CountStep){from, count});
+}
+
 static bool is_queued(const Marking *marking, uint32_t place) {
     return marking->queues && marking->net->places[place].coloured;
 }

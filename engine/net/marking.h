@@ -18,6 +18,10 @@ typedef struct {
     Rat from;
     int64_t count;
 } CountStep;
+typedef VEC(CountStep) CountHistory;
+
+// Appends a step, unless it changes nothing. It replaces a last step that is no earlier.
+void count_history_add(CountHistory *out, Rat from, int64_t count);
 
 // Each is freed with marking_free.
 Marking marking_empty(const Net *net);

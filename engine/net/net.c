@@ -15,6 +15,13 @@ const char *combinator_name(Combinator combinator) {
     return names[combinator];
 }
 
+bool net_has_choices(const Net *net) {
+    for (uint32_t p = 0; p < net->place_count; p++)
+        if (net->places[p].input)
+            return true;
+    return net->rules.conflict == CONFLICT_RANDOM;
+}
+
 uint32_t net_find_place(const Net *net, const char *name) {
     return key_set_find(&net->place_names, name, strlen(name));
 }

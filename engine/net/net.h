@@ -154,9 +154,14 @@ typedef struct Net {
     uint32_t place_count, transition_count;
     bool coloured;                        // some place is
     struct Controller *controller;        // its own, if it has rules to keep; else NULL
+    const struct Piece *piece;            // whose nets its feeds and formulas may name, or NULL
+    struct Recording *recording;          // what its run gives in place of its own, or NULL
     KeySet place_names, transition_names; // numbered as the arrays are
     Arena arena;
 } Net;
+
+// Whether it can be performed in more than one way, whatever it is fed.
+bool net_has_choices(const Net *net);
 
 // NO_INDEX if there is none.
 uint32_t net_find_place(const Net *net, const char *name);

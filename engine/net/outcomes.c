@@ -69,7 +69,8 @@ static void encode_coloured_dues(const Race *race, const Net *net, const Dues *d
 static void encode_sounds(Race *race) {
     const Stepper *stepper = race->stepper;
     uint64_t sum = 0;
-    for (size_t i = race->fired_before; !stepper->binder.exploring && i < stepper->fired.count; i++)
+    bool hears = stepper->listening || !stepper->binder.exploring;
+    for (size_t i = race->fired_before; hears && i < stepper->fired.count; i++)
         sum += firing_hash(&stepper->fired.items[i]);
     encode_unsigned(&race->key, sum);
 }
@@ -220,9 +221,9 @@ static bool branch(Race *race, const State *state, const uint8_t *progress, size
                    size_t depth, const Choices *choices) {
     Stepper *stepper = race->stepper;
     if (race->seen.keys.count > RACE_NODES_MAX || depth > RACE_DEPTH_MAX)
-        return failure_set(&stepper->binder.budget.failure, state->net->at,
-                           "one round has more than %d ways to go, which is the limit",
-                           RACE_NODES_MAX);
+        return failure_undecidable(&stepper->binder.budget.failure, state->net->at,
+                                   "one round has more than %d ways to go, which is the limit",
+                                   RACE_NODES_MAX);
     size_t fired = stepper->fired.count, landing = stepper->landing.count,
            deferred = stepper->deferred.count;
     uint8_t *own = NEW(uint8_t, race->entrants.count);

@@ -7,8 +7,7 @@ Rat region_unit(const Net *net) {
         if (!duration || duration->kind != EXPR_CONSTANT ||
             !value_is(duration->constant, VALUE_NUMBER))
             continue;
-        Rat units = rat_div(value_rat(duration->constant), unit);
-        unit = rat_valid(units) ? rat_div(unit, rat_int(units.den)) : units;
+        unit = rat_common_unit(unit, value_rat(duration->constant));
     }
     return unit;
 }

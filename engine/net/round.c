@@ -144,13 +144,19 @@ static bool eval_delay(Binder *binder, const Expr *expr, Rat *delay) {
                         rat_text(*delay).text, earliest, DELAY_CYCLES_MAX));
 }
 
-// Works out the firing's event. Exploring hears nothing, so there it needs only a timed duration.
+// Exploring does not know the colours that come from outside, and only the sound depends on these.
+static bool is_known(const Binder *binder, const Expr *expr) {
+    return expr && !(binder->exploring && expr_needs_unbound(expr, binder->binding.slots));
+}
+
+// Works out the firing's event.
 static bool describe(const State *state, Binder *binder, Firing *firing, Rat *duration) {
     const Transition *transition = &state->net->transitions[firing->transition];
     const Settings *settings = &transition->settings;
     Failure *failure = &binder->budget.failure;
     Rat delay = RAT_ZERO;
-    if (settings->duration && (!binder->exploring || state->net->rules.timing == TIMING_TIMED)) {
+    if (is_known(binder, settings->duration) ||
+        (settings->duration && state->net->rules.timing == TIMING_TIMED)) {
         if (!eval_time(binder, settings->duration, "duration", duration))
             return false;
         if (duration->num <= 0)
@@ -158,9 +164,11 @@ static bool describe(const State *state, Binder *binder, Firing *firing, Rat *du
                                "a duration must be more than 0, and this one is %s",
                                rat_text(*duration).text);
     }
-    if (settings->delay && !binder->exploring && !eval_delay(binder, settings->delay, &delay))
+    if (is_known(binder, settings->delay) && !eval_delay(binder, settings->delay, &delay))
         return false;
-    if (settings->emit && !binder->exploring &&
+    if (settings->emit)
+        firing->emit = UNBOUND;
+    if (is_known(binder, settings->emit) &&
         !expr_eval(&(Evaluator){.store = binder->store, .budget = &binder->budget}, settings->emit,
                    binder->binding.slots, &firing->emit))
         return false;

@@ -1,5 +1,6 @@
 #include "engine/net/run.h"
 
+#include "engine/net/recording.h"
 #include "engine/net/track.h"
 
 typedef struct {
@@ -129,6 +130,25 @@ static bool subnet_is_audible(const Subnet *subnet, Audible audible) {
     return !audible.bits;
 }
 
+static Recording *recording_of(const Run *run, size_t subnet) {
+    Recording *recording = run_net(run)->recording;
+    return recording && (!recording->subnets || recording->subnets[subnet]) ? recording : NULL;
+}
+
+static void add_recorded_firings(Run *run, size_t subnet, Span span, Budget *budget) {
+    Firings *all = &run->firings;
+    size_t kept = all->count;
+    recording_firings(run_net(run)->recording, span, budget, all);
+    for (size_t i = kept; i < all->count; i++) {
+        SubnetIndex where = run->subnets.of_transition[all->items[i].transition];
+        if (where.subnet != subnet)
+            continue;
+        all->items[kept] = all->items[i];
+        all->items[kept++].transition = where.index;
+    }
+    all->count = kept;
+}
+
 FiringList run_firings(Run *run, Span span, Arena *arena, Budget *budget) {
     return run_audible_firings(run, (Audible){0}, span, arena, budget);
 }
@@ -142,7 +162,9 @@ FiringList run_audible_firings(Run *run, Audible audible, Span span, Arena *aren
             continue;
         size_t kept = all->count;
         Rat since = run->strands[subnet].since;
-        if (!rat_less(span.begin, since))
+        if (recording_of(run, subnet))
+            add_recorded_firings(run, subnet, span, budget);
+        else if (!rat_less(span.begin, since))
             track_firings(run_track(run, subnet), span, false, budget, all);
         else if (add_earlier_firings(run, subnet, span, arena, budget))
             track_firings(run_track(run, subnet), (Span){since, span.end}, false, budget, all);
@@ -184,6 +206,10 @@ CountSteps run_counts(Run *run, uint32_t place, Span span, Arena *arena, Budget 
     Rat since = run->strands[where.subnet].since;
     bool early = rat_less(span.begin, since);
     run->counts.count = 0;
+    if (recording_of(run, where.subnet)) {
+        recording_counts(run_net(run)->recording, place, span, budget, &run->counts);
+        return (CountSteps){ARENA_COPY_VEC(arena, run->counts), run->counts.count};
+    }
     if (early)
         add_earlier_counts(run, place, (Span){span.begin, rat_min(span.end, since)}, arena, budget);
     if (!early || (rat_less(since, span.end) && run->counts.count > 0))
@@ -193,7 +219,10 @@ CountSteps run_counts(Run *run, uint32_t place, Span span, Arena *arena, Budget 
 }
 
 // With a place, how its count repeats; with NO_INDEX, how the subnet's events do.
-static Repeat subnet_repeat(Track *track, uint32_t place, Budget *budget) {
+static Repeat subnet_repeat(Run *run, size_t subnet, uint32_t place, Budget *budget) {
+    if (recording_of(run, subnet))
+        return recording_repeat(recording_of(run, subnet));
+    Track *track = run_track(run, subnet);
     const Lasso *lasso = track_lasso(track);
     Repeat unknown = {REPEAT_UNKNOWN, RAT_ZERO, RAT_ZERO};
     bool found = track_search(track, RAT_INVALID, budget);
@@ -212,18 +241,24 @@ static Repeat subnet_repeat(Track *track, uint32_t place, Budget *budget) {
 Repeat run_repeat(Run *run, Budget *budget) {
     Repeat all = {REPEAT_ENDS, RAT_ZERO, RAT_ZERO};
     for (size_t subnet = 0; subnet < run->subnets.count && all.kind != REPEAT_UNKNOWN; subnet++)
-        all = repeat_together(all, subnet_repeat(run_track(run, subnet), NO_INDEX, budget));
+        all = repeat_together(all, subnet_repeat(run, subnet, NO_INDEX, budget));
     return all;
 }
 
 Repeat run_count_repeat(Run *run, uint32_t place, Budget *budget) {
     SubnetIndex where = run->subnets.of_place[place];
-    return subnet_repeat(run_track(run, where.subnet), where.index, budget);
+    return subnet_repeat(run, where.subnet, where.index, budget);
 }
 
 Rat run_ended_by(Run *run, Rat time, Budget *budget) {
     Rat end = RAT_ZERO;
     for (size_t subnet = 0; subnet < run->subnets.count; subnet++) {
+        if (recording_of(run, subnet)) {
+            end = rat_max(end, recording_of(run, subnet)->ended_at);
+            if (!rat_valid(end))
+                return end;
+            continue;
+        }
         Track *track = run_track(run, subnet);
         const Lasso *lasso = track_lasso(track);
         // Once it has halted there is no need to follow the tokens that are still fed to it.

@@ -19,6 +19,11 @@ typedef VEC(Firing) Firings;
 // These look at all of a firing but its instant.
 bool firings_alike(const Firing *a, const Firing *b);
 uint64_t firing_hash(const Firing *firing);
+static inline Firing firing_moved(Firing firing, Rat by) {
+    firing.at = rat_add(firing.at, by);
+    firing.span = (Span){rat_add(firing.span.begin, by), rat_add(firing.span.end, by)};
+    return firing;
+}
 // For qsort.
 int firings_by_transition(const void *left, const void *right);
 
@@ -69,7 +74,8 @@ typedef struct {
 // failure, which is in `binder.budget`, the state is of no further use.
 typedef struct {
     Binder binder;
-    Firings fired;   // stepping appends to it; when exploring, nothing emits
+    bool listening;  // even when exploring, outcomes that differ only in their sounds are distinct
+    Firings fired;   // stepping appends to it; an emit that needs a colour from outside is UNBOUND
     Dues landing;    // at the end of this round
     Dues deferred;   // by this round, until later
     Indices touched; // places whose `present` tokens changed; stepping appends to it

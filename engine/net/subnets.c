@@ -80,6 +80,7 @@ static void fill_subnets(Subnets *subnets) {
         nets[i].name = whole->name;
         nets[i].at = whole->at;
         nets[i].rules = whole->rules;
+        nets[i].piece = whole->piece;
         subnets->items[i] =
             (Subnet){&nets[i], ARENA_NEW(&subnets->arena, uint32_t, nets[i].place_count),
                      ARENA_NEW(&subnets->arena, uint32_t, nets[i].transition_count)};

@@ -209,15 +209,6 @@ void track_firings(Track *track, Span span, bool extended, Budget *budget, Firin
     report_fault(track, read.end, budget);
 }
 
-static void note_count(CountHistory *out, Rat from, int64_t count) {
-    if (out->count > 0 && !rat_less(VEC_LAST(*out).from, from)) {
-        from = VEC_LAST(*out).from;
-        out->count--;
-    }
-    if (out->count == 0 || VEC_LAST(*out).count != count)
-        VEC_PUSH(*out, (CountStep){from, count});
-}
-
 void track_counts(Track *track, uint32_t place, Span span, bool extended, Budget *budget,
                   CountHistory *out) {
     Span read = span;
@@ -231,7 +222,7 @@ void track_counts(Track *track, uint32_t place, Span span, bool extended, Budget
     int64_t growth = (int64_t)MAX_OF(MIN_OF(all_growth, TOKENS_MAX), -TOKENS_MAX);
     const Page *page = page_at(track, pages_index(&track->pages, read.begin), budget);
     if (page)
-        note_count(out, span.begin, MAX_OF(page->counts[place] + growth, 0));
+        count_history_add(out, span.begin, MAX_OF(page->counts[place] + growth, 0));
     while (page) {
         VEC_EACH (change, page->changes) {
             int64_t count = MAX_OF(change->count + growth, 0);
@@ -240,7 +231,7 @@ void track_counts(Track *track, uint32_t place, Span span, bool extended, Budget
             bool at_start = !rat_less(read.begin, change->at);
             if (!at_start && !rat_less(change->at, read.end))
                 break;
-            note_count(out, at_start ? span.begin : rat_add(change->at, shift), count);
+            count_history_add(out, at_start ? span.begin : rat_add(change->at, shift), count);
         }
         budget_spend(budget, (int64_t)page->changes.count / 16);
         page = is_last_page(page, read.end)

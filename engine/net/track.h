@@ -22,8 +22,6 @@ const Loop *track_loop(Track *track);
 // Why it could not go on, if it failed.
 const Failure *track_fault(const Track *track);
 
-typedef VEC(CountStep) CountHistory;
-
 // These append what run.h describes, for this subnet and in its numbering. With `extended`, the
 // loop that it must have is read as if it had always been going.
 void track_firings(Track *track, Span span, bool extended, Budget *budget, Firings *out);

@@ -55,7 +55,7 @@ static void sort_events(Event *events, size_t count, Arena *arena, Event **spare
     }
 }
 
-static EventList sorted_onsets(Query *query, Value pattern, Span span) {
+EventList sorted_onsets(Query *query, Value pattern, Span span) {
     EventList events = pattern_onsets(query, pattern, span);
     Event *spare = NULL;
     sort_events(events.items, events.count, query->arena, &spare, events.count / 2 + 1);

@@ -34,6 +34,9 @@ EventList performance_onsets(Performance *performance, size_t voice, Span span, 
 // As performance_onsets, but within a query that has been started, so earlier results stay valid.
 EventList performance_more_onsets(Performance *performance, Query *query, size_t voice, Span span);
 
+// As pattern_onsets, by onset. Events that start together stay in the order of the pattern.
+EventList sorted_onsets(Query *query, Value pattern, Span span);
+
 // Runs the nets up to `time`, so that a first query far from the start needs no large budget.
 bool performance_seek(Performance *performance, Rat time, Failure *failure);
 

@@ -1,5 +1,7 @@
 #include "engine/piece/piece.h"
 
+#include "engine/net/builder.h"
+
 Piece *piece_new(void) {
     Piece *piece = NEW(Piece, 1);
     *piece = (Piece){.text = "",
@@ -22,6 +24,14 @@ void piece_free(Piece *piece) {
     store_free(piece->store);
     arena_free(&piece->arena);
     free(piece);
+}
+
+void piece_add_blank_net(Piece *piece) {
+    assert(piece->nets.count == 0);
+    NetBuilder *builder = builder_new(piece->store, "net", NOWHERE);
+    builder_rules(builder)->has_final = true;
+    VEC_PUSH(piece->nets, builder_finish(builder));
+    piece->nets.items[0]->piece = piece;
 }
 
 uint32_t piece_find_net(const Piece *piece, const char *name) {

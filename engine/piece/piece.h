@@ -19,7 +19,7 @@ typedef struct {
     const Formula *formula;
 } Check;
 
-typedef struct {
+typedef struct Piece {
     const char *text; // what source spans point into
     VEC(Net *) nets;
     VEC(Voice) voices; // with no `play` line, one for each net, named after it
@@ -35,6 +35,9 @@ typedef struct {
 // An empty piece with the default tempo.
 Piece *piece_new(void);
 void piece_free(Piece *piece);
+
+// Gives a piece that has no net an empty one, which has ended, for formulas about its voices.
+void piece_add_blank_net(Piece *piece);
 
 // NO_INDEX if there is none.
 uint32_t piece_find_net(const Piece *piece, const char *name);

@@ -89,8 +89,8 @@ bool expr_eval(Evaluator *evaluator, const Expr *expr, const Value *slots, Value
     if (expr->kind == EXPR_SLOT) {
         *result = slots[expr->slot];
         return !value_is(*result, VALUE_UNBOUND) ||
-               failure_set(failure, expr->at,
-                           "this depends on tokens that come from outside the net");
+               failure_undecidable(failure, expr->at,
+                                   "this depends on tokens that come from outside the net");
     }
     if (!budget_spend(evaluator->budget, 1))
         return failure_set(failure, expr->at,

@@ -63,19 +63,30 @@ static bool add_for_each_net(FormulaReading *reading, FormulaLine line, Property
     Piece *piece = request->piece;
     size_t before = request->properties.count;
     property.text = line_kept(piece, line);
+    if (piece->nets.count == 0 && strstr(property.text, "sounds"))
+        piece_add_blank_net(piece);
     for (property.net = 0; property.net < piece->nets.count; property.net++) {
         if (!request_covers(request, property.net))
             continue;
         Failure failure = {0};
-        FormulaScope scope = {
-            .net = piece->nets.items[property.net], .arena = &piece->arena, .store = piece->store};
+        bool needs_net = false;
+        FormulaScope scope = {piece->nets.items[property.net], &piece->arena, piece->store,
+                              .piece = piece->is_model ? NULL : piece, .needs_net = &needs_net};
         property.formula =
             formula_parse(&scope, line.start, (size_t)(line.end - line.start),
                           (uint32_t)(line.start - text_string(&reading->source.text)), &failure);
+        // One that says whose each name is means the same for every net, and goes with its first.
+        const Net *first =
+            property.formula && !needs_net ? formula_first_net(property.formula, scope.net) : NULL;
+        if (first && first != scope.net && request->only_net == NO_INDEX)
+            continue;
         if (property.formula)
             VEC_PUSH(request->properties, property);
         else if (!furthest->failed || failure.at.offset > furthest->at.offset)
             *furthest = failure;
+        if (property.formula && !needs_net &&
+            (first || formula_contains(property.formula, FORMULA_SOUNDS, FORMULA_ENDED)))
+            break;
     }
     return request->properties.count > before;
 }

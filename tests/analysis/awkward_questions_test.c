@@ -81,7 +81,7 @@ static void ask_random_nets(Piece *(*make)(uint64_t *seed, Text *text), int coun
         Piece *piece = make(&seed, &text);
         Search search = {piece->nets.items[0], store_new(piece->store),
                          piece->is_model || i % 3 == 0 ? VIEW_ORDERS : VIEW_PLAYED,
-                         .effort.markings = STATES};
+                         .effort.markings = STATES, .feeds_open = true};
         State start = midway ? state_on_the_way(search, &seed) : state_initial(search.net);
         search.start = midway ? &start : NULL;
         for (int asked = 0; asked < FORMULAS_A_NET; asked++)

@@ -136,6 +136,11 @@ json_t *findings_json(const Findings *findings) {
     }
     set_view(object, findings, VIEW_PLAYED);
     set_view(object, findings, VIEW_ORDERS);
+    if (findings->failing.answer == ANSWER_YES) {
+        json_t *failure = json_pack("{s:s}", "message", findings->failing.failure.message);
+        json_set_trace(failure, findings->net, &findings->failing.trace);
+        json_object_set_new(object, "failure", failure);
+    }
     if (findings->has_invariants) {
         set_invariants(object, findings, T_INVARIANTS);
         set_invariants(object, findings, P_INVARIANTS);

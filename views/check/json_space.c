@@ -66,7 +66,7 @@ static void set_places(json_t *object, const Net *net, const SpaceReport *space)
     for (uint32_t p = 0; p < net->place_count; p++) {
         const PlaceFacts *facts = &space->places[p];
         const char *name = net->places[p].name;
-        all_known &= facts->unbounded != ANSWER_UNKNOWN || place_is_open(&net->places[p]);
+        all_known &= facts->unbounded != ANSWER_UNKNOWN || net->places[p].input;
         if (facts->unbounded == ANSWER_YES)
             json_array_append_new(unbounded, json_string(name));
         json_object_set_new(bounds, name,

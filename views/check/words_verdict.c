@@ -19,6 +19,12 @@ static void write_other_orders(Text *out, const Findings *findings) {
     }
 }
 
+static void write_failure_verdict(Text *out, const Findings *findings) {
+    text_format(out, "FAULT: %s makes an expression fail: %s",
+                findings->net->rules.conflict == CONFLICT_RANDOM ? "some seed" : "some performance",
+                findings->failing.failure.message);
+}
+
 static void write_played_verdict(Text *out, const Findings *findings) {
     const Verdict *stuck = &findings->views[VIEW_PLAYED].deadlock;
     const RunReport *run = &findings->run;
@@ -32,6 +38,8 @@ static void write_played_verdict(Text *out, const Findings *findings) {
             text_add(out, ", as early as ");
             write_moment(out, stuck->trace.end, cps_of(findings));
         }
+        if (stuck->performer)
+            text_add(out, ", depending on the performer");
     } else if (stuck->answer == ANSWER_UNKNOWN) {
         text_add(out, "whether it can get stuck as played is ");
         write_unknown(out, stuck->reason, &stuck->failure);
@@ -112,9 +120,13 @@ void write_verdicts(Text *out, const Findings *nets, size_t count) {
         const Findings *findings = &nets[i];
         if (findings->properties.count > 0)
             add_line(&lines, findings, write_properties_verdict);
-        if (findings->views[VIEW_PLAYED].judged)
+        const ViewFindings *played = &findings->views[VIEW_PLAYED];
+        bool fails = findings->failing.answer == ANSWER_YES;
+        if (fails)
+            add_line(&lines, findings, write_failure_verdict);
+        if (played->judged && !(fails && played->deadlock.answer == ANSWER_UNKNOWN))
             add_line(&lines, findings, write_played_verdict);
-        else if (findings->views[VIEW_ORDERS].judged)
+        else if (!played->judged && findings->views[VIEW_ORDERS].judged)
             add_line(&lines, findings, write_orders_verdict);
         if (findings->request->sound)
             add_line(&lines, findings, write_soundness_verdict);
@@ -152,6 +164,7 @@ static void write_property(Text *out, const Findings *findings, const PropertyFi
         write_unknown(out, verdict->reason, &verdict->failure);
         text_add(out, "\n");
     }
+    write_performer(out, verdict);
     // An example of what holds is shown only to someone who asked about that formula.
     if (verdict->trace.exists && (verdict->answer == ANSWER_NO || findings->request->formulas))
         write_trace(out, findings->net, &verdict->trace);
@@ -180,6 +193,10 @@ void write_details(Text *out, const Findings *findings) {
     bool whole = request_is_whole(findings->request);
     VEC_EACH (found, findings->properties)
         write_property(out, findings, found);
+    if (findings->failing.answer == ANSWER_YES) {
+        text_add(out, "  The shortest way to the round in which an expression fails\n");
+        write_trace(out, findings->net, &findings->failing.trace);
+    }
     if (played->judged && (!whole || played->deadlock.answer == ANSWER_YES))
         write_deadlock(out, findings, "The shortest way to get stuck, as played",
                        &played->deadlock);

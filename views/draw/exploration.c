@@ -60,7 +60,8 @@ static void measure_depths(Exploration *exploration) {
 // A route within the space is a shortest one, and can be drawn on it. Else the verdict's serves.
 static void find_route(Exploration *exploration, const Property *property, Verdict *verdict) {
     Judgement judgement = {0};
-    if (verdict->trace.exists)
+    if (verdict->trace.exists &&
+        (exploration->space->is_joint || formula_is_local(property->formula)))
         judgement = ctl_judge(exploration->space, property->formula, property->dead_states_end);
     if (judgement.answer == verdict->answer && judgement.path.count > 0)
         exploration->trace = trace_along(exploration->space, &judgement.path, judgement.loop_from);
@@ -108,7 +109,7 @@ Exploration explore_net(const CheckRequest *request, uint32_t net) {
     Search search =
         search_of(request, request->piece->nets.items[net], exploration.store, property.view);
     search.keep_routes = true;
-    if (formula_contains(property.formula, FORMULA_FIRING, FORMULA_FIRING))
+    if (property.view == VIEW_PLAYED || formula_is_local(property.formula))
         search.watched = property.formula;
     exploration.space = space_explore(&search);
     measure_depths(&exploration);

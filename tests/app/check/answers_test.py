@@ -184,7 +184,7 @@ class Questions(Case):
     def test_a_firing_that_fails_for_some_seed_is_not_called_safe(self):
         text = ("!conflict random\nc : #3\nc(x) -[ t w=0.000001 ]-> c(1 / (x - 3))\n"
                 "c(x) -[ u : bd ]-> c(x)\n")
-        self.has(net(text, status=3)["played"], can_deadlock=None)
+        self.has(net(text, status=1)["played"], can_deadlock=None)
 
     def test_colours_that_never_repeat_hide_nothing(self):
         text = "c : (0, 1)\nc(x, y) -[ t : bd ]-> d(x + y)\nd(x) -[ u ]-> c(x, 1)\n"

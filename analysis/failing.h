@@ -1,0 +1,8 @@
+// Looks for a performance in which an expression fails, such as an emit that divides by zero under
+// another seed. That stops the net, which no argument from the arcs can see.
+#pragma once
+#include "analysis/decide.h"
+
+// The search is under `played`, from the start. With ANSWER_YES the verdict has the failure, and a
+// trace up to the round in which it comes.
+Verdict find_failing_expression(const Search *search);

@@ -1,0 +1,99 @@
+// Decides a question about a fed net, or one that looks beyond its net's own steps, by searching a
+// joint. Where that does not end, what holds whatever the net is fed can still be an answer.
+#include "analysis/joint/explorer.h"
+#include "analysis/methods.h"
+#include "analysis/resumable.h"
+#include "analysis/space/effects.h"
+
+// Where time is not folded into a period, the states never run out.
+enum { FIRST_STATES = 4 * PROBE_MARKINGS, UNFOLDED_STATES = 64000, OPEN_STATES = 50000 };
+
+bool feed_can_block(const Net *net) {
+    for (uint32_t t = 0; t < net->transition_count; t++)
+        for (uint32_t i = 0; i < net->transitions[t].first_arc[ARC_KINDS]; i++) {
+            const Arc *arc = &net->transitions[t].arcs[i];
+            const Place *place = &net->places[arc->place];
+            if (!value_is_black(place->feed) &&
+                (arc->kind == ARC_INHIBITOR ||
+                 (arc->kind == ARC_OUTPUT && place->capacity != NO_CAPACITY)))
+                return true;
+        }
+    return false;
+}
+
+// With its feeds open a net has every performance that it really has, and more, though in steps of
+// other sizes. So only what is said of all paths carries over.
+static bool decide_for_any_feed(const Question *question, Verdict *verdict) {
+    const Formula *formula = question->formula;
+    if (!formula_is_local(formula) || formula_contains(formula, FORMULA_EX, FORMULA_AX) ||
+        !(ctl_is_universal(formula, true) || ctl_is_universal(formula, false)) ||
+        (formula_contains(formula, FORMULA_DEAD, FORMULA_DEAD) &&
+         feed_can_block(question->search.net)))
+        return false;
+    Question open = *question;
+    open.search.feeds_open = true;
+    open.search.effort = effort_at_most(open.search.effort, OPEN_STATES);
+    Verdict own = decide(&open);
+    bool carries_over =
+        own.answer != ANSWER_UNKNOWN && ctl_is_universal(formula, own.answer == ANSWER_YES);
+    verdict->markings += own.markings;
+    if (carries_over) {
+        verdict->answer = own.answer;
+        verdict->used |= own.used;
+    }
+    verdict_free(&own);
+    return carries_over;
+}
+
+static const Place *performer_place(const Joint *joint) {
+    VEC_EACH (member, joint->members)
+        for (uint32_t p = 0; (*member)->has_performer && p < (*member)->net->place_count; p++)
+            if ((*member)->closed.places[p].input)
+                return &(*member)->net->places[p];
+    return NULL;
+}
+
+static void search_jointly(const Question *question, Verdict *verdict) {
+    ResumableSearch resumable = resumable_new(question, question->search);
+    const Joint *joint = space_joint(resumable.space);
+    size_t goal = FIRST_STATES;
+    bool open = resumable_continue(&resumable, goal);
+    Verdict first = {0};
+    if (resumable_conclude(&resumable, &first)) {
+        *verdict = first;
+    } else if (failure_is_fault(&resumable.space->failure, question->search.net) ||
+               !decide_for_any_feed(question, verdict)) {
+        while (open && (joint->repeat.kind != REPEAT_UNKNOWN || goal < UNFOLDED_STATES))
+            open = resumable_continue(&resumable, goal *= GROWTH_BETWEEN_JUDGEMENTS);
+        resumable_finish(&resumable, verdict);
+    }
+    if (verdict->answer != ANSWER_UNKNOWN)
+        verdict->performer = performer_place(joint);
+    else if (joint->sampled_since)
+        verdict->reason = joint->sampled_since;
+    else if (joint->repeat.kind == REPEAT_UNKNOWN && resumable.space->stop != STOP_CANCELLED)
+        verdict->reason =
+            joint->voices.count > 0
+                ? "a voice or a feed does not repeat, and its start does not settle it"
+                : "a feed does not repeat, and its start does not settle it";
+    resumable_free(&resumable);
+}
+
+bool decide_jointly(const Question *question, Verdict *verdict) {
+    const Formula *formula = question->formula;
+    Search search = question->search;
+    search.watched = formula;
+    if (search.view == VIEW_ORDERS && !formula_is_local(formula)) {
+        verdict->reason = "under `orders` there is no time, no voice and no other net";
+        return true;
+    }
+    if (!search_is_joint(&search))
+        return false;
+    assert(!search.start || search.playing);
+    if ((formula->kind == FORMULA_AND || formula->kind == FORMULA_OR) &&
+        formula_is_temporal(formula))
+        decide_operands(question, verdict);
+    else
+        search_jointly(question, verdict);
+    return true;
+}
