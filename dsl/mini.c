@@ -322,6 +322,9 @@ static Value parse_chord(MiniParser *parser, const char *start, Value root) {
     }
     Maker *maker = mini_maker_from(parser, start);
     parser->has_other_words = true;
+    if (mini_peek(parser) == '\'')
+        return maker_fail(maker, NOWHERE, "a chord passes the limit of %d patterns of modifiers",
+                          NODE_ARGUMENTS_MAX - 2);
     Intervals chord;
     Value name = plain_of(items[1]), notes[INTERVALS_MAX];
     if (count > 2 || !value_is(name, VALUE_TEXT) || !chord_read(value_string(name), &chord, NULL))

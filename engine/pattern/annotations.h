@@ -11,7 +11,7 @@ typedef enum {
     ANNOTATION_INVERSION,
     ANNOTATION_SCALE,
     // The rest are left by `chord`, whose first note speaks for all.
-    ANNOTATION_FIRST_NOTE, // the note that it was given, or BLACK on the others
+    ANNOTATION_FIRST_NOTE, // the note that it was given, or false on the others
     ANNOTATION_DEGREE,     // the `n` that chose it
 } Annotation;
 

@@ -219,6 +219,23 @@ static const Value *named_values(const Checked *call, size_t argument, size_t *c
     return pairs;
 }
 
+// Fails at the first section, among those written out, that names nothing.
+static void require_sections(const Checked *call, Value sections, Value names, int *visits_left) {
+    if (!(node_traits(sections) & TRAIT_WORDS) || --*visits_left < 0)
+        return;
+    const Object *node = sections.object;
+    for (uint32_t i = 0; i < node->count; i++)
+        if (node_takes_values(node, i))
+            require_sections(call, node->items[i], names, visits_left);
+    bool is_known = node->op != NODE_PURE;
+    for (uint32_t i = 0; i < names.object->count && !is_known; i++, --*visits_left)
+        is_known = value_equal(names.object->items[i], node->items[0]);
+    if (!is_known)
+        refuse_value(call->maker, call->function,
+                     "the name of one of its patterns, or pattern:transform", node->items[0],
+                     node->at, NULL);
+}
+
 static Value build_ur(const Checked *call) {
     Maker *maker = call->maker;
     size_t pattern_count, transform_count;
@@ -247,6 +264,7 @@ static Value build_ur(const Checked *call) {
         }
     }
     items.items[1] = store_tuple(maker->store, names.items, names.count);
+    require_sections(call, items.items[0], items.items[1], &(int){MAKING_STEPS_MAX});
     Value sections = node_make(maker, NODE_SECTIONS, items.items, items.count);
     VEC_FREE(items);
     VEC_FREE(names);

@@ -28,6 +28,8 @@ typedef struct {
 
 // Takes the first of these spellings, separated by spaces, that comes next.
 static bool take(SymbolReader *reader, const char *spellings) {
+    if (!*reader->at || !strchr(spellings, *reader->at)) // by far the usual case
+        return false;
     while (*spellings) {
         size_t length = 0;
         while (spellings[length] > ' ' || (unsigned char)spellings[length] > 0x7f)

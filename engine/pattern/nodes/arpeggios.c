@@ -148,8 +148,8 @@ static void play_chord(Scan *scan, NodeVisit visit, const Chord *chord, int orde
 }
 
 // A chord is the events that have the same whole, in the order written.
-static void play_chords(Scan *scan, NodeVisit visit, Value chords, int order, const Event *step) {
-    size_t first = scan_pieces(scan, chords, visit.view), end = scan->count;
+static void play_chords(Scan *scan, NodeVisit visit, size_t first, int order, const Event *step) {
+    size_t end = scan->count;
     for (size_t i = first; i < end && budget_spend(scan->budget, 1); i++)
         if (event_has_onset(&scan->events[i]))
             play_chord(scan, visit, &(Chord){i, end, scan->events[i].whole, step}, order);
@@ -163,21 +163,43 @@ static void scan_arp(Scan *scan, NodeVisit visit) {
                     "an order such as 'up'");
         return;
     }
-    play_chords(scan, visit, visit.items[0], order, NULL);
+    play_chords(scan, visit, scan_pieces(scan, visit.items[0], visit.view), order, NULL);
 }
 NODE_TYPE(ARP, "arp", "sj", period_of_sources, .scan = scan_arp);
 NODE_TYPE(ROLL, "rolledBy", "sn", period_of_sources, .scan = scan_arp);
 
-// Items: the indices, which give the rhythm, and the chords.
-static void expand_arp_numbers(Scan *scan, NodeVisit visit, const Event *step) {
-    ScanView view = *visit.view;
-    Event index = *step;
-    if ((view.onsets && rat_less(step->whole.begin, view.window.begin)) ||
-        !(number_from(step->value, &index.value) || scan_refuse(scan, step, "arp", "a number")))
-        return;
-    if (view.onsets)
-        view = (ScanView){view.frame, {view.window.begin, view.window.begin}, .point = true};
-    play_chords(scan, (NodeVisit){visit.node, visit.items, &view}, visit.items[1], 0, &index);
+// Adds what the view holds of the pieces from `first` up to `end`, and returns where that starts.
+static size_t copy_pieces(Scan *scan, size_t first, size_t end, const ScanView *view, bool all) {
+    size_t start = scan->count;
+    budget_spend(scan->budget, (int64_t)(end - first) / 8);
+    for (size_t i = first; i < end; i++) {
+        Event piece = scan->events[i];
+        ScanView narrowed = *view;
+        if (all || view_narrow(&narrowed, piece.part)) {
+            piece.part = narrowed.window;
+            *scan_add(scan) = piece;
+        }
+    }
+    return start;
 }
-NODE_TYPE(ARP_NUMBERS, "arpOf", "rw", period_of_change, .scan = scan_expanded,
-          .expand = expand_arp_numbers);
+
+// Items: the numbers, which give the rhythm, and the chords.
+static void scan_arp_numbers(Scan *scan, NodeVisit visit) {
+    size_t first = scan->count;
+    scan_pattern(scan, visit.items[0], visit.view);
+    if (scan->count == first)
+        return;
+    size_t chords = scan_pieces(scan, visit.items[1], visit.view), end = scan->count;
+    for (size_t i = first; i < chords && budget_spend(scan->budget, 1); i++) {
+        Event step = scan->events[i];
+        ScanView view = *visit.view;
+        view.window = step.part;
+        if (view.onsets)
+            view = (ScanView){view.frame, {step.part.begin, step.part.begin}, .point = true};
+        if (number_from(step.value, &step.value) || scan_refuse(scan, &step, "arp", "a number"))
+            play_chords(scan, (NodeVisit){visit.node, visit.items, &view},
+                        copy_pieces(scan, chords, end, &view, visit.view->point), 0, &step);
+    }
+    scan_remove(scan, first, end);
+}
+NODE_TYPE(ARP_NUMBERS, "arpOf", "rw", period_of_change, .scan = scan_arp_numbers);

@@ -20,12 +20,12 @@ static bool read_chord(Scan *scan, NodeVisit visit, const Event *event, ChordEve
     *chord = (ChordEvent){.name = event->value};
     if (!is_bare) {
         const Controls *controls = event->value.controls;
-        const Controls *first = controls_find(controls, annotation_key(ANNOTATION_FIRST_NOTE));
-        if (first && value_is_black(first->value))
+        Value first = event_annotation(event, ANNOTATION_FIRST_NOTE);
+        if (value_is(first, VALUE_BOOL))
             return false;
-        if (first)
-            chord->moved = value_double(event_control(event, CONTROL_NOTE, first->value)) -
-                           value_double(first->value);
+        if (!value_is_black(first))
+            chord->moved =
+                value_double(event_control(event, CONTROL_NOTE, first)) - value_double(first);
         chord->name = event_annotation(event, ANNOTATION_CHORD);
         if (value_is_black(
                 chord->name)) { // as in "Am".anchor('c5'), where it became a sound's name
@@ -64,7 +64,7 @@ static void play_notes(Scan *scan, NodeVisit visit, const Event *event, const Ch
                        OCTAVE * floor_div(first + i, notes->count);
         if (i < 2)
             rest = controls_push(scan, rest, annotation_key(ANNOTATION_FIRST_NOTE),
-                                 i == 0 ? value_int(note) : BLACK);
+                                 i == 0 ? value_int(note) : value_bool(false));
         Controls *controls =
             controls_push(scan, rest, value_int(CONTROL_NOTE), moved_note(note, chord->moved));
         scan_emit(scan, visit.view, event->whole, controls_value(controls), event->at);

@@ -46,6 +46,7 @@ class Refusals(unittest.TestCase):
             'arrange(^s("bd"))': "needs pairs",
             'arrange(^[irand(4), s("bd")])': "numbers that repeat",
             'kit.firings().^pace(4)': "cannot tell how many steps",
+            'ur(2, "a ^z", ["a", s("bd")])': "the name of one of its patterns",
             'chord("C").mode("^bellow")': "'below', 'above'",
             "chord('C').anchor(^60)": "counted from middle C",
             '"C ^X".voicing()': "a chord such as Am7",
