@@ -46,15 +46,6 @@ static void check_chord_word(MiniParser *parser, const char *word) {
             word);
 }
 
-static void note_if_truth(MiniParser *parser, const char *word, size_t length) {
-    bool is_run = mini_is_truth_run(word, length);
-    bool is_truth = (length == 1 && *word == 'x') ||
-                    (length == strlen("true") && memcmp(word, "true", length) == 0) ||
-                    (length == strlen("false") && memcmp(word, "false", length) == 0);
-    parser->has_other_words |= !is_run && !is_truth;
-    parser->truths_differ |= is_run && length > 1;
-}
-
 static Value parse_word(MiniParser *parser) {
     const char *start = parser->at;
     mini_skip_word(parser);
@@ -65,7 +56,7 @@ static Value parse_word(MiniParser *parser) {
     if (parser->words >= MINI_CHORDS)
         check_chord_word(parser, value_string(word));
     else if (parser->words == MINI_VALUES)
-        note_if_truth(parser, start, length);
+        mini_note_if_truth(parser, start, length);
     return NODE(maker, PURE, word);
 }
 
@@ -111,30 +102,6 @@ static bool is_not_a_word(Value value) {
 static Value parse_numbers(MiniParser *parser, bool whole_sequence) {
     Value pattern = read_as_amounts(&parser->maker, parse_operand(parser, whole_sequence));
     return checked_numbers(parser, pattern, is_not_a_word);
-}
-
-// A number right after `@`, `_`, `!` or `?`; invalid if there is none. Another word there is the
-// next step, as in `bd!sd`.
-static Rat parse_amount(MiniParser *parser) {
-    const char *start = parser->at;
-    char sign = start[-1];
-    bool is_truth = parser->words != MINI_OPERANDS && !parser->has_other_words &&
-                    mini_is_among(mini_peek(parser), "tfx");
-    if (!mini_starts_word(parser) || (is_truth && sign != '@'))
-        return RAT_INVALID;
-    MiniWords words = parser->words;
-    parser->words = MINI_OPERANDS;
-    mini_skip_word(parser);
-    parser->words = words;
-    Rat amount = amount_read(start, (size_t)(parser->at - start));
-    if (isalpha((unsigned char)*start) && sign != '@' && (sign != '_' || !rat_valid(amount))) {
-        parser->at = start;
-        return RAT_INVALID;
-    }
-    if (!rat_valid(amount) || amount.num < 0)
-        maker_fail(mini_maker_from(parser, start), NOWHERE,
-                   "expected a number, 0 or more, after `%c`", sign);
-    return amount;
 }
 
 // Tidal reads all the rest of a sequence as a polymeter's step count, so that is done wherever the
@@ -339,7 +306,7 @@ static Value parse_chord(MiniParser *parser, const char *start, Value root) {
 }
 
 static Rat parse_chance(MiniParser *parser) {
-    Rat chance = parse_amount(parser);
+    Rat chance = mini_take_amount(parser);
     return rat_valid(chance) ? chance : (Rat){1, 2};
 }
 
@@ -372,30 +339,8 @@ static Value parse_operation(MiniParser *parser, char sign, const char *start, V
 
 // `@n`, `_n` and `!n` add n - 1, and a bare `@`, `_` or `!` adds one.
 static Rat parse_increase(MiniParser *parser, Rat so_far) {
-    Rat amount = parse_amount(parser);
+    Rat amount = mini_take_amount(parser);
     return rat_add(so_far, rat_valid(amount) ? rat_sub(amount, RAT_ONE) : RAT_ONE);
-}
-
-// As in Tidal, an operator that stands apart at the end, as in "bd sd *2", is for all the steps.
-static bool ends_sequence(const MiniParser *parser, char sign) {
-    MiniParser ahead = *parser;
-    int depth = 0;
-    ahead.at++;
-    if (sign != '?')
-        mini_peek_past_spaces(&ahead);
-    for (char letter; (letter = mini_peek(&ahead)); ahead.at++) {
-        if (depth == 0 && !isalnum((unsigned char)letter) && !mini_is_among(letter, ".%[<{"))
-            break;
-        depth += mini_is_among(letter, "[<{") - mini_is_among(letter, "]>}");
-    }
-    char next = mini_peek_past_spaces(&ahead);
-    return !next || mini_is_among(next, sign == '?' ? ",|]>}" : "]");
-}
-
-static bool is_for_all_steps(const MiniParser *parser) {
-    char sign = mini_peek(parser);
-    return mini_is_among(sign, "*/?") && parser->at > parser->text &&
-           isspace((unsigned char)parser->at[-1]) && ends_sequence(parser, sign);
 }
 
 static void parse_step(MiniParser *parser, Steps *steps) {
@@ -409,7 +354,7 @@ static void parse_step(MiniParser *parser, Steps *steps) {
         bool is_range = sign == '.' && mini_peek_at(parser, 1) == '.';
         bool starts_chord = sign == '\'' && parser->at > end;
         if ((!is_range && !mini_is_among(sign, "*/(?:'@_!")) || starts_chord ||
-            is_for_all_steps(parser))
+            mini_is_for_all_steps(parser))
             break;
         parser->at += 1 + is_range;
         if (sign == '!') {
@@ -462,7 +407,7 @@ static MiniLayer parse_sequence(MiniParser *parser) {
                    "brackets are nested deeper than the limit of %d", BRACKETS_MAX);
     Steps steps = {0}, feet = {0};
     while (mini_peek_past_spaces(parser) && !mini_is_among(mini_peek(parser), ",|]>})") &&
-           !(steps.patterns.count > 0 && is_for_all_steps(parser))) {
+           !(steps.patterns.count > 0 && mini_is_for_all_steps(parser))) {
         if (mini_peek(parser) == '.' && !mini_starts_word(parser) && steps.patterns.count > 0) {
             steps_add(&feet, layer_of(parser, foot_start, &steps).pattern, RAT_ONE);
             foot_start = ++parser->at;

@@ -93,7 +93,7 @@ Value mini_fail_here(MiniParser *parser, const char *expected) {
     return maker_fail(&parser->maker, at, "expected %s", expected);
 }
 
-bool mini_is_truth_run(const char *word, size_t length) {
+static bool is_truth_run(const char *word, size_t length) {
     while (length > 0 && mini_is_among(word[length - 1], "tf10_-"))
         length--;
     return length == 0;
@@ -178,4 +178,56 @@ Rat mini_number_in(const char *word, size_t length) {
                     !memchr(word, '%', length)) ||
                    isalpha((unsigned char)word[length - 1]);
     return is_name ? RAT_INVALID : amount_read(word, length);
+}
+
+void mini_note_if_truth(MiniParser *parser, const char *word, size_t length) {
+    bool is_run = is_truth_run(word, length);
+    bool is_truth = (length == 1 && *word == 'x') ||
+                    (length == strlen("true") && memcmp(word, "true", length) == 0) ||
+                    (length == strlen("false") && memcmp(word, "false", length) == 0);
+    parser->has_other_words |= !is_run && !is_truth;
+    parser->truths_differ |= is_run && length > 1;
+}
+
+Rat mini_take_amount(MiniParser *parser) {
+    const char *start = parser->at;
+    char sign = start[-1];
+    bool is_truth = parser->words != MINI_OPERANDS && !parser->has_other_words &&
+                    mini_is_among(mini_peek(parser), "tfx");
+    if (!mini_starts_word(parser) || (is_truth && sign != '@'))
+        return RAT_INVALID;
+    MiniWords words = parser->words;
+    parser->words = MINI_OPERANDS;
+    mini_skip_word(parser);
+    parser->words = words;
+    Rat amount = amount_read(start, (size_t)(parser->at - start));
+    if (isalpha((unsigned char)*start) && sign != '@' && (sign != '_' || !rat_valid(amount))) {
+        parser->at = start;
+        return RAT_INVALID;
+    }
+    if (!rat_valid(amount) || amount.num < 0)
+        maker_fail(mini_maker_from(parser, start), NOWHERE,
+                   "expected a number, 0 or more, after `%c`", sign);
+    return amount;
+}
+
+static bool ends_sequence(const MiniParser *parser, char sign) {
+    MiniParser ahead = *parser;
+    int depth = 0;
+    ahead.at++;
+    if (sign != '?')
+        mini_peek_past_spaces(&ahead);
+    for (char letter; (letter = mini_peek(&ahead)); ahead.at++) {
+        if (depth == 0 && !isalnum((unsigned char)letter) && !mini_is_among(letter, ".%[<{"))
+            break;
+        depth += mini_is_among(letter, "[<{") - mini_is_among(letter, "]>}");
+    }
+    char next = mini_peek_past_spaces(&ahead);
+    return !next || mini_is_among(next, sign == '?' ? ",|]>}" : "]");
+}
+
+bool mini_is_for_all_steps(const MiniParser *parser) {
+    char sign = mini_peek(parser);
+    return mini_is_among(sign, "*/?") && parser->at > parser->text &&
+           isspace((unsigned char)parser->at[-1]) && ends_sequence(parser, sign);
 }

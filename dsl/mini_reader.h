@@ -34,7 +34,12 @@ Maker *mini_maker_from(MiniParser *parser, const char *start);
 Value mini_fail_here(MiniParser *parser, const char *expected);
 bool mini_starts_word(const MiniParser *parser);
 void mini_skip_word(MiniParser *parser);
-// Whether the word is made of `t`, `f`, `1` and `0`, with any rests and ties between them.
-bool mini_is_truth_run(const char *word, size_t length);
+// Keeps `has_other_words` and `truths_differ` up to date.
+void mini_note_if_truth(MiniParser *parser, const char *word, size_t length);
+// A number right after `@`, `_`, `!` or `?`; invalid if there is none. Another word there is the
+// next step, as in `bd!sd`.
+Rat mini_take_amount(MiniParser *parser);
+// As in Tidal, an operator that stands apart at the end, as in "bd sd *2", is for all the steps.
+bool mini_is_for_all_steps(const MiniParser *parser);
 // Invalid unless it is a number. `3%2` is a ratio, and 007 is a name.
 Rat mini_number_in(const char *word, size_t length);
