@@ -2,6 +2,7 @@
 // then work out the voices, feeds and checks that speak of them.
 #include "dsl/load.h"
 
+#include "dsl/assemble/control_warnings.h"
 #include "dsl/assemble/draft.h"
 
 // Source spans are 32 bits wide, and a longer text would pass the limit on syntax anyway.
@@ -193,6 +194,8 @@ static void load_text(Loader *loader, LoadOptions options) {
     if (options.allow_bare_expression && parse_bare_expression(&loader->parser, &pattern)) {
         apply_overrides(loader, options);
         add_voice(loader, "main", pattern.at, &pattern);
+        if (loader->reporter.diagnostics->error_count == 0)
+            warn_of_controls(loader);
     } else {
         load_statements(loader, options);
     }

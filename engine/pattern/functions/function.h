@@ -56,8 +56,8 @@ typedef struct {
 
 #define TOPIC(id, name, functions) const Topic id##_topic = {name, functions, COUNT_OF(functions)}
 extern const Topic joining_topic, time_topic, conditions_topic, layers_topic, chance_topic,
-    signals_topic, samples_topic, notes_topic, chords_topic, steps_topic, sections_topic, spreads_topic,
-    numbers_topic, nets_topic, controls_topic;
+    signals_topic, samples_topic, notes_topic, chords_topic, steps_topic, sections_topic,
+    spreads_topic, numbers_topic, nets_topic, controls_topic;
 
 size_t function_index(const Function *function);
 

@@ -4,9 +4,9 @@
 #include <strings.h>
 
 static const Topic *const topics[] = {
-    &joining_topic, &sections_topic, &time_topic,    &steps_topic,    &conditions_topic,
-    &layers_topic, &spreads_topic,  &chance_topic,   &signals_topic, &samples_topic,  &notes_topic,
-    &chords_topic,  &numbers_topic,  &nets_topic,    &controls_topic,
+    &joining_topic, &sections_topic, &time_topic,    &steps_topic,   &conditions_topic,
+    &layers_topic,  &spreads_topic,  &chance_topic,  &signals_topic, &samples_topic,
+    &notes_topic,   &chords_topic,   &numbers_topic, &nets_topic,    &controls_topic,
 };
 
 size_t function_count(void) {

@@ -73,6 +73,9 @@ class Refusals(unittest.TestCase):
                 self.assertIn(f":4:{len('play v = ') + marked.index('^') + 1}: error", error)
                 self.assertIn(message, error)
 
+    def test_a_lone_expression_is_warned_of_too(self):
+        self.assertIn("Strudel's 8 is about 0.13", run("events", "-e", 's("bd").lpq(8)').stderr)
+
     def test_what_only_playing_can_find(self):
         self.assertIn("`fast` needs a number, but was given 'kick'",
                       self.error(NET + 's("bd").fast(kit.firings())', 1))
