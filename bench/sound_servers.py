@@ -120,7 +120,7 @@ def start_pipewire(box: Sandbox) -> str:
     box.start("pulse.txt", "pipewire-pulse")
     await_sink(box)
     installed = Path("/usr/lib").glob("*/alsa-lib/libasound_module_pcm_pipewire.so")
-    plugin = os.environ.get("PETRICHOR_PIPEWIRE_ALSA") or next(installed, None)
+    plugin = os.environ.get("PETRICHOR_PIPEWIRE_ALSA") or next(map(str, installed), "")
     box.alsa.write_text(f'pcm_type.pipewire.lib "{plugin}"\npcm.default {{ type pipewire }}\n'
                         if plugin else "pcm.default { type pulse }\n")
     return "pipewire" if plugin else "pulse"
@@ -156,7 +156,7 @@ def breaks_in(box: Sandbox, seconds: float) -> int:
     tone = np.fromfile(path, np.float32, 2 * count)[2 * RATE::2].astype(float)
     level = float(np.abs(tone).max())
     if level < 0.01:
-        raise RuntimeError("the tone was not heard")
+        raise RuntimeError(f"the tone was not heard\n{box.said('player.txt')}")
     # Any two frames of a sine give the next.
     error = tone[2:] - 2 * np.cos(2 * np.pi * HERTZ / RATE) * tone[1:-1] + tone[:-2]
     wrong = np.flatnonzero((np.abs(error) > level / 200) | ((tone[2:] == 0) & (tone[1:-1] == 0)))

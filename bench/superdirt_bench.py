@@ -64,7 +64,10 @@ def superdirt(quarks: Path, period: int) -> Iterator[Sandbox]:
         script.write_text(STARTUP.format(quarks=quarks, own=own))
         box.start("sclang.txt", "sclang", "-l", classes, script)
         box.callback(quit_server)
-        wait_until(lambda: "ready to play" in box.said("sclang.txt"), "SuperDirt", 180)
+        try:
+            wait_until(lambda: "ready to play" in box.said("sclang.txt"), "SuperDirt", 90)
+        except RuntimeError:
+            sys.exit(f"SuperDirt did not start:\n{box.said('sclang.txt')[-2000:]}")
         yield box
 
 
@@ -104,7 +107,8 @@ def onsets(box: Sandbox, period: int) -> None:
     gaps = np.array([theirs[np.abs(theirs - onset).argmin()] - onset for onset in ours])
     print(f"period {period:4}: over {len(gaps)} onsets SuperDirt is later by a median of "
           f"{np.median(gaps):+.2f} ms, from {gaps.min():+.2f} to {gaps.max():+.2f} "
-          f"(target within 2); JACK had {box.said('jack.txt').count('XRun')} xruns")
+          f"(target within 2, which {np.sum(np.abs(gaps) <= 2)} are); "
+          f"JACK had {box.said('jack.txt').count('XRun')} xruns")
 
 
 def controls(box: Sandbox) -> None:

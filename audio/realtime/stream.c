@@ -17,7 +17,7 @@ struct Stream {
     Mixer *mixer;
     Ring cues, tap;
     bool tapped;
-    int64_t reach;
+    int64_t reach, burst;
     // The sender's own.
     VEC(Cue) backlog; // what the ring had no room for, then what awaits stream_commit
     int64_t sent, refused;
@@ -49,6 +49,10 @@ void stream_free(Stream *stream) {
     ring_free(&stream->tap);
     VEC_FREE(stream->backlog);
     free(stream);
+}
+
+void stream_expect_burst(Stream *stream, int64_t frames) {
+    stream->burst = frames;
 }
 
 static bool may_be_dropped(const Cue *cue) {
@@ -118,6 +122,8 @@ StreamStatus stream_status(Stream *stream) {
     StreamStatus status = {.pulled = stream->pulled};
     // The next callback may start before the cue is in the ring, and it makes whole blocks.
     int64_t reached = status.pulled + stream->longest_pull + stream->reach - 1;
+    if (stream->sent == 0)
+        reached += stream->burst;
     status.safe_frame = reached - reached % BLOCK_FRAMES;
     status.silent_from = all_received ? stream->silent_from : INT64_MAX;
     status.notes = stream->notes;

@@ -8,6 +8,10 @@ typedef struct Stream Stream;
 // With `tapped`, every frame played can be read back, and must be within a few seconds.
 Stream *stream_new(double rate, bool limited, bool tapped);
 void stream_free(Stream *stream);
+// Before any pull: the device may take this many frames in a rush of callbacks, as it fills its
+// buffer. Until the first cue, the safe frame allows for that, so that the opening note is not
+// lost.
+void stream_expect_burst(Stream *stream, int64_t frames);
 
 // The audio callback's whole job. It takes no lock, allocates nothing, makes no system call and
 // touches no fresh page.

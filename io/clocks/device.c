@@ -8,6 +8,7 @@ typedef struct {
     Clock clock;
     Device *device;
     Outputs *outputs;
+    int64_t underflows_seen;
 } DeviceClock;
 
 static int64_t now(const Clock *clock) {
@@ -16,14 +17,24 @@ static int64_t now(const Clock *clock) {
     return MIN_OF(frame, pulled);
 }
 
+static void follow_underflow(DeviceClock *own) {
+    // The device has lost time, which sightings alone would take a second to be sure of.
+    own->clock.frames.origin = device_origin(own->device);
+    if (device_buffer(own->device) > 0)
+        outputs_warn_once(own->outputs, NOWHERE,
+                          "the sound device ran out of sound; if it crackles, try --buffer %g",
+                          fmin(2 * device_buffer(own->device), BUFFER_SECONDS_MAX));
+}
+
 static bool follow(Clock *clock, Failure *failure) {
-    Device *device = ((DeviceClock *)clock)->device;
+    DeviceClock *own = (DeviceClock *)clock;
+    Device *device = own->device;
+    int64_t underflows = device_underflows(device);
+    if (underflows != own->underflows_seen)
+        follow_underflow(own);
+    own->underflows_seen = underflows;
     double time = monotonic_seconds();
     frame_clock_sight(&clock->frames, (time - device_origin(device)) * clock->frames.rate, time);
-    if (device_underflows(device) > 0 && device_buffer(device) > 0)
-        outputs_warn_once(((DeviceClock *)clock)->outputs, NOWHERE,
-                          "the sound device ran out of sound; if it crackles, try --buffer %g",
-                          fmin(2 * device_buffer(device), BUFFER_SECONDS_MAX));
     return device_is_alive(device, time) ||
            failure_set(
                failure, NOWHERE,
@@ -46,10 +57,10 @@ Clock *device_clock_open(const OutputContext *opening) {
     Device *device = opening->device;
     if (!device)
         return NULL;
-    // A device fills its buffer at once, and may then wait a second or two before it starts to
-    // play. Only a callback after that tells when frames are heard.
+    // A device fills its buffer and one period at once, and may then wait a second or two before it
+    // starts to play. Only a callback after that tells when frames are heard.
     Stream *stream = device_stream(device);
-    int64_t filled = (int64_t)(1.5 * device_buffer(device) * (double)device_rate(device));
+    int64_t filled = (int64_t)(1.75 * device_buffer(device) * (double)device_rate(device));
     while (stream_status(stream).pulled <= filled && device_is_alive(device, monotonic_seconds()))
         sleep_seconds(0.001);
     if (opening->settings->buffer > 0 && device_buffer(device) == 0)
@@ -57,6 +68,6 @@ Clock *device_clock_open(const OutputContext *opening) {
                           "--buffer does nothing under JACK, whose server sets the period");
     FrameClock frames = frame_clock((double)device_rate(device), device_origin(device));
     DeviceClock *clock = NEW(DeviceClock, 1);
-    *clock = (DeviceClock){{&backend, frames, stream}, device, opening->outputs};
+    *clock = (DeviceClock){{&backend, frames, stream}, device, .outputs = opening->outputs};
     return &clock->clock;
 }

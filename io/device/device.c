@@ -69,9 +69,10 @@ static int fill_buffer(const void *input, void *output, unsigned long count,
     }
     if (device->frames_given == 0)
         prefault_stack();
-    else if (flags & paOutputUnderflow)
-        device->underflows++;
+    // An underflow is counted after the time is noted, so that whoever sees it finds the new time.
+    bool underflow = device->frames_given > 0 && flags & paOutputUnderflow;
     note_time(device, time, count);
+    device->underflows += underflow;
     if (device->channels == 2) {
         stream_pull(device->stream, output, count);
         return paContinue;
@@ -128,6 +129,7 @@ static bool start(Device *device, const DeviceSettings *settings, Failure *failu
     PaHostApiTypeId system = Pa_GetHostApiInfo(info->hostApi)->type;
     if (system != paJACK)
         device->buffer = settings->buffer > 0 ? settings->buffer : BUFFER_SECONDS_DEFAULT;
+    stream_expect_burst(device->stream, (int64_t)(device->buffer * info->defaultSampleRate));
     PaStreamParameters output = {index, device->channels, paFloat32, device->buffer, NULL};
     PaError error = Pa_OpenStream(&device->handle, NULL, &output, info->defaultSampleRate,
                                   paFramesPerBufferUnspecified, paNoFlag, fill_buffer, device);
