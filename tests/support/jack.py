@@ -43,7 +43,8 @@ class Jack:
         # One name for each test program, since JACK's table of servers is small and keeps the
         # names of those that were killed.
         name = f"petrichor-test-{os.getpid()}"
-        self.environment = {**os.environ, "JACK_DEFAULT_SERVER": name,
+        # Without ALSA, whose plug-ins look for the machine's own servers, and leak when unloaded.
+        self.environment = {**no_device(), "JACK_DEFAULT_SERVER": name,
                             "JACK_NO_AUDIO_RESERVATION": "1", "JACK_NO_START_SERVER": "1"}
         self.server = self.start("jackd", "-n", name, "--no-realtime", "-S", "-t", 2000, "-d",
                                  "dummy", "-r", RATE, "-p", period, **QUIET)
