@@ -128,7 +128,7 @@ const Command play_command = {
             {"--cycles", "N", "stop after this many cycles"},
             {"--device", "NAME", "the sound device, by its number or part of its name"},
             {"--buffer", "SECONDS",
-             "sound held ready for the device; raise it if it crackles (0.05)"},
+             "sound held ready for the device; raise it if it crackles (0.1)"},
             {"--dirt", "[HOST:PORT]", "play through SuperDirt instead (127.0.0.1:57120)"},
             {"--sampler", NULL, "with --dirt, play through the sampler as well"},
             {"--latency", "SECONDS", "how far ahead of their time events are sent (0.1)"},

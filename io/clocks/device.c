@@ -60,7 +60,7 @@ Clock *device_clock_open(const OutputContext *opening) {
     // A device fills its buffer and one period at once, and may then wait a second or two before it
     // starts to play. Only a callback after that tells when frames are heard.
     Stream *stream = device_stream(device);
-    int64_t filled = (int64_t)(1.75 * device_buffer(device) * (double)device_rate(device));
+    int64_t filled = (int64_t)(1.5 * device_buffer(device) * (double)device_rate(device));
     while (stream_status(stream).pulled <= filled && device_is_alive(device, monotonic_seconds()))
         sleep_seconds(0.001);
     if (opening->settings->buffer > 0 && device_buffer(device) == 0)

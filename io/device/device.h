@@ -6,8 +6,9 @@
 
 typedef struct Device Device;
 
-// Sound servers crackle on a busy machine with less than about 35 ms.
-#define BUFFER_SECONDS_DEFAULT 0.05
+// Half of this is enough while each core has one other job, but not while it has several. It also
+// leaves PipeWire at its usual period.
+#define BUFFER_SECONDS_DEFAULT 0.1
 #define BUFFER_SECONDS_MIN 0.001
 #define BUFFER_SECONDS_MAX 1.0
 

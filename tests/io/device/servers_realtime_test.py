@@ -41,13 +41,13 @@ class ServersTest(unittest.TestCase):
 
     def test_an_underflow_is_counted_and_alsa_says_nothing(self):
         start_pulseaudio(self.box)
-        player = self.box.play("-e", PIECE, "--buffer", 0.1)
+        player = self.box.play("-e", PIECE, "--buffer", 0.06)
         before = self.status()["underflows"]
         player.send_signal(signal.SIGSTOP)
         time.sleep(0.5)
         player.send_signal(signal.SIGCONT)
         wait_until(lambda: self.status()["underflows"] > before, "the count", 20)
-        wait_until(lambda: "try --buffer 0.2" in self.box.said("player.txt"), "the advice", 20)
+        wait_until(lambda: "try --buffer 0.12" in self.box.said("player.txt"), "the advice", 20)
         self.assertRegex(self.box.send("status"), r"\d+ underflow")
         self.assertNotIn("ALSA", self.box.said("player.txt"))
 
