@@ -71,8 +71,8 @@ void sampler_report(Sampler *sampler) {
 }
 
 static bool is_first_of_kind(Sampler *sampler, const char *kind, const char *name) {
-    char key[FAILURE_MESSAGE_MAX];
-    snprintf(key, sizeof key, "%s %s", kind, name);
+    char key[2 * FAILURE_MESSAGE_MAX];
+    snprintf(key, sizeof key, "%s %.*s", kind, FAILURE_MESSAGE_MAX, name);
     return is_first_mention(&sampler->said, key);
 }
 

@@ -4,6 +4,7 @@
 
 #include "dsl/assemble/control_warnings.h"
 #include "dsl/assemble/draft.h"
+#include "dsl/assemble/mixing.h"
 
 // Source spans are 32 bits wide, and a longer text would pass the limit on syntax anyway.
 enum { TEXT_BYTES_MAX = 64 << 20 };
@@ -180,6 +181,7 @@ static void load_statements(Loader *loader, LoadOptions options) {
         run_postponed(loader, section, false);
     if (!holds_any(&all, is_play_line) && !loader->exhausted)
         add_default_voices(loader);
+    finish_mixing(loader);
     VEC_EACH (section, loader->sections)
         run_postponed(loader, section, true);
     finish_lets(loader);
@@ -194,6 +196,7 @@ static void load_text(Loader *loader, LoadOptions options) {
     if (options.allow_bare_expression && parse_bare_expression(&loader->parser, &pattern)) {
         apply_overrides(loader, options);
         add_voice(loader, "main", pattern.at, &pattern);
+        finish_mixing(loader);
         if (loader->reporter.diagnostics->error_count == 0)
             warn_of_controls(loader);
     } else {

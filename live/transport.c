@@ -1,5 +1,7 @@
 #include "live/transport.h"
 
+#include "audio/desk/desk_cue.h"
+
 #include <math.h>
 
 static void pass_onset(void *context, const Onset *onset) {
@@ -20,6 +22,16 @@ static void pass_onset(void *context, const Onset *onset) {
 static void pass_glide(void *context, const Onset *onset) {
     const Transport *transport = context;
     transport->sink.glide(transport->sink.context, onset);
+}
+
+static void pass_desk(void *context, const DeskChange *change) {
+    const Transport *transport = context;
+    DeskChange copy = *change;
+    if (copy.target == MIX_VOICE)
+        copy.index = transport->voice_numbers.items[copy.index];
+    if (copy.key != NO_VOICE)
+        copy.key = transport->voice_numbers.items[copy.key];
+    transport->sink.desk(transport->sink.context, &copy);
 }
 
 static void play_generation(Transport *transport, Generation generation, bool needs_past) {
@@ -69,8 +81,8 @@ static int64_t steps_until(const Transport *transport, Rat until) {
 }
 
 void transport_advance(Transport *transport, Rat until) {
-    OnsetSink filter = {transport, pass_onset, transport->sink.glide ? pass_glide : NULL, NULL,
-                        NULL};
+    OnsetSink filter = {transport, pass_onset, transport->sink.glide ? pass_glide : NULL,
+                        .desk = transport->sink.desk ? pass_desk : NULL};
     transport->sequencer.steps_max = steps_until(transport, until);
     if (!transport->paused)
         sequencer_advance(&transport->sequencer, &transport->tempo, until, &filter);
@@ -95,7 +107,7 @@ void transport_take(Transport *transport, TransportChange *change, int64_t frame
     bool jumps = rat_valid(change->seek_to);
     transport->floor = transport->sequencer.next = jumps ? change->seek_to : change->at;
     if (jumps || transport->paused) {
-        sequencer_free(&transport->sequencer);
+        sequencer_restart(&transport->sequencer);
         transport->tempo = tempo_map(transport->tempo.rate, change->cps, transport->floor, frame);
     } else if (!rat_equal(change->cps, transport->tempo.cps)) {
         transport->tempo = tempo_changed(&transport->tempo, change->at, change->cps);

@@ -153,6 +153,7 @@ static void make_only_voice(Piece *piece, Net *net, bool endless) {
     Value layers[] = {call(piece, "emits", &heard, NULL, 0),
                       call(piece, "unfold", &heard, NULL, 0)};
     piece->voices.count = 0;
+    piece_drop_buses(piece);
     VEC_PUSH(piece->voices,
              (Voice){.name = "witness", .pattern = call(piece, "stack", NULL, layers, 2)});
     piece->end_net = endless ? NO_INDEX : (uint32_t)piece->nets.count - 1;

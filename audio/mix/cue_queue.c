@@ -79,6 +79,8 @@ int64_t cue_queue_cancel(CueQueue *queue, const Cue *by) {
         if ((cue->kind == CUE_NOTE || cue->kind == CUE_GLIDE) &&
             (by->kind == CUE_HUSH ? cue->frame : cue->origin) >= by->frame)
             continue;
+        if (cue->kind == CUE_DESK && by->kind == CUE_RETRACT && cue->origin >= by->frame)
+            continue;
         if (cue->kind == CUE_NOTE)
             onsets_end = MAX_OF(onsets_end, cue->frame + 1);
         exchange(queue, place, kept);

@@ -1,5 +1,6 @@
 #include "audio/mix/mixer.h"
 
+#include "audio/desk/router.h"
 #include "audio/effects/limiter.h"
 #include "audio/mix/bus_repeater.h"
 #include "audio/mix/cue_queue.h"
@@ -20,9 +21,12 @@ struct Mixer {
     MixerSettings settings;
     CueQueue queue;
     size_t slots_prefaulted; // of the queue; kept by the thread that sends cues
+    bool desk_prefaulted;    // likewise
     NotePool *pools[SHARES]; // one for each thread
     size_t pool_count;
     BusRepeater repeater;
+    Router router;
+    Desk *desk;
     Orbits *orbits;
     Limiter *limiter;
 
@@ -56,11 +60,15 @@ Mixer *mixer_new(MixerSettings settings) {
             mask |= 1U << share;
         mixer->pools[thread] = note_pool_new(settings.kernels, settings.rate, settings.voice, mask);
     }
-    mixer->orbits = orbits_new(settings.kernels, settings.rate);
     if (settings.limited) {
         mixer->limiter = limiter_create(settings.rate);
         mixer->frames_to_skip = limiter_latency(mixer->limiter);
     }
+    size_t lead = settings.lead_frames > 0 ? settings.lead_frames + mixer_reach(mixer) : 0;
+    mixer->desk =
+        desk_new(settings.kernels, settings.rate, settings.leader ? settings.leader->desk : NULL,
+                 (lead + BLOCK_FRAMES - 1) / BLOCK_FRAMES);
+    mixer->orbits = orbits_new(settings.kernels, mixer->desk, settings.rate);
     size_t blocks = threads > 1 ? THREADED_BLOCKS : 1;
     mixer->shares = rows_allocate(blocks, sizeof *mixer->shares);
     mixer->made = memory_zeroed(blocks * BLOCK_FRAMES, sizeof *mixer->made);
@@ -72,7 +80,10 @@ void mixer_prefault(Mixer *mixer) {
     assert(mixer->pool_count == 1);
     memory_prefault(mixer->queue.order, capacity * sizeof *mixer->queue.order);
     memory_prefault(mixer->due, capacity * sizeof(const Cue *));
-    memory_prefault(mixer->shares, sizeof *mixer->shares);
+    memory_prefault(&mixer->router, sizeof mixer->router);
+    for (Buses *share = *mixer->shares; share < *mixer->shares + SHARES; share++)
+        memory_prefault(share,
+                        (size_t)((char *)share->sides[bus_index(ORBITS, 0)] - (char *)share));
     note_pool_prefault(mixer->pools[0]);
 }
 
@@ -81,6 +92,13 @@ void mixer_prefault_for(Mixer *mixer, const Cue *cue, size_t waiting) {
         memory_prefault(&mixer->queue.slots[mixer->slots_prefaulted++], sizeof(WaitingCue));
     if (cue->kind == CUE_NOTE)
         orbits_prefault(mixer->orbits, &cue->note);
+    if (cue->kind != CUE_DESK || mixer->desk_prefaulted)
+        return;
+    mixer->desk_prefaulted = true;
+    desk_prefault(mixer->desk);
+    for (Buses *share = *mixer->shares; share < *mixer->shares + SHARES; share++)
+        memory_prefault(share->sides[bus_index(ORBITS, 0)],
+                        sizeof share->sides[0] * DESK_CHANNELS * BUS_KINDS);
 }
 
 void mixer_free(Mixer *mixer) {
@@ -88,6 +106,7 @@ void mixer_free(Mixer *mixer) {
         note_pool_free(mixer->pools[i]);
     bus_repeater_free(&mixer->repeater);
     orbits_free(mixer->orbits);
+    desk_free(mixer->desk);
     if (mixer->limiter)
         limiter_free(mixer->limiter);
     cue_queue_free(&mixer->queue);
@@ -130,6 +149,7 @@ static void take_due_cues(Mixer *mixer) {
     mixer->due_count = 0;
     for (Cue *cue; (cue = cue_queue_take(&mixer->queue, end));) {
         cue->frame = MAX_OF(cue->frame, now);
+        router_route(&mixer->router, cue);
         mixer->due[mixer->due_count++] = cue;
     }
 }
@@ -141,13 +161,20 @@ static const Cue *next_due(const Mixer *mixer, size_t *taken, size_t block) {
     return in_block ? mixer->due[(*taken)++] : NULL;
 }
 
+static void cue_pool(NotePool *pool, const Cue *cue) {
+    if (cue->kind != CUE_DESK)
+        note_pool_cue(pool, cue);
+    else if (cue->desk.opens)
+        note_pool_visit(pool, router_move_note, (void *)cue);
+}
+
 static void render_notes(void *context, size_t thread) {
     const Mixer *mixer = context;
     uint64_t former = denormals_flush();
     size_t taken = 0;
     for (size_t block = 0; block < mixer->block_count; block++) {
         for (const Cue *cue; (cue = next_due(mixer, &taken, block));)
-            note_pool_cue(mixer->pools[thread], cue);
+            cue_pool(mixer->pools[thread], cue);
         note_pool_render(mixer->pools[thread], block_frame(mixer, block), mixer->shares[block]);
     }
     denormals_restore(former);
@@ -172,6 +199,7 @@ static void interleave(float (*restrict frames)[2], const Row *restrict sides) {
 static void finish_block(Mixer *mixer, size_t block, size_t *taken) {
     int64_t frame = block_frame(mixer, block);
     for (const Cue *cue; (cue = next_due(mixer, taken, block));) {
+        desk_cue(mixer->desk, cue);
         if (cue->kind == CUE_NOTE)
             orbits_cue(mixer->orbits, cue, frame);
         if (cue->kind == CUE_FADE_OUT && mixer->fade_frames == 0) {
@@ -182,7 +210,9 @@ static void finish_block(Mixer *mixer, size_t block, size_t *taken) {
     if (mixer->repeater.period > 0)
         bus_repeater_process(&mixer->repeater, mixer->shares[block], frame);
     Row out[2] = {0};
-    if (orbits_mix(mixer->orbits, mixer->shares[block], frame, out))
+    desk_run_voices(mixer->desk, mixer->shares[block], frame);
+    bool ringing = orbits_mix(mixer->orbits, mixer->shares[block], frame, out);
+    if (desk_run_master(mixer->desk, out) || ringing)
         mixer->effects_end = frame + BLOCK_FRAMES;
     if (mixer->fade_frames > 0)
         fade_out(mixer, frame, out);

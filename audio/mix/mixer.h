@@ -6,6 +6,8 @@
 #pragma once
 #include "audio/voices/note_pool.h"
 
+typedef struct Mixer Mixer;
+
 typedef struct {
     double rate;
     const Kernels *kernels;
@@ -16,9 +18,11 @@ typedef struct {
     // If above 0, all that the notes play comes again every so many frames, ahead of the effects.
     // Pulling may then allocate.
     int64_t repeat_frames;
+    // A stem's mixer follows the whole mix's, so that its compressors act as they do there. The
+    // leader is pulled first, by at most its `lead_frames` more.
+    const Mixer *leader;
+    size_t lead_frames;
 } MixerSettings;
-
-typedef struct Mixer Mixer;
 
 Mixer *mixer_new(MixerSettings settings);
 void mixer_free(Mixer *mixer);

@@ -12,15 +12,17 @@ typedef struct {
 
 struct Orbits {
     const Kernels *kernels;
+    Desk *desk;
     double rate;
     unsigned awake;      // a bit for each orbit that a note has used or ducked
     unsigned prefaulted; // likewise, but kept by the thread that sends cues
     Orbit each[ORBITS];
 };
 
-Orbits *orbits_new(const Kernels *kernels, double rate) {
+Orbits *orbits_new(const Kernels *kernels, Desk *desk, double rate) {
     Orbits *orbits = rows_allocate(1, sizeof(Orbits));
     orbits->kernels = kernels;
+    orbits->desk = desk;
     orbits->rate = rate;
     for (size_t i = 0; i < ORBITS; i++) {
         orbits->each[i].delay = delay_create(rate);
@@ -59,38 +61,20 @@ void orbits_cue(Orbits *orbits, const Cue *cue, int64_t block_frame) {
                      orbits->rate);
 }
 
-static void add_sides(const Kernels *kernels, Row sum[2], const Row sides[2]) {
-    kernels->add(&sum[0], &sides[0]);
-    kernels->add(&sum[1], &sides[1]);
-}
-
-// Adds up a bus in the first share that uses it; NULL if none does.
-static Row *gather(const Kernels *kernels, Buses shares[SHARES], size_t bus) {
-    Row *sum = NULL;
-    for (size_t share = 0; share < SHARES; share++) {
-        if (!bus_is_used(&shares[share], bus))
-            continue;
-        if (sum)
-            add_sides(kernels, sum, shares[share].sides[bus]);
-        else
-            sum = shares[share].sides[bus];
-    }
-    return sum;
-}
-
 static bool mix_orbit(Orbits *orbits, int index, Buses shares[SHARES], int64_t frame, Row out[2]) {
     static const Row silence[2];
     const Kernels *kernels = orbits->kernels;
     Orbit *orbit = &orbits->each[index];
     const Row *duck = ducker_gain(&orbit->ducker, frame);
-    Row *sound = gather(kernels, shares, bus_index(index, BUS_DIRECT));
-    const Row *delay = gather(kernels, shares, bus_index(index, BUS_DELAY));
-    const Row *room = gather(kernels, shares, bus_index(index, BUS_ROOM));
+    Row *sound = buses_gather(kernels, shares, bus_index(index, BUS_DIRECT));
+    const Row *delay = buses_gather(kernels, shares, bus_index(index, BUS_DELAY));
+    const Row *room = buses_gather(kernels, shares, bus_index(index, BUS_ROOM));
     bool ringing =
         delay || room || delay_is_ringing(orbit->delay) || reverb_is_ringing(orbit->reverb);
     delay = delay || delay_is_idle(orbit->delay) ? delay : silence;
     room = room || reverb_is_idle(orbit->reverb) ? room : silence;
-    if (!sound && !delay && !room)
+    bool has_strip = desk_has_orbit(orbits->desk, index);
+    if (!sound && !delay && !room && !has_strip)
         return false;
     Row only_effects[2];
     if (!sound)
@@ -104,7 +88,9 @@ static bool mix_orbit(Orbits *orbits, int index, Buses shares[SHARES], int64_t f
                        BLOCK_FRAMES, frame);
     for (size_t side = 0; side < 2 && duck; side++)
         kernels->multiply(&sound[side], duck);
-    add_sides(kernels, out, sound);
+    if (has_strip)
+        desk_run_orbit(orbits->desk, index, sound);
+    sides_add(kernels, out, sound);
     return ringing;
 }
 

@@ -1,12 +1,12 @@
 // The orbits: each has a delay and a reverb that its notes send to, and can be ducked. Only notes
 // that send to an effect change its settings, so a dry note leaves the echoes alone.
 #pragma once
-#include "audio/voices/note_pool.h"
+#include "audio/desk/desk.h"
 
 typedef struct Orbits Orbits;
 
 // Only this allocates.
-Orbits *orbits_new(const Kernels *kernels, double rate);
+Orbits *orbits_new(const Kernels *kernels, Desk *desk, double rate);
 void orbits_free(Orbits *orbits);
 // For mixer_prefault: the effects that the note is the first to need.
 void orbits_prefault(Orbits *orbits, const Note *note);

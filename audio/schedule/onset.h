@@ -25,6 +25,8 @@ typedef struct {
 // A glide takes this long, and they come no oftener: about 10 ms, too slow to click.
 enum { GLIDE_FRAMES = 512 };
 
+typedef struct DeskChange DeskChange;
+
 // Where timed events go. All but `onset` may be NULL.
 typedef struct {
     void *context;
@@ -35,6 +37,8 @@ typedef struct {
     void (*hush)(void *context, int64_t frame);
     // From that frame the whole output fades, for good.
     void (*fade_out)(void *context, int64_t frame, int64_t frames);
+    // New settings for a bus's effects.
+    void (*desk)(void *context, const DeskChange *change);
 } OnsetSink;
 
 // A control's number, or `otherwise` if it is absent or not finite.

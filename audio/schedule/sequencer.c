@@ -58,6 +58,19 @@ static void advance_voice(Sequencer *sequencer, const TempoMap *tempo, uint32_t 
         sequencer->failed(sequencer->context, voice, &budget.failure);
 }
 
+static void advance_desk(Sequencer *sequencer, const TempoMap *tempo, Span span,
+                         const OnsetSink *sink) {
+    AutomationStep step = {sequencer->performance,
+                           tempo,
+                           span,
+                           sequencer->end,
+                           {.steps_left = sequencer->steps_max},
+                           sink};
+    automation_advance(&sequencer->automation, &step);
+    if (step.budget.failure.failed && sequencer->failed)
+        sequencer->failed(sequencer->context, 0, &step.budget.failure);
+}
+
 void sequencer_advance(Sequencer *sequencer, const TempoMap *tempo, Rat until,
                        const OnsetSink *sink) {
     size_t voice_count = performance_piece(sequencer->performance)->voices.count;
@@ -75,12 +88,15 @@ void sequencer_advance(Sequencer *sequencer, const TempoMap *tempo, Rat until,
         if (sink->glide)
             following_advance(&sequencer->following, sequencer->performance, tempo, span.end,
                               sequencer->steps_max, sink);
+        if (sink->desk && voice_count > 0)
+            advance_desk(sequencer, tempo, span, sink);
         sequencer->next = span.end;
     }
 }
 
 void sequencer_rewind(Sequencer *sequencer, const TempoMap *tempo, Rat cycle) {
     sequencer->next = cycle;
+    automation_rewind(&sequencer->automation, tempo_time_of(tempo, cycle).frame);
     following_rewind(&sequencer->following, tempo_time_of(tempo, cycle).frame);
 }
 
@@ -88,7 +104,13 @@ bool sequencer_has_more(const Sequencer *sequencer) {
     return !rat_valid(sequencer->end) || rat_less(sequencer->next, sequencer->end);
 }
 
-void sequencer_free(Sequencer *sequencer) {
+void sequencer_restart(Sequencer *sequencer) {
+    automation_rewind(&sequencer->automation, INT64_MIN);
     VEC_FREE(sequencer->paces);
     following_clear(&sequencer->following);
+}
+
+void sequencer_free(Sequencer *sequencer) {
+    sequencer_restart(sequencer);
+    automation_free(&sequencer->automation);
 }

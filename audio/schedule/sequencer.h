@@ -2,6 +2,7 @@
 // not depend on the size of the steps. Each voice is queried on a budget of its own, so one that
 // fails or runs away leaves the others playing.
 #pragma once
+#include "audio/schedule/automation.h"
 #include "audio/schedule/following.h"
 
 enum {
@@ -27,6 +28,7 @@ typedef struct {
     void *context;
     VEC(VoicePace) paces;
     Following following;
+    Automation automation;
 } Sequencer;
 
 // Hands over the events that start from `next` up to `until`.
@@ -36,5 +38,7 @@ void sequencer_advance(Sequencer *sequencer, const TempoMap *tempo, Rat until,
 void sequencer_rewind(Sequencer *sequencer, const TempoMap *tempo, Rat cycle);
 // Whether advancing could still hand anything over.
 bool sequencer_has_more(const Sequencer *sequencer);
+// Forgets the notes that it has started, before it goes on from another cycle.
+void sequencer_restart(Sequencer *sequencer);
 // Frees what it gathered while advancing, but not the performance. It can then go on with another.
 void sequencer_free(Sequencer *sequencer);

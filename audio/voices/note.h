@@ -4,9 +4,8 @@
 #include "audio/banks/banks.h"
 #include "audio/voices/pitch.h"
 #include "audio/voices/units.h"
+#include "engine/piece/mix.h"
 
-// As many as SuperDirt starts with; a larger index wraps.
-enum { ORBITS = 12 };
 // An endless sound or a loop stops here, so that a render's tail has an end.
 #define NOTE_SECONDS_MAX 3600.0
 

@@ -204,7 +204,7 @@ void note_pool_render_part(NotePool *pool, int64_t frame, Buses shares[SHARES], 
                            size_t parts) {
     for (size_t share = 0; share < SHARES && part == 0; share++)
         if ((pool->share_mask >> share) & 1)
-            shares[share].used = 0;
+            memset(shares[share].used, 0, sizeof shares[share].used);
     // Parts end on whole vectors of filters.
     size_t end =
         (pool->count * (part + 1) / parts + DEALT_TOGETHER - 1) / DEALT_TOGETHER * DEALT_TOGETHER;

@@ -9,9 +9,6 @@
 enum {
     // Several times what dense music uses, and a small part of one core's time.
     NOTES_MAX = 512,
-    // Notes are dealt in turn into this many sets of buses, whatever the number of threads, so that
-    // they are always added up in the same order.
-    SHARES = 4,
 };
 #define EVERY_VOICE UINT32_MAX
 

@@ -5,6 +5,7 @@
 
 #define SAMPLER CONTROL_FOR_SAMPLER
 #define DIRT 0
+#define DESK 0
 #define MIDI 0
 #define MOVES CONTROL_MOVES
 #define FOLLOWS 0
@@ -23,6 +24,7 @@ typedef enum {
 } TonePart;
 #undef SAMPLER
 #undef DIRT
+#undef DESK
 #undef MIDI
 #undef MOVES
 #undef FOLLOWS

@@ -188,6 +188,9 @@ void warn_of_controls(Loader *loader) {
     ControlSearch search = {.loader = loader};
     VEC_EACH (voice, loader->piece->voices)
         search_controls(&search, voice->pattern, NULL);
+    VEC_EACH (bus, loader->piece->buses)
+        VEC_EACH (layer, bus->layers)
+            search_controls(&search, *layer, NULL);
     VEC_EACH (section, loader->sections) {
         for (uint32_t i = 0; section->net && i < section->net->transition_count; i++) {
             const Expr *emit = section->net->transitions[i].settings.emit;

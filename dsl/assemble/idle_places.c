@@ -132,6 +132,9 @@ void warn_of_idle_places(Loader *loader) {
     IdleCheck watch = {.loader = loader, .budget.steps_left = LISTENING_STEPS};
     VEC_EACH (voice, loader->piece->voices)
         pattern_each_reading(voice->pattern, note_reading, &watch);
+    VEC_EACH (bus, loader->piece->buses)
+        VEC_EACH (layer, bus->layers)
+            pattern_each_reading(*layer, note_reading, &watch);
     VEC_EACH (section, loader->sections) {
         watch.has_inputs |= has_place(section->net, false);
         VEC_EACH (each, section->postponed)

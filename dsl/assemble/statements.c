@@ -132,6 +132,8 @@ static void run_statement(Loader *loader, Draft *draft, const Statement *stateme
         break;
     case STATEMENT_PLAY:
     case STATEMENT_FEED:
+    case STATEMENT_MIX:
+    case STATEMENT_ALL:
         postpone(loader, draft, statement);
         break;
     case STATEMENT_PLACE:

@@ -137,7 +137,7 @@ void run_postponed(Loader *loader, Section *section, bool checks) {
             run_play(loader, statement);
         else if (statement->kind == STATEMENT_FEED)
             run_feed(loader, section, postponed);
-        else
+        else if (statement->kind == STATEMENT_DIRECTIVE)
             run_check(loader, section, statement);
     }
     loader->context = (Context){0};

@@ -126,6 +126,12 @@ static void outline_statement(Outliner *outliner, const Statement *statement) {
     case STATEMENT_PLAY:
         outline_word(outliner, &statement->name, NAME_VOICE, true);
         break;
+    case STATEMENT_MIX:
+        if (statement->orbit)
+            outline_expression(outliner, statement->orbit);
+        else
+            outline_word(outliner, &statement->name, NAME_VOICE, false);
+        break;
     case STATEMENT_FEED:
         outline_node(outliner, &statement->name, NAME_PLACE, NODE_ON_ARC, outliner->owner);
         break;

@@ -34,6 +34,23 @@ static void parse_feed(Parser *parser, Statement *statement) {
     parse_assigned_value(parser, statement, "'=', as in feed PLACE = PATTERN");
 }
 
+static void parse_mix(Parser *parser, Statement *statement) {
+    Scanner *scanner = &parser->scanner;
+    statement->name = parse_node_name(parser, "a voice's name, `orbit N` or `master`");
+    const Syntax *name = &statement->name;
+    bool says_orbit = name->at.length == strlen("orbit") &&
+                      strncmp(scanner->text + name->at.offset, "orbit", name->at.length) == 0;
+    if (says_orbit && !scan_sees(scanner, "=")) {
+        Syntax orbit = parse_quantity(parser, "an orbit's number");
+        statement->orbit = KEEP(parser, orbit);
+    }
+    parse_assigned_value(parser, statement, "'=', as in mix drums = fader(0.8)");
+}
+
+static void parse_all(Parser *parser, Statement *statement) {
+    statement->value = parse_expression(parser);
+}
+
 const Loop *parse_loop(Parser *parser) {
     Scanner *scanner = &parser->scanner;
     uint32_t start = scan_start(scanner);
@@ -79,6 +96,8 @@ static bool outlives(const Statement *statement) {
     switch (statement->kind) {
     case STATEMENT_PLAY:
     case STATEMENT_FEED:
+    case STATEMENT_MIX:
+    case STATEMENT_ALL:
         return true;
     case STATEMENT_DIRECTIVE:
         return statement->directive.kind == DIRECTIVE_CHECK;
@@ -134,11 +153,16 @@ static bool parse_keyword_statement(Parser *parser, Statement *statement) {
         {"for", STATEMENT_FOR, parse_for},      {"if", STATEMENT_IF, parse_if},
         {"part", STATEMENT_PART, parse_part},   {"join", STATEMENT_JOIN, parse_join},
         {"left", STATEMENT_PORTS, parse_ports}, {"right", STATEMENT_PORTS, parse_ports},
+        {"mix", STATEMENT_MIX, parse_mix},      {"all", STATEMENT_ALL, parse_all},
     };
     const char *next = scan_peek(&parser->scanner);
     for (size_t i = 0; i < COUNT_OF(keywords); i++) {
         if (!is_word(next, keywords[i].word) || continues_as_place(next + strlen(keywords[i].word)))
             continue;
+        const char *after = skip_space(next + strlen(keywords[i].word));
+        if ((keywords[i].kind == STATEMENT_ALL && *after != '(') ||
+            (keywords[i].kind == STATEMENT_MIX && !starts_name(after) && *after != '{'))
+            return false;
         statement->kind = keywords[i].kind;
         statement->at = scan_take(&parser->scanner, strlen(keywords[i].word));
         keywords[i].parse(parser, statement);

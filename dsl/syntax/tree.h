@@ -164,6 +164,8 @@ typedef enum {
     STATEMENT_LET,
     STATEMENT_PLAY,
     STATEMENT_FEED,
+    STATEMENT_MIX,
+    STATEMENT_ALL,
     STATEMENT_PLACE,
     STATEMENT_CHAIN,
     STATEMENT_RING,
@@ -192,6 +194,7 @@ struct Statement {
             LIST(ChainStep) links;
         } chain;
         SettingList ring_settings;
+        const Syntax *orbit; // in `mix orbit N`; NULL in any other `mix`
         struct {
             const Loop *loop;
             const Block *body, *otherwise;

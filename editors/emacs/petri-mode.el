@@ -50,7 +50,7 @@
   `((,(rx bol (* blank) (group (or (seq "!" (+ alpha)) "#petri")))
      1 font-lock-preprocessor-face)
     (,(rx (or bol "{") (* blank)
-          (group (or "let" "play" "feed" "ring" "for" "part" "join" "left" "right"))
+          (group (or "let" "play" "mix" "feed" "ring" "for" "part" "join" "left" "right"))
           (+ blank) (not (any "-:+^" blank)))
      1 font-lock-keyword-face)
     (,(rx symbol-start (group (+ (or word "_"))) "(") 1 font-lock-function-name-face)

@@ -40,7 +40,7 @@ CONTROL(AMP, ("amp"), NUMBER, 0.4, -1000, 1000, SAMPLER | DIRT | MIDI | MOVES | 
         "Loudness, in a straight line; 0.4 unless set.", "s(\"bd sd\").amp(0.2)")
 CONTROL(OVERGAIN, ("overgain"), NUMBER, 0, 0, 1000, SAMPLER | DIRT | MIDI | MOVES,
         "Added to `gain` beyond its limit of 2.", "s(\"bd sd\").overgain(0.1)")
-CONTROL(PAN, ("pan"), NUMBER, 0.5, -WHOLE, WHOLE, SAMPLER | DIRT | MOVES | FOLLOWS,
+CONTROL(PAN, ("pan"), NUMBER, 0.5, -WHOLE, WHOLE, SAMPLER | DESK | DIRT | MOVES | FOLLOWS,
         "From 0, left, to 1, right.", "s(\"bd sd\").pan(\"0 1\")")
 CONTROL(CHANNEL, ("channel"), INTEGER, 0, -WHOLE, WHOLE, SAMPLER | DIRT,
         "Adds half of this to `pan`.", "s(\"bd sd\").channel(1)")
@@ -54,13 +54,13 @@ CONTROL(RELEASE, ("release", "rel"), NUMBER, 0, 0, 3600, SAMPLER | DIRT,
         "Seconds for the envelope to fall.", "s(\"bd sd\").release(0.1)")
 CONTROL(CURVE, ("curve"), NUMBER, 0, -50, 50, SAMPLER | DIRT,
         "Bends the envelope; 0 is straight.", "s(\"bd sd\").curve(-4).release(0.2)")
-CONTROL(CUTOFF, ("cutoff", "lpf", "ctf"), NUMBER, 1e6, 0, 1e6, SAMPLER | DIRT | MOVES | FOLLOWS,
+CONTROL(CUTOFF, ("cutoff", "lpf", "ctf"), NUMBER, 1e6, 0, 1e6, SAMPLER | DESK | DIRT | MOVES | FOLLOWS,
         "Low-pass filter, in Hz; `800:0.2:3` also sets `resonance` and `lpenv`.", "s(\"bd sd\").cutoff(\"400 2000\")")
-CONTROL(RESONANCE, ("resonance", "lpq"), NUMBER, 0, 0, 1, SAMPLER | DIRT | MOVES,
+CONTROL(RESONANCE, ("resonance", "lpq"), NUMBER, 0, 0, 1, SAMPLER | DESK | DIRT | MOVES,
         "Of the low-pass filter, from 0 to 1.", "s(\"bd sd\").resonance(0.2).cutoff(800)")
-CONTROL(HCUTOFF, ("hcutoff", "hpf"), NUMBER, 0, 0, 1e6, SAMPLER | DIRT | MOVES | FOLLOWS,
+CONTROL(HCUTOFF, ("hcutoff", "hpf"), NUMBER, 0, 0, 1e6, SAMPLER | DESK | DIRT | MOVES | FOLLOWS,
         "High-pass filter, in Hz.", "s(\"bd sd\").hcutoff(1000)")
-CONTROL(HRESONANCE, ("hresonance", "hpq"), NUMBER, 0, 0, 1, SAMPLER | DIRT | MOVES,
+CONTROL(HRESONANCE, ("hresonance", "hpq"), NUMBER, 0, 0, 1, SAMPLER | DESK | DIRT | MOVES,
         "Of the high-pass filter, from 0 to 1.", "s(\"bd sd\").hresonance(0.2).hcutoff(800)")
 CONTROL(BANDF, ("bandf", "bpf"), NUMBER, 0, 0, 1e6, SAMPLER | DIRT | MOVES | FOLLOWS,
         "Band-pass filter, in Hz.", "s(\"bd sd\").bandf(900)")
@@ -188,10 +188,10 @@ CONTROL(FANCHOR, ("fanchor"), NUMBER, 0, 0, 1, SAMPLER,
 CONTROL(FTYPE, ("ftype"), TEXT, 0, 0, 0, SAMPLER,
         "The kind of filter: '12db', '24db' or 'ladder'.",
         "s(\"saw*2\").ftype('ladder').cutoff(800)")
-CONTROL(DRIVE, ("drive"), NUMBER, 0.69, -2.3, 7.6, SAMPLER | MOVES,
-        "How hard the ladder filter is driven; each 0.69 doubles it.",
+CONTROL(DRIVE, ("drive"), NUMBER, 0.69, -2.3, 7.6, SAMPLER | DESK | MOVES,
+        "How hard the ladder filter, or a `mix` line's bus, is driven; 0.69 more doubles it.",
         "s(\"saw*2\").drive(2).ftype('ladder').cutoff(800)")
-CONTROL(DJF, ("djf"), NUMBER, 0.5, 0, 1, SAMPLER | DIRT | MOVES,
+CONTROL(DJF, ("djf"), NUMBER, 0.5, 0, 1, SAMPLER | DESK | DIRT | MOVES,
         "A DJ filter: low-pass below 0.5, high-pass above.", "s(\"saw*2\").djf(\"0.3 0.7\")")
 CONTROL(PENV, ("penv"), NUMBER, 1, -120, 120, SAMPLER | MOVES,
         "Semitones by which an envelope moves the pitch.", "s(\"saw*2\").penv(12).pdecay(0.1)")
@@ -296,4 +296,49 @@ CONTROL(RINGDF, ("ringdf"), NUMBER, 0, -20000, 20000, SAMPLER | DIRT,
         "s(\"saw*2\").ringdf(500).ringf(300).ring(1)")
 CONTROL(BANK, ("bank"), TEXT, 0, 0, 0, SAMPLER,
         "The drum machine, pack or SoundFont that `s` is taken from.", "s(\"bd sd\").bank('tr909')")
+CONTROL(FADER, ("fader"), NUMBER, 1, 0, 16, DESK,
+        "The level of a voice's sum, in a straight line; 0.5 is 6 dB down.",
+        "s(\"bd sd\").fader(0.5)")
+CONTROL(EQLOW, ("eqlow"), NUMBER, 0, -60, 24, DESK,
+        "Decibels added to the lows of a voice's sum.",
+        "s(\"bd sd\").eqlow(-6)")
+CONTROL(EQMID, ("eqmid"), NUMBER, 0, -60, 24, DESK,
+        "Decibels added to its middle.",
+        "s(\"bd sd\").eqmid(3)")
+CONTROL(EQHIGH, ("eqhigh"), NUMBER, 0, -60, 24, DESK,
+        "Decibels added to its highs.",
+        "s(\"bd sd\").eqhigh(3)")
+CONTROL(EQLOWF, ("eqlowf"), NUMBER, 200, 20, 20000, DESK,
+        "Where the lows end, in Hz.",
+        "s(\"bd sd\").eqlowf(120).eqlow(3)")
+CONTROL(EQMIDF, ("eqmidf"), NUMBER, 1000, 20, 20000, DESK,
+        "The centre of the middle, in Hz.",
+        "s(\"bd sd\").eqmidf(400).eqmid(-4)")
+CONTROL(EQMIDQ, ("eqmidq"), NUMBER, 1, 0.1, 30, DESK,
+        "How narrow the middle is.",
+        "s(\"bd sd\").eqmidq(4).eqmid(-9)")
+CONTROL(EQHIGHF, ("eqhighf"), NUMBER, 4000, 20, 20000, DESK,
+        "Where the highs start, in Hz.",
+        "s(\"bd sd\").eqhighf(8000).eqhigh(3)")
+CONTROL(CHORUS, ("chorus"), NUMBER, 0, 0, 1, DESK,
+        "How much chorus a voice's sum has, from 0 to 1.",
+        "s(\"bd sd\").chorus(0.5)")
+CONTROL(COMPRESSOR, ("compressor"), NUMBER, -30, -100, 0, DESK,
+        "Turns down what passes this many decibels; `threshold:ratio:knee:attack:release`.",
+        "s(\"bd sd\").compressor(\"-20:4\")")
+CONTROL(COMPRESSORRATIO, ("compressorRatio"), NUMBER, 10, 1, 100, DESK,
+        "The decibels over the threshold that become one.",
+        "s(\"bd sd\").compressorRatio(4)")
+CONTROL(COMPRESSORKNEE, ("compressorKnee"), NUMBER, 10, 0, 40, DESK,
+        "The decibels over which it eases in.",
+        "s(\"bd sd\").compressorKnee(0)")
+CONTROL(COMPRESSORATTACK, ("compressorAttack"), NUMBER, 0.005, 0, 1, DESK,
+        "Seconds that it takes to turn down.",
+        "s(\"bd sd\").compressorAttack(0.02)")
+CONTROL(COMPRESSORRELEASE, ("compressorRelease"), NUMBER, 0.05, 0, 10, DESK,
+        "Seconds that it takes to let go.",
+        "s(\"bd sd\").compressorRelease(0.2)")
+CONTROL(SIDECHAIN, ("sidechain"), TEXT, 0, 0, 0, DESK,
+        "The voice that the compressor listens to.",
+        "s(\"bd sd\").sidechain('main')")
 // clang-format on

@@ -10,6 +10,7 @@ enum {
     SAMPLER = CONTROL_FOR_SAMPLER,
     DIRT = CONTROL_FOR_DIRT,
     MIDI = CONTROL_FOR_MIDI,
+    DESK = CONTROL_FOR_DESK,
     MOVES = CONTROL_MOVES,
     FOLLOWS = CONTROL_FOLLOWS
 };
@@ -35,6 +36,10 @@ ControlFields control_fields(ControlId id) {
         [CONTROL_FM] = {2, {CONTROL_FM, CONTROL_FMH}},
         [CONTROL_FMH] = {2, {CONTROL_FMH, CONTROL_FM}},
         [CONTROL_PW] = {3, {CONTROL_PW, CONTROL_PWRATE, CONTROL_PWSWEEP}},
+        [CONTROL_COMPRESSOR] = {5,
+                                {CONTROL_COMPRESSOR, CONTROL_COMPRESSORRATIO,
+                                 CONTROL_COMPRESSORKNEE, CONTROL_COMPRESSORATTACK,
+                                 CONTROL_COMPRESSORRELEASE}},
         [CONTROL_DISTORT] = {2, {CONTROL_DISTORT, CONTROL_DISTORTVOL}},
     };
     return fields[id];

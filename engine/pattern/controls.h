@@ -19,6 +19,7 @@ typedef enum {
     CONTROL_FOR_MIDI = 4,    // it goes into a MIDI message
     CONTROL_MOVES = 8,       // it can follow a signal while its note sounds, when asked to
     CONTROL_FOLLOWS = 16,    // and it follows a net or a knob unasked
+    CONTROL_FOR_DESK = 32,   // it sets an effect on a bus
 } ControlTrait;
 
 // A row of control_table.h. Its aliases and help are in the table of functions.
@@ -48,6 +49,10 @@ typedef struct {
 ControlFields control_fields(ControlId id);
 // The words that a control takes, ending with NULL; or NULL if it takes any.
 const char *const *control_words(ControlId id);
+// On a note, such a control works on the sum of the note's voice.
+static inline bool control_is_only_for_desk(ControlId id) {
+    return control_is(id, CONTROL_FOR_DESK) && !control_is(id, CONTROL_FOR_SAMPLER);
+}
 
 // A user's own controls, from p('name', VALUE), on one event.
 enum { CUSTOM_CONTROLS_MAX = 32 };

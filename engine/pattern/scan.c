@@ -151,8 +151,10 @@ typedef struct {
 
 // A signal is read once, where the event starts. Anything else may cut the event into pieces, of
 // which only the first matters for onsets.
-static ScanView view_of_argument(const ScanView *view, const Event *event, Value argument) {
-    if (event_has_onset(event) && (node_traits(argument) & TRAIT_SIGNAL)) {
+static ScanView view_of_argument(const Scan *scan, const ScanView *view, const Event *event,
+                                 Value argument) {
+    if (event_has_onset(event) && (node_traits(argument) & TRAIT_SIGNAL) &&
+        !scan->reads_signals_now) {
         Rat onset = view_onset(view, event);
         return (ScanView){view->frame, {onset, onset}, true, view->frame.step < 0, false};
     }
@@ -171,7 +173,7 @@ static void change_sampled(Scan *scan, SampledCall *change, Event *event, size_t
         return;
     }
     size_t item = change->sampled[next], first = scan->count;
-    ScanView view = view_of_argument(change->visit.view, event, node->items[item]);
+    ScanView view = view_of_argument(scan, change->visit.view, event, node->items[item]);
     scan_pattern(scan, node->items[item], &view);
     size_t end = scan->count;
     if (end == first + 1) // the usual case: the result may take its place

@@ -27,6 +27,7 @@ struct Scan {
     Event *events; // moves whenever one is added
     size_t count, capacity;
     uint64_t seed;
+    bool reads_signals_now; // and not where each event starts
     const BoundValue *bound;
     unsigned depth; // of the patterns that nets have handed over on the way here
 };

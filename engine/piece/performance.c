@@ -213,5 +213,9 @@ Repeat performance_repeat(Performance *performance, Budget *budget) {
     Repeat all = {budget->steps_left < 0 ? REPEAT_UNKNOWN : REPEAT_ENDS, RAT_ZERO, RAT_ZERO};
     VEC_EACH (voice, performance->piece->voices)
         all = repeat_together(all, pattern_repeat(&query, voice->pattern));
+    // A slow sweep makes a loop longer, but does not keep a piece going once its notes are over.
+    VEC_EACH (bus, performance->piece->buses)
+        for (size_t i = 0; all.kind == REPEAT_LOOPS && i < bus->layers.count; i++)
+            all = repeat_together(all, pattern_repeat(&query, bus->layers.items[i]));
     return all;
 }

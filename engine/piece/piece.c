@@ -12,6 +12,12 @@ Piece *piece_new(void) {
     return piece;
 }
 
+void piece_drop_buses(Piece *piece) {
+    VEC_EACH (bus, piece->buses)
+        VEC_FREE(bus->layers);
+    VEC_FREE(piece->buses);
+}
+
 void piece_free(Piece *piece) {
     if (!piece)
         return;
@@ -19,6 +25,7 @@ void piece_free(Piece *piece) {
         net_free(*net);
     VEC_FREE(piece->nets);
     VEC_FREE(piece->voices);
+    piece_drop_buses(piece);
     VEC_FREE(piece->checks);
     VEC_FREE(piece->sample_folders);
     store_free(piece->store);
@@ -37,6 +44,13 @@ void piece_add_blank_net(Piece *piece) {
 uint32_t piece_find_net(const Piece *piece, const char *name) {
     for (uint32_t i = 0; i < piece->nets.count; i++)
         if (strcmp(piece->nets.items[i]->name, name) == 0)
+            return i;
+    return NO_INDEX;
+}
+
+uint32_t piece_find_voice(const Piece *piece, const char *name) {
+    for (uint32_t i = 0; i < piece->voices.count; i++)
+        if (strcmp(piece->voices.items[i].name, name) == 0)
             return i;
     return NO_INDEX;
 }

@@ -1,6 +1,7 @@
 // A loaded piece: nets, voices and tempo. It never changes, so any thread may read it.
 #pragma once
 #include "engine/net/net.h"
+#include "engine/piece/mix.h"
 
 typedef struct {
     const char *name;
@@ -23,6 +24,7 @@ typedef struct Piece {
     const char *text; // what source spans point into
     VEC(Net *) nets;
     VEC(Voice) voices; // with no `play` line, one for each net, named after it
+    VEC(MixBus) buses; // those that have effects, and side chains
     VEC(Check) checks;
     VEC(const char *) sample_folders; // as written
     Rat cps, quantize;
@@ -35,9 +37,12 @@ typedef struct Piece {
 // An empty piece with the default tempo.
 Piece *piece_new(void);
 void piece_free(Piece *piece);
+// For whoever replaces its voices, which the buses know by number.
+void piece_drop_buses(Piece *piece);
 
 // Gives a piece that has no net an empty one, which has ended, for formulas about its voices.
 void piece_add_blank_net(Piece *piece);
 
 // NO_INDEX if there is none.
 uint32_t piece_find_net(const Piece *piece, const char *name);
+uint32_t piece_find_voice(const Piece *piece, const char *name);

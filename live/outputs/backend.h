@@ -13,6 +13,7 @@ typedef struct {
     // Outputs are offered an onset in turn. Returns true to keep it from those that come later.
     bool (*play)(Output *output, const Onset *onset);
     void (*glide)(Output *output, const Onset *onset);
+    void (*desk)(Output *output, const DeskChange *change);
     // A hush, or a fade-out.
     void (*stop)(Output *output, const Cue *cue);
     void (*retract)(Output *output, int64_t frame, Rat cycle);

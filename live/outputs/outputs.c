@@ -151,6 +151,17 @@ static void play(void *context, const Onset *onset) {
                           "a voice is meant for MIDI, but there is no port: give --midi");
 }
 
+static void desk(void *context, const DeskChange *change) {
+    bool heard = false;
+    EACH_OUTPUT((Outputs *)context, desk) {
+        output->backend->desk(output, change);
+        heard = true;
+    }
+    if (!heard && change->settings.on != 0)
+        outputs_warn_once(context, NOWHERE,
+                          "the desk's effects work only on the built-in sampler's sound");
+}
+
 static void glide(void *context, const Onset *onset) {
     EACH_OUTPUT((Outputs *)context, glide)
     output->backend->glide(output, onset);
@@ -171,7 +182,7 @@ static void fade_out(void *context, int64_t frame, int64_t frames) {
 
 OnsetSink outputs_sink(Outputs *outputs) {
     // Glides cost the sequencer work, so they are asked for only if something takes them.
-    OnsetSink sink = {outputs, play, NULL, hush, fade_out};
+    OnsetSink sink = {outputs, play, NULL, hush, fade_out, desk};
     EACH_OUTPUT(outputs, glide)
     sink.glide = glide;
     return sink;

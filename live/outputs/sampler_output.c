@@ -78,6 +78,11 @@ static void retry_waiting(Output *output) {
     sampler_report(&live->sampler);
 }
 
+static void desk(Output *output, const DeskChange *change) {
+    Cue cue = cue_for_desk(change);
+    stream_send(((SamplerOutput *)output)->stream, &cue);
+}
+
 static void glide(Output *output, const Onset *onset) {
     SamplerOutput *live = (SamplerOutput *)output;
     Cue cue = sampler_glide(&live->sampler, onset);
@@ -132,6 +137,7 @@ bool sampler_output_add(Outputs *outputs, Stream *stream, double rate, const Sou
                         const Strings *folders, Failure *failure) {
     static const OutputBackend backend = {.play = play,
                                           .glide = glide,
+                                          .desk = desk,
                                           .stop = stop,
                                           .retract = retract,
                                           .commit = commit,

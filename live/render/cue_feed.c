@@ -47,6 +47,10 @@ static void add_glide(void *context, const Onset *onset) {
     add_cue(feed, sampler_glide(&feed->sampler, onset));
 }
 
+static void add_desk(void *context, const DeskChange *change) {
+    add_cue(context, cue_for_desk(change));
+}
+
 static void add_hush(void *context, int64_t frame) {
     add_cue(context, (Cue){.kind = CUE_HUSH, .frame = frame});
 }
@@ -57,7 +61,7 @@ static void add_fade_out(void *context, int64_t frame, int64_t frames) {
 
 void cue_feed_until(CueFeed *feed, int64_t frame) {
     const Score *score = feed->score;
-    OnsetSink sink = {feed, add_onset, add_glide, add_hush, add_fade_out};
+    OnsetSink sink = {feed, add_onset, add_glide, add_hush, add_fade_out, add_desk};
     int64_t early = (int64_t)(ONSET_EARLY_SECONDS_MAX * feed->sampler.rate);
     int64_t until = frame + (int64_t)mixer_reach(feed->mixers.items[0]);
     while (!feed->failed) {

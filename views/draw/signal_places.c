@@ -12,6 +12,8 @@ SignalPlaces signal_places(const Piece *piece) {
     SignalPlaces found = {0};
     KeySet nodes = {0}, places = {0};
     VEC(Value) waiting = {0};
+    VEC_EACH (bus, piece->buses)
+        VEC_APPEND(waiting, bus->layers.items, bus->layers.count);
     for (size_t i = piece->voices.count; i-- > 0;)
         VEC_PUSH(waiting, piece->voices.items[i].pattern);
     while (waiting.count > 0) {

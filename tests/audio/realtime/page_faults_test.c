@@ -32,6 +32,15 @@ static long faults_in_pulls(Stream *stream, const Medley *medley) {
 TEST(the_callback_touches_no_fresh_page) {
     Medley medley;
     medley_make(&medley, 5, 2000, FRAMES, true);
+    // Every effect, on a voice, an orbit and the master.
+    ControlSet controls = {0};
+    for (size_t i = 0; i < BUS_EFFECTS; i++)
+        controls_put(&controls, bus_effects[i]->controls[0], 0.7);
+    for (MixTarget target = MIX_VOICE; target <= MIX_MASTER; target++) {
+        DeskChange change = {.frame = BUFFER, .target = target, .key = 0};
+        bus_settings_from(&change.settings, &controls);
+        VEC_PUSH(medley.cues, cue_for_desk(&change));
+    }
     // The first stream brings in the code and the stack. It is kept, so that the second is not
     // given its pages.
     Stream *first = stream_new(TEST_RATE, true, true), *second = stream_new(TEST_RATE, true, true);
