@@ -23,7 +23,7 @@ static struct {
     int64_t work_left;
 } current;
 
-// NOLINTBEGIN(readability-non-const-parameter): nauty fixes these types.
+// NOLINTBEGIN(misc-unused-parameters,readability-non-const-parameter): nauty fixes these.
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
 static void on_generator(int count, int *image, int *orbits, int orbit_count, int fixed, int n) {
@@ -45,7 +45,7 @@ static void on_node(graph *g, int *lab, int *ptn, int level, int cells, int targ
     *late.nauty_kill_request |= (current.work_left -= n) < 0 || level > LEVELS_MAX ||
                                 effort_cancelled(&current.problem->question->search.effort);
 }
-// NOLINTEND(readability-non-const-parameter)
+// NOLINTEND(misc-unused-parameters,readability-non-const-parameter)
 
 static sparsegraph adjacency_of(const Graph *drawn) {
     size_t count = drawn->colours.count, ends = drawn->ends.count;
