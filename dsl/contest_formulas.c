@@ -10,19 +10,19 @@ typedef struct {
     const char *element;
     KeySet keys;
     Indices nodes; // of each key
-} Directory;
+} NodeIndex;
 
 typedef struct {
     const Net *net;
     Arena *arena;
     Failure *failure;
-    Directory places, transitions;
+    NodeIndex places, transitions;
     Text text;
     VEC(FormulaTerm) terms; // of the atom that is being read
     __int128 constant;      // and its sum of constants
 } PropertyReader;
 
-static void enter(Directory *directory, const char *key, uint32_t node) {
+static void enter(NodeIndex *directory, const char *key, uint32_t node) {
     if (key && key_set_add(&directory->keys, key, strlen(key)) == directory->nodes.count)
         VEC_PUSH(directory->nodes, node);
 }
@@ -67,7 +67,7 @@ static void write_name(Text *text, const char *name) {
     text_format(text, "%s%s%s", quote, name, quote);
 }
 
-static bool read_nodes(PropertyReader *reader, const Xml *list, const Directory *directory,
+static bool read_nodes(PropertyReader *reader, const Xml *list, const NodeIndex *directory,
                        int sign) {
     const Net *net = reader->net;
     bool places = directory == &reader->places;
@@ -248,7 +248,7 @@ static ContestFormulas read_set(PropertyReader *reader, const Xml *root) {
     return (ContestFormulas){formulas, count};
 }
 
-static void directory_free(Directory *directory) {
+static void directory_free(NodeIndex *directory) {
     key_set_free(&directory->keys);
     VEC_FREE(directory->nodes);
 }

@@ -9,9 +9,11 @@
 
 // nauty recurses once for each vertex that it singles out.
 enum { LEVELS_MAX = 2000 };
+// It remembers automorphisms, two sets of vertices each, to prune its search.
+enum { WORKSPACE_SETS = 120 };
 
 #define NAUTY_NAMES(X)                                                                             \
-    X(sparsenauty)                                                                                 \
+    X(nauty)                                                                                       \
     X(dispatch_sparse) X(nauty_kill_request) X(nauty_freedyn) X(nautil_freedyn) X(nausparse_freedyn)
 static struct { NAUTY_NAMES(LATE_MEMBER) } late;
 
@@ -88,7 +90,12 @@ static void search(const Graph *drawn) {
                          .tc_level = 0,
                          .dispatch = late.dispatch_sparse};
     *late.nauty_kill_request = 0;
-    late.sparsenauty(&sparse, lab, ptn, orbits, &options, &(statsblk){0}, NULL);
+    // The shorter `sparsenauty` would keep a workspace for each thread, and never free it.
+    int words = SETWORDSNEEDED(sparse.nv), room = WORKSPACE_SETS * words;
+    setword *workspace = NEW(setword, (size_t)room);
+    late.nauty((graph *)&sparse, lab, ptn, NULL, orbits, &options, &(statsblk){0}, workspace, room,
+               words, sparse.nv, NULL);
+    free(workspace);
     late.nauty_freedyn();
     late.nautil_freedyn();
     late.nausparse_freedyn();

@@ -70,6 +70,8 @@ void marking_free(Marking *marking) {
 }
 
 void marking_assign(Marking *marking, const Marking *source) {
+    assert(marking != source && marking->net->place_count == source->net->place_count);
+    assert(!source->queues || marking->queues);
     memcpy(marking->counts, source->counts, source->net->place_count * sizeof *source->counts);
     for (uint32_t p = 0; source->queues && p < source->net->place_count; p++) {
         TokenQueue *queue = &marking->queues[p];
@@ -85,6 +87,7 @@ void marking_assign(Marking *marking, const Marking *source) {
 }
 
 void marking_add(Marking *marking, uint32_t place, Value colour, int64_t count) {
+    assert(place < marking->net->place_count && count >= 0);
     marking->counts[place] += count;
     if (!is_queued(marking, place) || count == 0)
         return;
@@ -99,6 +102,7 @@ void marking_add(Marking *marking, uint32_t place, Value colour, int64_t count) 
 }
 
 void marking_remove(Marking *marking, uint32_t place, Value colour, int64_t count) {
+    assert(0 <= count && count <= marking->counts[place]);
     marking->counts[place] -= count;
     if (!is_queued(marking, place))
         return;
@@ -118,6 +122,7 @@ void marking_remove(Marking *marking, uint32_t place, Value colour, int64_t coun
             queue_drop(queue, i);
         }
     }
+    assert(count == 0); // all were of that colour
 }
 
 void marking_add_subnet(Marking *marking, const Marking *subnet, const uint32_t *places) {
@@ -140,6 +145,7 @@ uint32_t marking_run_count(const Marking *marking, uint32_t place) {
 }
 
 TokenRun marking_run(const Marking *marking, uint32_t place, uint32_t index) {
+    assert(index < marking_run_count(marking, place));
     return is_queued(marking, place) ? marking->queues[place].items[index]
                                      : (TokenRun){BLACK, marking->counts[place]};
 }

@@ -1,4 +1,5 @@
-// The tokens in a net's places: a count for each, and for a coloured place a run-length queue.
+// A marking: the tokens in each place. Every place has a count. A coloured place also has a queue,
+// oldest first, in which equal neighbours are one *run*: 60, 60, 64 is two runs.
 #pragma once
 #include "engine/net/net.h"
 

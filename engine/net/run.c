@@ -22,6 +22,7 @@ struct Run {
 };
 
 Run *run_new(const Net *net, const Store *store, Feeder feeder) {
+    assert(!net->rules.model);
     Run *run = NEW(Run, 1);
     *run = (Run){.subnets = subnets_performed(net), .store = store, .feeder = feeder};
     run->strands = NEW(Strand, run->subnets.count);

@@ -1,5 +1,6 @@
-// A net in performance, and the half of the firing rule that knows time and policy: rounds,
-// landings and busy spells. The run, the checker's `played` view and trace replay all step this.
+// The state of a net while it plays, and the half of the firing rule that knows about time and the
+// conflict policy: playing a round, delivering outputs when they are due, and keeping transitions
+// busy. The run, the checker's `played` view and the replay of a trace all step it.
 #pragma once
 #include "engine/net/binding.h"
 #include "engine/net/controller.h"
@@ -103,7 +104,7 @@ void state_assign(State *state, const State *source);
 // Roughly what a copy costs.
 size_t state_bytes(const State *state);
 
-// The door for tokens from outside. Adding returns how many the capacity let in; removing takes
+// For tokens from outside. Adding returns how many the capacity let in; removing takes
 // the oldest free tokens and returns how many there were.
 int64_t state_add_tokens(State *state, uint32_t place, Value colour, int64_t count);
 // More of the colour that came last.
@@ -130,7 +131,7 @@ const uint8_t *state_decode(State *state, const uint8_t *bytes);
 // A hash of the same, which is alike in every store. It overwrites `scratch`.
 uint64_t state_hash(const State *state, Bytes *scratch);
 
-// The subnet of that which is not tokens in places: what is due, whose turn it is, and the timers.
+// The part of that which is not tokens in places: what is due, whose turn it is, and the timers.
 void state_encode_timing(const State *state, Bytes *out);
 
 void state_mark(const State *state, Store *store);

@@ -1,5 +1,5 @@
 // The performance of one connected subnet, from a given state on. Once its loop is known, any later
-// time is read from the first periods, so cycle 1,000,000 costs what cycle 1 does.
+// time is read from the loop's first periods, so cycle 1,000,000 costs no more than cycle 1.
 #pragma once
 #include "engine/net/loop.h"
 
