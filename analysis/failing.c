@@ -1,6 +1,7 @@
 #include "analysis/failing.h"
 
 #include "analysis/methods.h"
+#include "analysis/skeleton.h"
 #include "analysis/space/effects.h"
 
 // Constants have been checked when the piece was loaded.
@@ -36,7 +37,7 @@ static void search_subnet(const Search *search, const Subnets *subnets, size_t s
     bool partial = false;
     for (uint32_t t = 0; t < net.transition_count; t++)
         if (subnets->of_transition[t].subnet != subnet) {
-            transition_still(&transitions[t], &net, never);
+            transition_disable(&transitions[t], &net, never);
             partial = true;
         }
     net.transitions = transitions;

@@ -18,9 +18,6 @@ bool decide_by_projection(const Question *question, Verdict *verdict);
 // For each subnet, whether a local formula names a node in it. The caller frees them.
 bool *subnets_mentioned(const Subnets *subnets, const Formula *formula);
 
-// Leaves the transition only the arc `never`, an inhibitor of weight 0 on a place that is not open.
-void transition_still(Transition *transition, const Net *net, const Arc *never);
-
 // Decides each operand of `&` or `|` on its own, since they may be about different things.
 void decide_operands(const Question *question, Verdict *verdict);
 

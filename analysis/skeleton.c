@@ -184,3 +184,11 @@ void skeleton_free(Net *skeleton) {
         arena_free(&skeleton->arena);
     free(skeleton);
 }
+
+void transition_disable(Transition *transition, const Net *net, const Arc *never) {
+    transition->settings = (Settings){0};
+    transition->plain = !net->places[never->place].coloured;
+    transition->arcs = never;
+    for (ArcKind kind = 0; kind <= ARC_KINDS; kind++)
+        transition->first_arc[kind] = kind > ARC_INHIBITOR;
+}

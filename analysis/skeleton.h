@@ -15,3 +15,6 @@ typedef enum {
 // there is nothing to erase, or if a colour may matter in that view.
 Net *skeleton_new(const Search *search, OpenArcs open_arcs);
 void skeleton_free(Net *skeleton);
+
+// Leaves the transition only the arc `never`, an inhibitor of weight 0 on a place that is not open.
+void transition_disable(Transition *transition, const Net *net, const Arc *never);

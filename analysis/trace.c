@@ -1,6 +1,5 @@
 #include "analysis/trace.h"
 
-#include "analysis/joint/witness.h"
 #include "analysis/space/position.h"
 #include "analysis/space/space.h"
 #include "engine/net/outputs.h"

@@ -74,3 +74,7 @@ bool trace_replay(Trace *trace, const Search *search);
 // fills in what they do at that time. False if one cannot fire.
 bool trace_describe_round(Trace *trace, TraceFiring *firings, size_t count, Rat at, State *state,
                           Stepper *stepper);
+
+// As trace_along and trace_replay, which call them for a joint search; see joint/witness.h.
+Trace joint_trace_along(Space *space, const Indices *states, size_t loop_from);
+bool joint_trace_replay(Trace *trace, const Search *search);

@@ -4,14 +4,7 @@
 #include "analysis/joint/step.h"
 #include "analysis/trace.h"
 
-// For a search that search_is_joint accepts.
-Explorer *joint_explorer_new(Space *space);
-
-// What the space asks of that explorer alone: any atom, and the time that an edge takes.
-bool joint_explorer_holds(Explorer *explorer, uint32_t state, const Formula *atom);
-Lapse joint_explorer_lapse(const Explorer *explorer, const Edge *edge);
-
-// The rest is for a space with such an explorer.
+// These are for a space with such an explorer.
 Joint *space_joint(Space *space);
 
 // Visits the move that an edge stands for. Returns false if it is none: time passing in a gap, or a

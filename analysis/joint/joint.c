@@ -12,6 +12,10 @@ static bool has_feed(const Net *net) {
     return false;
 }
 
+bool space_needs_joint(const Space *space) {
+    return search_is_joint(&space->search);
+}
+
 bool search_is_joint(const Search *search) {
     if (search->view != VIEW_PLAYED || search->feeds_open)
         return false;

@@ -2,7 +2,6 @@
 #include "analysis/joint/joint.h"
 
 #include "analysis/joint/rhythm.h"
-#include "analysis/methods.h"
 #include "analysis/skeleton.h"
 
 static void close_net(Joint *joint, Member *member) {
@@ -24,7 +23,7 @@ static void close_net(Joint *joint, Member *member) {
     for (uint32_t t = 0; t < net->transition_count; t++)
         if (!member->needed[member->subnets.of_transition[t].subnet] && net->place_count > 0 &&
             !places[never->place].input)
-            transition_still(&transitions[t], &member->closed, never);
+            transition_disable(&transitions[t], &member->closed, never);
     member->stepper = (Stepper){
         .binder = {.net = &member->closed, .store = joint->search.store, .exploring = true},
         .listening = member->run != NULL};

@@ -9,7 +9,7 @@ typedef enum {
     WANT_ONSETS,   // its events' times alone
     WANT_KINDS,    // also values of the usual kind, since some arithmetic is still done on them
     WANT_PRESENCE, // only that it has such a value when another pattern's event asks
-} Want;
+} RhythmNeed;
 
 typedef struct {
     Maker maker;
@@ -98,7 +98,7 @@ static bool are_halves(Value a, Value b) {
 }
 
 // A simpler pattern for a node whose items have been simplified, or BLACK.
-static Value shortcut(const Object *node, const Value *items, Want want) {
+static Value shortcut(const Object *node, const Value *items, RhythmNeed want) {
     bool alike = true;
     switch (node->op) {
     case NODE_FAST:
@@ -120,9 +120,9 @@ static Value shortcut(const Object *node, const Value *items, Want want) {
     }
 }
 
-static Value simplify(Simplifier *simplifier, Value pattern, Want want);
+static Value simplify(Simplifier *simplifier, Value pattern, RhythmNeed want);
 
-static Want want_of_item(const Object *node, size_t item, Want want) {
+static RhythmNeed want_of_item(const Object *node, size_t item, RhythmNeed want) {
     const NodeType *type = node_types[node->op];
     if (type->change && item > 0)
         return WANT_PRESENCE;
@@ -133,7 +133,7 @@ static Want want_of_item(const Object *node, size_t item, Want want) {
     return want == WANT_ONSETS && works_on_values ? WANT_KINDS : want;
 }
 
-static Value simplify_node(Simplifier *simplifier, const Object *node, Want want) {
+static Value simplify_node(Simplifier *simplifier, const Object *node, RhythmNeed want) {
     if (is_signal_leaf(node))
         return NODE(&simplifier->maker, WAVE, value_int(WAVE_SQUARE));
     if (want == WANT_ONSETS && node->op == NODE_COMBINE && node->items[2].num == ARITHMETIC_SET &&
@@ -156,7 +156,7 @@ static Value simplify_node(Simplifier *simplifier, const Object *node, Want want
     return simpler;
 }
 
-static Value simplify(Simplifier *simplifier, Value pattern, Want want) {
+static Value simplify(Simplifier *simplifier, Value pattern, RhythmNeed want) {
     uintptr_t key[] = {(uintptr_t)pattern.object, want};
     uint32_t index = key_set_add(&simplifier->seen, key, sizeof key);
     if (index == simplifier->made.count) {

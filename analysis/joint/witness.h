@@ -3,10 +3,6 @@
 #pragma once
 #include "analysis/trace.h"
 
-// As trace_along and trace_replay, which call them.
-Trace joint_trace_along(Space *space, const Indices *states, size_t loop_from);
-bool joint_trace_replay(Trace *trace, const Search *search);
-
 // Gives each net that takes part in the trace a recording of it, so that the piece performs the
 // trace. The piece, which the search is of, must not be playing.
 void joint_trace_install(Trace *trace, const Search *search, struct Piece *piece);

@@ -1,6 +1,7 @@
 // Disables the independent subnets that a formula does not mention, where it cannot tell the
 // difference.
 #include "analysis/methods.h"
+#include "analysis/skeleton.h"
 
 static bool has_kind(const Formula *formula, FormulaKind kind) {
     return formula_contains(formula, kind, kind);
@@ -45,14 +46,6 @@ bool *subnets_mentioned(const Subnets *subnets, const Formula *formula) {
     return mentioned;
 }
 
-void transition_still(Transition *transition, const Net *net, const Arc *never) {
-    transition->settings = (Settings){0};
-    transition->plain = !net->places[never->place].coloured;
-    transition->arcs = never;
-    for (ArcKind kind = 0; kind <= ARC_KINDS; kind++)
-        transition->first_arc[kind] = kind > ARC_INHIBITOR;
-}
-
 // The same transitions, but that those of other subnets have only the arc `never`; NULL if no
 // subnet can be left out. Indices stay as they are, so formulas, states and traces serve for both
 // nets.
@@ -67,7 +60,7 @@ static Transition *disabled_transitions(const Subnets *subnets, const Formula *f
         if (!transitions)
             transitions =
                 memory_copied(net->transitions, net->transition_count, sizeof *transitions);
-        transition_still(&transitions[t], net, never);
+        transition_disable(&transitions[t], net, never);
     }
     free(mentioned);
     return transitions;

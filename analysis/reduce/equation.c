@@ -48,7 +48,7 @@ static uint32_t add_count(Simplex *simplex) {
 // A transition's firings have its own number as their variable. A reset takes any number of tokens.
 static void add_equations(Refuter *refuter) {
     const Problem *problem = refuter->problem;
-    FormulaTerms *changes = NEW(FormulaTerms, problem->place_count);
+    LinearTerms *changes = NEW(LinearTerms, problem->place_count);
     Range *ranges = NEW(Range, problem->place_count);
     for (uint32_t p = 0; p < problem->place_count; p++)
         ranges[p] = (Range){problem->initial[p], problem->initial[p]};
@@ -79,7 +79,7 @@ static void add_equations(Refuter *refuter) {
 // A sum and its opposite share a variable, unless a `fresh` one is wanted.
 static Limit limit_for(Refuter *refuter, const Formula *comparison, bool fresh) {
     int64_t sign = comparison->terms->factor > 0 ? 1 : -1, bound = comparison->bound;
-    FormulaTerms terms = {0};
+    LinearTerms terms = {0};
     Bytes key = {0};
     for (uint32_t i = 0; i < comparison->term_count; i++) {
         FormulaTerm term = comparison->terms[i];
@@ -176,7 +176,7 @@ static bool refill_trap(Refuter *refuter) {
             simplex_meets(refuter->simplex, (Limit){refuter->gains[p], true, -problem->initial[p]});
     shrink_to_trap(problem->question->search.net, in_trap);
     simplex_spend(refuter->simplex, 4 * problem->effects.all.count);
-    FormulaTerms terms = {0};
+    LinearTerms terms = {0};
     for (uint32_t p = 0; p < problem->place_count; p++)
         if (in_trap[p]) {
             VEC_PUSH(terms, (FormulaTerm){p, -1});

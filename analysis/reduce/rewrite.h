@@ -3,7 +3,7 @@
 #include "engine/net/formula.h"
 
 typedef VEC(Formula) Formulas;
-typedef VEC(FormulaTerm) FormulaTerms;
+typedef VEC(FormulaTerm) LinearTerms;
 
 // `replace` gives a formula with no temporal operator to stand for an atom. All that is made goes
 // into the arena.

@@ -24,7 +24,7 @@ typedef struct {
 } Unknown;
 
 typedef struct {
-    FormulaTerms terms; // by variable; they add up to zero, and the subject's factor is -scale
+    LinearTerms terms; // by variable; they add up to zero, and the subject's factor is -scale
     uint32_t subject;
     int64_t scale;
     __int128 sum; // of the other terms, unless it is stale
@@ -42,7 +42,7 @@ struct Simplex {
     VEC(SimplexRow) rows;
     VEC(Undo) trail;
     Indices suspects;
-    FormulaTerms scratch;
+    LinearTerms scratch;
     int64_t work_left;
     int64_t terms_left; // to add to rows
     const Effort *effort;
@@ -119,7 +119,7 @@ static void substitute(Simplex *simplex, const SimplexRow *source, uint32_t targ
     int64_t times = factor_in(row, source->subject);
     if (times == 0 || row == source || simplex->work_left <= 0)
         return;
-    const FormulaTerms *own = &row->terms, *added = &source->terms;
+    const LinearTerms *own = &row->terms, *added = &source->terms;
     simplex->scratch.count = 0;
     for (size_t i = 0, j = 0; i < own->count || j < added->count;) {
         uint32_t in_own = i < own->count ? own->items[i].index : NO_INDEX;

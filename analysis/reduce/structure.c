@@ -96,7 +96,7 @@ static Formula atom_in_smaller_net(void *context, const Formula *atom) {
     const Reducer *reducer = &shrinking->reducer;
     if (atom->kind == FORMULA_DEAD)
         return shrinking->immortal ? formula_constant(false) : *atom;
-    FormulaTerms terms = {0};
+    LinearTerms terms = {0};
     int64_t bound = atom->bound;
     __int128 least = 0, most = 0;
     for (uint32_t i = 0; i < atom->term_count; i++) {

@@ -59,3 +59,11 @@ Explorer *typed_explorer_new(Space *space);
 Explorer *watching_explorer_new(Space *space);
 // Any net, in either view.
 Explorer *general_explorer_new(Space *space);
+
+// Several nets together; see joint/explorer.h.
+bool space_needs_joint(const Space *space);
+Explorer *joint_explorer_new(Space *space);
+
+// What the space asks of that explorer alone: any atom, and the time that an edge takes.
+bool joint_explorer_holds(Explorer *explorer, uint32_t state, const Formula *atom);
+Lapse joint_explorer_lapse(const Explorer *explorer, const Edge *edge);

@@ -1,5 +1,4 @@
 #include "analysis/space/space.h"
-#include "analysis/joint/explorer.h"
 #include "analysis/space/state_table.h"
 
 // Blocks are reserved whole, so there is always a limit.
@@ -63,7 +62,7 @@ Space *space_new(const Search *search) {
                      .count = 1,
                      .fired = bits_new(search->net->transition_count),
                      .inside = NEW(struct SpaceInside, 1)};
-    space->is_joint = search_is_joint(search);
+    space->is_joint = space_needs_joint(space);
     if (!space->is_joint && search->watched &&
         !formula_contains(search->watched, FORMULA_FIRING, FORMULA_FIRING))
         space->search.watched = NULL;

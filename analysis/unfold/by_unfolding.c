@@ -7,7 +7,7 @@ static const UnfoldingLimits AT_WILL = {50000, 10000000}, ON_REQUEST = {500000, 
 
 // A term for each colour of the place, or only for `colour` unless that is UNBOUND.
 static void add_terms(const Unfolding *unfolding, FormulaTerm term, Value colour,
-                      FormulaTerms *terms) {
+                      LinearTerms *terms) {
     for (uint32_t i = 0; i < marking_run_count(&unfolding->colours, term.index); i++)
         if (value_is(colour, VALUE_UNBOUND) ||
             value_equal(marking_run(&unfolding->colours, term.index, i).colour, colour))
@@ -18,7 +18,7 @@ static Formula final_marking(Unfolding *unfolding) {
     const Net *net = unfolding->search->net;
     Arena *arena = &unfolding->arena;
     Formulas bounds = {0};
-    FormulaTerms terms = {0};
+    LinearTerms terms = {0};
     for (uint32_t p = 0; p < net->place_count; p++, terms.count = 0) {
         add_terms(unfolding, (FormulaTerm){p, 1}, UNBOUND, &terms);
         int64_t count = net->places[p].final_count;
@@ -36,7 +36,7 @@ static Formula unfolded_atom(void *context, const Formula *atom) {
     if (atom->kind == FORMULA_FINAL)
         return unfolding->search->net->rules.has_final ? final_marking(unfolding)
                                                        : formula_constant(false);
-    FormulaTerms terms = {0};
+    LinearTerms terms = {0};
     for (uint32_t i = 0; i < atom->term_count; i++) {
         uint32_t node = atom->terms[i].index;
         if (atom->kind == FORMULA_AT_MOST)

@@ -3,11 +3,11 @@
 #include "system/platform.h"
 #include "system/thread.h"
 
-typedef enum { PHASE_NEW, PHASE_SERVING, PHASE_SHUT_DOWN } Phase;
+typedef enum { PHASE_NEW, PHASE_SERVING, PHASE_SHUT_DOWN } ServerPhase;
 
 typedef struct {
     Server server;
-    Phase phase;
+    ServerPhase phase;
     bool exits;
     VEC(pthread_t) threads;
 } Connection;

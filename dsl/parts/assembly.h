@@ -28,12 +28,12 @@ typedef struct {
 
 typedef struct {
     uint32_t instance, transition; // the latter in the leaf's net
-} Member;
+} FusionMember;
 
 typedef struct {
     uint32_t member_count;
-    const Member *members;
-} Joint;
+    const FusionMember *members;
+} Fusion;
 
 typedef struct {
     uint32_t instance, port;
@@ -56,7 +56,7 @@ typedef struct {
     KeySet instance_names;
     Indices first_end;     // for each instance, where its ports start in `far_ends`
     VEC(PortEnd) far_ends; // of each port's wire; the instance is NO_INDEX if it has none
-    VEC(Joint) joints;
+    VEC(Fusion) joints;
     Arena arena;
 } Assembly;
 
@@ -64,7 +64,7 @@ static inline const Leaf *leaf_of(const Assembly *assembly, uint32_t instance) {
     return &assembly->leaves.items[assembly->instances.items[instance].leaf];
 }
 
-static inline const Transition *transition_of(const Assembly *assembly, Member member) {
+static inline const Transition *transition_of(const Assembly *assembly, FusionMember member) {
     return &leaf_of(assembly, member.instance)->net->transitions[member.transition];
 }
 

@@ -10,7 +10,7 @@ typedef struct {
     VEC(Expr) emits;
 } Flattening;
 
-static uint32_t *joints_with(const Flattening *flattening, Member member) {
+static uint32_t *joints_with(const Flattening *flattening, FusionMember member) {
     assert(member.transition <
            leaf_of(flattening->assembly, member.instance)->net->transition_count);
     return &flattening->joint_counts[flattening->first_count[member.instance] + member.transition];
@@ -35,9 +35,9 @@ static bool sounds(const Expr *emit) {
 }
 
 // The member that tells this joint from others best; among equals, the one that does most.
-static Member namesake(const Flattening *flattening, const Joint *joint) {
+static FusionMember namesake(const Flattening *flattening, const Fusion *joint) {
     assert(joint->member_count > 0);
-    Member best = joint->members[0];
+    FusionMember best = joint->members[0];
     int64_t best_score = INT64_MIN;
     for (uint32_t i = 0; i < joint->member_count; i++) {
         const Transition *own = transition_of(flattening->assembly, joint->members[i]);
@@ -51,9 +51,9 @@ static Member namesake(const Flattening *flattening, const Joint *joint) {
     return best;
 }
 
-static uint32_t add_transition(Flattening *flattening, const Joint *joint) {
+static uint32_t add_transition(Flattening *flattening, const Fusion *joint) {
     Assembly *assembly = flattening->assembly;
-    Member member = namesake(flattening, joint);
+    FusionMember member = namesake(flattening, joint);
     const Transition *own = transition_of(assembly, member);
     Text *name = &assembly->draft->name;
     name->count = 0;
@@ -136,7 +136,7 @@ static void merge_settings(Flattening *flattening, Settings *into, const Transit
         VEC_PUSH(flattening->emits, *moved(loader, own->emit, offset));
 }
 
-static bool add_member(Flattening *flattening, uint32_t transition, Member member) {
+static bool add_member(Flattening *flattening, uint32_t transition, FusionMember member) {
     Assembly *assembly = flattening->assembly;
     Loader *loader = assembly->loader;
     const Transition *own = transition_of(assembly, member);
@@ -158,7 +158,7 @@ static bool add_member(Flattening *flattening, uint32_t transition, Member membe
     return load_spend(loader, assembly->at, 8 * (int64_t)own->settings.slot_count);
 }
 
-static bool flatten_joint(Flattening *flattening, const Joint *joint) {
+static bool flatten_joint(Flattening *flattening, const Fusion *joint) {
     Assembly *assembly = flattening->assembly;
     uint32_t transition = add_transition(flattening, joint);
     if (transition == NO_INDEX)

@@ -13,17 +13,17 @@ typedef struct {
 typedef struct {
     Assembly *assembly;
     uint64_t *ports_in_use; // for each instance
-    VEC(Member) members;
+    VEC(FusionMember) members;
     VEC(PortEnd) demands;
     VEC(Backtrack) choices;
     size_t member_total;
 } JointSearch;
 
-static uint64_t ports_of(const JointSearch *search, Member member) {
+static uint64_t ports_of(const JointSearch *search, FusionMember member) {
     return leaf_of(search->assembly, member.instance)->ports[member.transition];
 }
 
-static void push_member(JointSearch *search, Member member) {
+static void push_member(JointSearch *search, FusionMember member) {
     uint64_t ports = ports_of(search, member);
     search->ports_in_use[member.instance] |= ports;
     VEC_PUSH(search->members, member);
@@ -35,7 +35,7 @@ static void push_member(JointSearch *search, Member member) {
 }
 
 static void pop_member(JointSearch *search) {
-    Member member = search->members.items[--search->members.count];
+    FusionMember member = search->members.items[--search->members.count];
     search->ports_in_use[member.instance] &= ~ports_of(search, member);
 }
 
@@ -47,7 +47,7 @@ static bool share_a_place(const Transition *a, const Transition *b) {
     return false;
 }
 
-static bool contends(const JointSearch *search, Member candidate) {
+static bool contends(const JointSearch *search, FusionMember candidate) {
     uint64_t in_use = search->ports_in_use[candidate.instance];
     if (in_use == 0 || (in_use & ports_of(search, candidate)) != 0)
         return in_use != 0;
@@ -69,7 +69,7 @@ static bool contends(const JointSearch *search, Member candidate) {
 static bool answer(JointSearch *search) {
     Backtrack *choice = &VEC_LAST(search->choices);
     PortEnd end = search->demands.items[choice->demand];
-    Member first = search->members.items[0];
+    FusionMember first = search->members.items[0];
     uint32_t count = leaf_of(search->assembly, end.instance)->net->transition_count;
     search->demands.count = choice->demand_count;
     if (end.instance < first.instance)
@@ -78,7 +78,7 @@ static bool answer(JointSearch *search) {
         choice->next = MAX_OF(choice->next, first.transition + 1);
     budget_spend(&search->assembly->loader->budget, count / 16);
     while (choice->next < count) {
-        Member candidate = {end.instance, choice->next++};
+        FusionMember candidate = {end.instance, choice->next++};
         if ((ports_of(search, candidate) >> end.port & 1) && !contends(search, candidate)) {
             push_member(search, candidate);
             return true;
@@ -88,7 +88,7 @@ static bool answer(JointSearch *search) {
 }
 
 static int by_instance(const void *left, const void *right) {
-    const Member *a = left, *b = right;
+    const FusionMember *a = left, *b = right;
     return a->instance != b->instance ? COMPARE(a->instance, b->instance)
                                       : COMPARE(a->transition, b->transition);
 }
@@ -97,13 +97,13 @@ static void record_joint(JointSearch *search) {
     Assembly *assembly = search->assembly;
     Loader *loader = assembly->loader;
     size_t count = search->members.count;
-    Member *members = ARENA_COPY_VEC(&assembly->arena, search->members);
+    FusionMember *members = ARENA_COPY_VEC(&assembly->arena, search->members);
     bool in_order = true;
     for (size_t i = 1; i < count; i++)
         in_order &= by_instance(&members[i - 1], &members[i]) < 0;
     if (!in_order)
         qsort(members, count, sizeof *members, by_instance);
-    VEC_PUSH(assembly->joints, (Joint){(uint32_t)count, members});
+    VEC_PUSH(assembly->joints, (Fusion){(uint32_t)count, members});
     search->member_total += count;
     if (assembly->joints.count > NODES_MAX)
         load_limit(loader, assembly->at, NODES_MAX, "places and transitions");
@@ -127,7 +127,7 @@ static bool backtrack(JointSearch *search) {
     return false;
 }
 
-static bool search_from(JointSearch *search, Member first) {
+static bool search_from(JointSearch *search, FusionMember first) {
     Assembly *assembly = search->assembly;
     search->demands.count = 0;
     push_member(search, first);
@@ -152,7 +152,7 @@ bool find_joints(Assembly *assembly) {
     bool done = true;
     for (uint32_t i = 0; done && i < assembly->instances.count; i++)
         for (uint32_t t = 0; done && t < leaf_of(assembly, i)->net->transition_count; t++)
-            done = search_from(&search, (Member){i, t});
+            done = search_from(&search, (FusionMember){i, t});
     free(search.ports_in_use);
     VEC_FREE(search.members);
     VEC_FREE(search.demands);
