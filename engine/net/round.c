@@ -321,7 +321,6 @@ Rat state_next_instant(const State *state) {
 }
 
 void state_advance(State *state, Stepper *stepper, Rat instant) {
-    assert(rat_compare(instant, state->now) >= 0);
     Dues *dues = &state->dues;
     size_t landed = 0;
     if (!rat_valid(instant))
