@@ -42,9 +42,8 @@ static void find_range(ControlSearch *search, const Object *node, WrittenRange *
     const NodeType *type = node_types[node->op];
     if (node->op == NODE_PURE) {
         take_in(range, node->items[0], node->at);
-    } else if (node->op == NODE_RANGE && node_is(node->items[0], NODE_RANGE)) {
-        range->has_others = true; // as for sine2, whose values do not run from 0 to 1
-    } else if (node->op == NODE_RANGE) {
+    } else if (node->op == NODE_RANGE && !node_is(node->items[0], NODE_RANGE)) {
+        // But not of another range, such as sine2, whose values do not run from 0 to 1.
         take_in(range, node->items[1], node->at);
         take_in(range, node->items[2], node->at);
     } else if (type->yields != YIELDS_SAME || type->traits & TRAIT_NET ||

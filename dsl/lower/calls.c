@@ -149,6 +149,19 @@ static bool is_callable(Loader *loader, Definition *definition, const Syntax *na
                       name->symbol->name, value_kind_name(value->constant));
 }
 
+// This and lower_operands are not inlined, or their locals would stay on the stack at each level of
+// a user's recursion.
+__attribute__((noinline)) static bool call_built_in(Loader *loader, const Syntax *call,
+                                                    const Function *function,
+                                                    const Operands *operands, Expr *result) {
+    // A method's span starts at its name, or a fault in a long chain would point at its beginning.
+    SourceSpan at = {call->items->at.offset,
+                     call->at.offset + call->at.length - call->items->at.offset};
+    Expr node = {
+        .kind = EXPR_CALL, .has_subject = operands->has_subject, .at = at, .function = function};
+    return fold(loader, node, operands->items, operands->count, result);
+}
+
 static bool call_by_name(Loader *loader, const Syntax *call, const Function *spreader,
                          Operands operands, bool lowered, Expr *result) {
     const Syntax *name = call->items;
@@ -164,13 +177,8 @@ static bool call_by_name(Loader *loader, const Syntax *call, const Function *spr
                call_definition(loader, definition, operands, result);
     if (!symbol->built_in)
         return unknown_name(loader, name, true);
-    // A method's span starts at its name, or a fault in a long chain would point at its beginning.
-    SourceSpan at = {name->at.offset, call->at.offset + call->at.length - name->at.offset};
-    Expr node = {.kind = EXPR_CALL,
-                 .has_subject = operands.has_subject,
-                 .at = at,
-                 .function = spreader ? spreader : symbol->built_in};
-    return lowered && fold(loader, node, operands.items, operands.count, result);
+    return lowered &&
+           call_built_in(loader, call, spreader ? spreader : symbol->built_in, &operands, result);
 }
 
 // The built-in function that a bare name means, or NULL.
@@ -192,23 +200,29 @@ static const Function *spreader_of(Loader *loader, const Syntax *call, size_t fi
     return spreader == called || !may_be_control ? spreader : NULL;
 }
 
+__attribute__((noinline)) static bool lower_operands(Loader *loader, const Syntax *call,
+                                                     const Function *spreader, Expr *operands) {
+    size_t first = 1 + (size_t)(call->kind == SYNTAX_METHOD);
+    bool lowered = true;
+    for (size_t i = 1; i < call->count; i++) {
+        const Syntax *operand = &call->items[i];
+        if (spreader && i == first && built_in_named(loader, operand))
+            operands[i - 1] = expr_constant(
+                loader, store_string(loader->piece->store, operand->symbol->name), operand->at);
+        else
+            lowered &= lower(loader, operand, &operands[i - 1]);
+    }
+    return lowered;
+}
+
 bool lower_call(Loader *loader, const Syntax *call, Expr *result) {
     const Symbol *symbol = call->items[0].symbol;
     if (call->kind == SYNTAX_CALL && strcmp(symbol->name, "tokens") == 0 && !symbol->global)
         return variable_count(loader, call, result);
     Operands operands = {NEW(Expr, call->count), call->count - 1, call->kind == SYNTAX_METHOD,
                          call->at};
-    bool lowered = true;
-    size_t first = 1 + (size_t)operands.has_subject;
-    const Function *spreader = spreader_of(loader, call, first);
-    for (size_t i = 1; i < call->count; i++) {
-        const Syntax *operand = &call->items[i];
-        if (spreader && i == first && built_in_named(loader, operand))
-            operands.items[i - 1] = expr_constant(
-                loader, store_string(loader->piece->store, operand->symbol->name), operand->at);
-        else
-            lowered &= lower(loader, operand, &operands.items[i - 1]);
-    }
+    const Function *spreader = spreader_of(loader, call, 1 + (size_t)operands.has_subject);
+    bool lowered = lower_operands(loader, call, spreader, operands.items);
     bool done = call_by_name(loader, call, spreader, operands, lowered, result);
     free(operands.items);
     return done;

@@ -47,6 +47,10 @@ static bool name_sound(Scan *scan, Event *event) {
     if (value_is(event->value, VALUE_CONTROLS))
         return true;
     Value sound = event->value, name;
+    if (value_is(sound, VALUE_TEXT)) { // nearly every event
+        event->value = controls_value(controls_push(scan, NULL, value_int(CONTROL_S), sound));
+        return true;
+    }
     bool has_fields = value_is(sound, VALUE_TUPLE) && sound.object->count > 0;
     if (!text_from(scan, has_fields ? sound.object->items[0] : sound, &name))
         return scan_refuse(scan, event, "s", "a sound's name");
