@@ -129,6 +129,46 @@ class ExamplesTest(FolderCase):
             self.assertGreater(a["cutoff"], b["cutoff"])
         self.assertEqual(len(times(firings("dub", "5/2", "tape"), "echo")), 5)
 
+    def test_the_finished_tracks_last_three_minutes(self):
+        for name, net, bpm in [("pressure", "song", 132), ("rollers", "song", 172),
+                               ("tides", "sea", 80)]:
+            self.assertGreater(Fraction(self.report(name, net)["run"]["ended_at"]) * 240 / bpm, 180)
+
+    def test_the_acid_line_changes_a_note_at_a_time_and_its_accents_bring_the_drop(self):
+        notes = events("pressure", 28, "acid")
+        pitches = [note[2]["note"] for note in notes]
+        changes = [i for i in range(16, len(pitches)) if pitches[i] != pitches[i - 16]]
+        self.assertGreater(len(changes), 8)
+        self.assertTrue(all(i % 37 == 36 for i in changes))
+        accents = [note[0] for note in notes if note[2]["postgain"] > 1]
+        boil = times(firings("pressure", 28, "song"), "boil")[0]
+        self.assertTrue(boil - 4 < accents[109] <= boil)
+
+    def test_the_break_is_chopped_within_its_budget_and_never_on_the_first_snare(self):
+        costs = {"straight": 0, "stutter": 1, "reverse": 2, "rush": 3}
+        fired = firings("rollers", 96, "chop")
+        self.assertEqual({name for _, name, _ in fired}, set(costs))
+        spent = 0
+        for at, name, _ in fired:
+            spent += costs[name]
+            earned = (sum(bar <= at for bar in [*range(24, 56), *range(80, 96)])
+                      + max(int(2 * at) - 143, 0))
+            self.assertLessEqual(spent, earned)
+            self.assertTrue(name == "straight" or at % 1 != Fraction(1, 4))
+        self.assertEqual(times(firings("rollers", 16, "talk"), "answer"), [6, 14])
+
+    def test_the_tide_moves_one_voice_at_a_time_and_comes_home(self):
+        chords = {}
+        for begin, _, value in events("tides", 70, "pads"):
+            chords.setdefault(begin, []).append(value["note"])
+        chords = list(chords.values())
+        self.assertEqual((len(chords), chords[-1]), (33, chords[0]))
+        for before, after in pairwise(chords):
+            self.assertIn(sorted(abs(a - b) for a, b in zip(before, after)),
+                          ([0, 0, 0, 1], [0, 0, 0, 2]))
+            self.assertTrue(all(3 <= b - a <= 9 for a, b in pairwise(after)))
+        self.assert_proved("tides", 1)
+
 
 if __name__ == "__main__":
     unittest.main()
