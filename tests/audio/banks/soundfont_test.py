@@ -76,6 +76,12 @@ class SoundFontTest(SoundCase):
         self.assertAlmostEqual(level(blip[1000:5000]), level(held[1000:5000]), places=3)
         self.assertLess(level(blip[20000:23000]), 1e-4)
 
+    def test_a_long_note_loops_without_a_seam(self):
+        frames = self.play("s('held_tone').note(9).slow(9)")[RATE:8 * RATE]
+        peaks = np.abs(frames).reshape(-1, 480).max(axis=1)
+        self.assertLess(peaks.max() / peaks.min(), 1.02)
+        self.assertLess(np.abs(np.diff(frames, 2)).max(), 0.005 * peaks.min())
+
     def test_controls_work_as_on_a_sample(self):
         plain = self.play("s('held_tone').note(9)")[:RATE]
         self.assertAlmostEqual(key_of(self.play("s('held_tone').note(9).speed(2)")[:RATE]), 81,
