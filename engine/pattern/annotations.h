@@ -10,6 +10,7 @@ typedef enum {
     ANNOTATION_DICT,
     ANNOTATION_INVERSION,
     ANNOTATION_SCALE,
+    ANNOTATION_ACCIDENTAL, // semitones, from the `#` of n("2#")
     // The rest are left by `chord`, whose first note speaks for all.
     ANNOTATION_FIRST_NOTE, // the note that it was given, or false on the others
     ANNOTATION_DEGREE,     // the `n` that chose it

@@ -8,6 +8,8 @@ enum { OCTAVE = 12, HOME_OCTAVE = 5, MIDI_HOME = 60 };
 size_t note_read(const char *text, int64_t *note);
 // Reads just the letter.
 size_t note_letter_read(const char *text, int64_t *note);
+// Reads a degree of a scale with sharps or flats after it, such as `2#` or `-1bb`.
+bool altered_degree_from(Value text, Value *degree, Value *semitones);
 // Reads an interval such as `3M`, `5P` or `-7m`.
 bool interval_read(const char *text, int64_t *semitones);
 

@@ -1,5 +1,6 @@
 // A function for each control.
 #include "engine/pattern/functions/function.h"
+#include "engine/pattern/harmony.h"
 
 // 'bd:3' means what "bd:3" does.
 static Value sound_of(Maker *maker, Value pattern) {
@@ -24,6 +25,16 @@ static bool has_fields(ControlId id, Value values) {
            !node_find_misfit(values, reads_as_fields);
 }
 
+static bool is_degree(Value value) {
+    return reads_as_number(value) || altered_degree_from(value, &(Value){0}, &(Value){0});
+}
+
+static void require_degrees(const Checked *call, Value values, SourceSpan at) {
+    Value misfit = misfit_of(values, is_degree, &at);
+    if (!value_is_black(misfit))
+        refuse_value(call->maker, call->function, "a number", misfit, at, NULL);
+}
+
 static Value set_control(const Checked *call, ControlId id, size_t argument) {
     Value values = call->arguments[argument];
     if (node_traits(values) & TRAIT_FOLLOWED && !control_is(id, CONTROL_MOVES))
@@ -34,6 +45,8 @@ static Value set_control(const Checked *call, ControlId id, size_t argument) {
         values = read_as_amounts(call->maker, values);
     if (id == CONTROL_S)
         values = sound_of(call->maker, values);
+    else if (id == CONTROL_N && !(node_traits(values) & TRAIT_CONTROLS) && !has_fields(id, values))
+        require_degrees(call, values, argument_span(call, argument));
     else if (control_type(id) != CONTROL_TAKES_TEXT && !has_fields(id, values))
         require_numbers(call->maker, call->function, values, argument_span(call, argument));
     else if (node_traits(values) & TRAIT_CONTROLS)

@@ -47,3 +47,16 @@ bool interval_read(const char *text, int64_t *semitones) {
                      (OCTAVE * (steps / DEGREES) + major[degree] + 2 - (long)strlen(found));
     return found != NULL;
 }
+
+bool altered_degree_from(Value text, Value *degree, Value *semitones) {
+    if (!value_is(text, VALUE_TEXT))
+        return false;
+    const char *word = value_string(text), *signs = word + strcspn(word, "#b");
+    Rat number = rat_parse(word, (size_t)(signs - word));
+    size_t count = strspn(signs, *signs == '#' ? "#" : "b");
+    if (number.den != 1 || count == 0 || signs[count])
+        return false;
+    *degree = value_number(number);
+    *semitones = value_int(*signs == '#' ? (int64_t)count : -(int64_t)count);
+    return true;
+}

@@ -52,7 +52,8 @@ static bool apply_scale(Scan *scan, NodeVisit visit, const Tonality *tonality, E
     ControlId pitch = is_bare ? CONTROL_NOTE : pitch_control(event->value.controls);
     Value number = is_bare ? event->value : event_control(event, pitch, value_int(0));
     bool is_midi = is_bare ? value_is_numeric(number) : pitch == CONTROL_MIDINOTE;
-    if (!number_from(number, &number))
+    Value semitones = pitch == CONTROL_N ? event_annotation(event, ANNOTATION_ACCIDENTAL) : BLACK;
+    if (!number_from(number, &number) && !altered_degree_from(number, &number, &semitones))
         return scan_refuse(scan, event, node_types[visit.node->op]->name, "numbers");
     int64_t degree = degree_from(number);
     if (visit.node->op == NODE_IN_SCALE) {
@@ -62,7 +63,10 @@ static bool apply_scale(Scan *scan, NodeVisit visit, const Tonality *tonality, E
         if (!value_is_black(anchor))
             degree += tonality_degree(tonality, value_double(anchor), false);
     }
-    set_scale_note(scan, event, pitch, visit.items[1], tonality_note(tonality, degree));
+    Value note = tonality_note(tonality, degree);
+    if (!value_is_black(semitones))
+        arithmetic_apply(ARITHMETIC_ADD, note, semitones, &note);
+    set_scale_note(scan, event, pitch, visit.items[1], note);
     return true;
 }
 

@@ -1,5 +1,6 @@
 // Nodes that change what events carry and leave their times alone.
 #include "engine/pattern/control_list.h"
+#include "engine/pattern/harmony.h"
 #include "engine/pattern/repeat/inference.h"
 
 #include <math.h>
@@ -99,6 +100,14 @@ static bool name_value(Scan *scan, const NodeVisit *visit, Event *event, Value k
     ControlId id = value_is(key, VALUE_TEXT) ? CONTROL_CUSTOM : (ControlId)key.num;
     if (id == CONTROL_S)
         return name_sound(scan, event);
+    Value semitones;
+    if (id == CONTROL_N && !value_is_numeric(value) &&
+        altered_degree_from(value, &value, &semitones)) {
+        const Controls *accidental =
+            controls_push(scan, NULL, annotation_key(ANNOTATION_ACCIDENTAL), semitones);
+        event->value = controls_value(controls_push(scan, accidental, key, value));
+        return true;
+    }
     if (id == CONTROL_CUSTOM) {
         if (!value_is(value, VALUE_TEXT) && !number_from(value, &value))
             return scan_refuse(scan, event, value_string(key), "a number or a word");

@@ -60,6 +60,10 @@ class Harmony(Hearing):
             "\"61 c\".inScale('d:major')": "1 1",
             "n(\"0 6\").scale('c:major').add(note(\"0 -12\")).scaleTranspose(1)": "2 0",
             "n(\"2\").scale('c:major').add(-0.25).scaleTranspose(1)": "4.75",
+            "n(\"0 2# 4b -1## 7b\").s('a').scale('c:major')":
+                " ".join(f"note={note},s=a" for note in (0, 5, 6, 1, 11)),
+            "\"2# 4bb\".scale('c:minor')": "4 5",
+            "\"1#:2\".as(\"n:speed\").add(n(1)).scale('c:major')": "note=5,speed=2",
             'n("0 1").toScale((0, 1.5))': "0 1.5",
         })
         self.assertIn("put `scale` or `inScale` before it",
