@@ -235,7 +235,7 @@ class Reference(unittest.TestCase):
             phasr="phaserrate", phasdp="phaserdepth", fadeOutTime="fadeTime")
         controls = re.findall(r"^\| `(\w+)\(value\)", self.PAGE.split("## Controls")[1], re.M)
         aliases.update(zip(controls, controls), adsr="attack")
-        words = {"fmenv": "'lin'"}
+        words = {"fmenv": "'lin'", "sidechain": "'v0'"}
         played = heard([f"{alias}({words.get(alias, 1)})" for alias in aliases])
         self.assertEqual([list(events[0]["value"]) for events in played],
                          [[name] for name in aliases.values()])
