@@ -49,6 +49,12 @@ bool reach_is_deadlock(Reach reach) {
 
 Verdict decide(const Question *question) {
     Verdict verdict = {0};
+    // Every reduction changes the net, and its controller knows only the net itself.
+    if (search_is_controlled(&question->search) && question->forbidden != ~0U) {
+        Question plain = *question;
+        plain.forbidden = ~0U;
+        return decide(&plain);
+    }
     verdict.reason = why_outside_is_unknown(question);
     if (verdict.reason)
         return verdict;

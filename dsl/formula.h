@@ -14,6 +14,8 @@ typedef struct {
     // If not NULL, the formula may name its voices, and as `NET.NAME` the nodes of its other nets.
     const struct Piece *piece;
     bool *needs_net; // if not NULL, it is set if the formula leaves any net's name unsaid
+    // It is about a whole take: it compares `length` and `fired(t)`, and may say `dead` or `final`.
+    bool about_takes;
 } FormulaScope;
 
 // `text` lies at `offset` in its source, which is what a failure's span counts from. It has no

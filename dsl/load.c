@@ -178,6 +178,9 @@ static void load_statements(Loader *loader, LoadOptions options) {
     VEC_EACH (section, loader->sections)
         section_build(loader, section, section->at);
     VEC_EACH (section, loader->sections)
+        if (options.seed && section->net)
+            section->net->rules.seed = *options.seed;
+    VEC_EACH (section, loader->sections)
         run_postponed(loader, section, false);
     if (!holds_any(&all, is_play_line) && !loader->exhausted)
         add_default_voices(loader);
@@ -187,6 +190,8 @@ static void load_statements(Loader *loader, LoadOptions options) {
     finish_lets(loader);
     if (!loader->exhausted)
         check_dependencies(loader);
+    if (loader->reporter.diagnostics->error_count == errors)
+        keep_rules(loader);
     if (loader->reporter.diagnostics->error_count == errors)
         warn_of_the_unmeant(loader);
 }

@@ -8,6 +8,7 @@ typedef struct {
     const char *const *definitions; // each "NAME=EXPR", overriding a `let`
     size_t definition_count;
     bool allow_bare_expression; // the text may be one pattern instead of a piece
+    const int64_t *seed;        // if not NULL, it replaces that of every net
 } LoadOptions;
 
 // NULL if there were errors. The piece keeps its own copy of the text; the caller frees the piece.

@@ -8,7 +8,7 @@
 #include <assert.h>
 
 SourceOptions source_options_copy(const SourceOptions *options) {
-    SourceOptions copy = {.cps = options->cps};
+    SourceOptions copy = {.cps = options->cps, .reseeds = options->reseeds, .seed = options->seed};
     VEC_EACH (definition, options->definitions)
         strings_add(&copy.definitions, *definition);
     VEC_EACH (folder, options->sample_folders)
@@ -40,13 +40,13 @@ void source_find_samples(Source *source) {
         add_sample_folder(source, *folder, source->path);
 }
 
-static Piece *load(const Source *source, Diagnostics *diagnostics) {
+static Piece *load(const Source *source, const SourceOptions *options, Diagnostics *diagnostics) {
     const char *text = text_string(&source->text);
     const Strings *definitions = &source->definitions;
     if (!is_model_text(source->path, text, source->text.count))
         return load_piece(text, source->text.count,
                           (LoadOptions){(const char *const *)definitions->items, definitions->count,
-                                        !source->path},
+                                        !source->path, options->reseeds ? &options->seed : NULL},
                           diagnostics);
     if (definitions->count == 0)
         return load_model(text, source->text.count, diagnostics);
@@ -62,7 +62,7 @@ bool source_compile(Source *source, const SourceOptions *options, Text *messages
     VEC_EACH (definition, options->definitions)
         strings_add(&source->definitions, *definition);
     Diagnostics diagnostics = {0};
-    source->piece = load(source, &diagnostics);
+    source->piece = load(source, options, &diagnostics);
     VEC_EACH (diagnostic, diagnostics.list)
         message_at(messages, source, diagnostic->severity, diagnostic->at, diagnostic->message);
     if (diagnostics.error_count > DIAGNOSTICS_MAX)

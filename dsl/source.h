@@ -6,11 +6,13 @@
 #include "engine/base/text.h"
 #include "engine/piece/piece.h"
 
-// What -D, --cps and --samples ask for. All zeros asks for nothing.
+// What -D, --cps, --seed and --samples ask for. All zeros asks for nothing.
 typedef struct {
     Strings definitions;    // each "NAME=EXPR", overriding a `let`; a later one wins
     Strings sample_folders; // searched before the piece's own
     Rat cps;                // replaces the piece's tempo, if it is above zero
+    bool reseeds;           // `seed` replaces that of every net
+    int64_t seed;
 } SourceOptions;
 
 // The caller frees the copy.

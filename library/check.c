@@ -28,6 +28,10 @@ static bool copy_piece(Source *copy, const PetrichorPiece *piece, const Argument
     bool understood = source_options_read(&options, arguments);
     if (!argument(arguments, "--cps"))
         options.cps = piece->options.cps;
+    if (!options.reseeds) {
+        options.reseeds = piece->options.reseeds;
+        options.seed = piece->options.seed;
+    }
     bool copied = understood && source_compile(copy, &options, arguments->messages);
     source_options_free(&options);
     return copied;

@@ -24,6 +24,11 @@ static bool read_option(SourceOptions *options, json_t *pair) {
         return false;
     if (strcmp(name, "--cps") == 0)
         return (options->cps = rat_parse(value, strlen(value))).num > 0;
+    if (strcmp(name, "--seed") == 0) {
+        Rat seed = rat_parse(value, strlen(value));
+        options->seed = seed.num;
+        return (options->reseeds = seed.den == 1);
+    }
     bool defines = strcmp(name, "-D") == 0;
     strings_add(defines ? &options->definitions : &options->sample_folders, value);
     return defines || strcmp(name, "--samples") == 0;

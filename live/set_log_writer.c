@@ -40,6 +40,9 @@ void set_log_begin(SetLog *log, const Source *source, const SourceOptions *optio
         json_array_append_new(pairs, json_pack("[ss]", "-D", *definition));
     if (options->cps.num > 0)
         json_array_append_new(pairs, json_pack("[ss]", "--cps", rat_text(options->cps).text));
+    if (options->reseeds)
+        json_array_append_new(pairs,
+                              json_pack("[ss]", "--seed", rat_text(rat_int(options->seed)).text));
     VEC_EACH (folder, options->sample_folders)
         json_array_append_new(pairs, json_pack("[so]", "--samples", located(log, *folder)));
     write_line(log, json_pack("{si so? sI sI ss? so* so? so ss%}", "petrichor_set", SET_LOG_VERSION,

@@ -26,7 +26,6 @@ RECURSIVE = [f'{folder}/{names}'.replace(' ', f' {folder}/').split() for folder,
     # The rest own one another's data, or are a table of back ends and its rows.
     ('analysis/joint', 'hearing state'),
     ('engine/net', 'agenda state'),
-    ('engine/net', 'controller formula net'),
     ('dsl', 'messages source'),
     ('audio', 'desk midi schedule voices'),
     ('audio/banks', 'bank banks'),

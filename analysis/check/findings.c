@@ -271,6 +271,8 @@ Findings findings_gather(const CheckRequest *request, uint32_t net, Run *run) {
         gather_whole_report(&findings, run);
     else
         gather_answers(&findings, run);
+    if (request->odds)
+        findings.odds = odds_of(request->piece, net, &request->effort);
     VEC_EACH (found, findings.properties)
         if (found->property->view == VIEW_PLAYED &&
             failure_is_fault(&found->verdict.failure, findings.net))
@@ -290,6 +292,7 @@ void findings_free(Findings *findings) {
         invariants_free(&findings->invariants[i]);
     if (findings->has_soundness)
         soundness_free(&findings->soundness);
+    odds_free(&findings->odds);
     verdict_free(&findings->stuck_in_some_order);
     verdict_free(&findings->failing);
     VEC_EACH (property, findings->properties)
@@ -342,6 +345,8 @@ CheckStatus findings_status(const Findings *findings) {
         well = answer_not(asked->deadlock.answer);
     if (request->count && !asked->space.complete && !asked->space.infinite)
         well = answer_and(well, ANSWER_UNKNOWN);
+    if (request->odds)
+        well = answer_and(well, odds_are_safe(&findings->odds));
     if (request->sound)
         well = answer_and(well, findings->soundness.sound);
     for (size_t i = 0; i < findings->properties.count; i++)

@@ -1,6 +1,7 @@
 // All that `check` finds out about one net, as data for the text and the JSON reports.
 #pragma once
 #include "analysis/check/request.h"
+#include "analysis/choice/odds_method.h"
 #include "analysis/invariants.h"
 #include "analysis/report.h"
 #include "analysis/run_report.h"
@@ -28,6 +29,7 @@ typedef struct {
     Verdict stuck_in_some_order; // in the whole report, for a net with a final marking
     Invariants invariants[2];    // by InvariantKind
     Soundness soundness;
+    Odds odds;
     Verdict failing; // whether an expression fails in some performance other than the run
     VEC(PropertyFindings) properties;
 } Findings;

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     Piece *piece;
-    bool count, deadlock, sound, formulas; // the questions asked; with none, the whole report
+    bool count, deadlock, sound, odds, formulas; // the questions asked; with none, the whole report
     View view;
     bool view_given, limits_given;
     uint32_t only_net; // or NO_INDEX
@@ -25,7 +25,8 @@ typedef struct {
 } CheckRequest;
 
 static inline bool request_is_whole(const CheckRequest *request) {
-    return !request->count && !request->deadlock && !request->sound && !request->formulas;
+    return !request->count && !request->deadlock && !request->sound && !request->odds &&
+           !request->formulas;
 }
 
 static inline bool request_covers(const CheckRequest *request, size_t net) {

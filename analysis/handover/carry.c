@@ -67,6 +67,15 @@ static void gather_firing(Carried *carried, Firing firing, bool is_running,
     VEC_PUSH(carried->opening.sounding, firing);
 }
 
+// A rule that is still there keeps its deadline. A new one counts from now.
+static void gather_timers(State *state, const State *old) {
+    const Controller *now = state->net->controller, *then = old->net->controller;
+    for (uint32_t i = 0; now && then && i < now->rule_count; i++)
+        for (uint32_t j = 0; j < then->rule_count; j++)
+            if (now->rules[i].hash == then->rules[j].hash)
+                state->timers[i] = old->timers[j];
+}
+
 // `now_is` gives each of the old subnet's transitions its index in the new one, or NO_INDEX.
 static void gather_firings(Carried *carried, const Opening *was, const uint32_t *now_is,
                            Recolouring *recolouring) {
@@ -85,6 +94,7 @@ static void gather_firings(Carried *carried, const Opening *was, const uint32_t 
         if (now_is[t] != NO_INDEX)
             state->last_fired[now_is[t]] = old->last_fired[t];
     state->stamps = MAX_OF(state->stamps, old->stamps);
+    gather_timers(state, old);
 }
 
 Carried carried_gather(const Net *subnet, const RunState *old, Rat time, Store *store) {
@@ -192,7 +202,8 @@ Opening carried_resume(Carried *carried, Store *store) {
     Opening *opening = &carried->opening;
     State *state = &opening->cursor.state;
     Stepper stepper = {.binder = {.net = state->net, .store = store}};
-    Rat time = state->now;
+    Rat time = state->now, *timers = state->timers;
+    state->timers = NULL; // going back over what is under way takes none of their time
     if (state->net->rules.timing == TIMING_TIMED) {
         fire_again(carried, &stepper);
         VEC_ASSIGN(stepper.deferred, carried->busy);
@@ -202,6 +213,7 @@ Opening carried_resume(Carried *carried, Store *store) {
     while (state->dues.count > 0 && rat_less(state->dues.items[0].at, time))
         state_advance(state, &stepper, state->dues.items[0].at);
     state_advance(state, &stepper, time);
+    state->timers = timers;
     VEC_EACH (due, state->dues)
         if (due->kind == DUE_READY)
             state->busy[due->index] = true;

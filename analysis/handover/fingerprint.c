@@ -1,6 +1,7 @@
 #include "analysis/handover/fingerprint.h"
 
 #include "engine/base/hash.h"
+#include "engine/net/controller.h"
 #include "engine/pattern/functions.h"
 
 // A function's body is hashed the first time that it is met, since it may call itself.
@@ -78,6 +79,8 @@ Fingerprint fingerprint_of(const Net *net) {
     }
     for (uint32_t t = 0; t < net->transition_count; t++)
         add_transition(&print, net, &net->transitions[t]);
+    for (uint32_t i = 0; net->controller && i < net->controller->rule_count; i++)
+        print.shape = hash_mix(print.shape, net->controller->rules[i].hash);
     print.whole = hash_mix(print.whole, print.shape);
     return print;
 }

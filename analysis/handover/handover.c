@@ -159,6 +159,9 @@ static void plan_subnet(NetEdit *edit, const Net *subnet, size_t index, SubnetPl
         carried_free(&carried);
     } else if (same_shape || (edit->old && carried_fits(&carried))) {
         plan->opening = carried_resume(&carried, handover->store);
+        if (same_shape)
+            VEC_ASSIGN(plan->opening.cursor.state.route,
+                       edit->frozen.openings[counterpart].cursor.state.route);
         plan->faithful = false;
         plan->resumed = true;
         plan->earlier = EARLIER_LOOP;

@@ -168,6 +168,7 @@ bool handover_poke(Handover *handover, Poke poke, Failure *failure, const State 
     Poking poking = {handover, net, where, &plan->opening, failure};
     *plan = (SubnetPlan){SUBNET_POKED, plan->fingerprint, .resumed = true, .opening = plan->opening,
                          .earlier = EARLIER_LOOP};
+    plan->opening.cursor.state.route.count = 0; // it was planned for other tokens
     *refused_in = &plan->opening.cursor.state;
     *transition = where.index;
     switch (poke.kind) {

@@ -259,7 +259,7 @@ static bool term_holds(JointExplorer *own, uint32_t state, Formula atom, size_t 
     Binder *binder = &own->joint.members.items[index]->stepper.binder;
     atom.terms += term;
     atom.term_count = 1;
-    bool holds = state_satisfies(&load(own, state)->members[index].state, binder, &atom, NULL, 0);
+    bool holds = state_satisfies(&load(own, state)->members[index].state, binder, &atom);
     if (binder->budget.failure.failed) {
         own->explorer.space->failure = binder->budget.failure;
         own->explorer.space->stop = STOP_FAILED;

@@ -224,8 +224,8 @@ void joint_state_decode(const Joint *joint, JointState *state, const uint8_t *by
 }
 
 bool member_is_dead(Member *member, const MemberState *state) {
-    return state_satisfies(&state->state, &member->stepper.binder, &(Formula){.kind = FORMULA_DEAD},
-                           NULL, 0) &&
+    return state_satisfies(&state->state, &member->stepper.binder,
+                           &(Formula){.kind = FORMULA_DEAD}) &&
            !binding_awaits_outside(
                &(Binder){.net = member->net, .store = member->stepper.binder.store},
                &state->state.present);

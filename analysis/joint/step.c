@@ -62,11 +62,11 @@ static bool pass_time(const Joint *joint, Member *member, MemberState *own, Rat 
     if (member->run)
         hearing_pass_time(joint, &own->past, elapsed);
     // The outcome of a round on the grid has moved on to the next line already.
-    if (is_timed(member) || by_seed)
+    if (is_timed(member) && state->net->controller)
+        monitor_advance(state, &member->stepper, rat_add(state->now, elapsed));
+    else if (is_timed(member) || by_seed)
         state_advance(state, &member->stepper, rat_add(state->now, elapsed));
     member->stepper.touched.count = 0;
-    if (state->dues.count < dues && state->net->controller && !by_seed)
-        monitor_observe(state, &member->stepper.binder, NULL, 0);
     return state->dues.count < dues;
 }
 
@@ -332,15 +332,6 @@ static bool move_member(JointStepper *stepper, size_t index, JointClock clock) {
                                    : go_on(stepper, index, own, !fires, clock);
 }
 
-static Rat phase_at(const Joint *joint, Rat time) {
-    const Repeat *repeat = &joint->repeat;
-    if (repeat->kind == REPEAT_UNKNOWN || rat_less(time, repeat->lead_in))
-        return time;
-    return repeat->period.num == 0
-               ? repeat->lead_in
-               : rat_add(repeat->lead_in, rat_mod(rat_sub(time, repeat->lead_in), repeat->period));
-}
-
 bool joint_each_move(JointStepper *stepper, const JointState *state, JointVisitor visit,
                      void *context) {
     Joint *joint = stepper->joint;
@@ -356,7 +347,8 @@ bool joint_each_move(JointStepper *stepper, const JointState *state, JointVisito
         (*member)->recorded.recording = NULL;
     if (clock.settled) {
         bool is_unheard = clock.ended && !joint->has_feeds && joint->setup.mode != JOINT_ONE_RUN;
-        clock.time = is_unheard ? RAT_ZERO : phase_at(joint, rat_add(clock.time, clock.next));
+        clock.time =
+            is_unheard ? RAT_ZERO : repeat_phase(joint->repeat, rat_add(clock.time, clock.next));
         clock.next = joint_horizon(joint);
     }
     return rat_valid(clock.time)

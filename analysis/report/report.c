@@ -157,6 +157,8 @@ static SpaceReport report_subnets(const ReportOptions *options, const Subnets *s
 }
 
 SpaceReport report_on_net(const ReportOptions *options) {
+    if (search_is_controlled(&options->search))
+        return report_whole(&(ReportOptions){options->search, options->only_count, ~0U});
     if (options->forbidden & REDUCE_SUBNETS)
         return report_whole(options);
     Subnets subnets = subnets_in_view(&options->search);

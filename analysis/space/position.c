@@ -3,6 +3,7 @@
 #include "analysis/space/effects.h"
 #include "engine/net/outcomes.h"
 #include "engine/net/regions.h"
+#include "engine/net/synthesis.h"
 
 NetPosition position_new(const Search *search) {
     const Net *net = search->net;
@@ -16,6 +17,9 @@ NetPosition position_new(const Search *search) {
         position.unit = region_unit(net);
     if (search->start)
         view_assign(search->view, &position.state, search->start);
+    if (search->start && search_is_controlled(search))
+        controller_extend(&position.stepper,
+                          &(Cursor){.state = position.state, .next = position.state.now});
     for (uint32_t p = 0; search->view == VIEW_ORDERS && p < net->place_count; p++)
         marking_sort(&position.state.present, p);
     return position;

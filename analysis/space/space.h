@@ -37,6 +37,11 @@ typedef struct {
     bool keep_fed_colours; // even if they only matter to what is emitted
 } Search;
 
+// Whether kept rules have a say in it.
+static inline bool search_is_controlled(const Search *search) {
+    return search->view == VIEW_PLAYED && search->net->controller;
+}
+
 static inline Rat search_start_time(const Search *search) {
     return search->playing ? search->from : RAT_ZERO;
 }

@@ -92,9 +92,11 @@ static ExitStatus run(const Arguments *arguments) {
     const char *path = argument(arguments, "-o");
     if (!path)
         return complain("say where to write, as in `-o net.pnml`");
-    if (argument(arguments, "--cps") || argument(arguments, "--samples"))
-        return complain("`convert` cannot keep --cps or --samples; write `!cps` or `!samples` in "
-                        "the piece");
+    if (argument(arguments, "--cps") || argument(arguments, "--seed") ||
+        argument(arguments, "--samples"))
+        return complain(
+            "`convert` cannot keep --cps, --seed or --samples; write `!cps`, `!seed` or "
+            "`!samples` in the piece");
     Source source;
     if (!source_open(&source, arguments))
         return EXIT_BAD_INPUT;

@@ -34,8 +34,8 @@ static void resolve_paths(LoggedSet *set, const char *log_path) {
 }
 
 ExitStatus render_set_log(const Arguments *arguments, const RenderSettings *asked) {
-    static const char *const fixed[] = {"--cycles", "--from", "--rate", "--loop",
-                                        "--trace",  "--cps",  "-D",     "-e"};
+    static const char *const fixed[] = {"--cycles", "--from", "--rate", "--loop", "--trace",
+                                        "--cps",    "--seed", "-D",     "-e"};
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         if (argument(arguments, fixed[i]))
             return complain("a log is rendered as it was played, so %s does not apply", fixed[i]);

@@ -98,6 +98,8 @@ void add_default_voices(Loader *loader);
 
 // hearing.c: reports nets that hear each other in a circle.
 void check_dependencies(Loader *loader);
+// Gives a controller to each net that has `!keep` lines. No net may have been run yet.
+void keep_rules(Loader *loader);
 
 // warnings.c
 void warn_of_the_unmeant(Loader *loader);

@@ -125,7 +125,7 @@ static void run_if(Loader *loader, Draft *draft, const Statement *statement) {
 static void run_statement(Loader *loader, Draft *draft, const Statement *statement) {
     switch (statement->kind) {
     case STATEMENT_DIRECTIVE:
-        if (statement->directive.kind == DIRECTIVE_CHECK)
+        if (directive_has_formula(statement->directive.kind))
             postpone(loader, draft, statement);
         else
             run_directive(loader, draft, statement);

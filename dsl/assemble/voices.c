@@ -1,4 +1,4 @@
-// The statements that wait until every net is built: `play`, `feed` and `!check`.
+// The statements that wait until every net is built: `play`, `feed`, `!check` and `!keep`.
 #include "dsl/assemble/draft.h"
 #include "dsl/formula.h"
 #include "engine/pattern/functions.h"
@@ -101,7 +101,7 @@ static void run_check(Loader *loader, Section *section, const Statement *stateme
         return;
     bool needs_net = false;
     FormulaScope scope = {net,    &piece->arena, piece->store, evaluate_in_formula,
-                          loader, piece,         &needs_net};
+                          loader, piece,         &needs_net,   false};
     Failure failure = {0};
     const Formula *formula = formula_parse(&scope, text, at.length, at.offset, &failure);
     if (!section->net && needs_net) {
@@ -115,7 +115,8 @@ static void run_check(Loader *loader, Section *section, const Statement *stateme
         return;
     }
     if (formula) {
-        VEC_PUSH(piece->checks, (Check){index, statement->directive.choice, text, at, formula});
+        VEC_PUSH(piece->checks, (Check){index, statement->directive.choice, text, at, formula,
+                                        statement->directive.kind == DIRECTIVE_KEEP});
         return;
     }
     const char *culprit = piece->text + failure.at.offset;

@@ -94,21 +94,62 @@ typedef struct {
     __int128 constant;
 } Difference;
 
+static bool starts_quantity(FormulaReader *reader) {
+    size_t start = reader->at;
+    bool starts = reader->scope->about_takes
+                      ? formula_accept(reader, "fired") || formula_accept(reader, "length")
+                      : formula_accept(reader, "tokens");
+    reader->at = start;
+    return starts;
+}
+
+// Transitions, or else places, each of which stands for the transitions that take from it.
+static bool read_counted(FormulaReader *reader, int64_t factor, FormulaTerms *terms) {
+    size_t start = reader->at, known = terms->count;
+    if (read_node_list(reader, false, factor, terms))
+        return true;
+    FormulaReader again = *reader;
+    again.at = start;
+    again.failure = &(Failure){0};
+    FormulaTerms places = {0};
+    bool read = read_node_list(&again, true, factor, &places);
+    const Net *net = reader->scope->net;
+    terms->count = known;
+    for (uint32_t t = 0; read && t < net->transition_count; t++)
+        ARCS_EACH (arc, &net->transitions[t], ARC_INPUT)
+            VEC_EACH (place, places)
+                if (place->index == arc->place &&
+                    (terms->count == known || VEC_LAST(*terms).index != t))
+                    VEC_PUSH(*terms, (FormulaTerm){t, factor});
+    VEC_FREE(places);
+    reader->at = again.at;
+    reader->failure->failed = !read;
+    return read;
+}
+
+static bool read_quantity(FormulaReader *reader, int64_t factor, FormulaTerms *terms) {
+    bool takes = reader->scope->about_takes;
+    if (takes && formula_accept(reader, "length")) {
+        VEC_PUSH(*terms, (FormulaTerm){TAKE_LENGTH, factor});
+        return true;
+    }
+    return formula_expect(reader, takes ? "fired" : "tokens") && formula_expect(reader, "(") &&
+           (takes ? read_counted(reader, factor, terms)
+                  : read_node_list(reader, true, factor, terms)) &&
+           formula_expect(reader, ")");
+}
+
 static bool read_summand(FormulaReader *reader, int sign, Difference *difference) {
     int64_t factor = 1;
-    if (!formula_accept(reader, "tokens")) {
+    if (!starts_quantity(reader)) {
         if (!formula_read_integer(reader, &factor))
             return false;
         if (!formula_accept(reader, "*")) {
             difference->constant += sign * factor;
             return true;
         }
-        if (!formula_expect(reader, "tokens"))
-            return false;
     }
-    return formula_expect(reader, "(") &&
-           read_node_list(reader, true, sign * factor, &difference->terms) &&
-           formula_expect(reader, ")");
+    return read_quantity(reader, sign * factor, &difference->terms);
 }
 
 static bool accept_minus(FormulaReader *reader) {
@@ -131,7 +172,7 @@ static bool read_sum(FormulaReader *reader, int side, Difference *difference) {
 // The formula that says the difference is at most `most`.
 static Formula at_most(FormulaReader *reader, const Difference *difference, int most) {
     Formula formula = leaf(reader, FORMULA_AT_MOST, &difference->terms);
-    formula.bound = (int64_t)(most - difference->constant);
+    formula.bound = (int64_t)(most - difference->constant * (reader->scope->about_takes ? 2 : 1));
     return formula;
 }
 
@@ -176,6 +217,9 @@ static bool read_until(FormulaReader *reader, FormulaKind kind, Formula *result)
 
 static bool refuse_word(FormulaReader *reader) {
     const FormulaScope *scope = reader->scope;
+    if (scope->about_takes)
+        return formula_refuse(reader,
+                              "a comparison, such as `length >= 40` or `fired(bridge) == 1`");
     size_t length = formula_word_length(reader);
     const char *word = arena_format(scope->arena, "%.*s", (int)length, reader->text + reader->at);
     SourceSpan at = {reader->offset + (uint32_t)reader->at, (uint32_t)length};
@@ -220,19 +264,17 @@ static bool read_primary(FormulaReader *reader, Formula *result) {
     const Keyword *keyword = accept_keyword(reader, CONSTANTS, COUNT_OF(CONSTANTS));
     if (keyword)
         return read_constant(reader, keyword, result);
-    keyword = accept_keyword(reader, TESTS, COUNT_OF(TESTS));
+    bool takes = reader->scope->about_takes;
+    keyword = takes ? NULL : accept_keyword(reader, TESTS, COUNT_OF(TESTS));
     if (keyword)
         return read_test(reader, keyword, result);
     char first = formula_peek(reader);
     if (formula_accept(reader, "("))
         return read_formula(reader, result) && formula_expect(reader, ")");
-    if (formula_accept(reader, "A") || formula_accept(reader, "E"))
+    if (!takes && (formula_accept(reader, "A") || formula_accept(reader, "E")))
         return read_until(reader, first == 'A' ? FORMULA_AU : FORMULA_EU, result);
-    size_t start = reader->at;
-    if (!isdigit((unsigned char)first) && first != '-' && first != '{' &&
-        !formula_accept(reader, "tokens"))
+    if (!isdigit((unsigned char)first) && first != '-' && first != '{' && !starts_quantity(reader))
         return refuse_word(reader);
-    reader->at = start;
     Difference difference = {0};
     bool read = read_comparison(reader, &difference, result);
     VEC_FREE(difference.terms);
@@ -252,7 +294,9 @@ static bool read_time_bound(FormulaReader *reader, const Keyword *prefix, Rat *w
 }
 
 static bool read_prefixed(FormulaReader *reader, Formula *result) {
-    const Keyword *prefix = accept_keyword(reader, PREFIXES, COUNT_OF(PREFIXES));
+    enum { NEGATIONS = 2 };
+    const Keyword *prefix = accept_keyword(
+        reader, PREFIXES, reader->scope->about_takes ? NEGATIONS : COUNT_OF(PREFIXES));
     if (!prefix)
         return read_primary(reader, result);
     Rat within = RAT_INVALID;

@@ -120,7 +120,7 @@ static void outline_statement(Outliner *outliner, const Statement *statement) {
     switch (statement->kind) {
     case STATEMENT_DIRECTIVE:
         outline_side(outliner, statement->directive.places, NODE_USED, false);
-        if (statement->directive.kind == DIRECTIVE_CHECK)
+        if (directive_has_formula(statement->directive.kind))
             outline_formula(outliner, statement->value.at);
         break;
     case STATEMENT_PLAY:

@@ -3,9 +3,9 @@
 
 #include <strings.h>
 
-static const char *const DIRECTIVES[] = {"timing",   "grid",  "conflict", "seed", "final",
-                                         "input",    "check", "cps",      "bpm",  "samples",
-                                         "quantize", "end",   "soundfont"};
+static const char *const DIRECTIVES[] = {"timing",  "grid",     "conflict", "seed",     "final",
+                                         "input",   "check",    "keep",     "cps",      "bpm",
+                                         "samples", "quantize", "end",      "soundfont"};
 
 const char *directive_name(DirectiveKind kind) {
     return DIRECTIVES[kind];
@@ -70,7 +70,7 @@ static bool accept_view(Parser *parser, const char *view) {
 static void parse_check(Parser *parser, Statement *statement) {
     statement->directive.choice = !accept_view(parser, "played") && accept_view(parser, "orders");
     statement->value = scan_at_statement_end(&parser->scanner)
-                           ? syntax_expected(parser, "a formula, as in !check AG !dead")
+                           ? syntax_expected(parser, "a formula, such as AG !dead")
                            : parse_raw_text(parser);
 }
 
@@ -99,6 +99,7 @@ static void parse_directive_operand(Parser *parser, Statement *statement) {
         statement->directive.places = parse_plain_places(parser, false);
         break;
     case DIRECTIVE_CHECK:
+    case DIRECTIVE_KEEP:
         parse_check(parser, statement);
         break;
     case DIRECTIVE_END:

@@ -100,7 +100,7 @@ static bool outlives(const Statement *statement) {
     case STATEMENT_ALL:
         return true;
     case STATEMENT_DIRECTIVE:
-        return statement->directive.kind == DIRECTIVE_CHECK;
+        return directive_has_formula(statement->directive.kind);
     case STATEMENT_FOR:
     case STATEMENT_IF:
         return statement->control.body->outlives ||

@@ -146,6 +146,7 @@ typedef enum {
     DIRECTIVE_FINAL,
     DIRECTIVE_INPUT,
     DIRECTIVE_CHECK,
+    DIRECTIVE_KEEP,
     DIRECTIVE_CPS, // from here on, they are about the whole piece
     DIRECTIVE_BPM,
     DIRECTIVE_SAMPLES,
@@ -154,6 +155,10 @@ typedef enum {
     DIRECTIVE_SOUNDFONT,
     DIRECTIVE_KINDS
 } DirectiveKind;
+
+static inline bool directive_has_formula(DirectiveKind kind) {
+    return kind == DIRECTIVE_CHECK || kind == DIRECTIVE_KEEP;
+}
 
 // Without the `!`.
 const char *directive_name(DirectiveKind kind);

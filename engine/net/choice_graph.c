@@ -39,20 +39,11 @@ static Rat next_arrival(ChoiceGraph *graph, Rat time) {
                                         : cycle_end;
 }
 
-static Rat phase_of(const ChoiceGraph *graph, Rat time) {
-    const Repeat *feeds = &graph->feeds;
-    if (feeds->kind == REPEAT_UNKNOWN || rat_less(time, feeds->lead_in))
-        return time;
-    return feeds->kind == REPEAT_ENDS
-               ? feeds->lead_in
-               : rat_add(feeds->lead_in, rat_mod(rat_sub(time, feeds->lead_in), feeds->period));
-}
-
 static uint32_t add_node(ChoiceGraph *graph, const State *state) {
     graph->key.count = 0;
     state_encode(state, &graph->key);
     if (is_fed(graph)) {
-        Rat phase = phase_of(graph, state->now);
+        Rat phase = repeat_phase(graph->feeds, state->now);
         encode_signed(&graph->key, phase.num);
         encode_unsigned(&graph->key, (uint64_t)phase.den);
     }

@@ -38,11 +38,9 @@ static bool play_observed(State *state, Stepper *stepper, const Indices *order, 
         return true;
     size_t touched = stepper->touched.count;
     State *after = stepper_scratch(stepper, 1, state);
-    if (!*fired || state->net->rules.timing != TIMING_TIMED)
-        state_advance(after, stepper, state_next_instant(after));
+    Observation seen =
+        monitor_move_on(after, stepper, stepper->fired.items + first, stepper->fired.count - first);
     stepper->touched.count = touched;
-    Observation seen = monitor_observe(after, &stepper->binder, stepper->fired.items + first,
-                                       stepper->fired.count - first);
     for (uint32_t i = 0; i < state->net->controller->rule_count; i++)
         state->timers[i] = rat_add(after->timers[i], rat_sub(after->now, state->now));
     return !seen.broken && monitor_is_winning(after, stepper);

@@ -58,6 +58,11 @@ static inline const Net *formula_term_net(const Formula *formula, size_t term) {
 // Beyond any piece, and small enough that sums of times cannot overflow.
 enum { FORMULA_CYCLES_MAX = 1000000 };
 
+// In a formula about takes, a sum counts the firings of transitions, and under this index the
+// take's length. That may be a fraction, so the `bound` there is on the sum's floor plus its
+// ceiling.
+#define TAKE_LENGTH NO_INDEX
+
 // Copies the operands into the arena.
 Formula formula_over(Arena *arena, FormulaKind kind, const Formula *operands, size_t count);
 

@@ -9,13 +9,19 @@ typedef struct {
     uint32_t met; // the `AG EF f` rules whose f is true here
 } Observation;
 
-// Whether a formula with no temporal operator is true of a state that those firings led to.
-bool state_satisfies(const State *state, Binder *binder, const Formula *formula,
-                     const Firing *fired, size_t fired_count);
+// Whether a formula with no temporal operator is true of a state that no firing has led to.
+bool state_satisfies(const State *state, Binder *binder, const Formula *formula);
 
-// Call it on arriving in each state of a net that has a controller. It starts and stops the timers.
-Observation monitor_observe(State *state, Binder *binder, const Firing *fired, size_t fired_count);
-// The same for staying in a dead state for ever, which misses every deadline that is still open.
+// These are for a net that has a controller, and start and stop the timers. The first is for a
+// state that no firing has led to.
+Observation monitor_observe(State *state, Binder *binder);
+// As state_advance, watching the time that passes and whatever lands.
+Observation monitor_advance(State *state, Stepper *stepper, Rat instant);
+// Takes a state whose round has just ended on to its next round, watching all that comes between.
+// Something must have fired, or be under way.
+Observation monitor_move_on(State *state, Stepper *stepper, const Firing *fired,
+                            size_t fired_count);
+// Staying in a dead state for ever misses every deadline that is still open.
 Observation monitor_observe_end(State *state, Binder *binder);
 
 // Whether the rules can be kept from this state, as far as the controller and the stepper know.

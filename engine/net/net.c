@@ -1,7 +1,5 @@
 #include "engine/net/net.h"
 
-#include "engine/net/controller.h"
-
 const char *combinator_name(Combinator combinator) {
     static const char *const names[COMBINE_TRANSFORM + 1] = {
         [COMBINE_CARRY] = "carry",     [COMBINE_BLACK] = "black",
@@ -50,7 +48,6 @@ uint32_t net_find_alias(const Net *net, bool of_place, const char *alias) {
 }
 
 void net_free(Net *net) {
-    controller_free(net->controller);
     if (!net)
         return;
     key_set_free(&net->place_names);

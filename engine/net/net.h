@@ -153,7 +153,7 @@ typedef struct Net {
     const Transition *transitions;
     uint32_t place_count, transition_count;
     bool coloured;                        // some place is
-    struct Controller *controller;        // its own, if it has rules to keep; else NULL
+    struct Controller *controller;        // the piece's, if it has rules to keep; else NULL
     const struct Piece *piece;            // whose nets its feeds and formulas may name, or NULL
     struct Recording *recording;          // what its run gives in place of its own, or NULL
     KeySet place_names, transition_names; // numbered as the arrays are

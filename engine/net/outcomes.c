@@ -8,6 +8,8 @@
 
 // A race with more partial orders than this, or more choices in a row, is too large to list.
 enum { RACE_NODES_MAX = 200000, RACE_DEPTH_MAX = 500 };
+// In steps of a budget.
+enum { RACE_NODE_COST = 16 };
 
 typedef enum { UNTRIED, PASSED, FIRED } TurnStatus;
 
@@ -65,7 +67,7 @@ static void encode_coloured_dues(const Race *race, const Net *net, const Dues *d
     encode_unsigned(key, 0);
 }
 
-// When the stepper hears what is emitted, who took which token is subnet of the outcome.
+// When the stepper hears what is emitted, who took which token is part of the outcome.
 static void encode_sounds(Race *race) {
     const Stepper *stepper = race->stepper;
     uint64_t sum = 0;
@@ -102,12 +104,14 @@ static bool waits_by_region(const Race *race, const State *state, bool fired) {
 }
 
 // Lets time pass after a round. Returns false if nothing would come of that.
-static bool move_on(const Race *race, State *state, bool fired) {
-    bool timed = state->net->rules.timing == TIMING_TIMED;
-    if (fired && timed)
-        return true;
+static bool move_on(const Race *race, State *state, Outcome *outcome) {
+    bool timed = state->net->rules.timing == TIMING_TIMED, fired = outcome->fired_count > 0;
     if (!fired && !race->outside_could_fire && state->dues.count == 0)
         return false;
+    if (state->net->controller)
+        outcome->seen = monitor_move_on(state, race->stepper, outcome->fired, outcome->fired_count);
+    if (state->net->controller || (fired && timed))
+        return true;
     Rat grid = state->net->rules.grid;
     Rat next = state->dues.count > 0 ? state_next_instant(state) : rat_add(state->now, grid);
     if (waits_by_region(race, state, fired))
@@ -125,9 +129,6 @@ static void note_link(Race *race, uint32_t to, double chance) {
 
 static bool offer(Race *race, State *state, const uint8_t *progress, Outcome *outcome) {
     Stepper *stepper = race->stepper;
-    if (state->net->controller)
-        outcome->seen =
-            monitor_observe(state, &stepper->binder, outcome->fired, outcome->fired_count);
     if (race->restricted && (outcome->seen.broken || !monitor_is_winning(state, stepper)))
         return race->barred = true;
     if (race->branched) {
@@ -150,17 +151,16 @@ static bool finish(Race *race, State *state, const uint8_t *progress) {
     if (race->branched)
         VEC_ASSIGN(deferred, stepper->deferred);
     state_end_round(state, stepper);
-    bool by_region = waits_by_region(race, state, fired > 0);
-    bool happened = move_on(race, state, fired > 0);
+    Outcome outcome = {.after = state,
+                       .fired = fired > 0 ? stepper->fired.items + race->fired_before : NULL,
+                       .fired_count = fired,
+                       .by_region = waits_by_region(race, state, fired > 0)};
+    bool happened = move_on(race, state, &outcome);
     VEC_ASSIGN(stepper->deferred, deferred);
     VEC_FREE(deferred);
     stepper->touched.count = touched;
     if (has_failed(race))
         return false;
-    Outcome outcome = {.after = state,
-                       .fired = fired > 0 ? stepper->fired.items + race->fired_before : NULL,
-                       .fired_count = fired,
-                       .by_region = by_region};
     return !happened || offer(race, state, progress, &outcome);
 }
 
@@ -329,6 +329,7 @@ bool outcomes_weigh(const State *state, Stepper *stepper, OutcomeVisitor visit, 
         else if (race.visits > 0)
             VEC_PUSH(*chances, 1);
     }
+    stepper->binder.work += RACE_NODE_COST * (int64_t)race.seen.keys.count;
     free(progress);
     free(groups);
     VEC_FREE(race.links);

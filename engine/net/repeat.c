@@ -11,3 +11,11 @@ Repeat repeat_together(Repeat a, Repeat b) {
         both.kind = REPEAT_UNKNOWN;
     return both;
 }
+
+Rat repeat_phase(Repeat repeat, Rat time) {
+    if (repeat.kind == REPEAT_UNKNOWN || rat_less(time, repeat.lead_in))
+        return time;
+    return repeat.kind == REPEAT_ENDS || repeat.period.num == 0
+               ? repeat.lead_in
+               : rat_add(repeat.lead_in, rat_mod(rat_sub(time, repeat.lead_in), repeat.period));
+}

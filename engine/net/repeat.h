@@ -13,3 +13,5 @@ typedef struct {
 
 // How two things that sound together repeat.
 Repeat repeat_together(Repeat a, Repeat b);
+// The first time from which it goes on just as it does from this one.
+Rat repeat_phase(Repeat repeat, Rat time);

@@ -204,19 +204,20 @@ static void explain_size(Game *game, SourceSpan at, Failure *failure) {
 static void explain_loss(Game *game, bool doomed, Failure *failure) {
     const Net *net = game->graph.net;
     const Controller *controller = net->controller;
+    SourceSpan at = controller->rules[controller->rule_count - 1].at;
+    bool several = controller->rules[0].at.offset != at.offset;
     Text why = {0};
     if (doomed)
         text_format(&why, "whoever wins each conflict, %s fails by cycle %s",
-                    controller->rule_count > 1 ? "one of them" : "it",
-                    rat_text(latest_breach(game)).text);
+                    several ? "one of them" : "it", rat_text(latest_breach(game)).text);
     else
         text_add(&why, "whoever wins each conflict, there comes a time when what must stay within "
                        "reach is not");
     if (net->rules.conflict != CONFLICT_RANDOM)
         text_add(&why, "; there is nothing to choose unless the net has `!conflict random`");
-    failure_set(failure, controller->rules[controller->rule_count - 1].at, "%s: %s",
-                controller->rule_count > 1 ? "this rule cannot be kept together with those above it"
-                                           : "this rule cannot be kept",
+    failure_set(failure, at, "%s: %s",
+                several ? "this rule cannot be kept together with those above it"
+                        : "this rule cannot be kept",
                 text_string(&why));
     VEC_FREE(why);
 }
@@ -229,7 +230,7 @@ static bool observe_start(Net *net, Controller *controller, const Store *store, 
     }
     State state = state_initial(net);
     Binder binder = {.net = net, .store = store_new(store)};
-    uint32_t broken = monitor_observe(&state, &binder, NULL, 0).broken;
+    uint32_t broken = monitor_observe(&state, &binder).broken;
     memcpy(controller->first_timers, state.timers, controller->rule_count * sizeof(Rat));
     store_free(binder.store);
     binder_free(&binder);

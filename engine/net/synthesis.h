@@ -3,7 +3,7 @@
 #pragma once
 #include "engine/net/cursor.h"
 
-// Gives the net a controller, which net_free frees. False, with the reason in `failure`, if the
+// Gives the net a controller, which piece_free frees. False, with the reason in `failure`, if the
 // rules cannot be kept from the start, or the net has too many states to tell.
 bool controller_synthesise(Net *net, const KeptRule *rules, uint32_t rule_count, const Store *store,
                            Failure *failure);

@@ -1,6 +1,7 @@
 #include "engine/piece/piece.h"
 
 #include "engine/net/builder.h"
+#include "engine/net/controller.h"
 
 Piece *piece_new(void) {
     Piece *piece = NEW(Piece, 1);
@@ -21,8 +22,11 @@ void piece_drop_buses(Piece *piece) {
 void piece_free(Piece *piece) {
     if (!piece)
         return;
-    VEC_EACH (net, piece->nets)
+    VEC_EACH (net, piece->nets) {
+        if (*net)
+            controller_free((*net)->controller);
         net_free(*net);
+    }
     VEC_FREE(piece->nets);
     VEC_FREE(piece->voices);
     piece_drop_buses(piece);

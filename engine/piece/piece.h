@@ -11,13 +11,14 @@ typedef struct {
 
 typedef struct Formula Formula;
 
-// A `!check` line.
+// A `!check` line, or a `!keep` line, which is judged like one.
 typedef struct {
     uint32_t net;
     bool under_orders;
     const char *text;
     SourceSpan at;
     const Formula *formula;
+    bool kept;
 } Check;
 
 typedef struct Piece {

@@ -14,6 +14,8 @@ const Option check_options[] = {
     {"--deadlock", NULL, "ask only whether it can deadlock"},
     {"--count", NULL, "only count the markings and edges"},
     {"--sound", NULL, "ask only whether it is sound"},
+    {"--odds", NULL,
+     "ask only how likely it is to end or stick, how long it lasts, and what fires"},
     {"--ctl", "FORMULA", "judge only this formula; may be repeated"},
     {"--props", "FILE", "judge only this file's formulas: one a line, or contest XML"},
     {"--under", "VIEW", "played (for a piece) or orders (for a model)"},
@@ -46,6 +48,11 @@ static bool read_view(CheckRequest *request, const Arguments *arguments) {
     request->view_given = argument(arguments, "--under") != NULL;
     bool read = argument_choice(arguments, "--under", VIEWS, &view);
     request->view = (View)view;
+    if (read && request->odds && request->view == VIEW_ORDERS)
+        return message_error(arguments->messages, "%s",
+                             request->piece->is_model
+                                 ? "a model has no performances, so it has no odds"
+                                 : "--odds is about performances, so it cannot be under orders");
     return read;
 }
 
@@ -133,6 +140,7 @@ bool request_read(CheckRequest *request, Piece *piece, const Arguments *argument
         .count = argument(arguments, "--count"),
         .deadlock = argument(arguments, "--deadlock"),
         .sound = argument(arguments, "--sound"),
+        .odds = argument(arguments, "--odds"),
         .formulas = argument(arguments, "--ctl") || argument(arguments, "--props"),
         .limits_given = argument(arguments, "--budget") || argument(arguments, "--memory"),
         .only_net = NO_INDEX,

@@ -149,6 +149,8 @@ json_t *findings_json(const Findings *findings) {
         json_object_set_new(object, "sound", answer_json(findings->soundness.sound));
     if (findings->has_soundness)
         json_object_set_new(object, "soundness", soundness_json(&findings->soundness));
+    if (findings->request->odds)
+        json_object_set_new(object, "odds", odds_json(findings));
     if (whole || findings->request->formulas)
         json_object_set_new(object, "properties", properties_json(findings));
     return object;

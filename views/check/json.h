@@ -16,6 +16,9 @@ void json_set_verdict(json_t *object, const char *key, const Net *net, const Ver
 // Sets the keys of a state space's counts, and unless `only_count`, of its other facts.
 void json_set_space(json_t *object, const Net *net, const SpaceReport *space, bool only_count);
 
+// Null if they are unknown.
+json_t *odds_json(const Findings *findings);
+
 json_t *answer_json(Answer answer);
 // Past 2^53, where not every reader is exact, a string of digits.
 json_t *count_json(int64_t count);

@@ -17,6 +17,9 @@ void write_run_section(Text *out, const Findings *findings);
 void write_view_section(Text *out, const Findings *findings, View view);
 void write_invariants_section(Text *out, const Findings *findings);
 void write_soundness_section(Text *out, const Findings *findings);
+void write_odds_section(Text *out, const Findings *findings);
+// One line, without its end: how its takes turn out.
+void write_odds_verdict(Text *out, const Findings *findings);
 
 // As in "unknown: the search was interrupted".
 void write_unknown(Text *out, const char *reason, const Failure *failure);

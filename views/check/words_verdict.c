@@ -130,6 +130,8 @@ void write_verdicts(Text *out, const Findings *nets, size_t count) {
             add_line(&lines, findings, write_orders_verdict);
         if (findings->request->sound)
             add_line(&lines, findings, write_soundness_verdict);
+        if (findings->request->odds)
+            add_line(&lines, findings, write_odds_verdict);
         if (findings->request->count)
             add_line(&lines, findings, write_count_verdict);
     }
@@ -209,6 +211,8 @@ void write_details(Text *out, const Findings *findings) {
     for (View view = VIEW_PLAYED; whole && view <= VIEW_ORDERS; view++)
         if (findings->views[view].explored)
             write_view_section(out, findings, view);
+    if (findings->request->odds)
+        write_odds_section(out, findings);
     if (findings->has_soundness)
         write_soundness_section(out, findings);
     if (findings->has_invariants)

@@ -1,0 +1,6 @@
+// Odds estimated from the performances that seeds 0, 1, 2… give.
+#pragma once
+#include "analysis/choice/odds.h"
+
+// Not `known` if it was cancelled, or a take failed. `steps` is its budget.
+Odds odds_sample(const Piece *piece, uint32_t net, int64_t steps, const Effort *effort);
