@@ -56,7 +56,7 @@ class ServersTest(unittest.TestCase):
         player = self.box.play("-e", 's("bd*4")', "--cps", 2, "--buffer", 0.1, under=("pw-jack",))
         wait_until(lambda: self.status()["cycle"] > 1, "the first cycle", 20)
         player.send_signal(signal.SIGINT)
-        self.assertEqual(player.wait(20), 0)
+        self.assertEqual(player.wait(20), 0, self.box.said("player.txt"))
         self.assertIn("--buffer does nothing under JACK", self.box.said("player.txt"))
 
     def test_a_buffer_in_the_wrong_unit_is_refused(self):
