@@ -85,7 +85,7 @@ static void start_mixers(Rendering *rendering, size_t count) {
             .repeat_frames = rendering->repeat_frames,
             .voice = i == 0 ? EVERY_VOICE : (uint32_t)(i - 1),
             .limited = i == 0 && settings->limited && settings->lufs == 0,
-            .leader = rendering->tracks->mixer,
+            .leader = i == 0 ? NULL : rendering->tracks->mixer,
             .lead_frames = i == 0 && count > 1 ? CHUNK_FRAMES : 0,
         });
         VEC_PUSH(rendering->feed.mixers, rendering->tracks[i].mixer);
