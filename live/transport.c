@@ -29,7 +29,7 @@ static void pass_desk(void *context, const DeskChange *change) {
     DeskChange copy = *change;
     if (copy.target == MIX_VOICE)
         copy.index = transport->voice_numbers.items[copy.index];
-    if (copy.key != NO_VOICE)
+    if (copy.key != NO_VOICE && copy.key != MISSING_VOICE)
         copy.key = transport->voice_numbers.items[copy.key];
     transport->sink.desk(transport->sink.context, &copy);
 }

@@ -1,5 +1,5 @@
 // An effect on a sum of notes: a voice's, an orbit's or the master's. To add one, write its file,
-// and give it a row in bus_effects.c. It is on while any of its controls is set.
+// and give it a row in effect_table.h. It is on while any of its controls is set.
 //
 // Each is linear in the sound that it is given, so that stems add up to the mix. One whose action
 // depends on the level, such as a compressor, works it out as gains while it `leads`. The same
@@ -8,7 +8,13 @@
 #include "audio/kernels/kernels.h"
 #include "engine/pattern/controls.h"
 
-enum { BUS_EFFECTS = 8, EFFECT_CONTROLS_MAX = 7 };
+enum {
+#define EFFECT(name) EFFECT_NUMBER_##name,
+#include "audio/desk/effect_table.h"
+#undef EFFECT
+    BUS_EFFECTS
+};
+enum { EFFECT_CONTROLS_MAX = 7 };
 
 typedef struct {
     float at[4 * BLOCK_FRAMES];
@@ -35,7 +41,9 @@ typedef struct {
     void (*process)(void *state, const EffectBlock *block, Row sides[2]);
 } BusEffect;
 
-// In the order that the sound goes through them.
+#define EFFECT(name) extern const BusEffect name##_effect;
+#include "audio/desk/effect_table.h"
+#undef EFFECT
 extern const BusEffect *const bus_effects[BUS_EFFECTS];
 
 // The frames of history that an effect has: a power of two, or 0.

@@ -2,12 +2,10 @@
 
 #include "audio/schedule/onset.h"
 
-extern const BusEffect high_pass_effect, equaliser_effect, drive_effect, low_pass_effect,
-    chorus_effect, compressor_effect, dj_filter_effect, fader_effect;
-
 const BusEffect *const bus_effects[BUS_EFFECTS] = {
-    &high_pass_effect, &equaliser_effect,  &drive_effect,     &low_pass_effect,
-    &chorus_effect,    &compressor_effect, &dj_filter_effect, &fader_effect,
+#define EFFECT(name) &name##_effect,
+#include "audio/desk/effect_table.h"
+#undef EFFECT
 };
 
 size_t effect_history_frames(const BusEffect *effect, double rate) {

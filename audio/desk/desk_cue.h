@@ -4,6 +4,8 @@
 #include "engine/piece/mix.h"
 
 #define NO_VOICE UINT32_MAX
+// A side chain whose voice is not in the piece, and so is silent.
+#define MISSING_VOICE (UINT32_MAX - 1)
 
 typedef struct DeskChange {
     int64_t frame; // it takes effect in the block that holds this

@@ -60,9 +60,9 @@ static DeskChange read_bus(AutomationStep *step, const MixBus *bus, AutomatedBus
     }
     VEC_EACH (layer, bus->layers)
         add_controls(&controls, pattern_at(&query, *layer, time), false);
-    DeskChange change = {.target = bus->target,
-                         .index = bus->index,
-                         .key = controls_have(&controls, CONTROL_SIDECHAIN) ? bus->key : NO_VOICE};
+    DeskChange change = {.target = bus->target, .index = bus->index, .key = NO_VOICE};
+    if (controls_have(&controls, CONTROL_SIDECHAIN))
+        change.key = bus->key == NO_INDEX ? MISSING_VOICE : bus->key;
     bus_settings_from(&change.settings, &controls);
     return change;
 }
@@ -148,6 +148,20 @@ void automation_advance(Automation *automation, AutomationStep *step) {
         AutomatedBus *state = &automation->buses.items[i];
         if (!state->present && (state->stale || state->last.settings.on != 0))
             switch_off(step, state, automation->names.keys.items[i].bytes);
+    }
+}
+
+void automation_check_note(const Piece *piece, const Onset *onset, Failure *failure) {
+    EACH_CONTROL (id, onset->controls) {
+        if (!control_is_only_for_desk(id))
+            continue;
+        VEC_EACH (bus, piece->buses)
+            if (bus->reads_notes && bus->index == onset->voice)
+                return;
+        failure_set(failure, onset->at,
+                    "`%s` works on a whole voice, so a net cannot emit it; put it on the `play` "
+                    "line, or after `mix %s =`",
+                    control_name(id), onset->voice_name);
     }
 }
 

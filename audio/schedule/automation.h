@@ -25,6 +25,9 @@ typedef struct {
 
 // A pattern that fails leaves its bus as it was, and the failure in the step's budget.
 void automation_advance(Automation *automation, AutomationStep *step);
+// Fails if a note has one of the desk's controls that the loader could not see, as when a net emits
+// it.
+void automation_check_note(const Piece *piece, const Onset *onset, Failure *failure);
 // What was handed over from that frame on has been taken back. INT64_MIN is for a jump in time.
 void automation_rewind(Automation *automation, int64_t frame);
 void automation_free(Automation *automation);

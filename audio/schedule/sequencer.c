@@ -13,7 +13,7 @@ static bool pace_allows(VoicePace *pace, int64_t frame, int64_t rate) {
 }
 
 static void hand_over(Sequencer *sequencer, const TempoMap *tempo, uint32_t voice,
-                      const Event *event, FrameTime time, const OnsetSink *sink) {
+                      const Event *event, FrameTime time, const OnsetSink *sink, Failure *failure) {
     ControlSet controls;
     controls_read(event->value, &controls);
     double nudge = control_within(&controls, CONTROL_NUDGE, 0, -ONSET_EARLY_SECONDS_MAX,
@@ -33,6 +33,8 @@ static void hand_over(Sequencer *sequencer, const TempoMap *tempo, uint32_t voic
         .voice_name = performance_piece(sequencer->performance)->voices.items[voice].name,
         .at = event->at,
     };
+    if (sink->desk)
+        automation_check_note(performance_piece(sequencer->performance), &onset, failure);
     if (sink->glide)
         following_add(&sequencer->following, event, &onset, tempo->rate);
     sink->onset(sink->context, &onset);
@@ -46,7 +48,7 @@ static void advance_voice(Sequencer *sequencer, const TempoMap *tempo, uint32_t 
     VEC_EACH (event, events) {
         FrameTime time = tempo_time_of(tempo, event->whole.begin);
         if (pace_allows(pace, time.frame, tempo->rate))
-            hand_over(sequencer, tempo, voice, event, time, sink);
+            hand_over(sequencer, tempo, voice, event, time, sink, &budget.failure);
         else
             failure_set(&budget.failure, event->at,
                         "too many notes: a voice may start %d at once and %d a second",

@@ -11,8 +11,6 @@ static const struct {
 } TAPS[2][COPIES] = {{{0.011, 0.0022, 0.53}, {0.019, 0.0016, 0.83}},
                      {{0.013, -0.0022, 0.47}, {0.017, -0.0016, 0.91}}};
 
-extern const BusEffect chorus_effect;
-
 // By the frame's place in the piece, so that a stem's chorus drifts as the mix's does.
 static float delay_at(size_t side, size_t copy, int64_t frame, double rate) {
     double turn = 2 * M_PI * TAPS[side][copy].hertz * (double)frame / rate;

@@ -107,6 +107,10 @@ class CompressorTest(DeskCase):
         self.assert_close(reduction[[11999, 12000 + 96, 23000, 24000 + 4800 + 96]],
                           [0, 6.32, 10, 3.68], 0.1)
 
+    def test_a_side_chain_whose_voice_is_gone_leaves_the_sound_alone(self):
+        np.testing.assert_array_equal(self.mix("s('bd').sidechain('kick')")[:9000],
+                                      self.mix("s('bd')")[:9000])
+
 
 class MovementTest(DeskCase):
     def test_a_step_is_over_when_its_beat_comes_and_a_signal_moves_within_a_note(self):
@@ -178,6 +182,13 @@ class RoutingTest(DeskCase):
         self.assert_close(stems[:count], ahead[:count], 1e-4)
         self.assert_close(mastered[:count], ahead[:count] / 2, 1e-6)
 
+    def test_the_stems_of_a_loop_with_a_long_tail_add_up_too(self):
+        piece = ("play a = s('cr').chorus(1)\nplay b = s('bd')\n"
+                 "mix orbit 0 = drive(2).compressor(-30)")
+        whole = self.mix(piece, "--loop", "--stems", cps=8)
+        self.assertGreater(np.abs(whole).max(), 0.01)
+        self.assert_close(sum(read(self.folder / f"out.{name}.wav") for name in "ab"), whole, 1e-5)
+
     def test_the_bytes_do_not_depend_on_the_threads(self):
         np.testing.assert_array_equal(*(self.mix(self.PIECE, "--threads", n) for n in (1, 4)))
 
@@ -207,6 +218,10 @@ class NotationTest(DeskCase):
     def test_mix_and_all_can_still_name_places_and_orbit_a_voice(self):
         self.assertIn("bd", self.events("mix : 1\nall : 0\nmix -[ t : bd ]-> all").stdout)
         self.assertEqual(np.abs(self.mix("play orbit = s('bd')\nmix orbit = fader(0)")).max(), 0)
+
+    def test_an_effect_that_a_net_emits_is_not_silently_lost(self):
+        with self.assertRaisesRegex(AssertionError, "`chorus` works on a whole voice"):
+            self.mix("a : 1\na -[ t : (s('bd').chorus(1)) ]->")
 
     def test_mistakes_are_explained(self):
         for line, status, words in [("mix drum = fader(1)", 0, "did you mean 'drums'"),
