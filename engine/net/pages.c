@@ -4,6 +4,9 @@
 // that the bytes stay bounded too.
 enum { CACHE_PAGES_MAX = 32, CHECKPOINTS_MAX = 40, FEWEST_KEPT = 4, KEPT_BYTES_MAX = 16 << 20 };
 enum { GRIDS_A_PAGE = 64 };
+// A larger state, such as a queue that has backed up, moves from page to page. Copying it for each
+// would take time in proportion to the square of the distance.
+enum { COPIED_BYTES_MAX = 16 << 10 };
 
 Walker walker_copy(const Walker *source) {
     Walker copy = {cursor_copy(&source->cursor),
@@ -75,12 +78,17 @@ void pages_close(Pages *pages) {
     VEC_FREE(pages->cache);
 }
 
+static bool has_end(const Page *page) {
+    return page->end.cursor.state.net != NULL;
+}
+
 void pages_mark(const Pages *pages, Store *store) {
     VEC_EACH (checkpoint, pages->checkpoints)
         walker_mark(checkpoint, store);
     VEC_EACH (page, pages->cache) {
         mark_firings(&(*page)->firings, store);
-        walker_mark(&(*page)->end, store);
+        if (has_end(*page))
+            walker_mark(&(*page)->end, store);
     }
     if (pages->catching_up)
         walker_mark(pages->catching_up, store);
@@ -164,17 +172,28 @@ bool walker_step(Walker *walker, Pages *pages, Budget *budget) {
     return true;
 }
 
+static Walker take_or_copy_end(Page *page) {
+    size_t bytes = state_bytes(&page->end.cursor.state);
+    if (bytes <= COPIED_BYTES_MAX)
+        return walker_copy(&page->end);
+    Walker taken = page->end;
+    page->end = (Walker){0};
+    page->bytes -= 2 * bytes;
+    return taken;
+}
+
 // Leaves in `catching_up` a walker that has performed everything before the page.
 static bool catch_up(Pages *pages, int64_t index, Rat start, Budget *budget, SafePoint safe_point) {
     const Walker *nearest = pages->checkpoints.items;
     VEC_EACH (checkpoint, pages->checkpoints)
         nearest = checkpoint->page < index ? checkpoint : nearest;
+    Page *before = NULL;
     VEC_EACH (page, pages->cache)
-        nearest =
-            (*page)->index < index && (*page)->index > nearest->page ? &(*page)->end : nearest;
+        if (has_end(*page) && (*page)->index < index && (*page)->index > nearest->page)
+            nearest = &(before = *page)->end;
     if (!pages->catching_up || pages->catching_up->page >= index ||
         pages->catching_up->page <= nearest->page) {
-        Walker copy = walker_copy(nearest);
+        Walker copy = before ? take_or_copy_end(before) : walker_copy(nearest);
         stop_catching_up(pages);
         pages->catching_up = memory_copied(&copy, 1, sizeof copy);
     }
@@ -203,6 +222,7 @@ static bool record(Page *page, Pages *pages, Budget *budget) {
             VEC_PUSH(page->changes,
                      (CountChange){state->now, *place, state->present.counts[*place]});
     }
+    page->next = page->end.cursor.next;
     page->bytes = 2 * state_bytes(state) + page->firings.capacity * sizeof(Firing) +
                   page->changes.capacity * sizeof(CountChange);
     return true;
@@ -221,6 +241,17 @@ static void make_room(Pages *pages) {
         page_free(*oldest);
         *oldest = pages->cache.items[--pages->cache.count];
     }
+}
+
+const Cursor *pages_cursor_before(Pages *pages, int64_t index, Budget *budget,
+                                  SafePoint safe_point) {
+    if (index == 0)
+        return &pages->checkpoints.items[0].cursor;
+    const Page *page = pages_get(pages, index - 1, budget, safe_point);
+    if (!page || has_end(page))
+        return page ? &page->end.cursor : NULL;
+    return catch_up(pages, index, page->span.end, budget, safe_point) ? &pages->catching_up->cursor
+                                                                      : NULL;
 }
 
 const Page *pages_get(Pages *pages, int64_t index, Budget *budget, SafePoint safe_point) {

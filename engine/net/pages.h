@@ -27,7 +27,8 @@ typedef struct {
     size_t carried;
     int64_t *counts; // before its first instant
     VEC(CountChange) changes;
-    Walker end;
+    Rat next;   // the first instant after it; invalid if there is none
+    Walker end; // has performed it; its state has no net once a later page has taken it over
     uint64_t last_used;
     size_t bytes;
 } Page;
@@ -57,6 +58,9 @@ typedef struct {
 
 // Valid until the next call; NULL if the budget ran out.
 const Page *pages_get(Pages *pages, int64_t index, Budget *budget, SafePoint safe_point);
+
+// A cursor that has performed all that comes before the page. Valid, or NULL, in the same way.
+const Cursor *pages_cursor_before(Pages *pages, int64_t index, Budget *budget, SafePoint safe_point);
 
 Walker walker_copy(const Walker *source);
 void walker_free(Walker *walker);

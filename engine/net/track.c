@@ -149,7 +149,7 @@ static const Page *page_at(Track *track, int64_t index, Budget *budget) {
 }
 
 static bool is_last_page(const Page *page, Rat until) {
-    return !rat_valid(page->end.cursor.next) || rat_less(until, page->end.cursor.next);
+    return !rat_valid(page->next) || rat_less(until, page->next);
 }
 
 static void lend(Track *track, Value colour) {
@@ -204,7 +204,7 @@ void track_firings(Track *track, Span span, bool extended, Budget *budget, Firin
         count_before = out->count;
         page = is_last_page(page, until)
                    ? NULL
-                   : page_at(track, pages_index(&track->pages, page->end.cursor.next), budget);
+                   : page_at(track, pages_index(&track->pages, page->next), budget);
     }
     report_fault(track, read.end, budget);
 }
@@ -236,7 +236,7 @@ void track_counts(Track *track, uint32_t place, Span span, bool extended, Budget
         budget_spend(budget, (int64_t)page->changes.count / 16);
         page = is_last_page(page, read.end)
                    ? NULL
-                   : page_at(track, pages_index(&track->pages, page->end.cursor.next), budget);
+                   : page_at(track, pages_index(&track->pages, page->next), budget);
     }
     report_fault(track, read.end, budget);
 }
@@ -246,11 +246,13 @@ bool track_state_before(Track *track, Rat time, Budget *budget, Cursor *cursor) 
     int64_t periods;
     if (!fold(track, &read, false, budget, &periods))
         return false;
-    int64_t index = pages_index(&track->pages, read.begin);
-    const Page *page = index > 0 ? page_at(track, index - 1, budget) : NULL;
-    if (index > 0 && !page)
+    const Cursor *before = pages_cursor_before(&track->pages, pages_index(&track->pages, read.begin),
+                                               budget, (SafePoint){collect, track});
+    if (!before) {
+        run_out(track, budget);
         return false;
-    cursor_assign(cursor, page ? &page->end.cursor : &track->pages.checkpoints.items[0].cursor);
+    }
+    cursor_assign(cursor, before);
     while (cursor_is_before(cursor, read.begin))
         if (!cursor_step(cursor, &track->driver, budget))
             return false;
