@@ -54,10 +54,14 @@ Query joint_query(Joint *joint, Budget *budget) {
     return query;
 }
 
-// Looking for a run's loop gets effort in proportion to the search's own.
+// A long loop is sought in earnest only when simulating its net has not served, and then with effort
+// in proportion to the search's own.
 Phase joint_phase_of(Joint *joint, Value pattern) {
-    enum { STEPS_A_STATE = 100 };
-    size_t states = effort_at_most(joint->search.effort, QUERY_STEPS_MAX / STEPS_A_STATE).markings;
+    enum { STEPS_A_STATE = 20 };
+    size_t states =
+        joint->setup.has_simulated && !joint->setup.replaying
+            ? effort_at_most(joint->search.effort, QUERY_STEPS_MAX / STEPS_A_STATE).markings
+            : 0;
     Budget budget = {.steps_left = MAX_OF((int64_t)states * STEPS_A_STATE, RUN_GLANCE_STEPS)};
     Query query = joint_query(joint, &budget);
     return phase_of(&query, pattern, joint->sources);

@@ -71,6 +71,12 @@ static bool is_whole(Value value) {
     }
     if (node->op == NODE_PURE)
         return value_is_int(node->items[0]);
+    if (node->op == NODE_SEQUENCE || node->op == NODE_FAST) {
+        bool whole = node->size < LOOKED_INTO_MAX;
+        for (uint32_t i = 0; whole && i < node->count; i++)
+            whole = node_role(node_types[node->op], i) != ROLE_SOURCE || is_whole(node->items[i]);
+        return whole;
+    }
     if (node->op == NODE_MAP)
         return node->items[1].num != UNARY_ABS || is_whole(node->items[0]);
     return node->op == NODE_TOKENS || node->op == NODE_GATE || node->op == NODE_ACTIVE;
@@ -84,37 +90,38 @@ typedef struct {
     bool reads_present; // for an onset it reads its sources only then
 } NodeTiming;
 
+// A node that is not provided for here is taken to be out of step.
 static NodeTiming timing_of(const Object *node) {
+    const NodeType *type = node_types[node->op];
     bool constant = !(node_traits(value_object(node)) & TRAIT_PATTERNED);
     Value amount = node->count > 1 ? node->items[1] : BLACK;
-    if (node_types[node->op]->change)
-        return (NodeTiming){true, RAT_ZERO, RAT_ONE, true};
+    if (type->period == period_of_change || type->period == period_of_sources)
+        return (NodeTiming){true, RAT_ZERO, RAT_ONE,
+                            type->change || node->op == NODE_STACK || node->op == NODE_WHEN ||
+                                node->op == NODE_SCALE || node->op == NODE_STEPS};
+    if (type->period == period_by_cycle || type->period == period_one_cycle)
+        return (NodeTiming){true, RAT_ONE, RAT_ONE, node->op == NODE_WITHIN};
     switch (node->op) {
-    case NODE_STACK:
-    case NODE_WHEN:
-    case NODE_SCALE:
-    case NODE_SEED:
-        return (NodeTiming){true, RAT_ZERO, RAT_ONE, true};
     case NODE_PICK:
-        return (NodeTiming){true, RAT_ZERO,
-                            node->items[2].num < PICK_RESTARTED ? RAT_ONE : RAT_INVALID, false};
-    case NODE_WITHIN:
-        return (NodeTiming){true, RAT_ONE, RAT_ONE, true};
+        return (NodeTiming){true, RAT_ONE,
+                            (node->items[2].num & ~PICK_CLAMPED) == PICK_RUNNING ? RAT_ONE : RAT_INVALID, false};
     case NODE_EVERY:
     case NODE_WHENMOD:
-    case NODE_CHUNK:
-        return (NodeTiming){constant && value_is_int(amount) && amount.num > 0, value_rat(amount),
-                            RAT_ONE, node->op != NODE_CHUNK};
+        return (NodeTiming){value_is_int(amount) && amount.num > 0, value_rat(amount), RAT_ONE,
+                            true};
     case NODE_FAST:
         return constant ? (NodeTiming){true, RAT_ZERO, value_rat(amount), true}
                         : (NodeTiming){is_whole(amount), RAT_ONE, RAT_INVALID, false};
-        // clang-format off
-    case NODE_LATE: case NODE_ECHO: case NODE_MATCHING: case NODE_PLY: case NODE_NTH_PART:
-    case NODE_PRESS: case NODE_CHOP: case NODE_CHORD: case NODE_ARP: case NODE_ROLL:
+    case NODE_PLY:
+        return (NodeTiming){is_whole(amount), RAT_ZERO, RAT_ONE, false};
+    case NODE_LATE:
+    case NODE_ECHO:
+    case NODE_MATCHING:
         return (NodeTiming){true, RAT_ZERO, RAT_ONE, false};
-    case NODE_EUCLID: case NODE_PULSES: case NODE_COUNT_UP: case NODE_ZOOM: case NODE_COMPRESS:
-    case NODE_STRIATE: case NODE_STRIATE_BY: case NODE_ROT: case NODE_RESTART: case NODE_BITE:
-        // clang-format on
+    case NODE_EUCLID:
+    case NODE_ZOOM:
+    case NODE_RESTART:
+    case NODE_BITE:
         return (NodeTiming){true, RAT_ONE, RAT_INVALID, false};
     default:
         return (NodeTiming){0};

@@ -39,6 +39,7 @@ bool rhythm_needs_values(const Object *node, size_t item) {
     case NODE_RANGE:
         return item > 0 && node->items[3].num;
     case NODE_TRANSPOSE:
+    case NODE_SCALE_TRANSPOSE:
     case NODE_SHIFT_PAN:
     case NODE_PAIR:
         return false;
@@ -52,6 +53,8 @@ bool rhythm_needs_values(const Object *node, size_t item) {
     case NODE_ROT: case NODE_CONTROL: case NODE_MAP: case NODE_CHOP: case NODE_STRIATE:
     case NODE_STRIATE_BY: case NODE_SLICE: case NODE_FIT: case NODE_SCALE: case NODE_DEGRADE:
     case NODE_CHOOSE: case NODE_CHOOSE_CYCLES: case NODE_SHUFFLE: case NODE_SEED:
+    case NODE_READINGS: case NODE_STEPS: case NODE_FOLLOW: case NODE_AS: case NODE_IN_SCALE:
+    case NODE_SLICE_AT: case NODE_PLAY_FOR:
         // clang-format on
         return role != ROLE_SOURCE && role != ROLE_VALUES;
     default:
@@ -81,10 +84,8 @@ static bool is_total(Value pattern) {
 }
 
 static bool is_signal_leaf(const Object *node) {
-    return (node_types[node->op]->traits & TRAIT_SIGNAL) && node->op != NODE_CHOOSE &&
-           (node->op == NODE_WAVE || node->op == NODE_RAND || node->op == NODE_PERLIN ||
-            (node_types[node->op]->traits & TRAIT_LIVE)) &&
-           has_plain_arguments(node);
+    return (node_types[node->op]->traits & TRAIT_SIGNAL) &&
+           !strchr(node_types[node->op]->roles, ROLE_SOURCE) && has_plain_arguments(node);
 }
 
 // What `sometimes` makes: the events that the dice drop, beside those that they keep.
@@ -101,6 +102,10 @@ static bool are_halves(Value a, Value b) {
 static Value shortcut(const Object *node, const Value *items, RhythmNeed want) {
     bool alike = true;
     switch (node->op) {
+    case NODE_READINGS:
+    case NODE_STEPS:
+    case NODE_FOLLOW:
+        return items[0];
     case NODE_FAST:
     case NODE_LATE:
     case NODE_SEED:

@@ -75,7 +75,7 @@ class Feeds(unittest.TestCase):
     def test_a_feed_out_of_step_with_a_random_net_is_judged_by_the_run(self):
         text = CHOOSY + "feed q = a.emits().rev()\nq('sd') -[ t ]->\nq('bd') -[ u ]->\n"
         judged(text, "EF firing(t)", True)
-        self.assertIn("another order", judged(text, "AF firing(t)", None)["reason"])
+        self.assertIn("looks ahead", judged(text, "AF firing(t)", None)["reason"])
 
 
 class Performer(unittest.TestCase):
