@@ -3,6 +3,17 @@
 #include "analysis/methods.h"
 #include "analysis/skeleton.h"
 #include "analysis/space/effects.h"
+#include "engine/piece/dependencies.h"
+#include "engine/piece/piece.h"
+
+bool net_has_other_performances(const Net *net) {
+    Indices heard = nets_heard_by(net);
+    bool other = net_has_choices(net);
+    VEC_EACH (source, heard)
+        other = other || net_has_other_performances(net->piece->nets.items[*source]);
+    VEC_FREE(heard);
+    return other;
+}
 
 // Constants have been checked when the piece was loaded.
 static bool can_fail(const Net *net) {

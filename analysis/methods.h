@@ -24,6 +24,9 @@ void decide_operands(const Question *question, Verdict *verdict);
 // Decides it, or says why not, if it needs a joint search; see joint/joint.h.
 bool decide_jointly(const Question *question, Verdict *verdict);
 
+// Why a joint search cannot follow the voice for ever, if its pattern shows that; else NULL.
+const char *why_voice_is_unsteady(const Search *search, uint32_t voice);
+
 // Whether tokens fed to the net can keep a transition from firing. If not, a search with its feeds
 // open is stuck wherever the net is.
 bool feed_can_block(const Net *net);

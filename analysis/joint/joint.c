@@ -54,8 +54,8 @@ Query joint_query(Joint *joint, Budget *budget) {
     return query;
 }
 
-// A long loop is sought in earnest only when simulating its net has not served, and then with effort
-// in proportion to the search's own.
+// A long loop is sought in earnest only when simulating its net has not served, and then with
+// effort in proportion to the search's own.
 Phase joint_phase_of(Joint *joint, Value pattern) {
     enum { STEPS_A_STATE = 20 };
     size_t states =

@@ -103,8 +103,9 @@ static NodeTiming timing_of(const Object *node) {
         return (NodeTiming){true, RAT_ONE, RAT_ONE, node->op == NODE_WITHIN};
     switch (node->op) {
     case NODE_PICK:
-        return (NodeTiming){true, RAT_ONE,
-                            (node->items[2].num & ~PICK_CLAMPED) == PICK_RUNNING ? RAT_ONE : RAT_INVALID, false};
+        return (NodeTiming){
+            true, RAT_ONE,
+            (node->items[2].num & ~PICK_CLAMPED) == PICK_RUNNING ? RAT_ONE : RAT_INVALID, false};
     case NODE_EVERY:
     case NODE_WHENMOD:
         return (NodeTiming){value_is_int(amount) && amount.num > 0, value_rat(amount), RAT_ONE,

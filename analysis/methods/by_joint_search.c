@@ -8,6 +8,23 @@
 // Where time is not folded into a period, the states never run out.
 enum { FIRST_STATES = 4 * PROBE_MARKINGS, UNFOLDED_STATES = 64000, OPEN_STATES = 50000 };
 
+static const char FEED_NEVER_REPEATS[] = "a feed does not repeat, and its start does not settle it";
+static const char VOICE_NEVER_REPEATS[] =
+    "a voice or a feed does not repeat, and its start does not settle it";
+
+const char *why_voice_is_unsteady(const Search *search, uint32_t voice) {
+    Formula alone = {FORMULA_SOUNDS, .term_count = 1, .terms = &(FormulaTerm){.index = voice}};
+    Search own = *search;
+    own.watched = &alone;
+    Joint joint;
+    joint_open(&joint, &own, NULL);
+    const char *why = joint.sampled_since                   ? joint.sampled_since
+                      : joint.repeat.kind == REPEAT_UNKNOWN ? VOICE_NEVER_REPEATS
+                                                            : NULL;
+    joint_close(&joint);
+    return why;
+}
+
 bool feed_can_block(const Net *net) {
     for (uint32_t t = 0; t < net->transition_count; t++)
         for (uint32_t i = 0; i < net->transitions[t].first_arc[ARC_KINDS]; i++) {
@@ -45,6 +62,53 @@ static bool decide_for_any_feed(const Question *question, Verdict *verdict) {
     return carries_over;
 }
 
+typedef struct {
+    const Search *search;
+    Arena arena;
+    bool left_out;
+} VoiceFilter;
+
+// Leaves the voices that do not repeat out of each `sounds` whose truth helps the formula to have
+// that truth value. If it has it without them, it has it with them.
+static Formula with_steady_voices(VoiceFilter *filter, const Formula *formula, bool truth) {
+    Formula own = *formula;
+    Formula *operands = ARENA_NEW(&filter->arena, Formula, formula->operand_count);
+    own.operands = operands;
+    for (uint32_t i = 0; i < formula->operand_count; i++)
+        operands[i] = with_steady_voices(filter, &formula->operands[i],
+                                         truth != (formula->kind == FORMULA_NOT));
+    if (formula->kind != FORMULA_SOUNDS || !truth || formula->term_count == 1)
+        return own;
+    FormulaTerm *terms = ARENA_NEW(&filter->arena, FormulaTerm, formula->term_count);
+    own.terms = terms;
+    own.term_count = 0;
+    for (uint32_t i = 0; i < formula->term_count; i++)
+        if (!why_voice_is_unsteady(filter->search, formula->terms[i].index))
+            terms[own.term_count++] = formula->terms[i];
+    filter->left_out |= own.term_count > 0 && own.term_count < formula->term_count;
+    return own.term_count > 0 ? own : *formula;
+}
+
+// A steady kick keeps `AG AF<=1 sounds(*)`, whatever the other voices do.
+static bool decide_by_steady_voices(const Question *question, Verdict *verdict) {
+    bool decided = false;
+    for (int truth = 1; truth >= 0 && !decided; truth--) {
+        VoiceFilter filter = {.search = &question->search};
+        Formula fewer = with_steady_voices(&filter, question->formula, truth);
+        Question smaller = *question;
+        smaller.formula = &fewer;
+        if (filter.left_out && !formula_contains(&fewer, FORMULA_EX, FORMULA_AX)) {
+            Verdict own = decide(&smaller);
+            decided = own.answer == answer_of(truth);
+            verdict->markings += own.markings;
+            verdict->answer = decided ? own.answer : ANSWER_UNKNOWN;
+            verdict_free(&own);
+        }
+        arena_free(&filter.arena);
+    }
+    return decided;
+}
+
 static const Place *performer_place(const Joint *joint) {
     VEC_EACH (member, joint->members)
         for (uint32_t p = 0; (*member)->has_performer && p < (*member)->net->place_count; p++)
@@ -62,7 +126,8 @@ static void search_jointly(const Question *question, Verdict *verdict) {
     if (resumable_conclude(&resumable, &first)) {
         *verdict = first;
     } else if (failure_is_fault(&resumable.space->failure, question->search.net) ||
-               !decide_for_any_feed(question, verdict)) {
+               !(decide_for_any_feed(question, verdict) ||
+                 decide_by_steady_voices(question, verdict))) {
         while (open && (joint->repeat.kind != REPEAT_UNKNOWN || goal < UNFOLDED_STATES))
             open = resumable_continue(&resumable, goal *= GROWTH_BETWEEN_JUDGEMENTS);
         resumable_finish(&resumable, verdict);
@@ -72,10 +137,7 @@ static void search_jointly(const Question *question, Verdict *verdict) {
     else if (joint->sampled_since)
         verdict->reason = joint->sampled_since;
     else if (joint->repeat.kind == REPEAT_UNKNOWN && resumable.space->stop != STOP_CANCELLED)
-        verdict->reason =
-            joint->voices.count > 0
-                ? "a voice or a feed does not repeat, and its start does not settle it"
-                : "a feed does not repeat, and its start does not settle it";
+        verdict->reason = joint->voices.count > 0 ? VOICE_NEVER_REPEATS : FEED_NEVER_REPEATS;
     resumable_free(&resumable);
 }
 

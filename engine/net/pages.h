@@ -60,7 +60,8 @@ typedef struct {
 const Page *pages_get(Pages *pages, int64_t index, Budget *budget, SafePoint safe_point);
 
 // A cursor that has performed all that comes before the page. Valid, or NULL, in the same way.
-const Cursor *pages_cursor_before(Pages *pages, int64_t index, Budget *budget, SafePoint safe_point);
+const Cursor *pages_cursor_before(Pages *pages, int64_t index, Budget *budget,
+                                  SafePoint safe_point);
 
 Walker walker_copy(const Walker *source);
 void walker_free(Walker *walker);

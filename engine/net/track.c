@@ -246,8 +246,8 @@ bool track_state_before(Track *track, Rat time, Budget *budget, Cursor *cursor) 
     int64_t periods;
     if (!fold(track, &read, false, budget, &periods))
         return false;
-    const Cursor *before = pages_cursor_before(&track->pages, pages_index(&track->pages, read.begin),
-                                               budget, (SafePoint){collect, track});
+    const Cursor *before = pages_cursor_before(
+        &track->pages, pages_index(&track->pages, read.begin), budget, (SafePoint){collect, track});
     if (!before) {
         run_out(track, budget);
         return false;

@@ -28,9 +28,11 @@ static const char *random_reading(uint64_t *seed) {
                   "\"1 2\".fast(a.gate('p1').add(1))", "\"1(3,8)\"", "\"<1 ~ [2 1]>\"",
                   "a.firings().every(2, ply(2))", "\"1 ~\".when(a.gate('p0'), fast(3))",
                   "a.firings().rev()", "a.firings().chunk(2, ply(2))", "a.firings().ply(1.5)",
- "a.firings().ply(\"<1 2>\")", "a.emits().echo(2, 1/3, 1)", "fastcat(a.firings(), \"1 ~\")", "a.gate('p1').pick([\"1 2\", \"<3 ~>\"])",
- "\"<1 [2 2]>\".restart(a.firings())", "\"1\".euclid(a.gate('p0').add(2), 5)", "a.firings().whenmod(3, 2, late(1/4))",
- "a.firings().iter(2)", "a.emits().off(1/4, ply(2))", "a.emits().slow(2)", "\"1*4\".degradeBy(0.5)",
+                  "a.firings().ply(\"<1 2>\")", "a.emits().echo(2, 1/3, 1)",
+                  "fastcat(a.firings(), \"1 ~\")", "a.gate('p1').pick([\"1 2\", \"<3 ~>\"])",
+                  "\"<1 [2 2]>\".restart(a.firings())", "\"1\".euclid(a.gate('p0').add(2), 5)",
+                  "a.firings().whenmod(3, 2, late(1/4))", "a.firings().iter(2)",
+                  "a.emits().off(1/4, ply(2))", "a.emits().slow(2)", "\"1*4\".degradeBy(0.5)",
                   "\"1 2\".struct(a.firings())", "\"1*3\".mask(a.signal('p1').gt(1))");
 }
 

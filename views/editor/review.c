@@ -1,6 +1,7 @@
 #include "views/editor/review.h"
 
 #include "analysis/decide.h"
+#include "analysis/failing.h"
 #include "analysis/handover/handover.h"
 #include "analysis/words/run_text.h"
 #include "audio/voices/note.h"
@@ -21,7 +22,7 @@ typedef struct {
 
 static const ReviewLimits GLANCE = {RUN_GLANCE_STEPS / 4, 2000, 1, 0.05};
 static const ReviewLimits THOROUGH = {RUN_FULL_STEPS / 4, 500000, 16, 3};
-enum { CHECK_BYTES = 128 << 20, NAMES_SHOWN = 4 };
+enum { CHECK_BYTES = 128 << 20, FAILURE_MARKINGS = 20000, NAMES_SHOWN = 4 };
 
 typedef struct {
     Review *review;
@@ -145,6 +146,28 @@ static void remark_on_run(const Reviewer *reviewer, const RunReport *report) {
     remark_on_left_out(reviewer, report, TRANSITION_STARVES);
 }
 
+static Search search_of(const Reviewer *reviewer, const Net *net, View view) {
+    Effort effort = {.bytes = CHECK_BYTES, .cancel = reviewer->cancel};
+    return (Search){net, store_new(reviewer->piece->store), view,
+                    .effort = effort_at_most(effort, reviewer->limits->markings)};
+}
+
+static void review_other_performances(const Reviewer *reviewer, const Net *net) {
+    if (!net_has_other_performances(net) || !has_time(reviewer))
+        return;
+    Search search = search_of(reviewer, net, VIEW_PLAYED);
+    search.effort = effort_at_most(search.effort, FAILURE_MARKINGS);
+    Verdict failing = find_failing_expression(&search);
+    if (failing.answer == ANSWER_YES) {
+        Text message = {0};
+        text_format(&message, "this fails in another performance: %s\n", failing.failure.message);
+        write_trace(&message, net, &failing.trace);
+        remark(reviewer, REMARK_ERROR, failing.failure.at, &message);
+    }
+    verdict_free(&failing);
+    store_free(search.store);
+}
+
 static void review_net(const Reviewer *reviewer, size_t net) {
     if (!has_time(reviewer)) {
         strings_add(&reviewer->review->fates, "has not been run");
@@ -158,29 +181,31 @@ static void review_net(const Reviewer *reviewer, size_t net) {
         report = run_report(run, RUN_GLANCE_STEPS);
     }
     remark_on_run(reviewer, &report);
+    if (report.fate != RUN_FAILED)
+        review_other_performances(reviewer, report.net);
     run_report_free(&report);
 }
 
 static void review_check(const Reviewer *reviewer, const Check *check) {
     const Net *net = reviewer->piece->nets.items[check->net];
-    Effort effort = {.bytes = CHECK_BYTES, .cancel = reviewer->cancel};
-    Search search = {.net = net,
-                     .store = store_new(reviewer->piece->store),
-                     .view = check->under_orders ? VIEW_ORDERS : VIEW_PLAYED,
-                     .effort = effort_at_most(effort, reviewer->limits->markings)};
+    Search search = search_of(reviewer, net, check->under_orders ? VIEW_ORDERS : VIEW_PLAYED);
     Verdict verdict = has_time(reviewer)
                           ? decide(&(Question){.search = search, .formula = check->formula})
                           : (Verdict){0};
     Text message = {0};
     if (verdict.answer == ANSWER_NO) {
         text_format(&message, "this check fails under %s\n", view_name(search.view));
+        write_performer(&message, &verdict);
         if (verdict.trace.exists)
             write_trace(&message, net, &verdict.trace);
         remark(reviewer, REMARK_ERROR, check->at, &message);
     } else if (verdict.answer == ANSWER_UNKNOWN && reviewer->limits == &THOROUGH) {
+        bool gave_up = !verdict.reason || verdict.reason == stop_reason(STOP_BUDGET) ||
+                       verdict.reason == stop_reason(STOP_MEMORY);
         text_format(&message, "this check is unknown: %s",
                     verdict.failure.failed ? verdict.failure.message
-                                           : "`petrichor check` looks further");
+                    : gave_up              ? "`petrichor check` looks further"
+                                           : verdict.reason);
         remark(reviewer, REMARK_NOTE, check->at, &message);
     }
     verdict_free(&verdict);

@@ -24,6 +24,13 @@ class ChecksTest(FolderCase):
             self.assertRegex(said, "warning: this check fails .* not because of the edit")
         player.wait_until(lambda: "EF marked(intro): FAILS" in player.status()["verdict"])
 
+    def test_an_edit_is_judged_with_what_its_feeds_really_play(self):
+        text = (PIECES / "verdicts" / "fed-false-failure.petri").read_text()
+        player = Player(self, text)
+        player.send("eval", "-e", text.replace("kick(4,", "kick(5,"))
+        said = player.send("eval", "-e", text.replace("3*heard", "heard('sd')"), status=2).stderr
+        self.assertIn("error: this check fails", said)
+
     def test_an_edit_that_would_break_it_from_the_top_is_still_refused(self):
         said = self.after_the_intro().send("eval", "-e", INTRO.replace("intro : 1", "verse : 1"),
                                            status=2).stderr

@@ -1,7 +1,7 @@
 """What the language server says as one types, and each net's code lens."""
 import unittest
 
-from program import ROOT
+from program import PIECES, ROOT
 from served import ServedCase
 
 ERROR, WARNING, NOTE = 1, 2, 3
@@ -56,6 +56,16 @@ class Diagnostics(ServedCase):
         self.assertEqual(severity, ERROR)
         self.assertIn("empty(b)", covered)
         self.assertIn("go", self.found["message"])
+
+    def test_checks_are_judged_as_check_judges_them(self):
+        def piece(name):
+            return (PIECES / "verdicts" / f"{name}.petri").read_text()
+
+        self.assertEqual(self.remark(piece("fed-false-pass"), "this check fails")[0], ERROR)
+        self.assertEqual(self.remark(piece("emit-fails"), "another performance"), (ERROR, "12/x"))
+        self.remark("!input go\n!check AF firing(t)\ngo -[ t ]->\n", "depends on the performer")
+        self.remark(piece("fed-false-failure") + "!check AG AF<=1/8 sounds(*)\n", "check fails")
+        self.assertEqual(len(self.client.diagnostics()), 1)
 
     def test_what_a_glance_misses_is_found_when_the_typing_pauses(self):
         text = "n : 0\nk : 20000\nk -[ t : bd ]-> n\n!final 20000*n\n!check AG tokens(n) < 19999\n"
