@@ -1,5 +1,9 @@
 add_layer(audio USES engine system samples PACKAGES libutf8proc)
 
+# Nothing here looks at floating-point exceptions, and while GCC keeps them exact it will not
+# vectorise a loop that chooses between two numbers.
+target_compile_options(audio PRIVATE -fno-trapping-math)
+
 # The kernels say where they fuse a multiply with an add. Left to the compiler, two copies of one
 # loop could round differently, and a voice's bits would depend on which voices it ran beside.
 set_source_files_properties(kernels/baseline.c kernels/avx2.c kernels/avx512.c

@@ -48,7 +48,9 @@ def swept(control: str, count: int) -> str:
 
 ENVELOPE = ".attack(0.005).hold(0.1).release(0.5)"
 # Half a second in all, so that 256 onsets a second keep 128 notes sounding.
-KEYED = ('.note("{-24 -17 -12 -9 -5 0 3 7 12}%256").pan("{0.1 0.3 0.5 0.7 0.9}%256")'
+# No two of those have one pitch, so that their level does not depend on how their phases fall.
+PITCHES = " ".join(f"{index * 47 % 131 * 36 / 130 - 24:.2f}" for index in range(131))
+KEYED = ('.note("{' + PITCHES + '}%256").pan("{0.1 0.3 0.5 0.7 0.9}%256")'
          '.sustain(0.4).adsr("0.005:0.1:0.6:0.1").amp(0.03)')
 WORKLOADS = [
     Workload("242 filtered voices", 60, 10, [

@@ -24,6 +24,7 @@ void active_note_stop(ActiveNote *active, int64_t frame, double fade_frames) {
     if (active_note_is_stopping(active))
         return;
     active->stop = (EarlyFade){(double)(frame - active->start), fade_frames};
+    active->stretch.known = false;
     active->end = MIN_OF(active->end, frame + (int64_t)ceil(fade_frames));
 }
 
@@ -86,6 +87,7 @@ bool active_note_tie(ActiveNote *active, const Note *note, int64_t frame) {
     held->sets_delay |= note->sets_delay;
     held->sets_room |= note->sets_room;
     held->pitch.has_vibrato |= note->pitch.has_vibrato;
+    active->stretch.known = false;
     active->last_onset = frame;
     active->end = end_of(held, active->start);
     return true;

@@ -13,6 +13,7 @@ typedef struct {
     uint32_t share;     // which set of buses it adds to
     int64_t start, end; // frames
     EarlyFade stop;
+    StraightStretch stretch;
     int glide_blocks; // until the tone reaches its target
     bool gliding;     // in this block
     bool settling;    // it was in the last

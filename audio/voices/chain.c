@@ -41,18 +41,18 @@ static void silence_outside(const NoteBlock *block) {
     }
 }
 
-// Takes a note on until a unit has to wait. False if its chain has ended instead.
+// Takes a note on until a unit has to wait. Returns whether there is more to do after that.
 static inline bool advance(NoteBlock *block) {
     const Note *note = block->note;
-    for (; block->unit < note->unit_count; block->unit++, block->pass = 0) {
+    while (block->unit < note->unit_count) {
         NoteUnit unit = note->units[block->unit];
-        if (unit_types[unit.type]->run(block, note->settings + unit.settings_at,
-                                       block->active->state + unit.state_at)) {
-            block->pass++;
-            return true;
-        }
-        if (block->end - block->first < BLOCK_FRAMES && block->unit == 0)
+        UnitResult result = unit_types[unit.type]->run(block, note->settings + unit.settings_at, block->active->state + unit.state_at);
+        if (block->unit == 0 && block->end - block->first < BLOCK_FRAMES)
             silence_outside(block);
+        block->pass = result == UNIT_AGAIN ? block->pass + 1 : 0;
+        block->unit += result != UNIT_AGAIN;
+        if (result != UNIT_DONE)
+            return block->unit < note->unit_count;
     }
     return false;
 }
@@ -93,18 +93,18 @@ send_to_bus(const NoteBlock *block, float first, float next, size_t index, Buses
 
 static void mix_note(const NoteBlock *block, Buses *shares) {
     const Note *note = block->note;
-    Amplitude amplitude = block->amplitude;
+    const Amplitude *amplitude = &block->amplitude;
     Row curve;
-    if (amplitude.curved)
-        amplitude_draw(&curve, amplitude, block->kernels, note, block->active->stop, block->age);
+    if (amplitude->curved)
+        amplitude_draw(&curve, amplitude->bent, block->kernels, note, block->active->stop, block->age);
     EACH_ROW(row, block) {
-        if (amplitude.curved)
+        if (amplitude->curved)
             block->kernels->multiply(&block->rows[row], &curve);
         if (block->end < BLOCK_FRAMES)
             silence_after(&block->rows[row], block->end);
     }
     const float *now = block->tone->of, *then = block->next_tone->of;
-    float first = amplitude.first * now[TONE_LEVEL], next = amplitude.next * then[TONE_LEVEL];
+    float first = amplitude->first * now[TONE_LEVEL], next = amplitude->next * then[TONE_LEVEL];
     Buses *buses = &shares[block->active->share];
     send_to_bus(block, first, next, bus_index(note->bus, BUS_DIRECT), buses);
     if (note->sets_delay)
@@ -131,7 +131,7 @@ static void plan_block(NoteBlock *block, NoteBatch *batch, size_t index, ActiveN
     block->spare = batch->spare[index];
     block->motion = &batch->motions[index];
     block->pass = block->unit = 0;
-    block->amplitude = amplitude_find(&active->note, active->stop, block->age);
+    amplitude_at(&block->amplitude, &active->stretch, &active->note, active->stop, block->age);
 }
 
 void active_notes_render(NoteBatch *batch, ActiveNote *const *notes, size_t count, int64_t frame,

@@ -40,7 +40,7 @@ FilterSlope filter_slope(const ControlSet *controls) {
 
 FilterEnvelope filter_envelope_read(const NoteOrder *order, ControlId amount, ControlId attack) {
     return (FilterEnvelope){mod_envelope_read(order, amount, attack, (Adsr){0.005, 0.14, 0, 0.1}),
-                            (float)control_value(order->controls, CONTROL_FANCHOR)};
+                            (float)control_value(order->controls, CONTROL_FANCHOR), log2f((float)(HERTZ_MIN / order->rate))};
 }
 
 static float octaves_at(const Tone *tone, TonePart hertz, const NoteBlock *block) {
@@ -55,7 +55,7 @@ void filter_envelope_draw(ControlCurve *restrict octaves, const FilterEnvelope *
         now, block->active->gliding ? octaves_at(block->next_tone, hertz, block) : now);
     Ramp range = envelope->shape.used ? block_ramp(block, amount) : (Ramp){0};
     mod_envelope_draw(octaves, &envelope->shape, block);
-    float lowest = log2f((float)(HERTZ_MIN / block->batch->rate));
+    float lowest = envelope->lowest;
     EACH_POINT(point) {
         float size = ramp_point(range, point), below = MIN_OF(size, 0);
         float at =

@@ -18,15 +18,14 @@ FilterDesign filter_design(FilterResponse response, double rate);
 
 // One filter for each of a note's rows.
 typedef struct {
-    StateVariableFilter sides[2];
     FilterDesign design; // as it will be when this block ends
+    StateVariableFilter sides[2];
 } FilterPair;
 
 // Sets the pair to sweep to a new design over the next block. Its state is kept.
 void filter_aim(FilterPair *pair, FilterDesign design);
 
-// These return true, which is what a unit does when it has queued something.
-static inline bool filter_queue_as_aimed(const NoteBlock *block, FilterPair *pair, Row *rows,
+static inline void filter_queue_as_aimed(const NoteBlock *block, FilterPair *pair, Row *rows,
                                          bool sweeps) {
     NoteBatch *batch = block->batch;
     EACH_ROW(row, block) {
@@ -36,11 +35,10 @@ static inline bool filter_queue_as_aimed(const NoteBlock *block, FilterPair *pai
         else
             batch->steady[batch->steady_count++] = job;
     }
-    return true;
 }
 
 // For a filter that changes only with the tone. `which` is passed on to `design`.
-static inline bool filter_queue(const NoteBlock *block, FilterPair *pair, Row *rows,
+static inline void filter_queue(const NoteBlock *block, FilterPair *pair, Row *rows,
                                 FilterDesign (*design)(const NoteBlock *, const Tone *, size_t),
                                 size_t which) {
     const ActiveNote *active = block->active;
@@ -48,7 +46,7 @@ static inline bool filter_queue(const NoteBlock *block, FilterPair *pair, Row *r
         pair->design = design(block, block->tone, which);
     if (active->gliding || active->settling || block_is_first(block))
         filter_aim(pair, active->gliding ? design(block, block->next_tone, which) : pair->design);
-    return filter_queue_as_aimed(block, pair, rows, active->gliding);
+    filter_queue_as_aimed(block, pair, rows, active->gliding);
 }
 
 // In the order of control_words(CONTROL_FTYPE).
@@ -58,6 +56,7 @@ FilterSlope filter_slope(const ControlSet *controls);
 typedef struct {
     ModEnvelope shape;
     float anchor;
+    float lowest; // cutoff, in octaves as a FilterMotion has them
 } FilterEnvelope;
 
 FilterEnvelope filter_envelope_read(const NoteOrder *order, ControlId amount, ControlId attack);

@@ -34,7 +34,7 @@ void mod_envelope_make_exponential(ModEnvelope *envelope) {
 
 void mod_envelope_draw(ControlCurve *restrict curve, const ModEnvelope *envelope,
                        const NoteBlock *block) {
-    *curve = (ControlCurve){0};
+    memset(curve->at + CURVE_POINTS + 3, 0, (CURVE_FLOATS - CURVE_POINTS - 3) * sizeof(float));
     if (!envelope->used) {
         EACH_POINT(point) curve->at[point] = 1;
         return;

@@ -17,7 +17,13 @@ Tone note_tone(const ControlSet *controls) {
 #include "engine/pattern/control_table.h"
     };
     Tone tone;
-    for (ControlId id = 0; id < CONTROL_COUNT; id++)
+    // A control that cannot move has the next one's place, and is overwritten by it.
+    float parts[TONE_PARTS + 1] = {0};
+#undef CONTROL
+#define CONTROL(id, names, type, usual, ...) parts[TONE_##id] = (float)(usual);
+#include "engine/pattern/control_table.h"
+    memcpy(tone.of, parts, sizeof tone.of);
+    EACH_CONTROL (id, controls)
         if (places[id].next > places[id].part)
             tone.of[places[id].part] = held_within(control_value(controls, id), 1e9);
 

@@ -43,14 +43,19 @@ struct NoteBlock {
     Amplitude amplitude;
 };
 
+typedef enum {
+    UNIT_DONE,
+    UNIT_QUEUED, // it is done once the filters that it has queued have run, with the rest of the batch's
+    UNIT_AGAIN,  // it is to be run again after that
+} UnitResult;
+
 typedef struct {
     size_t settings_size, state_size;
     // Fills in the settings, which are zeroed, and says whether the note uses the unit. It is not
     // called on the audio thread.
     bool (*prepare)(void *settings, Note *note, const NoteOrder *order);
-    // Works on the block's rows. The state is zeroed at the onset. A unit that has queued filters
-    // returns true, and is run again when they and the rest of the batch's have been.
-    bool (*run)(NoteBlock *block, const void *settings, void *state);
+    // Works on the block's rows. The state is zeroed at the onset.
+    UnitResult (*run)(NoteBlock *block, const void *settings, void *state);
 } UnitType;
 
 #define UNIT_DECLARATION(name) extern const UnitType name##_unit;

@@ -128,7 +128,7 @@ static size_t zone_for(const PitchMotion *motion, const UnisonSettings *unison,
     return kit_zone_of(semitones);
 }
 
-static bool run(NoteBlock *block, const void *made, void *kept) {
+static UnitResult run(NoteBlock *block, const void *made, void *kept) {
     const OscillatorSettings *settings = made;
     OscillatorState *state = kept;
     PitchMotion motion = pitch_advance(block);
@@ -157,8 +157,7 @@ static bool run(NoteBlock *block, const void *made, void *kept) {
         block->kernels->affine(&turns, motion.travel, phases[0]);
         read_wave(block->rows, &turns, &wave);
     }
-    return false;
+    return UNIT_DONE;
 }
 
-const UnitType oscillator_unit = {sizeof(OscillatorSettings), sizeof(OscillatorState), prepare,
-                                  run};
+const UnitType oscillator_unit = {sizeof(OscillatorSettings), sizeof(OscillatorState), prepare, run};

@@ -11,18 +11,8 @@ typedef struct {
     double region_begin, region_end;
     double frames; // the age at which it has nothing more to play, if its pitch can bend
     bool leads_in; // it may start outside the region, and is wrapped only once it has got there
+    bool bends;
 } SamplePath;
-
-// Frames that can be read in one go, because they do not wrap.
-typedef struct {
-    SampleRead reading;
-    size_t count;
-} Leg;
-
-typedef struct {
-    Leg leg;
-    double ahead; // of its age, in frames
-} SampleState;
 
 // How a sample is played through, before anything shortens it.
 typedef struct {
@@ -104,6 +94,7 @@ static bool prepare(void *settings, Note *note, const NoteOrder *order) {
     path->start = first < 0 ? path->region_end : path->region_begin;
     path->step = first;
     path->bend = (last - first) / 2;
+    path->bends = note->pitch.moves;
     set_loop(path, order);
     set_length(path, note, order, playback.pass_seconds * order->rate);
     note->fade_in = path->start > 0 ? INFINITY : 0;
@@ -150,7 +141,7 @@ static inline Trajectory bounded(Trajectory way, double bend) {
     return way;
 }
 
-__attribute__((noinline)) static Trajectory up_to_wrap(const SamplePath *path, const Sample *sample,
+static Trajectory up_to_wrap(const SamplePath *path, const Sample *sample,
                                                        Trajectory way) {
     SampleRegion region = region_for(path, sample, way.position);
     way.position = wrapped(region, way.position, way.step);
@@ -169,43 +160,37 @@ static inline double position_at(const SamplePath *path, double age) {
     return path->start + age * (path->step + age * path->bend);
 }
 
-static inline __attribute__((always_inline)) void
-plan_leg(const SamplePath *path, const Sample *sample, double age, size_t count, Leg *leg) {
-    Trajectory way = bounded(
-        (Trajectory){position_at(path, age), path->step + 2 * age * path->bend, .count = count},
-        path->bend);
-    if (way.lowest <= path->region_begin || way.highest >= path->region_end)
-        way = up_to_wrap(path, sample, way);
+static inline void read_way(const NoteBlock *block, Trajectory way, double bend, size_t at) {
+    const Sample *sample = block->note->sample;
     int64_t origin = (int64_t)way.lowest;
-    leg->reading = (SampleRead){
-        sample->frames + origin * sample->channels, (float)(way.position - (double)origin),
-        (float)way.step, (float)path->bend,
-        .room = origin >= READ_SLACK && way.highest + READ_SLACK < sample->frame_count};
-    leg->count = way.count;
-    __builtin_prefetch(leg->reading.frames);
+    SampleRead reading = {sample->frames + origin * sample->channels, (float)(way.position - (double)origin),
+        (float)way.step, (float)bend, .room = origin >= READ_SLACK && way.highest + READ_SLACK < sample->frame_count};
+    if (reading.step == 1 && sample->channels == 1 && reading.offset == 0 && bend == 0)
+        memcpy(block->rows->at + at, reading.frames, way.count * sizeof(float));
+    else
+        block->kernels->read(&reading, sample->channels, block->rows, at, way.count);
 }
 
-static void read_legs(const NoteBlock *block, const SamplePath *path, Leg *leg) {
-    const SampleRead *reading = &leg->reading;
-    for (size_t at = block->first; at < block->end; at += leg->count) {
-        if (at > block->first)
-            plan_leg(path, block->note->sample, block->age + (int)at, block->end - at, leg);
-        if (reading->step == 1 && block->row_count == 1 && reading->offset == 0 &&
-            reading->bend == 0)
-            memcpy(block->rows->at + at, reading->frames, leg->count * sizeof(float));
-        else
-            block->kernels->read(reading, block->row_count, block->rows, at, leg->count);
+// From one wrap to the next.
+__attribute__((noinline)) static void read_in_legs(const NoteBlock *block, const SamplePath *path) {
+    for (size_t at = block->first; at < block->end;) {
+        double age = block->age + (int)at;
+        Trajectory way = bounded((Trajectory){position_at(path, age), path->step + 2 * age * path->bend, .count = block->end - at}, path->bend);
+        if (way.lowest <= path->region_begin || way.highest >= path->region_end)
+            way = up_to_wrap(path, block->note->sample, way);
+        read_way(block, way, path->bend, at);
+        at += way.count;
     }
 }
 
-// A frame at a time. The note may outlast the sample, which then fades and leaves silence.
-static void read_bent(const NoteBlock *block, const SamplePath *path, SampleState *state) {
+// A frame at a time, `ahead` frames ahead of its age. The note may outlast the sample, which then fades and leaves silence.
+__attribute__((noinline)) static void read_bent(const NoteBlock *block, const SamplePath *path, double *ahead) {
     const Sample *sample = block->note->sample;
     PitchMotion motion = pitch_advance(block);
     if (block_is_first(block))
-        state->ahead = -block->age - motion.lead;
-    double age = block->age + state->ahead, turn = 0, oldest = 0;
-    state->ahead += motion.advance - BLOCK_FRAMES;
+        *ahead = -block->age - motion.lead;
+    double age = block->age + *ahead, turn = 0, oldest = 0;
+    *ahead += motion.advance - BLOCK_FRAMES;
     _Alignas(64) int32_t wholes[BLOCK_FRAMES];
     Row fractions, gains;
     SampleRegion region = {0, 0};
@@ -232,23 +217,18 @@ static void read_bent(const NoteBlock *block, const SamplePath *path, SampleStat
     EACH_ROW(row, block) block->kernels->multiply(&block->rows[row], &gains);
 }
 
-// Finding a leg is a long chain of arithmetic. So a batch finds all of its first legs before it
-// reads any, and the processor overlaps them.
-static bool run(NoteBlock *block, const void *settings, void *kept) {
+static UnitResult run(NoteBlock *block, const void *settings, void *ahead) {
     const SamplePath *path = settings;
-    SampleState *state = kept;
-    const Sample *sample = block->note->sample;
-    block->row_count = sample->channels;
-    if (block->pass > 0) {
-        read_legs(block, path, &state->leg);
-    } else if (block->note->pitch.moves) {
-        read_bent(block, path, state);
-    } else {
-        plan_leg(path, sample, block->age + (int)block->first, block->end - block->first,
-                 &state->leg);
-        return true;
-    }
-    return false;
+    block->row_count = block->note->sample->channels;
+    // Most blocks go straight forwards, well inside the region.
+    double first = path->start + block->age * path->step, last = first + (BLOCK_FRAMES - 1) * path->step;
+    if (path->bends)
+        read_bent(block, path, ahead);
+    else if (path->bend == 0 && path->step > 0 && first > path->region_begin && last < path->region_end)
+        read_way(block, (Trajectory){first, path->step, first, last, BLOCK_FRAMES}, 0, 0);
+    else
+        read_in_legs(block, path);
+    return UNIT_DONE;
 }
 
-const UnitType sample_unit = {sizeof(SamplePath), sizeof(SampleState), prepare, run};
+const UnitType sample_unit = {sizeof(SamplePath), sizeof(double), prepare, run};

@@ -61,25 +61,47 @@ static size_t find_jumps(float *times, Ramp phase, double end, const PitchMotion
     return count;
 }
 
+// How far the saws go from each frame to the next.
+static void find_rates(float *restrict rates, const float *restrict travel) {
+    for (size_t n = 0; n < BLOCK_FRAMES; n++)
+        rates[n] = travel[n + 1] - travel[n];
+}
+
+// Starts the differences as the saws' slope, which is as late as their jumps are.
+static void draw_slope(Row *differences, float slope, const PitchMotion *motion, const Kernels *kernels) {
+    enum { LATE = EDGE_DELAY + 1 };
+    if (motion->steady) {
+        kernels->affine(differences, motion->travel, (Ramp){slope, 0});
+    } else {
+        memset(differences->at, 0, LATE * sizeof(float));
+        find_rates(differences->at + LATE, motion->travel->at);
+        kernels->scale(differences, differences, (Ramp){slope, 0});
+    }
+    for (size_t n = 0; n < LANES_MAX; n++)
+        differences->at[BLOCK_FRAMES + n] = n >= LATE ? 0 : motion->steady ? slope : slope * differences->at[BLOCK_FRAMES + n];
+    memset(differences->at, 0, LATE * sizeof(float));
+}
+
 // The sum of the saws, each from −`sizes[i]` to that.
-static void add_up(Row *out, float tail[TAIL_FRAMES], const float *sizes, const Ramp *phases,
-                   size_t count, const UnisonState *state, const PitchMotion *motion,
-                   const NoteBlock *block) {
-    _Alignas(64) float buffer[LANES_MAX + BLOCK_FRAMES + TAIL_FRAMES + LANES_MAX];
+static void add_up(Row *out, float *restrict tail, const float *sizes, const Ramp *phases,
+                   size_t count, const UnisonState *state, const PitchMotion *motion, const NoteBlock *block) {
+    union {
+        struct {
+            float before[LANES_MAX];
+            Row row;
+        };
+        float all[LANES_MAX + BLOCK_FRAMES + TAIL_FRAMES];
+    } buffer;
     // The sharpest copy of the highest note jumps once a frame.
-    float *differences = buffer + LANES_MAX, times[BLOCK_FRAMES + 4];
+    float *differences = buffer.all + LANES_MAX, times[BLOCK_FRAMES + 4];
     float level = 0, slope = 0, pending[4] = {0};
     for (size_t i = 0; i < count; i++) {
         level += sizes[i] * (2 * phases[i].start - 1);
         slope += sizes[i] * 2 * phases[i].slope;
     }
-    // The slope is as late as the jumps are.
-    float *line = differences + EDGE_DELAY + 1;
-    const float *travel = motion->travel->at;
-    memset(buffer, 0, (LANES_MAX + EDGE_TAPS) * sizeof(float));
-    memset(differences + BLOCK_FRAMES, 0, TAIL_FRAMES * sizeof(float));
-    for (size_t n = 0; n < BLOCK_FRAMES; n++)
-        line[n] = slope * (travel[n + 1] - travel[n]);
+    memset(buffer.before, 0, sizeof buffer.before);
+    memset(differences + COUNT_OF(buffer.row.at), 0, (TAIL_FRAMES - LANES_MAX) * sizeof(float));
+    draw_slope(&buffer.row, slope, motion, block->kernels);
     for (size_t n = 0; n < TAIL_FRAMES; n += 4) {
         for (size_t lane = 0; lane < 4; lane++) {
             differences[n + lane] += tail[n + lane];
@@ -89,8 +111,7 @@ static void add_up(Row *out, float tail[TAIL_FRAMES], const float *sizes, const 
     for (size_t i = 0; i < count; i++) {
         size_t jumps = sizes[i] == 0 ? 0 : find_jumps(times, phases[i], state->phases[i], motion);
         if (jumps > 0)
-            block->kernels->add_edges(differences, times, jumps, -2 * sizes[i],
-                                      &block->batch->edges);
+            block->kernels->add_edges(differences, times, jumps, -2 * sizes[i], &block->batch->edges);
     }
     // Starting afresh from the phases each block leaves no rounding error to build up.
     block->kernels->accumulate(out, differences,
@@ -98,7 +119,7 @@ static void add_up(Row *out, float tail[TAIL_FRAMES], const float *sizes, const 
     memcpy(tail, differences + BLOCK_FRAMES, TAIL_FRAMES * sizeof(float));
 }
 
-static bool run(NoteBlock *block, const void *settings, void *kept) {
+static UnitResult run(NoteBlock *block, const void *settings, void *kept) {
     const UnisonSettings *unison = settings;
     SupersawState *state = kept;
     PitchMotion motion = pitch_advance(block);
@@ -112,7 +133,7 @@ static bool run(NoteBlock *block, const void *settings, void *kept) {
             sizes[i] = size;
         add_up(block->rows, state->tails[0], sizes, phases, unison->count, &state->unison, &motion,
                block);
-        return false;
+        return UNIT_DONE;
     }
     // Each side's own saws are added up, and then some of each sum goes to the other side.
     Row sums[2];
@@ -130,7 +151,7 @@ static bool run(NoteBlock *block, const void *settings, void *kept) {
     }
     block->kernels->mix(block->rows, &sums[0], 1, (Ramp[]){{0, 0}, gains[1]});
     block->kernels->mix(block->rows, &sums[1], 1, (Ramp[]){gains[1], {0, 0}});
-    return false;
+    return UNIT_DONE;
 }
 
 const UnitType supersaw_unit = {sizeof(UnisonSettings), sizeof(SupersawState), prepare, run};

@@ -6,11 +6,11 @@ static bool prepare(void *settings, Note *note, const NoteOrder *order) {
     return controls_have(order->controls, CONTROL_CRUSH);
 }
 
-static bool run(NoteBlock *block, const void *settings, void *state) {
+static UnitResult run(NoteBlock *block, const void *settings, void *state) {
     (void)settings, (void)state;
     float step = exp2f(1 - block->tone->of[TONE_CRUSH]);
     EACH_ROW(row, block) block->kernels->crush(&block->rows[row], step);
-    return false;
+    return UNIT_DONE;
 }
 
 const UnitType crush_unit = {0, 0, prepare, run};

@@ -24,7 +24,7 @@ static void join(float joined[FIR_TAPS + BLOCK_FRAMES], float end[FIR_TAPS], con
     memcpy(end, joined + BLOCK_FRAMES, FIR_TAPS * sizeof(float));
 }
 
-static bool run(NoteBlock *block, const void *settings, void *state) {
+static UnitResult run(NoteBlock *block, const void *settings, void *state) {
     (void)settings;
     const Kernels *kernels = block->kernels;
     const float *now = block->tone->of, *next = block->next_tone->of;
@@ -46,7 +46,7 @@ static bool run(NoteBlock *block, const void *settings, void *state) {
         kernels->scale(sound, sound,
                        ramp_between(now[TONE_DISTORTVOL] / 2, next[TONE_DISTORTVOL] / 2));
     }
-    return false;
+    return UNIT_DONE;
 }
 
 const UnitType distort_unit = {0, 2 * sizeof(DistortSide), prepare, run};

@@ -17,10 +17,10 @@ static FilterDesign design(const NoteBlock *block, const Tone *tone, size_t high
                          block->batch->rate);
 }
 
-static bool run(NoteBlock *block, const void *settings, void *state) {
+static UnitResult run(NoteBlock *block, const void *settings, void *state) {
     (void)settings;
-    return block->pass < 2 &&
-           filter_queue(block, (FilterPair *)state + block->pass, block->rows, design, block->pass);
+    filter_queue(block, (FilterPair *)state + block->pass, block->rows, design, block->pass);
+    return block->pass == 0 ? UNIT_AGAIN : UNIT_QUEUED;
 }
 
 const UnitType dj_filter_unit = {0, 2 * sizeof(FilterPair), prepare, run};

@@ -65,21 +65,22 @@ static void plan_motion(const NoteBlock *block, const FilterSettings *settings) 
     motion->low = (float)now.low;
 }
 
-static bool run(NoteBlock *block, const void *made, void *kept) {
+static UnitResult run(NoteBlock *block, const void *made, void *kept) {
     const FilterSettings *settings = made;
     FilterState *state = kept;
-    if (block->pass > settings->doubled)
-        return false;
-    if (!settings->envelope.shape.used)
-        return filter_queue(block, &state->pairs[block->pass], block->rows, design,
+    UnitResult result = block->pass < settings->doubled ? UNIT_AGAIN : UNIT_QUEUED;
+    if (!settings->envelope.shape.used) {
+        filter_queue(block, &state->pairs[block->pass], block->rows, design,
                             settings->kind + (settings->doubled ? FILTER_KINDS : 0U));
+        return result;
+    }
     if (block->pass == 0)
         plan_motion(block, settings);
     NoteBatch *batch = block->batch;
     EACH_ROW(row, block)
     batch->moving[batch->moving_count++] =
         (MovingFilterJob){state->moving[block->pass][row], &block->rows[row], block->motion};
-    return true;
+    return result;
 }
 
 #define FILTER_UNIT(name, kind)                                                                    \

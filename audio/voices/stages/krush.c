@@ -20,12 +20,13 @@ static void fuzz(Row *restrict out, const Row *restrict in, Ramp amount) {
     }
 }
 
-static bool run(NoteBlock *block, const void *settings, void *state) {
+static UnitResult run(NoteBlock *block, const void *settings, void *state) {
     (void)settings;
     Row *wet = block->spare;
     if (block->pass == 0) {
         EACH_ROW(row, block) fuzz(&wet[row], &block->rows[row], block_ramp(block, TONE_KRUSH));
-        return filter_queue(block, state, wet, design, 0);
+        filter_queue(block, state, wet, design, 0);
+        return UNIT_AGAIN;
     }
     float now = (float)M_PI * fminf(block->tone->of[TONE_KRUSH], 0.5F);
     float next = (float)M_PI * fminf(block->next_tone->of[TONE_KRUSH], 0.5F);
@@ -35,7 +36,7 @@ static bool run(NoteBlock *block, const void *settings, void *state) {
         block->kernels->scale(&wet[row], &wet[row], ramp_between(sinf(now), sinf(next)));
         block->kernels->add(&block->rows[row], &wet[row]);
     }
-    return false;
+    return UNIT_DONE;
 }
 
 const UnitType krush_unit = {0, sizeof(FilterPair), prepare, run};

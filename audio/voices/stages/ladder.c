@@ -21,9 +21,7 @@ static float feedback_of(const Tone *tone) {
     return 4.08F * (1 - exp2f(-octaves_in_a_thousand * tone->of[TONE_RESONANCE]));
 }
 
-static bool run(NoteBlock *block, const void *settings, void *kept) {
-    if (block->pass > 0)
-        return false;
+static UnitResult run(NoteBlock *block, const void *settings, void *kept) {
     LadderState *state = kept;
     FilterMotion *motion = block->motion;
     filter_envelope_draw(&motion->octaves, settings, TONE_CUTOFF, TONE_LPENV, block);
@@ -37,7 +35,7 @@ static bool run(NoteBlock *block, const void *settings, void *kept) {
     EACH_ROW(row, block)
     batch->ladders[batch->ladder_count++] =
         (MovingFilterJob){state->poles[row], &block->rows[row], motion};
-    return true;
+    return UNIT_QUEUED;
 }
 
 const UnitType ladder_unit = {sizeof(FilterEnvelope), sizeof(LadderState), prepare, run};

@@ -10,13 +10,13 @@ static bool prepare(void *settings, Note *note, const NoteOrder *order) {
     return note->panned;
 }
 
-static bool run(NoteBlock *block, const void *settings, void *state) {
+static UnitResult run(NoteBlock *block, const void *settings, void *state) {
     (void)settings, (void)state;
     Row *rows = block->rows;
     block->kernels->scale(&rows[1], &rows[block->row_count - 1], block_ramp(block, TONE_RIGHT));
     block->kernels->scale(rows, rows, block_ramp(block, TONE_LEFT));
     block->row_count = 2;
-    return false;
+    return UNIT_DONE;
 }
 
 const UnitType pan_unit = {0, 0, prepare, run};

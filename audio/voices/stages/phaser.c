@@ -21,20 +21,19 @@ static FilterDesign design(size_t notch, double turns, double depth, double rate
     return filter_design((FilterResponse){hertz, 1, 1, -fmin(2 * depth, 1), 0}, rate);
 }
 
-static bool run(NoteBlock *block, const void *settings, void *kept) {
+static UnitResult run(NoteBlock *block, const void *settings, void *kept) {
     (void)settings;
     PhaserState *state = kept;
     size_t notch = block->pass;
     double rate = block->batch->rate;
-    if (notch == NOTCHES)
-        return false;
     if (notch == 0)
         state->turns = lfo_advance(&state->phase, block->tone->of[TONE_PHASERRATE] / rate, block);
     FilterPair *pair = &state->notches[notch];
     if (block_is_first(block))
         pair->design = design(notch, state->turns, block->tone->of[TONE_PHASERDEPTH], rate);
     filter_aim(pair, design(notch, state->phase, block->next_tone->of[TONE_PHASERDEPTH], rate));
-    return filter_queue_as_aimed(block, pair, block->rows, true);
+    filter_queue_as_aimed(block, pair, block->rows, true);
+    return notch + 1 < NOTCHES ? UNIT_AGAIN : UNIT_QUEUED;
 }
 
 const UnitType phaser_unit = {0, sizeof(PhaserState), prepare, run};

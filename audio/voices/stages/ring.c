@@ -7,7 +7,7 @@ static bool prepare(void *slide, Note *note, const NoteOrder *order) {
     return order_asks_for(order, CONTROL_RING);
 }
 
-static bool run(NoteBlock *block, const void *slide, void *phase) {
+static UnitResult run(NoteBlock *block, const void *slide, void *phase) {
     const Kernels *kernels = block->kernels;
     double from = block->tone->of[TONE_RINGF],
            to = fmax(20, fmin(from + *(const float *)slide, 20000));
@@ -17,7 +17,7 @@ static bool run(NoteBlock *block, const void *slide, void *phase) {
     kernels->scale(&sine, &sine, block_ramp(block, TONE_RING));
     EACH_ROW(row, block)
     kernels->multiply_add(&block->rows[row], &block->rows[row], &sine, &block->rows[row]);
-    return false;
+    return UNIT_DONE;
 }
 
 const UnitType ring_unit = {sizeof(float), sizeof(double), prepare, run};

@@ -10,11 +10,11 @@ static float amount_of(const Tone *tone) {
     return 2 * tone->of[TONE_SHAPE] / (1 - tone->of[TONE_SHAPE]);
 }
 
-static bool run(NoteBlock *block, const void *settings, void *state) {
+static UnitResult run(NoteBlock *block, const void *settings, void *state) {
     (void)settings, (void)state;
     Ramp amount = ramp_between(amount_of(block->tone), amount_of(block->next_tone));
     EACH_ROW(row, block) block->kernels->shape(&block->rows[row], amount);
-    return false;
+    return UNIT_DONE;
 }
 
 const UnitType shape_unit = {0, 0, prepare, run};

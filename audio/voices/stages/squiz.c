@@ -36,7 +36,7 @@ static float squiz_frame(SquizSide *side, float in, float speed, uint32_t longes
     return out;
 }
 
-static bool run(NoteBlock *block, const void *settings, void *state) {
+static UnitResult run(NoteBlock *block, const void *settings, void *state) {
     (void)settings;
     uint32_t longest = (uint32_t)(PIECE_SECONDS_MAX * block->batch->rate);
     EACH_ROW(row, block) {
@@ -45,7 +45,7 @@ static bool run(NoteBlock *block, const void *settings, void *state) {
             at[n] =
                 squiz_frame((SquizSide *)state + row, at[n], block->tone->of[TONE_SQUIZ], longest);
     }
-    return false;
+    return UNIT_DONE;
 }
 
 const UnitType squiz_unit = {0, 2 * sizeof(SquizSide), prepare, run};

@@ -6,7 +6,7 @@ static bool prepare(void *settings, Note *note, const NoteOrder *order) {
     return order_asks_for(order, CONTROL_TREMOLODEPTH);
 }
 
-static bool run(NoteBlock *block, const void *settings, void *phase) {
+static UnitResult run(NoteBlock *block, const void *settings, void *phase) {
     (void)settings;
     const Kernels *kernels = block->kernels;
     Row dip;
@@ -15,7 +15,7 @@ static bool run(NoteBlock *block, const void *settings, void *phase) {
     kernels->scale(&dip, &dip, block_ramp(block, TONE_TREMOLODEPTH));
     EACH_ROW(row, block)
     kernels->multiply_add(&block->rows[row], &block->rows[row], &dip, &block->rows[row]);
-    return false;
+    return UNIT_DONE;
 }
 
 const UnitType tremolo_unit = {0, sizeof(double), prepare, run};

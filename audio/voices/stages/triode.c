@@ -17,7 +17,7 @@ static float squashed(float x) {
     return x * (945 + square * (105 + square)) / (945 + square * (420 + 15 * square));
 }
 
-static bool run(NoteBlock *block, const void *settings, void *state) {
+static UnitResult run(NoteBlock *block, const void *settings, void *state) {
     (void)settings;
     Ramp amount = block_ramp(block, TONE_TRIODE);
     EACH_ROW(row, block) {
@@ -31,7 +31,7 @@ static bool run(NoteBlock *block, const void *settings, void *state) {
         }
         ((OffsetBlocker *)state)[row] = blocker;
     }
-    return false;
+    return UNIT_DONE;
 }
 
 const UnitType triode_unit = {0, 2 * sizeof(OffsetBlocker), prepare, run};

@@ -37,7 +37,7 @@ static FilterDesign design(const NoteBlock *block, const Tone *tone, size_t whic
                          block->batch->rate);
 }
 
-static bool run(NoteBlock *block, const void *settings, void *state) {
+static UnitResult run(NoteBlock *block, const void *settings, void *state) {
     FilterPair *filters = state;
     size_t first = *(const uint8_t *)settings * (size_t)FORMANTS;
     for (size_t i = 1; i < FORMANTS; i++) {
@@ -49,7 +49,10 @@ static bool run(NoteBlock *block, const void *settings, void *state) {
         memcpy(rows, block->rows, block->row_count * sizeof(Row));
         filter_queue(block, &filters[i], rows, design, first + i);
     }
-    return block->pass == 0 && filter_queue(block, filters, block->rows, design, first);
+    if (block->pass > 0)
+        return UNIT_DONE;
+    filter_queue(block, filters, block->rows, design, first);
+    return UNIT_AGAIN;
 }
 
 const UnitType vowel_unit = {1, FORMANTS * sizeof(FilterPair), prepare, run};
