@@ -1,5 +1,7 @@
 #include "audio/sampler.h"
 
+#include "audio/voices/idle_controls.h"
+
 #include <stdatomic.h>
 #include <stdio.h>
 
@@ -80,6 +82,15 @@ static void name_lacking(Sampler *sampler, const Onset *onset, const char *contr
     if (is_first_of_kind(sampler, "control", control))
         diagnose(sampler->diagnostics, SEVERITY_WARNING, onset->at,
                  "the sampler has no '%s', and plays without it; --dirt sends it on", control);
+}
+
+static void name_idle_controls(Sampler *sampler, const Onset *onset, const Sample *sample) {
+    EACH_CONTROL (id, onset->controls) {
+        const char *needed = control_lacks(id, onset->controls, sample);
+        if (needed && is_first_of_kind(sampler, "idle", control_name(id)))
+            diagnose(sampler->diagnostics, SEVERITY_WARNING, onset->at,
+                     "`%s` does nothing without %s", control_name(id), needed);
+    }
 }
 
 static void name_missing(Sampler *sampler, const Onset *onset, const char *name,
@@ -181,6 +192,7 @@ CueResult sampler_cue(Sampler *sampler, const Onset *onset, bool wait, Cue *cue)
         name_lacking(sampler, onset, onset->controls->custom[i].name);
     if (controls_have(onset->controls, CONTROL_LIMITERTYPE))
         name_lacking(sampler, onset, control_name(CONTROL_LIMITERTYPE));
+    name_idle_controls(sampler, onset, sample);
     *cue = (Cue){CUE_NOTE, onset->voice, note_frame(onset, sampler->rate), onset->origin,
                  .id = onset->id};
     return note_make(&cue->note, onset, sample, sampler->rate) ? CUE_MADE : CUE_SILENT;

@@ -2,6 +2,7 @@
 
 scsynth gets its best case: blocks of 256, control-rate envelopes, onsets rounded to a block, and
 for each voice one synth holding only the units that it needs. Both write 24-bit WAV at 48 kHz.
+scsynth does not measure loudness, so the ratio is with `--no-meter`; the last column is without.
 """
 import json
 import math
@@ -263,8 +264,9 @@ def measure(workload: Workload, folder: Path) -> None:
     score_path.write_bytes(score_of(workload, piece, folder))
     render = [PROGRAM, "render", "-e", piece, "--samples", folder, "--cycles", workload.seconds,
               "-o", ours, "--threads"]
-    our_cpu, our_wall = best_times(*render, 1)
-    _, threaded_wall = best_times(*render, 2)
+    our_cpu, our_wall = best_times(*render, 1, "--no-meter")
+    _, threaded_wall = best_times(*render, 2, "--no-meter")
+    metered_cpu, _ = best_times(*render, 1)
     their_cpu, _ = best_times("scsynth", "-N", score_path, "_", theirs, RATE, "WAV", "int24",
                               "-o", 2, "-i", 0, "-z", 256, "-n", 4096, "-m", 65536, "-D", 0,
                               "-V", -2)
@@ -273,12 +275,12 @@ def measure(workload: Workload, folder: Path) -> None:
         sys.exit(f"{workload.name}: the two renders are {difference:.1f} dB apart")
     print(f"{workload.name:<26}{workload.seconds:>6}{our_cpu:>8.3f}{their_cpu:>9.3f}"
           f"{their_cpu / our_cpu:>7.1f}{workload.target:>8}{difference:>10.2f}"
-          f"{our_wall / threaded_wall:>13.2f}", flush=True)
+          f"{our_wall / threaded_wall:>13.2f}{their_cpu / metered_cpu:>9.1f}", flush=True)
 
 
 def main() -> None:
     print(f"{'workload':<26}{'length':>6}{'ours':>8}{'scsynth':>9}{'ratio':>7}{'target':>8}"
-          f"{'dB apart':>10}{'on 2 threads':>13}")
+          f"{'dB apart':>10}{'on 2 threads':>13}{'metered':>9}")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         for bank, channels in CHANNELS.items():

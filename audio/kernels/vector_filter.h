@@ -67,20 +67,27 @@ INLINE void filter_groups(const FilterJob *jobs, size_t count, size_t group_coun
         band[g] = groups[g].terms[FILTER_BAND];
         low[g] = groups[g].terms[FILTER_LOW];
     }
+    // A pair loads its next frames ahead of storing these, which keeps the processor busier.
+    ptrdiff_t ahead = group_count == 2 ? 4 : 0;
+    Vector frames[2][4], next[2][4];
+    UNROLLED for (size_t g = 0; g < group_count && ahead; g++)
+        load_columns(next[g], (const float *const *)groups[g].rows, 0);
     for (ptrdiff_t n = 0; n < BLOCK_FRAMES; n += 4) {
-        Vector frames[2][4];
-        UNROLLED for (size_t g = 0; g < group_count; g++)
-            load_columns(frames[g], (const float *const *)groups[g].rows, n);
+        if (!ahead)
+            load_columns(next[0], (const float *const *)groups[0].rows, n);
         UNROLLED for (size_t k = 0; k < 4; k++) {
             UNROLLED for (size_t g = 0; g < group_count; g++) {
                 frames[g][k] =
-                    filter_frame(groups[g].terms, &band[g], &low[g], frames[g][k], sweeping);
+                    filter_frame(groups[g].terms, &band[g], &low[g], next[g][k], sweeping);
                 if (sweeping)
                     group_sweep(&groups[g]);
             }
         }
-        UNROLLED for (size_t g = 0; g < group_count; g++)
+        UNROLLED for (size_t g = 0; g < group_count; g++) {
+            if (ahead)
+                load_columns(next[g], (const float *const *)groups[g].rows, n + ahead);
             store_columns(frames[g], groups[g].rows, n);
+        }
     }
     UNROLLED for (size_t g = 0; g < group_count; g++)
         group_store_state(&groups[g], band[g] * unit[g], low[g]);

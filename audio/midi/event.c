@@ -46,15 +46,12 @@ static int data_byte(double value) {
     return (int)lround(within(value, 0, 127));
 }
 
-static bool has_pitch(const ControlSet *controls) {
-    return controls_have(controls, CONTROL_NOTE) || controls_have(controls, CONTROL_MIDINOTE);
-}
-
 // `n` is a pitch for a synth. For a bank played with no pitch it picks a key, as on a drum rack.
 static int pitched_key(const ControlSet *controls, const char *sound) {
     const KitSound *kit = kit_find(sound);
     bool synth = *sound == '\0' || strcmp(sound, "midi") == 0;
-    bool n_counts = kit ? kit->family == KIT_OSCILLATOR : synth || !has_pitch(controls);
+    bool n_counts = kit ? kit->family == KIT_OSCILLATOR : synth || !controls_have_pitch(controls);
+    n_counts &= !controls_have(controls, CONTROL_FREQ);
     double key = round(60 + controls_pitch(controls) +
                        (n_counts ? control_finite(controls, CONTROL_N, 0) : 0));
     return key >= 0 && key < MIDI_KEYS ? (int)key : MIDI_NONE;
@@ -97,7 +94,8 @@ MidiEvent midi_event_from(const ControlSet *controls, double seconds, int channe
         event.value = data_byte(controls_number(controls, CONTROL_CCV, 0));
     }
     bool only_moves_controller = controls_have(controls, CONTROL_CCN) && drum == MIDI_NONE &&
-                                 !has_pitch(controls) && !controls_have(controls, CONTROL_N);
+                                 !controls_have_pitch(controls) &&
+                                 !controls_have(controls, CONTROL_N);
     if (only_moves_controller || event.velocity == 0 || event.length == 0)
         event.key = MIDI_NONE;
     return event;

@@ -3,7 +3,7 @@
 #include <assert.h>
 
 CueQueue cue_queue_new(size_t capacity) {
-    return (CueQueue){NEW(WaitingCue, capacity), NEW(uint32_t, capacity), .capacity = capacity};
+    return (CueQueue){NEW(WaitingCue, capacity), NEW(QueuePlace, capacity), .capacity = capacity};
 }
 
 void cue_queue_free(CueQueue *queue) {
@@ -19,13 +19,13 @@ void cue_queue_grow(CueQueue *queue, size_t capacity) {
 }
 
 static WaitingCue *entry(const CueQueue *queue, size_t place) {
-    return &queue->slots[queue->order[place]];
+    return &queue->slots[queue->order[place].slot];
 }
 
 static bool comes_before(const CueQueue *queue, size_t first, size_t second) {
+    if (queue->order[first].frame != queue->order[second].frame)
+        return queue->order[first].frame < queue->order[second].frame;
     const WaitingCue *a = entry(queue, first), *b = entry(queue, second);
-    if (a->cue.frame != b->cue.frame)
-        return a->cue.frame < b->cue.frame;
     if (a->cue.kind != b->cue.kind)
         return a->cue.kind < b->cue.kind;
     if (a->cue.voice != b->cue.voice)
@@ -34,9 +34,9 @@ static bool comes_before(const CueQueue *queue, size_t first, size_t second) {
 }
 
 static void exchange(CueQueue *queue, size_t first, size_t second) {
-    uint32_t slot = queue->order[first];
+    QueuePlace kept = queue->order[first];
     queue->order[first] = queue->order[second];
-    queue->order[second] = slot;
+    queue->order[second] = kept;
 }
 
 static void rise(CueQueue *queue, size_t place) {
@@ -57,14 +57,15 @@ bool cue_queue_add(CueQueue *queue, const Cue *cue) {
     if (queue->count == queue->capacity)
         return false;
     if (queue->count == queue->slots_touched)
-        queue->order[queue->count] = (uint32_t)queue->slots_touched++;
+        queue->order[queue->count].slot = (uint32_t)queue->slots_touched++;
+    queue->order[queue->count].frame = cue->frame;
     *entry(queue, queue->count) = (WaitingCue){*cue, queue->arrivals++};
     rise(queue, queue->count++);
     return true;
 }
 
 Cue *cue_queue_take(CueQueue *queue, int64_t frame) {
-    if (queue->count == 0 || entry(queue, 0)->cue.frame >= frame)
+    if (queue->count == 0 || queue->order[0].frame >= frame)
         return NULL;
     exchange(queue, 0, --queue->count);
     sink(queue, 0);

@@ -9,9 +9,15 @@ typedef struct {
     uint64_t arrival;
 } WaitingCue;
 
+// The frame is here too, so that most comparisons need not touch the cues, which are large.
+typedef struct {
+    int64_t frame;
+    uint32_t slot;
+} QueuePlace;
+
 typedef struct {
     WaitingCue *slots;
-    uint32_t *order; // a heap of the `count` slots in use, then those that have been and are free
+    QueuePlace *order; // a heap of the `count` slots in use, then those that have been and are free
     size_t count, slots_touched, capacity;
     uint64_t arrivals;
 } CueQueue;

@@ -15,6 +15,8 @@ enum {
     THREADED_BLOCKS = 64,
     // With fewer notes than this, one thread is quicker.
     THREADED_NOTES_MIN = 24,
+    // A block that is made ahead of time is made in this many parts.
+    BLOCK_PARTS = 8,
 };
 
 struct Mixer {
@@ -35,6 +37,7 @@ struct Mixer {
     Buses (*shares)[SHARES];
     const Cue **due;
     size_t due_count;
+    size_t parts_done; // of the next block, by mixer_work_ahead
 
     float (*made)[2];
     size_t made_count, pulled_count;
@@ -124,12 +127,16 @@ void mixer_make_room(Mixer *mixer, size_t most) {
     mixer->due = memory_resized(mixer->due, capacity, sizeof(const Cue *));
 }
 
+static int64_t first_open_frame(const Mixer *mixer) {
+    return mixer->status.next_frame + (mixer->parts_done > 0 ? BLOCK_FRAMES : 0);
+}
+
 bool mixer_add(Mixer *mixer, const Cue *cue) {
     if (cue->kind == CUE_HUSH || cue->kind == CUE_RETRACT || cue->kind == CUE_FADE_OUT)
         mixer->onsets_end = cue_queue_cancel(&mixer->queue, cue);
     if (cue->kind == CUE_RETRACT)
         return true;
-    if (cue->kind == CUE_NOTE && cue->frame < mixer->status.next_frame) {
+    if (cue->kind == CUE_NOTE && cue->frame < first_open_frame(mixer)) {
         mixer->status.late++;
         return true;
     }
@@ -175,7 +182,8 @@ static void render_notes(void *context, size_t thread) {
     for (size_t block = 0; block < mixer->block_count; block++) {
         for (const Cue *cue; (cue = next_due(mixer, &taken, block));)
             cue_pool(mixer->pools[thread], cue);
-        note_pool_render(mixer->pools[thread], block_frame(mixer, block), mixer->shares[block]);
+        note_pool_render_parts(mixer->pools[thread], block_frame(mixer, block),
+                               mixer->shares[block], 0, 1, 1);
     }
     denormals_restore(former);
 }
@@ -196,7 +204,7 @@ static void interleave(float (*restrict frames)[2], const Row *restrict sides) {
     }
 }
 
-static void finish_block(Mixer *mixer, size_t block, size_t *taken) {
+static void cue_effects(Mixer *mixer, size_t block, size_t *taken) {
     int64_t frame = block_frame(mixer, block);
     for (const Cue *cue; (cue = next_due(mixer, taken, block));) {
         desk_cue(mixer->desk, cue);
@@ -207,6 +215,10 @@ static void finish_block(Mixer *mixer, size_t block, size_t *taken) {
             mixer->fade_frames = MAX_OF(cue->fade_frames, 1);
         }
     }
+}
+
+static void finish_block(Mixer *mixer, size_t block) {
+    int64_t frame = block_frame(mixer, block);
     if (mixer->repeater.period > 0)
         bus_repeater_process(&mixer->repeater, mixer->shares[block], frame);
     Row out[2] = {0};
@@ -221,8 +233,31 @@ static void finish_block(Mixer *mixer, size_t block, size_t *taken) {
     interleave(mixer->made + block * BLOCK_FRAMES, out);
 }
 
-static void make_blocks(Mixer *mixer) {
-    bool threaded = mixer->pool_count > 1 && note_pool_count(mixer->pools[0]) >= THREADED_NOTES_MIN;
+// Renders the next block's notes up to that part.
+static void make_parts(Mixer *mixer, size_t parts) {
+    if (mixer->parts_done == 0 && parts > 0) {
+        mixer->block_count = 1;
+        take_due_cues(mixer);
+        for (size_t i = 0; i < mixer->due_count; i++)
+            cue_pool(mixer->pools[0], mixer->due[i]);
+        // Now, because the cues last only until the next is added.
+        cue_effects(mixer, 0, &(size_t){0});
+    }
+    if (parts > mixer->parts_done)
+        note_pool_render_parts(mixer->pools[0], block_frame(mixer, 0), *mixer->shares,
+                               mixer->parts_done, parts, BLOCK_PARTS);
+    mixer->parts_done = MAX_OF(mixer->parts_done, parts);
+}
+
+void mixer_work_ahead(Mixer *mixer) {
+    assert(mixer->pool_count == 1);
+    uint64_t former = denormals_flush();
+    make_parts(mixer, (mixer->pulled_count * BLOCK_PARTS + BLOCK_FRAMES - 1) / BLOCK_FRAMES);
+    denormals_restore(former);
+}
+
+static void make_on_threads(Mixer *mixer) {
+    bool threaded = note_pool_count(mixer->pools[0]) >= THREADED_NOTES_MIN;
     mixer->block_count = threaded ? THREADED_BLOCKS : 1;
     take_due_cues(mixer);
     if (threaded)
@@ -230,8 +265,20 @@ static void make_blocks(Mixer *mixer) {
     for (size_t i = 0; i < mixer->pool_count && !threaded; i++)
         render_notes(mixer, i);
     size_t taken = 0;
-    for (size_t block = 0; block < mixer->block_count; block++)
-        finish_block(mixer, block, &taken);
+    for (size_t block = 0; block < mixer->block_count; block++) {
+        cue_effects(mixer, block, &taken);
+        finish_block(mixer, block);
+    }
+}
+
+static void make_blocks(Mixer *mixer) {
+    if (mixer->pool_count > 1) {
+        make_on_threads(mixer);
+    } else {
+        make_parts(mixer, BLOCK_PARTS);
+        finish_block(mixer, 0);
+        mixer->parts_done = 0;
+    }
     mixer->status.next_frame = block_frame(mixer, mixer->block_count);
     mixer->made_count = mixer->block_count * BLOCK_FRAMES;
     mixer->pulled_count = MIN_OF(mixer->frames_to_skip, mixer->made_count);
@@ -267,5 +314,6 @@ MixerStatus mixer_status(const Mixer *mixer) {
         busy ? INT64_MAX : MAX_OF(mixer->effects_end, note_pool_last_end(mixer->pools[0]));
     if (mixer->fade_frames > 0)
         status.silent_from = MIN_OF(status.silent_from, mixer->fade_start + mixer->fade_frames);
+    status.next_frame = first_open_frame(mixer);
     return status;
 }

@@ -43,6 +43,10 @@ void mixer_make_room(Mixer *mixer, size_t most);
 // The next `count` frames, left and right interleaved. The first ever is the cues' frame 0: the
 // limiter's delay is made up for by working that far ahead.
 void mixer_pull(Mixer *mixer, float *frames, size_t count);
+// Makes as much of the next block as has been pulled of this one. A host that pulls less than a
+// block at a time calls it after each pull, so that each does a like share of the work. It takes
+// one thread, and cues are then needed a block sooner than mixer_reach says.
+void mixer_work_ahead(Mixer *mixer);
 // The most that it works ahead of the frames pulled. Cues must be added by then.
 size_t mixer_reach(const Mixer *mixer);
 

@@ -59,6 +59,11 @@ static bool may_be_dropped(const Cue *cue) {
     return cue->kind == CUE_NOTE || cue->kind == CUE_GLIDE;
 }
 
+// Otherwise one small callback in a few would have to make a whole block.
+static bool works_ahead(const Stream *stream) {
+    return stream->longest_pull < BLOCK_FRAMES;
+}
+
 void stream_pull(Stream *stream, float *frames, size_t count) {
     // First, so that the count keeps time with the device and not with the work.
     stream->longest_pull = MAX_OF(stream->longest_pull, (int64_t)count);
@@ -74,6 +79,8 @@ void stream_pull(Stream *stream, float *frames, size_t count) {
             mixer_add(stream->mixer, &cue);
     }
     mixer_pull(stream->mixer, frames, count);
+    if (works_ahead(stream))
+        mixer_work_ahead(stream->mixer);
     if (stream->tapped)
         stream->frames_not_tapped += (int64_t)(count - ring_write(&stream->tap, frames, count));
     MixerStatus status = mixer_status(stream->mixer);
@@ -122,6 +129,8 @@ StreamStatus stream_status(Stream *stream) {
     StreamStatus status = {.pulled = stream->pulled};
     // The next callback may start before the cue is in the ring, and it makes whole blocks.
     int64_t reached = status.pulled + stream->longest_pull + stream->reach - 1;
+    if (works_ahead(stream))
+        reached += BLOCK_FRAMES;
     if (stream->sent == 0)
         reached += stream->burst;
     status.safe_frame = reached - reached % BLOCK_FRAMES;

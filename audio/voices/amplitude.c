@@ -81,23 +81,27 @@ static void fade(Row *curve, const Kernels *kernels, double offset, double frame
     memcpy(curve->at + first, faded.at + first, (end - first) * sizeof(float));
 }
 
-void amplitude_find(Amplitude *amplitude, StraightStretch *stretch, const Note *note, EarlyFade stop, double age) {
+void amplitude_find(Amplitude *amplitude, StraightStretch *stretch, const Note *note,
+                    EarlyFade stop, double age) {
     EnvelopeSegment segment = segment_at(&note->envelope, MAX_OF(age, 0));
-    if (segment.end < age + BLOCK_FRAMES || (note->envelope.curve != 0 && segment.to != segment.from)) {
+    if (segment.end < age + BLOCK_FRAMES ||
+        (note->envelope.curve != 0 && segment.to != segment.from)) {
         *amplitude = (Amplitude){1, 1, .bent = true, .curved = true};
         return;
     }
     double slope = segment_slope(segment), level = segment.from + slope * (age - segment.begin);
     double fade_start = note->length - note->fade_out;
-    bool curved = fade_touches(-age, note->fade_in) || fade_touches(fade_start - age, note->fade_out) ||
+    bool curved = fade_touches(-age, note->fade_in) ||
+                  fade_touches(fade_start - age, note->fade_out) ||
                   fade_touches(stop.age - age, stop.frames);
     *amplitude = (Amplitude){(float)level, (float)(level + slope * BLOCK_FRAMES), false, curved};
     *stretch = (StraightStretch){level - slope * age, slope,
-                                 MIN_OF(segment.end, MIN_OF(fade_start, stop.age)) - BLOCK_FRAMES, !curved};
+                                 MIN_OF(segment.end, MIN_OF(fade_start, stop.age)) - BLOCK_FRAMES,
+                                 !curved};
 }
 
-void amplitude_draw(Row *curve, bool bent, const Kernels *kernels, const Note *note,
-                    EarlyFade stop, double age) {
+void amplitude_draw(Row *curve, bool bent, const Kernels *kernels, const Note *note, EarlyFade stop,
+                    double age) {
     if (bent)
         draw_envelope(curve, &note->envelope, age);
     else

@@ -23,21 +23,24 @@ typedef struct {
     bool known;
 } StraightStretch;
 
-void amplitude_find(Amplitude *amplitude, StraightStretch *stretch, const Note *note, EarlyFade stop, double age);
+void amplitude_find(Amplitude *amplitude, StraightStretch *stretch, const Note *note,
+                    EarlyFade stop, double age);
 
 // Forget the stretch whenever the note's envelope, length or `stop` changes.
-static inline void amplitude_at(Amplitude *amplitude, StraightStretch *stretch, const Note *note, EarlyFade stop, double age) {
+static inline void amplitude_at(Amplitude *amplitude, StraightStretch *stretch, const Note *note,
+                                EarlyFade stop, double age) {
     if (!stretch->known || age > stretch->last_age) {
         amplitude_find(amplitude, stretch, note, stop, age);
         return;
     }
     double level = stretch->level + stretch->slope * age;
-    *amplitude = (Amplitude){(float)level, (float)(level + stretch->slope * BLOCK_FRAMES), false, false};
+    *amplitude =
+        (Amplitude){(float)level, (float)(level + stretch->slope * BLOCK_FRAMES), false, false};
 }
 
 // Only for a block that is curved.
-void amplitude_draw(Row *curve, bool bent, const Kernels *kernels, const Note *note,
-                    EarlyFade stop, double age);
+void amplitude_draw(Row *curve, bool bent, const Kernels *kernels, const Note *note, EarlyFade stop,
+                    double age);
 
 // A rough measure of how much there is still to hear of a note, for choosing one to give up.
 double amplitude_remaining(const Note *note, double age);

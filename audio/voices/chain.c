@@ -46,7 +46,8 @@ static inline bool advance(NoteBlock *block) {
     const Note *note = block->note;
     while (block->unit < note->unit_count) {
         NoteUnit unit = note->units[block->unit];
-        UnitResult result = unit_types[unit.type]->run(block, note->settings + unit.settings_at, block->active->state + unit.state_at);
+        UnitResult result = unit_types[unit.type]->run(block, note->settings + unit.settings_at,
+                                                       block->active->state + unit.state_at);
         if (block->unit == 0 && block->end - block->first < BLOCK_FRAMES)
             silence_outside(block);
         block->pass = result == UNIT_AGAIN ? block->pass + 1 : 0;
@@ -96,7 +97,8 @@ static void mix_note(const NoteBlock *block, Buses *shares) {
     const Amplitude *amplitude = &block->amplitude;
     Row curve;
     if (amplitude->curved)
-        amplitude_draw(&curve, amplitude->bent, block->kernels, note, block->active->stop, block->age);
+        amplitude_draw(&curve, amplitude->bent, block->kernels, note, block->active->stop,
+                       block->age);
     EACH_ROW(row, block) {
         if (amplitude->curved)
             block->kernels->multiply(&block->rows[row], &curve);

@@ -40,7 +40,8 @@ FilterSlope filter_slope(const ControlSet *controls) {
 
 FilterEnvelope filter_envelope_read(const NoteOrder *order, ControlId amount, ControlId attack) {
     return (FilterEnvelope){mod_envelope_read(order, amount, attack, (Adsr){0.005, 0.14, 0, 0.1}),
-                            (float)control_value(order->controls, CONTROL_FANCHOR), log2f((float)(HERTZ_MIN / order->rate))};
+                            (float)control_value(order->controls, CONTROL_FANCHOR),
+                            log2f((float)(HERTZ_MIN / order->rate))};
 }
 
 static float octaves_at(const Tone *tone, TonePart hertz, const NoteBlock *block) {

@@ -100,13 +100,24 @@ static size_t aligned(size_t size) {
     return (size + 7) / 8 * 8;
 }
 
+__attribute__((unused)) static bool all_units_fit(void) {
+    size_t settings = 0, state = 0;
+    for (size_t type = 0; type < UNIT_TYPES; type++) {
+        size_t own_settings = aligned(unit_types[type]->settings_size),
+               own_state = aligned(unit_types[type]->state_size);
+        settings = type < SOURCE_COUNT ? MAX_OF(settings, own_settings) : settings + own_settings;
+        state = type < SOURCE_COUNT ? MAX_OF(state, own_state) : state + own_state;
+    }
+    return settings <= UNIT_SETTINGS_BYTES && state <= UNIT_STATE_BYTES;
+}
+
 static void set_units(Note *note, const NoteOrder *order) {
+    assert(all_units_fit());
     size_t settings_size = 0;
     for (size_t type = 0; type < UNIT_TYPES; type++) {
         const UnitType *unit = unit_types[type];
         if (type < SOURCE_COUNT && note->unit_count > 0)
             continue;
-        assert(settings_size + unit->settings_size <= UNIT_SETTINGS_BYTES);
         if (!unit->prepare(note->settings + settings_size, note, order)) {
             memset(note->settings + settings_size, 0, unit->settings_size);
             continue;
@@ -116,7 +127,6 @@ static void set_units(Note *note, const NoteOrder *order) {
         settings_size += aligned(unit->settings_size);
         note->state_size += (uint16_t)aligned(unit->state_size);
     }
-    assert(note->state_size <= UNIT_STATE_BYTES);
 }
 
 static int integer_of(const ControlSet *controls, ControlId id) {

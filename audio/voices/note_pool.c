@@ -22,7 +22,6 @@ struct NotePool {
     uint32_t dealt;
     int64_t last_end;
     size_t count;
-    size_t rendered; // of those, in the block that is being made
     Portamento portamento;
     ActiveNote
         *order[ACTIVE_NOTES]; // the first `count` are sounding, oldest first; the rest are spare
@@ -200,19 +199,23 @@ static void retire(NotePool *pool, int64_t frame) {
     pool->count = (size_t)(kept - pool->order);
 }
 
-void note_pool_render_part(NotePool *pool, int64_t frame, Buses shares[SHARES], size_t part,
-                           size_t parts) {
-    for (size_t share = 0; share < SHARES && part == 0; share++)
+// Parts end on whole vectors of filters.
+static size_t part_start(const NotePool *pool, size_t part, size_t parts) {
+    size_t start =
+        (pool->count * part / parts + DEALT_TOGETHER - 1) / DEALT_TOGETHER * DEALT_TOGETHER;
+    return MIN_OF(start, pool->count);
+}
+
+void note_pool_render_parts(NotePool *pool, int64_t frame, Buses shares[SHARES], size_t first,
+                            size_t end, size_t parts) {
+    for (size_t share = 0; share < SHARES && first == 0; share++)
         if ((pool->share_mask >> share) & 1)
             memset(shares[share].used, 0, sizeof shares[share].used);
-    // Parts end on whole vectors of filters.
-    size_t end =
-        (pool->count * (part + 1) / parts + DEALT_TOGETHER - 1) / DEALT_TOGETHER * DEALT_TOGETHER;
     ActiveNote *batch[BATCH_NOTES];
     size_t count = 0;
-    for (pool->rendered = part == 0 ? 0 : pool->rendered;
-         pool->rendered < MIN_OF(end, pool->count);) {
-        ActiveNote *active = pool->order[pool->rendered++];
+    for (size_t i = part_start(pool, first, parts), last = part_start(pool, end, parts); i < last;
+         i++) {
+        ActiveNote *active = pool->order[i];
         if (active->gliding || active->settling || active->glide_blocks > 0)
             active_note_advance(active);
         if (renders(pool, active))
@@ -224,7 +227,7 @@ void note_pool_render_part(NotePool *pool, int64_t frame, Buses shares[SHARES], 
     }
     if (count > 0)
         active_notes_render(pool->batch, batch, count, frame, shares);
-    if (part + 1 == parts)
+    if (end == parts)
         retire(pool, frame + BLOCK_FRAMES);
 }
 

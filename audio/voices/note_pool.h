@@ -23,12 +23,10 @@ void note_pool_prefault(NotePool *pool);
 // Cues come in order, each just before the block that holds its frame.
 void note_pool_cue(NotePool *pool, const Cue *cue);
 // Replaces its shares of the buses with the block that starts at `frame`.
-// The work can be spread out: call it for each part in turn, with no cues between.
-void note_pool_render_part(NotePool *pool, int64_t frame, Buses shares[SHARES], size_t part,
-                           size_t parts);
-static inline void note_pool_render(NotePool *pool, int64_t frame, Buses shares[SHARES]) {
-    note_pool_render_part(pool, frame, shares, 0, 1);
-}
+// The work can be spread out: this does the parts from `first` up to `end`, out of `parts`. Do them
+// all in order, with no cues between.
+void note_pool_render_parts(NotePool *pool, int64_t frame, Buses shares[SHARES], size_t first,
+                            size_t end, size_t parts);
 
 // Visits the notes that are sounding, so that they can be sent to other buses.
 void note_pool_visit(NotePool *pool, void (*visit)(void *context, uint32_t voice, Note *note),

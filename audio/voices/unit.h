@@ -45,7 +45,8 @@ struct NoteBlock {
 
 typedef enum {
     UNIT_DONE,
-    UNIT_QUEUED, // it is done once the filters that it has queued have run, with the rest of the batch's
+    UNIT_QUEUED, // it is done once the filters that it has queued have run, with the rest of the
+                 // batch's
     UNIT_AGAIN,  // it is to be run again after that
 } UnitResult;
 

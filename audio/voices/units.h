@@ -38,4 +38,5 @@ enum {
 };
 
 // Room for the settings and the state of a note that uses every stage.
-enum { UNIT_SETTINGS_BYTES = 192, UNIT_STATE_BYTES = 5120 };
+// Making any note asserts that it is enough.
+enum { UNIT_SETTINGS_BYTES = 200, UNIT_STATE_BYTES = 5632 };

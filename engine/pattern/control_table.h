@@ -113,9 +113,9 @@ CONTROL(DUCKTIME, ("ducktime"), NUMBER, 0.2, 0.005, 60, SAMPLER,
         "Seconds for that orbit to come back.", "s(\"bd sd\").ducktime(0.2).duck(1)")
 CONTROL(MIDICHAN, ("midichan"), INTEGER, 0, 0, 15, DIRT | MIDI,
         "The MIDI channel, from 0 to 15.", "s(\"bd sd\").midichan(9)")
-CONTROL(CCN, ("ccn"), INTEGER, 0, 0, 127, MIDI,
+CONTROL(CCN, ("ccn"), INTEGER, 0, 0, 127, DIRT | MIDI,
         "The MIDI controller that `ccv` is sent to.", "s(\"bd sd\").ccn(74).ccv(64)")
-CONTROL(CCV, ("ccv"), NUMBER, 0, 0, 127, MIDI,
+CONTROL(CCV, ("ccv"), NUMBER, 0, 0, 127, DIRT | MIDI,
         "A MIDI controller's value, from 0 to 127.", "s(\"bd sd\").ccv(\"0 127\").ccn(74)")
 CONTROL(VELOCITY, ("velocity", "vel"), NUMBER, 1, 0, 1000, SAMPLER | DIRT | MIDI | MOVES,
         "How hard a note is struck, from 0 to 1; the level goes with it.", "s(\"bd sd\").velocity(0.8)")

@@ -72,13 +72,16 @@ static bool sampler_plays(const DirtOutput *dirt, const Onset *onset) {
 // SuperDirt transposes samples and synths by `note`. It ignores `midinote` for a sample, and `n`
 // beside `note` for a synth, where the sampler adds them up.
 static void gather_pitch(ControlSet *controls, bool n_is_pitch) {
-    bool adds_n = n_is_pitch && controls_have(controls, CONTROL_N);
-    if (!adds_n && !controls_have(controls, CONTROL_MIDINOTE))
+    bool adds_n =
+        n_is_pitch && controls_have(controls, CONTROL_N) && !controls_have(controls, CONTROL_FREQ);
+    if (!adds_n && !controls_have(controls, CONTROL_MIDINOTE) &&
+        !controls_have(controls, CONTROL_FREQ))
         return;
     controls_put(controls, CONTROL_NOTE,
                  controls_pitch(controls) + (adds_n ? control_value(controls, CONTROL_N) : 0));
     controls_remove(controls, CONTROL_MIDINOTE);
     controls_remove(controls, CONTROL_OCTAVE);
+    controls_remove(controls, CONTROL_FREQ);
     if (adds_n)
         controls_remove(controls, CONTROL_N);
 }
@@ -92,6 +95,38 @@ static void clamp_controls(ControlSet *controls) {
             controls_put(controls, ids[i], fmin(control_value(controls, ids[i]), FILTER_HERTZ_MAX));
 }
 
+// Says in SuperDirt's own terms what it has no control for. Its synths have their own `velocity`.
+static void translate_controls(ControlSet *controls, const Onset *onset, bool is_synth) {
+    double level = control_value(controls, CONTROL_POSTGAIN) *
+                   (is_synth ? 1 : control_value(controls, CONTROL_VELOCITY));
+    if (level != 1)
+        controls_put(controls, CONTROL_AMP, level * control_value(controls, CONTROL_AMP));
+    controls_remove(controls, CONTROL_POSTGAIN);
+    // Its release would start as soon as the attack ends, and an ADSR's waits for the event.
+    bool is_adsr =
+        controls_have(controls, CONTROL_DECAY) || controls_have(controls, CONTROL_SUSTAINLEVEL);
+    if (is_adsr && controls_have(controls, CONTROL_RELEASE) &&
+        !controls_have(controls, CONTROL_HOLD))
+        controls_put(controls, CONTROL_HOLD,
+                     fmax(0, onset_held_seconds(onset) - control_value(controls, CONTROL_ATTACK)));
+}
+
+// Takes out the controls that it does not know, and names each once. `bank` is named with its
+// sound. Two that only synths know are sent all the same, since the user may have a synth of that
+// name.
+static void drop_unknown_controls(const DirtOutput *dirt, ControlSet *controls, const Onset *onset,
+                                  bool is_synth) {
+    EACH_CONTROL (id, controls) {
+        bool known = control_is(id, CONTROL_FOR_DIRT) || id == CONTROL_BANK;
+        if (!known || (!is_synth && (id == CONTROL_DECAY || id == CONTROL_DETUNE)))
+            outputs_warn_once(dirt->sender.output.outputs, onset->at,
+                              "a stock SuperDirt has no `%s`%s, and plays without it",
+                              control_name(id), known ? " for samples" : "");
+        if (!known)
+            controls_remove(controls, id);
+    }
+}
+
 static void send_event(DirtOutput *dirt, const Onset *onset) {
     ControlSet controls;
     controls_copy(&controls, onset->controls);
@@ -101,12 +136,14 @@ static void send_event(DirtOutput *dirt, const Onset *onset) {
         control_finite(&controls, CONTROL_SPEED, 1) == 0)
         return;
     const KitSound *sound = kit_sound_of(onset);
-    bool has_note =
-        controls_have(&controls, CONTROL_NOTE) || controls_have(&controls, CONTROL_MIDINOTE);
+    bool has_note = controls_have_pitch(&controls);
     bool oscillator = sound && sound->family == KIT_OSCILLATOR;
     gather_pitch(&controls,
                  (bare_pitch && has_note) || (oscillator && (has_note || dirt->built_in)));
     clamp_controls(&controls);
+    bool is_synth = bare_pitch || strncmp(controls_text(&controls, CONTROL_S, ""), "super", 5) == 0;
+    translate_controls(&controls, onset, is_synth);
+    drop_unknown_controls(dirt, &controls, onset, is_synth);
     controls_add_companions(&controls, onset->cps);
     lo_message message = osc_message_of(onset, &controls);
     if (bare_pitch)

@@ -1,4 +1,4 @@
-#include "engine/pattern/controls.h"
+#include "audio/schedule/onset.h"
 #include "views/draw/roll.h"
 
 #include <stdio.h>
@@ -21,12 +21,9 @@ typedef struct {
 } Lane;
 
 static double pitch_of(const ControlSet *controls) {
-    if (!controls_have(controls, CONTROL_NOTE) && !controls_have(controls, CONTROL_MIDINOTE))
-        return NAN;
-    double pitch = controls_number(controls, CONTROL_MIDINOTE,
-                                   MIDDLE_C + controls_number(controls, CONTROL_NOTE, 0));
-    pitch += OCTAVE * (controls_number(controls, CONTROL_OCTAVE, 5) - 5);
-    return fmin(fmax(pitch, 0), PITCH_MAX);
+    return controls_have_pitch(controls)
+               ? fmin(fmax(MIDDLE_C + controls_pitch(controls), 0), PITCH_MAX)
+               : NAN;
 }
 
 static uint32_t row_of(Lane *lane, const ControlSet *controls) {

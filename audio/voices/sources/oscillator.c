@@ -160,4 +160,5 @@ static UnitResult run(NoteBlock *block, const void *made, void *kept) {
     return UNIT_DONE;
 }
 
-const UnitType oscillator_unit = {sizeof(OscillatorSettings), sizeof(OscillatorState), prepare, run};
+const UnitType oscillator_unit = {sizeof(OscillatorSettings), sizeof(OscillatorState), prepare,
+                                  run};

@@ -141,8 +141,7 @@ static inline Trajectory bounded(Trajectory way, double bend) {
     return way;
 }
 
-static Trajectory up_to_wrap(const SamplePath *path, const Sample *sample,
-                                                       Trajectory way) {
+static Trajectory up_to_wrap(const SamplePath *path, const Sample *sample, Trajectory way) {
     SampleRegion region = region_for(path, sample, way.position);
     way.position = wrapped(region, way.position, way.step);
     double last_step = way.step + (double)way.count * path->bend;
@@ -163,8 +162,10 @@ static inline double position_at(const SamplePath *path, double age) {
 static inline void read_way(const NoteBlock *block, Trajectory way, double bend, size_t at) {
     const Sample *sample = block->note->sample;
     int64_t origin = (int64_t)way.lowest;
-    SampleRead reading = {sample->frames + origin * sample->channels, (float)(way.position - (double)origin),
-        (float)way.step, (float)bend, .room = origin >= READ_SLACK && way.highest + READ_SLACK < sample->frame_count};
+    SampleRead reading = {sample->frames + origin * sample->channels,
+                          (float)(way.position - (double)origin), (float)way.step, (float)bend,
+                          .room = origin >= READ_SLACK &&
+                                  way.highest + READ_SLACK < sample->frame_count};
     if (reading.step == 1 && sample->channels == 1 && reading.offset == 0 && bend == 0)
         memcpy(block->rows->at + at, reading.frames, way.count * sizeof(float));
     else
@@ -175,7 +176,10 @@ static inline void read_way(const NoteBlock *block, Trajectory way, double bend,
 __attribute__((noinline)) static void read_in_legs(const NoteBlock *block, const SamplePath *path) {
     for (size_t at = block->first; at < block->end;) {
         double age = block->age + (int)at;
-        Trajectory way = bounded((Trajectory){position_at(path, age), path->step + 2 * age * path->bend, .count = block->end - at}, path->bend);
+        Trajectory way =
+            bounded((Trajectory){position_at(path, age), path->step + 2 * age * path->bend,
+                                 .count = block->end - at},
+                    path->bend);
         if (way.lowest <= path->region_begin || way.highest >= path->region_end)
             way = up_to_wrap(path, block->note->sample, way);
         read_way(block, way, path->bend, at);
@@ -183,8 +187,10 @@ __attribute__((noinline)) static void read_in_legs(const NoteBlock *block, const
     }
 }
 
-// A frame at a time, `ahead` frames ahead of its age. The note may outlast the sample, which then fades and leaves silence.
-__attribute__((noinline)) static void read_bent(const NoteBlock *block, const SamplePath *path, double *ahead) {
+// A frame at a time, `ahead` frames ahead of its age. The note may outlast the sample, which then
+// fades and leaves silence.
+__attribute__((noinline)) static void read_bent(const NoteBlock *block, const SamplePath *path,
+                                                double *ahead) {
     const Sample *sample = block->note->sample;
     PitchMotion motion = pitch_advance(block);
     if (block_is_first(block))
@@ -221,10 +227,12 @@ static UnitResult run(NoteBlock *block, const void *settings, void *ahead) {
     const SamplePath *path = settings;
     block->row_count = block->note->sample->channels;
     // Most blocks go straight forwards, well inside the region.
-    double first = path->start + block->age * path->step, last = first + (BLOCK_FRAMES - 1) * path->step;
+    double first = path->start + block->age * path->step,
+           last = first + (BLOCK_FRAMES - 1) * path->step;
     if (path->bends)
         read_bent(block, path, ahead);
-    else if (path->bend == 0 && path->step > 0 && first > path->region_begin && last < path->region_end)
+    else if (path->bend == 0 && path->step > 0 && first > path->region_begin &&
+             last < path->region_end)
         read_way(block, (Trajectory){first, path->step, first, last, BLOCK_FRAMES}, 0, 0);
     else
         read_in_legs(block, path);

@@ -68,7 +68,8 @@ static void find_rates(float *restrict rates, const float *restrict travel) {
 }
 
 // Starts the differences as the saws' slope, which is as late as their jumps are.
-static void draw_slope(Row *differences, float slope, const PitchMotion *motion, const Kernels *kernels) {
+static void draw_slope(Row *differences, float slope, const PitchMotion *motion,
+                       const Kernels *kernels) {
     enum { LATE = EDGE_DELAY + 1 };
     if (motion->steady) {
         kernels->affine(differences, motion->travel, (Ramp){slope, 0});
@@ -78,13 +79,17 @@ static void draw_slope(Row *differences, float slope, const PitchMotion *motion,
         kernels->scale(differences, differences, (Ramp){slope, 0});
     }
     for (size_t n = 0; n < LANES_MAX; n++)
-        differences->at[BLOCK_FRAMES + n] = n >= LATE ? 0 : motion->steady ? slope : slope * differences->at[BLOCK_FRAMES + n];
+        differences->at[BLOCK_FRAMES + n] = n >= LATE ? 0
+                                            : motion->steady
+                                                ? slope
+                                                : slope * differences->at[BLOCK_FRAMES + n];
     memset(differences->at, 0, LATE * sizeof(float));
 }
 
 // The sum of the saws, each from −`sizes[i]` to that.
 static void add_up(Row *out, float *restrict tail, const float *sizes, const Ramp *phases,
-                   size_t count, const UnisonState *state, const PitchMotion *motion, const NoteBlock *block) {
+                   size_t count, const UnisonState *state, const PitchMotion *motion,
+                   const NoteBlock *block) {
     union {
         struct {
             float before[LANES_MAX];
@@ -111,7 +116,8 @@ static void add_up(Row *out, float *restrict tail, const float *sizes, const Ram
     for (size_t i = 0; i < count; i++) {
         size_t jumps = sizes[i] == 0 ? 0 : find_jumps(times, phases[i], state->phases[i], motion);
         if (jumps > 0)
-            block->kernels->add_edges(differences, times, jumps, -2 * sizes[i], &block->batch->edges);
+            block->kernels->add_edges(differences, times, jumps, -2 * sizes[i],
+                                      &block->batch->edges);
     }
     // Starting afresh from the phases each block leaves no rounding error to build up.
     block->kernels->accumulate(out, differences,

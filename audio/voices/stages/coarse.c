@@ -41,7 +41,8 @@ static UnitResult run(NoteBlock *block, const void *settings, void *kept) {
     if (every <= 1)
         return UNIT_DONE;
     uint64_t step = (uint64_t)(0x1p64 / every * (1 + 0x1p-50));
-    EACH_ROW(row, block) hold_row(&block->rows[row], &state->held[row], state->phase, step, block->first);
+    EACH_ROW(row, block)
+    hold_row(&block->rows[row], &state->held[row], state->phase, step, block->first);
     state->phase += step * (BLOCK_FRAMES - block->first);
     return UNIT_DONE;
 }

@@ -71,7 +71,7 @@ static UnitResult run(NoteBlock *block, const void *made, void *kept) {
     UnitResult result = block->pass < settings->doubled ? UNIT_AGAIN : UNIT_QUEUED;
     if (!settings->envelope.shape.used) {
         filter_queue(block, &state->pairs[block->pass], block->rows, design,
-                            settings->kind + (settings->doubled ? FILTER_KINDS : 0U));
+                     settings->kind + (settings->doubled ? FILTER_KINDS : 0U));
         return result;
     }
     if (block->pass == 0)

@@ -1,3 +1,4 @@
+#include "engine/value/store.h"
 #include "support/near.h"
 #include "support/notes.h"
 
@@ -78,6 +79,64 @@ TEST(the_frames_do_not_depend_on_block_size_or_threads) {
     medley_free(&medley);
 }
 
+static size_t rows_read;
+
+static void count_read(const SampleRead *reading, size_t channels, Row *rows, size_t first,
+                       size_t count) {
+    rows_read++;
+    kernels_available(0)->read(reading, channels, rows, first, count);
+}
+
+TEST(working_ahead_gives_the_same_frames) {
+    Medley medley;
+    medley_make(&medley, 5, 300, FRAMES, true);
+    MixerSettings settings = test_mixer_settings();
+    settings.limited = true;
+    render_medley(settings, &medley, FRAMES, expected);
+    const size_t pieces[] = {16, 100, 250};
+    for (size_t i = 0; i < COUNT_OF(pieces); i++) {
+        Mixer *mixer = mixer_new(settings);
+        for (size_t done = 0, until = 0; done < FRAMES; done += pieces[i]) {
+            // Each cue comes as late as it may.
+            size_t from = until;
+            until = done + pieces[i] + mixer_reach(mixer) + BLOCK_FRAMES;
+            VEC_EACH (cue, medley.cues)
+                if (cue->frame >= (int64_t)from && cue->frame < (int64_t)until)
+                    mixer_add(mixer, cue);
+            mixer_pull(mixer, actual[done], pieces[i]);
+            mixer_work_ahead(mixer);
+        }
+        assert_int_equal(mixer_status(mixer).late, 0);
+        assert_memory_equal(actual, expected, sizeof actual);
+        mixer_free(mixer);
+    }
+    medley_free(&medley);
+}
+
+TEST(small_pulls_do_like_shares_of_the_work) {
+    enum { NOTES = 256, PULL = 64 };
+    Kernels counting = *kernels_available(0);
+    counting.read = count_read;
+    MixerSettings settings = test_mixer_settings();
+    settings.kernels = &counting;
+    settings.limited = true;
+    Mixer *mixer = mixer_new(settings);
+    Sample sample = test_noise(FRAMES, 1, 44100, false);
+    Cue cue;
+    assert_true(test_note(&cue, &sample, 0, &(ControlSet){0}));
+    for (size_t i = 0; i < NOTES; i++)
+        mixer_add(mixer, &cue);
+    for (size_t pull = 0; pull < 40; pull++) {
+        rows_read = 0;
+        mixer_pull(mixer, *actual, PULL);
+        mixer_work_ahead(mixer);
+        if (pull > 0)
+            assert_int_equal(rows_read, NOTES * PULL / BLOCK_FRAMES);
+    }
+    mixer_free(mixer);
+    test_sample_free(&sample);
+}
+
 TEST(stems_add_up_to_the_mix) {
     static Frames stem;
     Medley medley;
@@ -119,6 +178,64 @@ TEST(no_value_of_any_control_spoils_the_output) {
     for (size_t n = 0; n < FRAMES; n++)
         for (size_t side = 0; side < 2; side++)
             assert_true(isfinite(expected[n][side]) && fabsf(actual[n][side]) < 1);
+    medley_free(&medley);
+}
+
+// Sets about one control in `one_in` to an end of its range, or to its usual value or near it.
+static void extreme_controls(ControlSet *controls, Store *words, uint64_t *seed, int one_in) {
+    controls_clear(controls);
+    for (ControlId id = 0; id < CONTROL_COUNT; id++) {
+        const ControlInfo *info = &control_table[id];
+        bool silences = id <= CONTROL_CUT || id == CONTROL_FREQ;
+        if (info->type == CONTROL_TAKES_TEXT || random_below(seed, silences ? 12 : one_in) != 0)
+            continue;
+        const double values[] = {fmax(info->least, -1e300),
+                                 fmin(info->most, 1e300),
+                                 info->usual + 1e-30,
+                                 info->usual + 0.3,
+                                 1e-4,
+                                 -90,
+                                 40};
+        controls_put(controls, id, values[random_below(seed, COUNT_OF(values))]);
+    }
+    controls_set(controls, CONTROL_VOWEL, store_string(words, one_in == 1 ? "a" : "none"));
+    controls_set(controls, CONTROL_FTYPE,
+                 store_string(words, control_words(CONTROL_FTYPE)[random_below(seed, 3)]));
+}
+
+TEST(no_mix_of_extremes_blows_up_or_sticks_even_as_they_move) {
+    Medley medley;
+    medley_make(&medley, 6, 0, FRAMES, true);
+    Store *words = store_new(NULL);
+    uint64_t seed = 6;
+    for (int round = 0; round < 300; round++) {
+        Mixer *mixer = mixer_new(test_mixer_settings());
+        ControlSet controls;
+        Onset onset = {
+            .controls = &controls, .cps = 1, .seconds = 0.02, .id = 1, .pitch_moves = round % 2};
+        const Sample *sample = medley_sound(&medley, &seed);
+        for (int64_t frame = 30; frame < 2000; frame += GLIDE_FRAMES) {
+            extreme_controls(&controls, words, &seed, 1 + round % 6);
+            controls_remove(&controls, CONTROL_DELAY);
+            controls_remove(&controls, CONTROL_ROOM);
+            Cue cue = {CUE_GLIDE, .frame = frame, .id = 1, .tone = note_tone(&controls)};
+            mixer_add(mixer, &cue);
+            cue.kind = CUE_NOTE;
+            if (note_make(&cue.note, &onset, sample, TEST_RATE)) {
+                assert_true(cue.note.length <= NOTE_SECONDS_MAX * TEST_RATE);
+                mixer_add(mixer, &cue);
+            }
+        }
+        mixer_add(mixer, &(Cue){.kind = CUE_HUSH, .frame = 3000});
+        mixer_pull(mixer, *actual, 4500);
+        // Levels and resonances can multiply to a great deal, but to nothing like this.
+        for (size_t n = 0; n < 4500; n++)
+            if (!(fabsf(actual[n][0]) + fabsf(actual[n][1]) < 1e12F))
+                fail_msg("round %d has %g at frame %zu", round, actual[n][0], n);
+        assert_int_equal(mixer_status(mixer).notes, 0);
+        mixer_free(mixer);
+    }
+    store_free(words);
     medley_free(&medley);
 }
 
@@ -200,8 +317,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vector_kernels_null_against_the_scalar_ones),
         cmocka_unit_test(the_frames_do_not_depend_on_block_size_or_threads),
+        cmocka_unit_test(working_ahead_gives_the_same_frames),
+        cmocka_unit_test(small_pulls_do_like_shares_of_the_work),
         cmocka_unit_test(stems_add_up_to_the_mix),
         cmocka_unit_test(no_value_of_any_control_spoils_the_output),
+        cmocka_unit_test(no_mix_of_extremes_blows_up_or_sticks_even_as_they_move),
         cmocka_unit_test(past_the_limit_the_least_audible_note_fades_out),
         cmocka_unit_test(a_voice_that_has_run_away_gives_up_its_own_notes),
         cmocka_unit_test(a_retraction_loses_nothing_and_doubles_nothing),

@@ -1,4 +1,5 @@
 """Envelopes, filters, pitch and distortion, measured in the rendered sound."""
+import re
 import unittest
 
 import numpy as np
@@ -38,6 +39,14 @@ class Envelope(VoiceCase):
 
     def test_postgain_and_velocity_are_straight_factors(self):
         self.near(self.hear('s("dc").postgain(0.5).velocity(0.3)')[1000], 0.15, 1e-6)
+
+
+class Idle(VoiceCase):
+    def test_a_control_that_cannot_be_heard_is_named_once(self):
+        self.hear('s("saw*4").lpenv(2).pw(0.1).detune(1).fm(1).fmh(2)')
+        self.assertEqual(re.findall("`(.*)` does nothing without (.*)", self.said),
+                         [("lpenv", "`cutoff`"), ("pw", "the sound 'pulse'"),
+                          ("detune", "`unison`")])
 
 
 class Filters(VoiceCase):

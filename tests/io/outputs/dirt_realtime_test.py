@@ -1,4 +1,5 @@
 """What `play --dirt` sends, and what it leaves to the sampler."""
+import re
 import unittest
 
 import numpy as np
@@ -33,6 +34,21 @@ class MessagesTest(unittest.TestCase):
                           's("bd").note(2).n(7), n(7))')
         self.assertEqual([(one.controls.get("note"), one.controls.get("n")) for one in heard],
                          [(9, None), (9, None), (9, None), (2, 7), (None, 7)])
+
+    def test_controls_that_superdirt_lacks_are_translated_or_named_once(self):
+        drum, synth, *_ = (one.controls for one in self.play(
+            'fastcat(s("bd").adsr("0.01:0.1:0.5:0.2").lpf("800:0.1:3").squiz(2).velocity(0.5)'
+            '.postgain(0.5).freq(523.2511), s("superpiano").decay(0.3).velocity(0.5).fm(2)'
+            ".p('vib', 4))", cycles=2))
+        self.assertEqual(set(drum) - {"_id_", "cps", "cycle", "delta", "s"},
+                         {"attack", "hold", "release", "decay", "cutoff", "resonance", "squiz",
+                          "velocity", "amp", "note"})
+        np.testing.assert_allclose([drum["amp"], drum["hold"], drum["note"]],
+                                   [0.1, 1 / 16 - 0.01, 12], atol=1e-5)
+        self.assertEqual(set(synth) - {"_id_", "cps", "cycle", "delta", "s"},
+                         {"decay", "velocity", "vib"})
+        self.assertEqual(re.findall("has no `(.*)`", self.said),
+                         ["decay", "sustainlevel", "lpenv", "fm"])
 
     def test_sounds_that_superdirt_lacks_are_sent_and_named_once(self):
         for start, named in ("", ["rim", "keys"]), (KIT, ["rim", "keys", "bass"]):
