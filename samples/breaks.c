@@ -28,9 +28,11 @@ static void add_hits(Wave *bar, Wave hit, const char *steps, double decibels) {
 static void add_walls(Wave *bar) {
     static const size_t echoes[] = {523, 839, 1291, 1709, 2311, 2999, 3877};
     float *dry = memory_copied(bar->frames, BAR_FRAMES, sizeof(float)), level = 0.16F;
-    for (size_t echo = 0; echo < COUNT_OF(echoes); echo++, level *= -0.78F)
+    for (size_t echo = 0; echo < COUNT_OF(echoes); echo++) {
         for (size_t i = 0; i < BAR_FRAMES; i++)
             bar->frames[(i + echoes[echo]) % BAR_FRAMES] += level * dry[i];
+        level *= -0.78F;
+    }
     free(dry);
 }
 

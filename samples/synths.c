@@ -96,7 +96,7 @@ Wave make_acid(size_t recipe, double hertz) {
     double step = fmin(hertz / wave.rate, 0.2), phase = 0.5, poles[4] = {0};
     double open = 1, close = exp(-1 / (patches[recipe].seconds * wave.rate));
     double level = 1, fall = exp(-1 / (1.5 * wave.rate)), feedback = patches[recipe].feedback;
-    for (size_t i = 0; i < wave.count; i++, open *= close, level *= fall) {
+    for (size_t i = 0; i < wave.count; i++) {
         double in = smooth_saw(phase, step);
         if (patches[recipe].square)
             in -= smooth_saw(phase < 0.5 ? phase + 0.5 : phase - 0.5, step);
@@ -113,6 +113,8 @@ Wave make_acid(size_t recipe, double hertz) {
             poles[pole] = flow + change;
         }
         wave.frames[i] = (float)(flow * level);
+        open *= close;
+        level *= fall;
     }
     wave_saturate(&wave, patches[recipe].drive);
     return wave;

@@ -2,6 +2,7 @@
 // damping are moved frame by frame, and not its coefficients, so no jump can make it unstable.
 #pragma once
 #include "audio/desk/bus_effect.h"
+#include "audio/effects/lanes.h"
 
 typedef struct {
     float pitch, damping; // tan(π·hertz/rate), and 1/Q
@@ -9,7 +10,7 @@ typedef struct {
 } BusFilterShape;
 
 typedef struct {
-    float band[2], low[2];
+    Lanes band, low; // the first two are the sides
 } BusFilter;
 
 float bus_filter_pitch(double hertz, double rate);

@@ -16,8 +16,8 @@ static void process(void *state, const EffectBlock *block, Row sides[2]) {
     for (size_t side = 0; side < 2; side++) {
         float oldest = side_gain(block->oldest, side), older = side_gain(block->older, side);
         float newest = side_gain(block->newest, side);
-        for (size_t n = 0; n < BLOCK_FRAMES; n++)
-            sides[side].at[n] *= effect_glide(oldest, older, newest, n);
+        for (int n = 0; n < BLOCK_FRAMES; n++)
+            sides[side].at[n] *= effect_glide(oldest, older, newest, (size_t)n);
     }
 }
 
