@@ -51,7 +51,10 @@ void bus_filter_run(BusFilter *filters, size_t index, const EffectBlock *block, 
     } else {
 #define GLIDE(part) effect_glide(oldest.part, older.part, newest.part, n)
         for (size_t n = 0; n < BLOCK_FRAMES; n++)
-            filter_frame(&state, (BusFilterShape){GLIDE(pitch), GLIDE(damping), GLIDE(dry), GLIDE(band), GLIDE(low)}, sides, n);
+            filter_frame(
+                &state,
+                (BusFilterShape){GLIDE(pitch), GLIDE(damping), GLIDE(dry), GLIDE(band), GLIDE(low)},
+                sides, n);
 #undef GLIDE
     }
     filters[index] = state;

@@ -109,7 +109,7 @@ void loudness_meter_add(LoudnessMeter *meter, const float *frames, size_t count)
 Loudness loudness_meter_finish(LoudnessMeter *meter) {
     static const float silence[2 * WINDOW_FRAMES];
     add_to_window(meter, silence, WINDOW_FRAMES);
-    Loudness result = {-INFINITY, 20 * log10((double)meter->peak)};
+    Loudness result = {-INFINITY, 20 * log10((double)meter->peak), 0};
     late.ebur128_loudness_global(meter->loudness, &result.lufs);
     late.ebur128_destroy(&meter->loudness);
     late.ebur128_destroy(&meter->peaks);

@@ -7,6 +7,7 @@
 typedef struct {
     double lufs;      // integrated; −∞ for silence, and for less than 0.4 s of sound
     double true_peak; // in dBTP
+    double limited;   // the most decibels that mastering took off a peak
 } Loudness;
 
 typedef struct LoudnessMeter LoudnessMeter;

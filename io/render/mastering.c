@@ -93,14 +93,18 @@ bool master_mix(const Mastering *mastering, Loudness *result, Failure *failure) 
         return failure_set(failure, NOWHERE,
                            "the mix has no loudness to set: it is silent, or shorter than 0.4 s");
     MasterTrial trial = {mastering->lufs - result->lufs, mastering->ceiling - MARGIN_DECIBELS};
+    double first_peak = result->true_peak;
     double gain_max = trial.gain + LIMITING_DECIBELS_MAX, last_gain = NAN, last_lufs = NAN;
     for (int trials = 0; trials < TRIALS_MAX; trials++) {
         if (!run_trial(mastering, trial, false, result, failure))
             return false;
         double short_by = mastering->lufs - result->lufs;
         double over = result->true_peak - (mastering->ceiling - MARGIN_DECIBELS / 2);
-        if (fabs(short_by) <= LUFS_TOLERANCE && over <= 0)
-            return run_trial(mastering, trial, true, result, failure);
+        if (fabs(short_by) <= LUFS_TOLERANCE && over <= 0) {
+            bool written = run_trial(mastering, trial, true, result, failure);
+            result->limited = fmax(first_peak + trial.gain - trial.ceiling, 0);
+            return written;
+        }
         if (!isfinite(short_by) || (trial.gain == gain_max && short_by > LUFS_TOLERANCE))
             break;
         // The harder it is limited, the less loudness each decibel buys.

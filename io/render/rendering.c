@@ -230,6 +230,8 @@ static void announce(const Rendering *rendering) {
         text_format(&length, ", %.1f LUFS", rendering->loudness.lufs);
     if (rendering->measured && isfinite(rendering->loudness.true_peak))
         text_format(&length, ", true peak %.1f dBTP", rendering->loudness.true_peak);
+    if (rendering->loudness.limited >= 0.05)
+        text_format(&length, ", limited by up to %.1f dB", rendering->loudness.limited);
     size_t stems = rendering->track_count - 1;
     if (stems > 0)
         text_format(&length, ", and %zu stem%s beside it", stems, stems == 1 ? "" : "s");

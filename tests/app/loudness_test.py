@@ -56,6 +56,7 @@ class LoudnessTest(SoundCase):
             self.assertAlmostEqual(lufs, target, delta=0.05)
             self.assertLess(peak, -1)
             self.assertGreater(peak, -1.3)
+            self.assertIn("limited by up to", self.said)
             np.testing.assert_allclose(self.reported(), (lufs, peak), atol=0.051)
 
     def test_a_quiet_target_is_a_plain_gain_and_leaves_stems_alone(self):
@@ -63,6 +64,7 @@ class LoudnessTest(SoundCase):
         np.testing.assert_array_equal(self.render(DRUMS, "--no-limiter", "--no-meter"), plain)
         self.assertNotIn("LUFS", self.said)
         quiet = self.render(DRUMS, "--lufs", -30, "--stems")
+        self.assertNotIn("limited", self.said)
         gain = 10 ** ((-30 - measure(plain)[0]) / 20)
         np.testing.assert_allclose(quiet, plain * gain, atol=1e-5)
         np.testing.assert_array_equal(read(self.folder / "out.main.wav"), plain)

@@ -26,6 +26,7 @@ static inline Lanes half_band_next(HalfBand *filter, Lanes in) {
                                               {0.272040143F, 0.424324871F},
                                               {0.572057197F, 0.706292142F},
                                               {0.827124762F, 0.941503094F}};
+#pragma GCC unroll 4
     for (size_t i = 0; i < SECTIONS; i++) {
         Lanes share = {chains[i][0], chains[i][1], chains[i][0], chains[i][1]};
         Lanes out = filter->last[i] + share * (in - filter->last[i + 1]);
@@ -49,6 +50,7 @@ static void process(void *context, const EffectBlock *block, Row sides[2]) {
         if (block->leads) {
             float k = effect_glide(oldest, older, newest, n);
             Lanes roots = 1 + k * k * now * now;
+#pragma GCC unroll 4
             for (size_t lane = 0; lane < LANES; lane++)
                 roots[lane] = sqrtf(roots[lane]);
             Lanes earlier = {fmaxf(state.last_root[0], 1), roots[0], fmaxf(state.last_root[1], 1),
