@@ -25,9 +25,9 @@ static bool start(PetrichorPerformance *performance, const PetrichorPiece *piece
     Version *version = version_compile(&piece->source, NULL, &piece->source.text, &piece->options,
                                        &(Strings){0}, messages);
     if (version)
-        performance->player = player_open(
-            (PlayerSettings){performance->outputs, version, &piece->options, RAT_INVALID,
-                             flags & PETRICHOR_LOGGED, NULL, NULL, flags & PETRICHOR_OFFLINE});
+        performance->player = player_open((PlayerSettings){
+            performance->outputs, version, &piece->options, RAT_INVALID, flags & PETRICHOR_LOGGED,
+            .waits_for_sounds = flags & PETRICHOR_OFFLINE});
     version_release(version);
     return performance->player;
 }

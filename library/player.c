@@ -74,6 +74,7 @@ Player *player_open(PlayerSettings settings) {
     scheduler_open(&player->scheduler, settings.outputs, settings.version, settings.end,
                    (HostLock){&player->scheduler_mutex, lock_scheduler, unlock_scheduler});
     player->scheduler.waits_for_sounds = settings.waits_for_sounds;
+    player->scheduler.waits_at_end = settings.waits_at_end;
     session_open(&player->session, &player->scheduler, settings.version, settings.options,
                  settings.logged ? &player->log : NULL,
                  (SessionHost){player, read_clock, write_status, will_change, has_changed});
@@ -210,6 +211,10 @@ bool player_request(Player *player, const char *const *words, size_t count, cons
     bool done = request.done;
     live_request_free(&request);
     return done;
+}
+
+void player_attend(Player *player) {
+    scheduler_attend(&player->scheduler);
 }
 
 Version *player_version(Player *player) {

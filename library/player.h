@@ -14,6 +14,7 @@ typedef struct {
     bool logged;
     const char *log_path, *recording_path; // where those will be kept; each may be NULL
     bool waits_for_sounds;                 // as in live/scheduler.h
+    bool waits_at_end;                     // likewise
 } PlayerSettings;
 
 // Starts the music. The outputs and options must outlive the player.
@@ -44,6 +45,8 @@ bool player_is_closing(const Player *player);
 // answer, or the reason for a refusal, to `reply`. With no `reply`, a refusal goes to the messages.
 bool player_request(Player *player, const char *const *words, size_t count, const Text *text,
                     Text *reply);
+// Says that an editor or a page has attached itself.
+void player_attend(Player *player);
 // The version that is playing. The caller releases it.
 Version *player_version(Player *player);
 // These append what views/live/ describes.

@@ -16,6 +16,8 @@ void command_free(LiveCommand *command) {
     VEC_FREE(command->operands);
     VEC_FREE(command->text);
     free(command->path);
+    VEC_FREE(command->whole);
+    free(command->whole_path);
     version_release(command->compiled);
     *command = (LiveCommand){0};
 }

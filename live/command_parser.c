@@ -22,6 +22,18 @@ static bool find_verb(LiveCommand *command, const char *word, Text *messages) {
         messages, "a player cannot `%s`; `petrichor send --help` lists what it can do", word);
 }
 
+static bool read_length(LiveCommand *command, const char *name, const char *value, Text *messages) {
+    enum { CYCLES_MOST = 100000 };
+    bool fades = strcmp(name, "--fade") == 0;
+    Rat cycles = command->cycles = rat_parse(value, strlen(value));
+    if (!command_is(command, fades ? VERB_FADES : VERB_RAMPS))
+        return message_error(messages, "`%s` does not take %s", command->verb->name, name);
+    return (rat_valid(cycles) && cycles.num >= 0 && cycles.den <= CYCLES_MOST &&
+            rat_ceil(cycles) <= CYCLES_MOST) ||
+           message_error(messages, "%s takes a number of cycles up to %d, such as 4, not `%s`",
+                         name, CYCLES_MOST, value);
+}
+
 static bool read_option(LiveCommand *command, const char *name, const char *value, Text *messages) {
     Rat number = rat_parse(value, strlen(value));
     if (strcmp(name, "--at") == 0) {
@@ -42,6 +54,8 @@ static bool read_option(LiveCommand *command, const char *name, const char *valu
         command->net = VEC_LAST(command->words);
         return true;
     }
+    if (strcmp(name, "--count") != 0)
+        return read_length(command, name, value, messages);
     command->count = number.num;
     return (number.den == 1 && number.num > 0 && number.num <= WEIGHT_MAX) ||
            message_error(messages, "--count takes a whole number from 1 to 2^40, not `%s`", value);
@@ -57,13 +71,14 @@ static bool operands_fit(const LiveCommand *command) {
 }
 
 bool command_parse(LiveCommand *command, const char *const *words, size_t count, Text *messages) {
-    *command = (LiveCommand){.count = 1};
+    *command = (LiveCommand){.count = 1, .cycles = RAT_ZERO};
     if (!find_verb(command, count > 0 ? words[0] : "", messages))
         return false;
     strings_add(&command->words, command->verb->name);
     for (size_t i = 1; i < count; i++) {
         bool is_option = strcmp(words[i], "--at") == 0 || strcmp(words[i], "--net") == 0 ||
-                         strcmp(words[i], "--count") == 0 || strcmp(words[i], PATH_OPTION) == 0;
+                         strcmp(words[i], "--count") == 0 || strcmp(words[i], PATH_OPTION) == 0 ||
+                         strcmp(words[i], "--fade") == 0 || strcmp(words[i], "--over") == 0;
         if (is_option &&
             !read_option(command, words[i], i + 1 < count ? words[i + 1] : "", messages))
             return false;
@@ -71,6 +86,13 @@ bool command_parse(LiveCommand *command, const char *const *words, size_t count,
             i++;
         } else if (strcmp(words[i], "--json") == 0) {
             command->json = true;
+        } else if (strcmp(words[i], "--now") == 0) {
+            command->every = RAT_ZERO;
+        } else if (strcmp(words[i], "--block") == 0) {
+            if (!command->block && !command_is_edit(command, EDIT_TEXT))
+                return message_error(messages, "--block is for `eval`");
+            command->block = true;
+            strings_add(&command->words, words[i]);
         } else if (strcmp(words[i], KEEPS_HUSH) == 0) {
             command_keep_hush(command);
         } else {

@@ -68,11 +68,12 @@ static bool unset(Strings *overrides, const LiveCommand *command, Text *messages
 
 bool overrides_follow(Strings *overrides, const Text *playing, const LiveCommand *edit,
                       Text *messages) {
-    if (command_is(edit, VERB_BRINGS_TEXT)) {
+    if (command_changes_text(edit)) {
         for (size_t i = overrides->count; i-- > 0;)
-            if (!let_is_unchanged(overrides->items[i], playing, &edit->text))
+            if (edit_kind(edit) == EDIT_NEXT ||
+                !let_is_unchanged(overrides->items[i], playing, &edit->whole))
                 drop(overrides, &overrides->items[i]);
-    } else if (edit->verb->variant) {
+    } else if (edit_kind(edit) == EDIT_SET) {
         set(overrides, edit->operands.items[0], edit->operands.items[1]);
     } else {
         return unset(overrides, edit, messages);

@@ -68,7 +68,7 @@ static void write_restarts(Text *out, const Handover *handover) {
 static void announce_edit(Session *session, const PendingCommand *edit) {
     const Handover *handover = session->state.handover;
     Text lines = {0};
-    if (command_is(&edit->command, VERB_BRINGS_TEXT))
+    if (command_changes_text(&edit->command))
         text_format(&lines, "cycle %.6g: playing the edit\n", rat_to_double(handover->at));
     write_restarts(&lines, handover);
     session_tell(session, text_string(&lines));

@@ -44,7 +44,7 @@ static void compile(LiveRequest *request) {
          message_failure(&request->reply, &edit->compiled->source, &failure));
     if (edit->compiled && !rat_valid(edit->every))
         edit->every =
-            command_is(edit, VERB_BRINGS_TEXT) ? edit->compiled->source.piece->quantize : RAT_ZERO;
+            command_is(edit, VERB_QUANTIZED) ? edit->compiled->source.piece->quantize : RAT_ZERO;
 }
 
 // What the quick check leaves open, the background check takes up later.
@@ -66,14 +66,54 @@ void live_request_run_job(LiveRequest *request) {
     (request->phase == REQUEST_COMPILING ? compile : try_edit)(request);
 }
 
+// The text that will be playing at that cycle, once the waiting edits have come in.
+static Version *version_at(const Session *session, Rat cycle) {
+    Version *version = set_state_version(&session->state);
+    Rat since = RAT_INVALID;
+    VEC_EACH (other, session->pending) {
+        if (!command_changes_text(&other->command) || rat_less(cycle, other->at) ||
+            rat_less(other->at, since))
+            continue;
+        version = other->command.compiled;
+        since = other->at;
+    }
+    return version;
+}
+
+static Rat every_for(const Session *session, const LiveCommand *command) {
+    return rat_valid(command->every) || !command_is(command, VERB_QUANTIZED)
+               ? command->every
+               : set_state_version(&session->state)->source.piece->quantize;
+}
+
+// An edit that has not been heard yet is undone by calling it off, and so is such an `undo` redone.
+static bool call_off(Session *session, EditKind by, Text *reply) {
+    for (size_t i = session->pending.count; i-- > 0;) {
+        const LiveCommand *other = &session->pending.items[i].command;
+        if (command_changes_text(other) && (edit_kind(other) == EDIT_UNDO) == (by == EDIT_REDO)) {
+            text_format(reply, "the waiting `%s` is called off\n", other->verb->name);
+            queue_remove(session, &session->pending.items[i]);
+            return true;
+        }
+    }
+    return false;
+}
+
 static RequestNeed begin_compiling(Session *session, LiveRequest *request) {
+    LiveCommand *edit = &request->pending.command;
+    if ((edit_kind(edit) == EDIT_UNDO || edit_kind(edit) == EDIT_REDO) &&
+        call_off(session, edit_kind(edit), &request->reply))
+        return REQUEST_ANSWERED;
     request->turn = ++session->edits_begun;
-    request->base = version_hold(set_state_version(&session->state));
+    request->base = version_hold(
+        edit->block ? version_at(session, queue_cycle_for(session, every_for(session, edit)))
+                    : set_state_version(&session->state));
     request->options = session->state.options;
     request->outputs = session->scheduler->outputs;
     request->overrides = strings_copy(&session->state.settings.overrides);
-    request->done = overrides_follow(&request->overrides, &request->base->source.text,
-                                     &request->pending.command, &request->reply);
+    request->done =
+        edit_resolve(edit, request->base, &session->state.revisions, &request->reply) &&
+        overrides_follow(&request->overrides, &request->base->source.text, edit, &request->reply);
     request->phase = REQUEST_COMPILING;
     return request->done ? REQUEST_HAS_JOB : REQUEST_ANSWERED;
 }
@@ -93,16 +133,24 @@ static RequestNeed begin_trying(Session *session, LiveRequest *request) {
     return REQUEST_HAS_JOB;
 }
 
-// A text takes the place of any that is waiting. False if a newer one has already taken its own.
+// A whole text takes the place of the edits that are waiting, and a song that of a waiting song.
+// False if a newer text has already taken this edit's own.
 static bool take_turn(Session *session, const LiveRequest *request) {
-    if (!command_is(&request->pending.command, VERB_BRINGS_TEXT))
+    const LiveCommand *edit = &request->pending.command;
+    if (!command_changes_text(edit))
         return true;
-    if (request->turn < session->newest_text_accepted)
+    bool is_song = edit_kind(edit) == EDIT_NEXT;
+    if (!is_song && request->turn < session->newest_text_accepted)
         return false;
-    session->newest_text_accepted = request->turn;
-    for (size_t i = session->pending.count; i-- > 0;)
-        if (command_is(&session->pending.items[i].command, VERB_BRINGS_TEXT))
+    if (!is_song && edit_kind(edit) != EDIT_TEXT)
+        return true;
+    if (!is_song)
+        session->newest_text_accepted = request->turn;
+    for (size_t i = session->pending.count; i-- > 0;) {
+        const LiveCommand *other = &session->pending.items[i].command;
+        if (command_changes_text(other) && (edit_kind(other) == EDIT_NEXT) == is_song)
             queue_remove(session, &session->pending.items[i]);
+    }
     return true;
 }
 
@@ -124,10 +172,7 @@ static bool queue_edit(Session *session, PendingCommand *edit, Text *reply) {
 
 static bool will_make_sense(Session *session, PendingCommand *later, Text *reply) {
     if (command_is(&later->command, VERB_TAKES_NAMES)) {
-        const Version *version = set_state_version(&session->state);
-        VEC_EACH (other, session->pending)
-            if (command_is(&other->command, VERB_BRINGS_TEXT) && !rat_less(later->at, other->at))
-                version = other->command.compiled;
+        const Version *version = version_at(session, later->at);
         return later->command.verb->run(&(VerbCall){
             .command = &later->command, .messages = reply, .piece = version->source.piece});
     }
@@ -147,6 +192,7 @@ static bool queue_other(Session *session, PendingCommand *pending, Text *reply) 
 
 static RequestNeed submit(Session *session, LiveRequest *request) {
     PendingCommand *pending = &request->pending;
+    pending->command.every = every_for(session, &pending->command);
     if (!take_turn(session, request)) {
         text_add(&request->reply, "a newer edit has replaced this one\n");
     } else if (pending->command.every.num != 0 && !command_is(&pending->command, VERB_AT_ONCE)) {
@@ -193,7 +239,10 @@ static RequestNeed advance(Session *session, LiveRequest *request) {
 
 RequestNeed live_request_step(Session *session, LiveRequest *request) {
     session_enter(session);
+    bool is_musical = request->done && !command_is(&request->pending.command, VERB_UNLOGGED);
     RequestNeed need = request->done ? advance(session, request) : REQUEST_ANSWERED;
+    if (need == REQUEST_ANSWERED && request->done && is_musical)
+        scheduler_attend(session->scheduler);
     if (need == REQUEST_ANSWERED && request->edits) {
         if (!request->done && request->turn > 0)
             text_add(&request->reply, EDIT_REFUSED);

@@ -89,8 +89,14 @@ static void schedule(Scheduler *scheduler) {
     Budget budget = {.steps_left = LIVE_STEPS_MAX};
     Rat ended =
         performance_ended_by(transport->sequencer.performance, transport->sequencer.next, &budget);
-    if (rat_valid(ended) && !rat_less(transport->sequencer.end, ended))
+    bool waits = scheduler->waits_at_end && scheduler->is_attended;
+    if (!waits && rat_valid(ended) && !rat_less(transport->sequencer.end, ended))
         transport->sequencer.end = scheduler->loading.end = ended;
+    if (waits && rat_valid(ended) && !scheduler->has_said_end)
+        text_format(&scheduler->news,
+                    "cycle %.6g: the song has ended; waiting for an edit, a poke or `quit`\n",
+                    rat_to_double(ended));
+    scheduler->has_said_end = waits && rat_valid(ended);
 }
 
 // The first frame that is safe even if the next tick is the one that acts on it.
@@ -127,6 +133,7 @@ void scheduler_close(Scheduler *scheduler) {
     key_set_free(&scheduler->voice_names);
     key_set_free(&scheduler->said);
     VEC_FREE(scheduler->messages);
+    VEC_FREE(scheduler->news);
 }
 
 static void report_late_notes(Scheduler *scheduler) {
@@ -169,6 +176,20 @@ PlayPhase scheduler_tick(Scheduler *scheduler) {
     return phase;
 }
 
+void scheduler_attend(Scheduler *scheduler) {
+    Sequencer *sequencer = &scheduler->transport.sequencer;
+    enter(scheduler);
+    // The song may have ended already, and its last notes be dying away.
+    if (scheduler->waits_at_end && !scheduler->is_attended && rat_valid(sequencer->end) &&
+        !rat_equal(sequencer->end, scheduler->end)) {
+        Rat now = tempo_cycle_at(&scheduler->transport.tempo, outputs_earliest(scheduler->outputs));
+        sequencer->next = rat_max(sequencer->next, now);
+        follow_with_loader(scheduler);
+    }
+    scheduler->is_attended = true;
+    leave(scheduler);
+}
+
 void scheduler_stop(Scheduler *scheduler) {
     enter(scheduler);
     if (scheduler->phase == PLAY_RUNNING) {
@@ -181,8 +202,10 @@ void scheduler_stop(Scheduler *scheduler) {
     leave(scheduler);
 }
 
-Text scheduler_take_messages(Scheduler *scheduler) {
+Text scheduler_take_messages(Scheduler *scheduler, Text *news) {
     enter(scheduler);
+    text_add(news, text_string(&scheduler->news));
+    scheduler->news.count = 0;
     collect_warnings(scheduler, transport_source(&scheduler->transport));
     Text messages = scheduler->messages;
     scheduler->messages = (Text){0};

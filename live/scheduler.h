@@ -23,6 +23,9 @@ typedef struct {
     // The host may set this if its clock stands still meanwhile: no note is then lost for being
     // slow to load.
     bool waits_for_sounds;
+    // The host may set this: once someone has attended to the set, it outlasts its song's `!end`.
+    bool waits_at_end;
+    bool is_attended, has_said_end;
     PlayPhase phase;
     Transport transport;
     Sequencer loading; // runs further ahead, so that sounds are ready for their first note
@@ -32,7 +35,7 @@ typedef struct {
     int64_t late_told, late_quiet_until; // how many late notes have been reported, and a frame
     KeySet voice_names, said;
     int64_t fade_from, fade_frames; // once it has been told to stop
-    Text messages;
+    Text messages, news;
 } Scheduler;
 
 // Loads the first sounds, chooses the frame of cycle 0, and hands over the first notes. `end` may
@@ -42,10 +45,12 @@ void scheduler_open(Scheduler *scheduler, Outputs *outputs, Version *version, Ra
 void scheduler_close(Scheduler *scheduler);
 
 PlayPhase scheduler_tick(Scheduler *scheduler);
+// Notes that there is a performer, who has edited or poked the set or has an editor or page on it.
+void scheduler_attend(Scheduler *scheduler);
 // Starts to fade out, if it is still running.
 void scheduler_stop(Scheduler *scheduler);
-// Returns the warnings since the last call, which the caller frees.
-Text scheduler_take_messages(Scheduler *scheduler);
+// Returns the warnings since the last call, which the caller frees, and appends all else to `news`.
+Text scheduler_take_messages(Scheduler *scheduler, Text *news);
 
 typedef struct {
     TempoMap tempo;

@@ -42,7 +42,7 @@ void session_tell_error(Session *session, const char *lines) {
 }
 
 void session_hear_scheduler(Session *session) {
-    Text said = scheduler_take_messages(session->scheduler);
+    Text said = scheduler_take_messages(session->scheduler, &session->messages);
     if (said.count > 0)
         session_tell_error(session, said.items);
     VEC_FREE(said);

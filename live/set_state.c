@@ -12,6 +12,7 @@ void set_state_open(SetState *state, Version *version, const SourceOptions *opti
 static void settings_free(SetSettings *settings) {
     strings_free(&settings->muted);
     strings_free(&settings->soloed);
+    strings_free(&settings->stopped);
     strings_free(&settings->overrides);
 }
 
@@ -19,6 +20,7 @@ void set_state_close(SetState *state) {
     handover_free(state->handover);
     history_free(&state->history);
     settings_free(&state->settings);
+    revisions_free(&state->revisions);
 }
 
 bool voice_list_has(const Strings *list, const char *voice) {
@@ -43,6 +45,7 @@ void voice_list_update(Strings *list, const Piece *piece, const LiveCommand *com
 
 bool voice_is_audible(const SetSettings *settings, const char *voice) {
     return !settings->hushed && !voice_list_has(&settings->muted, voice) &&
+           !voice_list_has(&settings->stopped, voice) &&
            (settings->soloed.count == 0 || voice_list_has(&settings->soloed, voice));
 }
 
@@ -56,17 +59,16 @@ bool set_state_must_compile(const SetState *state, const LiveCommand *edit) {
                *assumed = edit->compiled ? edit->compiled->source.path : NULL;
     bool same_place = edit->path || strcmp(path ? path : "", assumed ? assumed : "") == 0;
     bool stands_alone =
-        command_is(edit, VERB_BRINGS_TEXT) && same_place && state->settings.overrides.count == 0;
+        edit_kind(edit) == EDIT_TEXT && same_place && state->settings.overrides.count == 0;
     return !edit->compiled ||
            (edit->compiled_against != set_state_version(state)->number && !stands_alone);
 }
 
 void edit_compile(LiveCommand *edit, const Version *playing, const SourceOptions *options,
                   const Strings *overrides, Text *messages) {
-    const Text *text = command_is(edit, VERB_BRINGS_TEXT) ? &edit->text : &playing->source.text;
     version_release(edit->compiled);
-    edit->compiled =
-        version_compile(&playing->source, edit->path, text, options, overrides, messages);
+    edit->compiled = version_compile(&playing->source, edit->whole_path, &edit->whole, options,
+                                     overrides, messages);
     edit->compiled_against = playing->number;
 }
 
@@ -79,6 +81,7 @@ bool set_state_prepare(const SetState *state, LiveCommand *command, Rat at, SetU
         .change.at = at, .settings = *now, .version = version_hold(set_state_version(state))};
     update->settings.muted = strings_copy(&now->muted);
     update->settings.soloed = strings_copy(&now->soloed);
+    update->settings.stopped = strings_copy(&now->stopped);
     update->settings.overrides = strings_copy(&now->overrides);
     if (command_is(command, VERB_POKES))
         update->handover = handover_edit(set_state_playing(state), piece, at);
@@ -111,6 +114,8 @@ void set_state_commit(SetState *state, SetUpdate *update) {
     if (!update->handover)
         return;
     assert(update->twin && update->handover->piece == update->version->source.piece);
+    if (update->edit)
+        revisions_follow(&state->revisions, update->edit, set_state_version(state));
     handover_free(state->handover);
     state->handover = update->handover;
     history_add(&state->history, (Generation){update->version, update->twin},

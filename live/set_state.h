@@ -3,12 +3,13 @@
 // what is playing. The same commands at the same cycles give the same changes, live or from a log.
 #pragma once
 #include "analysis/handover/handover.h"
-#include "live/command.h"
+#include "live/revisions.h"
 #include "live/transport.h"
 
 // All that commands set besides tokens.
 typedef struct {
     Strings muted, soloed, overrides;
+    Strings stopped; // voices that are silent until they are evaluated again
     bool hushed, paused;
     Rat cps;
     float knobs[KNOB_COUNT];
@@ -19,6 +20,7 @@ typedef struct {
     History history;
     Handover *handover;
     SetSettings settings;
+    Revisions revisions;
 } SetState;
 
 void set_state_open(SetState *state, Version *version, const SourceOptions *options);
@@ -41,7 +43,7 @@ bool voice_is_audible(const SetSettings *settings, const char *voice);
 Rat set_state_tempo_after(const SetState *state, const Piece *edited);
 // Whether the edit has not been compiled, or another that bears on it has been taken since.
 bool set_state_must_compile(const SetState *state, const LiveCommand *edit);
-// Sets the edit's `compiled`, which is NULL after an error. Any thread may call it.
+// Sets a resolved edit's `compiled`, which is NULL after an error. Any thread may call it.
 void edit_compile(LiveCommand *edit, const Version *playing, const SourceOptions *options,
                   const Strings *overrides, Text *messages);
 
@@ -50,8 +52,9 @@ typedef struct {
     TransportChange change;
     SetSettings settings;
     Version *version;
-    Handover *handover; // NULL if the nets go on as they are
-    Performance *twin;  // for the state, as the change's is for the transport
+    const LiveCommand *edit; // that made the version, or NULL
+    Handover *handover;      // NULL if the nets go on as they are
+    Performance *twin;       // for the state, as the change's is for the transport
 } SetUpdate;
 
 // What the function of a verb is given.
@@ -69,6 +72,6 @@ struct VerbCall {
 // The update must be freed even if this fails.
 bool set_state_prepare(const SetState *state, LiveCommand *command, Rat at, SetUpdate *update,
                        Text *messages);
-// The state must not have changed since the update was prepared.
+// The state must not have changed since the update was prepared, nor its command been freed.
 void set_state_commit(SetState *state, SetUpdate *update);
 void set_update_free(SetUpdate *update);

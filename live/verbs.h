@@ -14,16 +14,21 @@
     X("fire", "TRANSITION", "fire it out of turn, if it has what it needs", \
       verb_poke, VERB_POKES | VERB_TAKES_NAMES, POKE_FIRE) \
     X("goto", "PLACE", "end the running section and move its token here", \
-      verb_poke, VERB_POKES | VERB_TAKES_NAMES, POKE_GOTO) \
+      verb_poke, VERB_POKES | VERB_TAKES_NAMES | VERB_QUANTIZED, POKE_GOTO) \
     X("reset", "[NET]", "start a net, or all of them, again from the top", \
       verb_reset, VERB_POKES | VERB_TAKES_NAMES, 0) \
-    X("eval", "FILE|-", "play this text in place of the piece", \
-      verb_edit, VERB_EDITS | VERB_BRINGS_TEXT, 0) \
-    X("set", "NAME EXPR", "override a `let`", verb_edit, VERB_EDITS, true) \
-    X("unset", "[NAME...]", "end those overrides, or all of them", verb_edit, VERB_EDITS, false) \
+    X("eval", "FILE|-", "play this text in place of the piece, or with --block merge it in", \
+      verb_edit, VERB_EDITS | VERB_BRINGS_TEXT | VERB_QUANTIZED, EDIT_TEXT) \
+    X("undo", "", "take back the last edit", verb_edit, VERB_EDITS | VERB_QUANTIZED, EDIT_UNDO) \
+    X("redo", "", "make it again", verb_edit, VERB_EDITS | VERB_QUANTIZED, EDIT_REDO) \
+    X("set", "NAME EXPR", "override a `let`", verb_edit, VERB_EDITS, EDIT_SET) \
+    X("unset", "[NAME...]", "end those overrides, or all of them", \
+      verb_edit, VERB_EDITS, EDIT_UNSET) \
     X("mute", "VOICE...", "silence voices", verb_mute, VERB_TAKES_NAMES, true) \
     X("unmute", "[VOICE...]", "bring them back, or everything", \
       verb_mute, VERB_TAKES_NAMES, false) \
+    X("stop", "VOICE...", "silence voices until they are evaluated again", \
+      verb_stop, VERB_TAKES_NAMES, 0) \
     X("solo", "VOICE...", "hear only these and any others soloed", \
       verb_solo, VERB_TAKES_NAMES, true) \
     X("unsolo", "[VOICE...]", "end their solo, or every solo", \

@@ -62,7 +62,7 @@ static bool perform(Set *set) {
     Recorder *recorder = set->record_path ? &set->recorder : NULL;
     Player *player = player_open(
         (PlayerSettings){set->outputs, set->version, &set->options, set->end, .logged = recorder,
-                         .log_path = set->recorder.log_path.items,
+                         .waits_at_end = true, .log_path = set->recorder.log_path.items,
                          .recording_path = set->recorder.stream ? set->recorder.path.items : NULL});
     services_start(&set->services, player,
                    source->path && !argument(set->arguments, "--trace") ? source : NULL);

@@ -94,6 +94,8 @@ const Command send_command = {
     .options =
         (const Option[]){
             {"--at", "CYCLES", "wait for the next multiple of this many cycles"},
+            {"--now", NULL, "do not wait for the piece's `!quantize`"},
+            {"--block", NULL, "replace only the voices, lets, nets and directives in the text"},
             {"--net", "NAME", "which net, where several have that place or transition"},
             {"--count", "N", "how many tokens (1)"},
             {"-e", "TEXT", "the text to evaluate, in place of FILE"},

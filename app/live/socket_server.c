@@ -92,6 +92,8 @@ static void watch(const Caller *caller, bool with_source) {
     Text events = {0}, due = {0};
     uint64_t position = 0;
     json_int_t version = 0;
+    if (with_source)
+        player_attend(caller->player);
     struct pollfd hang_up = {caller->descriptor, 0, 0};
     for (bool open = true; open && !player_is_closing(caller->player) && poll(&hang_up, 1, 0) <= 0;
          sleep_seconds(tick_seconds)) {

@@ -87,7 +87,10 @@ static Document *playing_document(const Lighting *lighting) {
         found = path && strcmp(path, lighting->path) == 0 ? document : NULL;
         free(path);
     }
-    return found;
+    // A block leaves a text that is in no file.
+    return found || !server->evaluated_uri || !lighting->path || *lighting->path
+               ? found
+               : server_document(server, server->evaluated_uri);
 }
 
 static void notify(const char *uri, json_t *steps, json_t *firings) {

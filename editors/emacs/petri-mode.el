@@ -154,13 +154,34 @@ STEPS and FIRINGS are ranges."
   (eglot--signal-textDocument/didChange)
   (let ((show (lambda (answer) (message "%s" (plist-get answer :message)))))
     (jsonrpc-async-request (eglot-current-server) :workspace/executeCommand
-                           (list :command command :arguments (vector petri--uri))
+                           (list :command command
+                                 :arguments (vector petri--uri (eglot--pos-to-lsp-position)))
                            :success-fn show :error-fn show)))
 
 (defun petri-evaluate ()
   "Play the buffer, saved or not, in place of the piece that is playing."
   (interactive)
   (petri--send "petrichor.evaluate"))
+
+(defun petri-evaluate-block ()
+  "Merge the block at point into the piece that is playing."
+  (interactive)
+  (petri--send "petrichor.evaluateBlock"))
+
+(defun petri-stop-block ()
+  "Silence the voices of the block at point until they are evaluated again."
+  (interactive)
+  (petri--send "petrichor.stopBlock"))
+
+(defun petri-undo ()
+  "Take back the player's last edit.  The buffer stays as it is."
+  (interactive)
+  (petri--send "petrichor.undo"))
+
+(defun petri-redo ()
+  "Make again the edit that `petri-undo' took back."
+  (interactive)
+  (petri--send "petrichor.redo"))
 
 (defun petri-hush ()
   "Silence the player until the next edit."
@@ -170,6 +191,10 @@ STEPS and FIRINGS are ranges."
 (defvar petri-mode-map
   (let ((map (make-sparse-keymap)))
     (define-key map (kbd "C-c C-c") #'petri-evaluate)
+    (define-key map (kbd "C-c C-e") #'petri-evaluate-block)
+    (define-key map (kbd "C-c C-k") #'petri-stop-block)
+    (define-key map (kbd "C-c C-u") #'petri-undo)
+    (define-key map (kbd "C-c C-r") #'petri-redo)
     (define-key map (kbd "C-c C-s") #'petri-hush)
     map))
 

@@ -6,6 +6,7 @@ const { LanguageClient } = require("vscode-languageclient/node");
 /** @typedef {{ uri: string, steps: Range[], firings: Range[] }} Lights */
 
 const MESSAGE_MILLISECONDS = 4000;
+const COMMANDS = ["evaluate", "evaluateBlock", "stopBlock", "undo", "redo", "hush"];
 
 /** @type {LanguageClient | undefined} */
 let client;
@@ -41,9 +42,10 @@ function followLights(server) {
  * @param {string} command
  */
 async function send(server, command) {
-  const uri = vscode.window.activeTextEditor?.document.uri.toString();
+  const editor = vscode.window.activeTextEditor;
+  const where = [editor?.document.uri.toString(), { line: editor?.selection.active.line, character: 0 }];
   /** @type {{ done: boolean, message: string }} */
-  const answer = await server.sendRequest("workspace/executeCommand", { command, arguments: [uri] });
+  const answer = await server.sendRequest("workspace/executeCommand", { command, arguments: where });
   // The status bar, unlike a notification, makes no links of a piece's text.
   const icon = answer.done ? "$(check)" : "$(error)";
   vscode.window.setStatusBarMessage(`${icon} ${answer.message.split("\n")[0]}`, MESSAGE_MILLISECONDS);
@@ -62,8 +64,9 @@ async function activate(context) {
   client = server;
   context.subscriptions.push(
     ...followLights(server),
-    vscode.commands.registerCommand("petri.evaluate", () => send(server, "petrichor.evaluate")),
-    vscode.commands.registerCommand("petri.hush", () => send(server, "petrichor.hush")),
+    ...COMMANDS.map((name) =>
+      vscode.commands.registerCommand(`petri.${name}`, () => send(server, `petrichor.${name}`)),
+    ),
   );
   await server.start();
 }

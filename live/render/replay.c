@@ -74,26 +74,32 @@ static Strings find_voices(Replay *replay) {
     Version *playing = version_hold(replay->first);
     Strings overrides = {0}, folders = {0};
     KeySet distinct = {0};
+    Revisions revisions = {0};
     take_names(replay, &playing->source, &distinct);
     VEC_EACH (logged, replay->set->commands) {
         LiveCommand *edit = &logged->command;
         if (!command_is(edit, VERB_EDITS))
             continue;
         Text warnings = {0};
-        overrides_follow(&overrides, &playing->source.text, edit, &warnings);
-        edit_compile(edit, playing, &replay->set->options, &overrides, &warnings);
+        if (edit_resolve(edit, playing, &revisions, &warnings)) {
+            overrides_follow(&overrides, &playing->source.text, edit, &warnings);
+            edit_compile(edit, playing, &replay->set->options, &overrides, &warnings);
+        }
         if (edit->compiled) {
+            revisions_follow(&revisions, edit, playing);
             version_release(playing);
             playing = edit->compiled;
             edit->compiled = NULL;
             take_names(replay, &playing->source, &distinct);
         }
+        VEC_FREE(edit->whole);
         VEC_FREE(warnings);
     }
     VEC_EACH (name, replay->voices.keys)
         VEC_PUSH(replay->voice_names, name->bytes);
     VEC_EACH (folder, distinct.keys)
         strings_add(&folders, folder->bytes);
+    revisions_free(&revisions);
     key_set_free(&distinct);
     strings_free(&overrides);
     version_release(playing);

@@ -1,27 +1,71 @@
 // The verbs that put a new version in place of the playing one.
+#include "dsl/blocks.h"
 #include "live/overrides.h"
 #include "live/verbs/verb.h"
 
-bool verb_edit(const VerbCall *call) {
+static bool has_overrides(const Version *version, const SourceOptions *options,
+                          const Strings *overrides) {
+    const Strings *all = &version->source.definitions;
+    size_t first = options->definitions.count;
+    bool same = all->count == first + overrides->count;
+    for (size_t i = 0; same && i < overrides->count; i++)
+        same = strcmp(all->items[first + i], overrides->items[i]) == 0;
+    return same;
+}
+
+// It has usually been compiled already, against what is playing now.
+static bool compile(const VerbCall *call) {
     LiveCommand *edit = call->command;
-    SetUpdate *update = call->update;
-    SetSettings *settings = &update->settings;
+    const SetState *state = call->state;
+    const Version *playing = set_state_version(state);
+    Strings *overrides = &call->update->settings.overrides;
+    bool is_stale = set_state_must_compile(state, edit);
+    if (is_stale && !edit_resolve(edit, playing, &state->revisions, call->messages))
+        return false;
     // An `unset` that waited may find its override gone already, which is what it wanted.
     Text unneeded = {0};
-    overrides_follow(&settings->overrides, &update->version->source.text, edit, &unneeded);
+    overrides_follow(overrides, &playing->source.text, edit, &unneeded);
     VEC_FREE(unneeded);
-    if (set_state_must_compile(call->state, edit))
-        edit_compile(edit, update->version, call->state->options, &settings->overrides,
-                     call->messages);
-    if (!edit->compiled)
+    if (is_stale || !has_overrides(edit->compiled, state->options, overrides))
+        edit_compile(edit, playing, state->options, overrides, call->messages);
+    return edit->compiled;
+}
+
+// A whole text ends a hush and every stop. A block does so only for its own voices.
+static void bring_back(SetSettings *settings, const LiveCommand *edit, const Piece *piece) {
+    LiveCommand named = {0};
+    Strings globs = {0};
+    if (edit->block && (settings->hushed || settings->stopped.count > 0)) {
+        block_voices(&edit->text, &globs);
+        VEC_EACH (glob, globs)
+            VEC_PUSH(named.operands, *glob);
+        if (globs.count > 0 && settings->hushed)
+            voice_list_update(&settings->stopped, piece, &(LiveCommand){0}, true);
+    }
+    if (!edit->block || globs.count > 0) {
+        voice_list_update(&settings->stopped, piece, &named, false);
+        settings->hushed = false;
+    }
+    VEC_FREE(named.operands);
+    strings_free(&globs);
+}
+
+bool verb_edit(const VerbCall *call) {
+    const LiveCommand *edit = call->command;
+    SetUpdate *update = call->update;
+    SetSettings *settings = &update->settings;
+    if (!compile(call))
         return false;
     const Piece *piece = edit->compiled->source.piece;
     version_release(update->version);
     update->version = version_hold(edit->compiled);
+    update->edit = edit;
     update->handover = handover_edit(set_state_playing(call->state), piece, update->change.at);
     settings->cps = set_state_tempo_after(call->state, piece);
-    settings->hushed &= !command_is(edit, VERB_BRINGS_TEXT) || edit->keeps_hush;
+    if (command_is(edit, VERB_BRINGS_TEXT) && !edit->keeps_hush)
+        bring_back(settings, edit, piece);
     voice_list_update(&settings->muted, piece, NULL, false);
     voice_list_update(&settings->soloed, piece, NULL, false);
+    voice_list_update(&settings->stopped, piece, NULL, false);
     return true;
 }

@@ -33,8 +33,16 @@ bool verb_mute(const VerbCall *call) {
         if (!mutes && settings->hushed)
             voice_list_update(&settings->muted, call->piece, &(LiveCommand){0}, true);
         voice_list_update(&settings->muted, call->piece, call->command, mutes);
+        if (!mutes)
+            voice_list_update(&settings->stopped, call->piece, call->command, false);
         settings->hushed &= mutes;
     }
+    return voices_are_known(call);
+}
+
+bool verb_stop(const VerbCall *call) {
+    if (call->update)
+        voice_list_update(&call->update->settings.stopped, call->piece, call->command, true);
     return voices_are_known(call);
 }
 

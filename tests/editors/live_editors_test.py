@@ -27,6 +27,7 @@ class LiveEditors(FolderCase):
         self.assertRegex(seen.pop("diagnostic", str(seen)), "^fsat: .*did you mean 'fast'")
         seen.pop("server", None)
         self.assertEqual(seen, {"keyword": keyword, "firing": "tick", "step": "rim",
+                                "stop": "stopped", "block": "cp",
                                 "lens": "loops every 1/2 cycle (0.25 s)", "hush": "hushed"})
         player.wait_for_sound("rim")
         self.assertTrue(player.status()["hushed"])

@@ -56,6 +56,14 @@
 (replace-match "fast")
 (perform-press "C-c C-c")
 (perform-wait-for 'step (lambda () (perform-lit 'petri-step "rim")))
+(perform-press "C-c C-k")
+(perform-wait-for 'stop (lambda ()
+                          (with-current-buffer "*Messages*"
+                            (and (string-search "stopped" (buffer-string)) "stopped"))))
+(goto-char (point-max))
+(insert "\nplay half = s(\n\nplay w = s(\"cp\")")
+(perform-press "C-c C-e")
+(perform-wait-for 'block (lambda () (perform-lit 'petri-step "cp")))
 (perform-press "C-c C-s")
 (perform-wait-for 'hush (lambda ()
                           (with-current-buffer "*Messages*"

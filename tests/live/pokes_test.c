@@ -1,14 +1,6 @@
 #include "support/offline_set.h"
 #include "support/unit.h"
 
-#define HEARD(voice, from, to, expected)                                                           \
-    assert_string_equal(offline_heard(set, voice, from, to), expected)
-#define REFUSED(at, words, reason)                                                                 \
-    do {                                                                                           \
-        assert_false(offline_act(set, at, words));                                                 \
-        assert_non_null(strstr(text_string(&set->said), reason));                                  \
-    } while (0)
-
 TEST(tokens_go_in_with_their_colours_and_within_capacity) {
     OfflineSet *set = offline_open(
         "!grid 1\n!input notes\nnotes : 0 ^3\nnotes(x) -[ t : (x) ]-> plain\nblack : 0\n");

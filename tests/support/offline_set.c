@@ -55,7 +55,7 @@ static void take(OfflineSet *set, TransportChange *change) {
     transport_take(&set->transport, change, frame);
 }
 
-static bool perform(OfflineSet *set, const char *at, const char *line, const char *text) {
+bool offline_send(OfflineSet *set, const char *at, const char *line, const char *text) {
     char *copy = strdup(line), *rest = NULL;
     VEC(const char *) words = {0};
     for (char *word = strtok_r(copy, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
@@ -79,11 +79,11 @@ static bool perform(OfflineSet *set, const char *at, const char *line, const cha
 }
 
 bool offline_act(OfflineSet *set, const char *at, const char *words) {
-    return perform(set, at, words, "");
+    return offline_send(set, at, words, "");
 }
 
 bool offline_edit(OfflineSet *set, const char *at, const char *text) {
-    return perform(set, at, "eval", text);
+    return offline_send(set, at, "eval", text);
 }
 
 const char *offline_heard(OfflineSet *set, const char *voice, double from, double to) {

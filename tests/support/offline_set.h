@@ -23,7 +23,8 @@ typedef struct {
 OfflineSet *offline_open(const char *text);
 void offline_close(OfflineSet *set);
 
-// `words` are separated by spaces. Both return whether it was done; `said` has any complaint.
+// `words` are separated by spaces. All return whether it was done; `said` has any complaint.
+bool offline_send(OfflineSet *set, const char *at, const char *words, const char *text);
 bool offline_act(OfflineSet *set, const char *at, const char *words);
 bool offline_edit(OfflineSet *set, const char *at, const char *text);
 
@@ -31,3 +32,12 @@ bool offline_edit(OfflineSet *set, const char *at, const char *text);
 const char *offline_heard(OfflineSet *set, const char *voice, double from, double to);
 // What became of the subnet that holds this place of the first net, at the last edit.
 SubnetFate offline_fate(const OfflineSet *set, const char *place);
+
+// For a test with a `set`.
+#define HEARD(voice, from, to, expected)                                                           \
+    assert_string_equal(offline_heard(set, voice, from, to), expected)
+#define REFUSED(at, words, reason)                                                                 \
+    do {                                                                                           \
+        assert_false(offline_act(set, at, words));                                                 \
+        assert_non_null(strstr(text_string(&set->said), reason));                                  \
+    } while (0)

@@ -6,13 +6,22 @@ local M = {}
 ---@field socket string|nil the player's, where several are running
 ---@field lights boolean
 ---@field evaluate_key string|false
+---@field block_key string|false
+---@field stop_key string|false
 ---@field hush_key string|false
 
 ---@alias Position { line: integer, character: integer }
 ---@alias Range { start: Position, ["end"]: Position }
 
 ---@type PetrichorOptions
-local options = { program = "petrichor", lights = true, evaluate_key = "<C-e>", hush_key = "<LocalLeader>h" }
+local options = {
+  program = "petrichor",
+  lights = true,
+  evaluate_key = "<C-e>",
+  block_key = "<M-e>",
+  stop_key = "<LocalLeader>s",
+  hush_key = "<LocalLeader>h",
+}
 
 ---@type integer
 local namespace = vim.api.nvim_create_namespace("petrichor")
@@ -57,7 +66,8 @@ end
 
 ---@param command string
 local function send(command)
-  local parameters = { command = command, arguments = { vim.uri_from_bufnr(0) } }
+  local position = { line = vim.api.nvim_win_get_cursor(0)[1] - 1, character = 0 }
+  local parameters = { command = command, arguments = { vim.uri_from_bufnr(0), position } }
   vim.lsp.buf_request(0, "workspace/executeCommand", parameters, function(failure, answer)
     -- More than a line would stop the performer with "Press ENTER".
     local line = (failure or answer).message:match("[^\n]*")
@@ -68,6 +78,22 @@ end
 
 function M.evaluate()
   send("petrichor.evaluate")
+end
+
+function M.evaluate_block()
+  send("petrichor.evaluateBlock")
+end
+
+function M.stop_block()
+  send("petrichor.stopBlock")
+end
+
+function M.undo()
+  send("petrichor.undo")
+end
+
+function M.redo()
+  send("petrichor.redo")
 end
 
 function M.hush()
@@ -87,13 +113,18 @@ end
 
 ---@param buffer integer
 local function bind_keys(buffer)
-  vim.api.nvim_buf_create_user_command(buffer, "PetrichorEvaluate", M.evaluate, {})
-  vim.api.nvim_buf_create_user_command(buffer, "PetrichorHush", M.hush, {})
-  if options.evaluate_key then
-    vim.keymap.set({ "n", "i" }, options.evaluate_key, M.evaluate, { buffer = buffer })
-  end
-  if options.hush_key then
-    vim.keymap.set("n", options.hush_key, M.hush, { buffer = buffer })
+  for name, action in pairs({
+    Evaluate = { run = M.evaluate, key = options.evaluate_key, modes = { "n", "i" } },
+    Block = { run = M.evaluate_block, key = options.block_key, modes = { "n", "i" } },
+    Stop = { run = M.stop_block, key = options.stop_key },
+    Hush = { run = M.hush, key = options.hush_key },
+    Undo = { run = M.undo },
+    Redo = { run = M.redo },
+  }) do
+    vim.api.nvim_buf_create_user_command(buffer, "Petrichor" .. name, action.run, {})
+    if action.key then
+      vim.keymap.set(action.modes or "n", action.key, action.run, { buffer = buffer })
+    end
   end
   vim.keymap.set("n", "K", vim.lsp.buf.hover, { buffer = buffer })
 end
