@@ -1,7 +1,6 @@
 // One name's sounds, each in a slot that is filled when a note first needs it. banks.c has the
 // locks.
 #pragma once
-#include "audio/banks/banks.h"
 #include "audio/banks/catalogue.h"
 
 typedef struct {

@@ -16,13 +16,6 @@ Banks *banks_open(const char *const *folders, size_t folder_count, const SoundDe
                   Failure *failure);
 void banks_close(Banks *banks);
 
-typedef struct {
-    const char *name;
-    double n;
-    double note;   // semitones of transposition, not counting `n`; picks a pitched sound's octave
-    bool by_pitch; // it has a pitch and no `n`, so a folder named by pitch plays its nearest file
-} SoundRequest;
-
 typedef enum {
     SOUND_READY,
     SOUND_LOADING,    // the loader thread has it: ask again soon

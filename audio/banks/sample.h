@@ -37,3 +37,11 @@ typedef struct {
 static inline bool sample_loops(const Sample *sample) {
     return sample->loop_begin > 0 || sample->loop_end > 0;
 }
+
+// What a note asks the banks for.
+typedef struct {
+    const char *name;
+    double n;
+    double note;   // semitones of transposition, not counting `n`; picks a pitched sound's octave
+    bool by_pitch; // it has a pitch and no `n`, so a folder named by pitch plays its nearest file
+} SoundRequest;

@@ -1,11 +1,11 @@
 #include "audio/mix/mixer.h"
 
-#include "audio/desk/router.h"
 #include "audio/effects/limiter.h"
 #include "audio/mix/bus_repeater.h"
 #include "audio/mix/cue_queue.h"
 #include "audio/mix/orbits.h"
 #include "audio/mix/parallel.h"
+#include "audio/mix/router.h"
 
 #include <assert.h>
 #include <math.h>

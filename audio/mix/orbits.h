@@ -1,7 +1,7 @@
 // The orbits: each has a delay and a reverb that its notes send to, and can be ducked. Only notes
 // that send to an effect change its settings, so a dry note leaves the echoes alone.
 #pragma once
-#include "audio/desk/desk.h"
+#include "audio/mix/desk.h"
 
 typedef struct Orbits Orbits;
 

@@ -1,8 +1,8 @@
-#include "audio/desk/desk.h"
+#include "audio/mix/desk.h"
 
-#include "audio/desk/router.h"
 #include "audio/desk/strip.h"
 #include "audio/effects/send.h"
+#include "audio/mix/router.h"
 
 enum {
     // Orbits' strips come first, by their numbers, and channels' memories have their buses'.

@@ -1,4 +1,4 @@
-#include "audio/desk/router.h"
+#include "audio/mix/router.h"
 
 // A channel is not given to another voice until so long after its last note, for the effects'
 // tails.
