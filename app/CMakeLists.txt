@@ -1,8 +1,8 @@
 set(left_out "/main\\.c$")
 if(NOT PETRICHOR_MODELS)
-  set(left_out "/(main|convert)\\.c$")
+  set(left_out "/(main|convert|song_conversion)\\.c$")
 endif()
-add_layer(app USES library PACKAGES jansson EXCLUDE ${left_out})
+add_layer(app USES library strudel PACKAGES jansson EXCLUDE ${left_out})
 
 # The program's commands are the files in commands/.
 file(GLOB command_files CONFIGURE_DEPENDS commands/*.c)

@@ -62,18 +62,19 @@ def ours(piece: str, first: int = 1, cycles: int = CYCLES) -> tuple[int, float]:
     return onsets, onsets * rounds / min(float(run[1]) for run in runs)
 
 
-def install_strudel() -> Path:
+def install_strudel(script: str) -> Path:
+    """Returns the path of a copy of the script, beside the packages."""
     STRUDEL.mkdir(parents=True, exist_ok=True)
-    if not (STRUDEL / "node_modules" / "@strudel" / "tonal").is_dir():
+    if not (STRUDEL / "node_modules" / "@strudel" / "transpiler").is_dir():
         subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "--prefix", str(STRUDEL),
                         *(f"@strudel/{name}@{STRUDEL_VERSION}"
-                          for name in ("core", "mini", "tonal"))],
+                          for name in ("core", "mini", "tonal", "transpiler"))],
                        check=True)
-    return Path(shutil.copy(ROOT / "bench" / "patterns_strudel.mjs", STRUDEL))
+    return Path(shutil.copy(ROOT / "bench" / script, STRUDEL))
 
 
 def main() -> None:
-    script = install_strudel()
+    script = install_strudel("patterns_strudel.mjs")
     print(f"{'pattern':<12}{'onsets a cycle':>15}{'ours, a second':>16}"
           f"{'Strudel ' + STRUDEL_VERSION:>15}{'ratio':>8}   (target {TARGET})")
     for name, expression in PATTERNS.items():

@@ -1,11 +1,12 @@
 #include "app/output.h"
+#include "app/song_conversion.h"
 #include "app/source.h"
 #include "app/terminal.h"
 #include "dsl/models/petri_writer.h"
 #include "dsl/models/pnml_writer.h"
 
 static const Option options[] = {
-    {"-o", "OUT", "a .pnml file for a piece, a .petri file for a model, or - for standard output"},
+    {"-o", "OUT", "a .pnml file for a piece, a .petri file for the rest, or - for standard output"},
     {"--force", NULL, "replace OUT even if it is a .petri file"},
     {0},
 };
@@ -97,6 +98,8 @@ static ExitStatus run(const Arguments *arguments) {
         return complain(
             "`convert` cannot keep --cps, --seed or --samples; write `!cps`, `!seed` or "
             "`!samples` in the piece");
+    if (input_is_song(arguments, path))
+        return convert_song(arguments, path);
     Source source;
     if (!source_open(&source, arguments))
         return EXIT_BAD_INPUT;
@@ -116,7 +119,7 @@ static ExitStatus run(const Arguments *arguments) {
 const Command convert_command = {
     .name = "convert",
     .operands = "IN -o OUT",
-    .summary = "Turn a piece into PNML, or a PNML net into a piece",
+    .summary = "Turn a Strudel song or a PNML net into a piece, or a piece into PNML",
     .example = "petrichor convert drawn.pnml -o drawn.petri",
     .options = options,
     .reads_piece = true,

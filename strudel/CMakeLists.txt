@@ -1,0 +1,1 @@
+add_layer(strudel USES dsl audio PACKAGES libutf8proc)
