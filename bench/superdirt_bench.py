@@ -24,7 +24,7 @@ from sound_servers import RATE, Sandbox, stop, wait_until
 
 Frames = NDArray[np.float64]
 DIRT = ["SuperCollider:out_1", "SuperCollider:out_2"]
-SAMPLER = ["PortAudio:out_0", "PortAudio:out_1"]
+SAMPLER = ["petrichor:out_1", "petrichor:out_2"]
 ADDRESS = "127.0.0.1:57120"
 AUDIBLE = 0.002
 STARTUP = """s.options.numBuffers = 1024 * 16; s.options.memSize = 8192 * 32;

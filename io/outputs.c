@@ -10,7 +10,7 @@ Outputs *outputs_open(const OutputSettings *settings, const Strings *folders, Fa
 #define CHOOSE(name) clock = clock ? clock : name##_clock_open(&opening);
     CLOCK_BACKENDS(CHOOSE)
     outputs_set_clock(opening.outputs, clock);
-    if (opened && (!clock->backend->poll || clock->backend->poll(clock, failure)))
+    if (opened)
         return opening.outputs;
     outputs_close(opening.outputs);
     return NULL;

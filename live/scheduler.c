@@ -155,14 +155,11 @@ static bool is_over(const Scheduler *scheduler) {
 }
 
 PlayPhase scheduler_tick(Scheduler *scheduler) {
-    Failure failure = {0};
     enter(scheduler);
     if (scheduler->phase == PLAY_RUNNING && scheduler->waits_for_sounds)
         load_ahead(scheduler);
-    if (scheduler->phase < PLAY_OVER && !outputs_poll(scheduler->outputs, &failure)) {
-        message_error(&scheduler->messages, "%s", failure.message);
-        scheduler->phase = PLAY_OUTPUT_LOST;
-    }
+    if (scheduler->phase < PLAY_OVER)
+        outputs_poll(scheduler->outputs);
     if (scheduler->phase == PLAY_RUNNING) {
         report_late_notes(scheduler);
         schedule(scheduler);

@@ -15,7 +15,7 @@ typedef struct {
     void (*lock)(void *mutex), (*unlock)(void *mutex);
 } HostLock;
 
-typedef enum { PLAY_RUNNING, PLAY_FADING, PLAY_OVER, PLAY_OUTPUT_LOST } PlayPhase;
+typedef enum { PLAY_RUNNING, PLAY_FADING, PLAY_OVER } PlayPhase;
 
 typedef struct {
     Outputs *outputs; // the caller's

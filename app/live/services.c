@@ -93,6 +93,6 @@ void services_close(Services *services) {
     if (services->osc >= 0)
         close(services->osc);
     if (services->midi)
-        midi_port_close(services->midi, MIDI_INPUT);
+        midi_port_close(services->midi);
     VEC_FREE(services->socket_path);
 }

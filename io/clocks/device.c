@@ -9,6 +9,7 @@ typedef struct {
     Device *device;
     Outputs *outputs;
     int64_t underflows_seen;
+    DeviceState state_seen;
 } DeviceClock;
 
 static int64_t now(const Clock *clock) {
@@ -26,7 +27,24 @@ static void follow_underflow(DeviceClock *own) {
                           fmin(2 * device_buffer(own->device), BUFFER_SECONDS_MAX));
 }
 
-static bool follow(Clock *clock, Failure *failure) {
+static void report(DeviceClock *own, DeviceState state) {
+    Diagnostics *said = outputs_diagnostics(own->outputs);
+    const char *name = device_name(own->device);
+    if (state == DEVICE_PLAYING)
+        diagnose(said, SEVERITY_WARNING, NOWHERE, "the sound device '%s' is back", name);
+    else if (own->state_seen == DEVICE_PLAYING)
+        diagnose(said, SEVERITY_WARNING, NOWHERE,
+                 "the sound device '%s' has stopped; the set goes on, and will be heard again "
+                 "when it returns",
+                 name);
+    if (state == DEVICE_AT_ANOTHER_RATE)
+        diagnose(said, SEVERITY_WARNING, NOWHERE,
+                 "'%s' now runs at another rate; start it at %.0f Hz to hear the set", name,
+                 own->clock.frames.rate);
+    own->state_seen = state;
+}
+
+static void follow(Clock *clock) {
     DeviceClock *own = (DeviceClock *)clock;
     Device *device = own->device;
     int64_t underflows = device_underflows(device);
@@ -35,11 +53,9 @@ static bool follow(Clock *clock, Failure *failure) {
     own->underflows_seen = underflows;
     double time = monotonic_seconds();
     frame_clock_sight(&clock->frames, (time - device_origin(device)) * clock->frames.rate, time);
-    return device_is_alive(device, time) ||
-           failure_set(
-               failure, NOWHERE,
-               "the sound device '%s' has stopped: its server has died, or it was unplugged",
-               device_name(device));
+    DeviceState state = device_state(device);
+    if (state != own->state_seen)
+        report(own, state);
 }
 
 static void add_status(const Clock *clock, OutputStatus *status) {
@@ -57,17 +73,12 @@ Clock *device_clock_open(const OutputContext *opening) {
     Device *device = opening->device;
     if (!device)
         return NULL;
-    // A device fills its buffer and one period at once, and may then wait a second or two before it
-    // starts to play. Only a callback after that tells when frames are heard.
-    Stream *stream = device_stream(device);
-    int64_t filled = (int64_t)(1.5 * device_buffer(device) * (double)device_rate(device));
-    while (stream_status(stream).pulled <= filled && device_is_alive(device, monotonic_seconds()))
-        sleep_seconds(0.001);
     if (opening->settings->buffer > 0 && device_buffer(device) == 0)
         outputs_warn_once(opening->outputs, NOWHERE,
                           "--buffer does nothing under JACK, whose server sets the period");
     FrameClock frames = frame_clock((double)device_rate(device), device_origin(device));
     DeviceClock *clock = NEW(DeviceClock, 1);
-    *clock = (DeviceClock){{&backend, frames, stream}, device, .outputs = opening->outputs};
+    *clock = (DeviceClock){
+        {&backend, frames, device_stream(device)}, device, .outputs = opening->outputs};
     return &clock->clock;
 }

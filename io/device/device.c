@@ -1,217 +1,244 @@
 #include "io/device/device.h"
 
-#include "io/names.h"
+#include "io/device/connection.h"
+#include "io/midi/port.h"
 #include "io/quiet.h"
 #include "system/clock.h"
 #include "system/prefault.h"
+#include "system/thread.h"
 
 #include <math.h>
-#include <portaudio.h>
-#include <pthread.h>
-#include <stdatomic.h>
-#include <strings.h>
 
-#if __has_include(<pa_linux_alsa.h>) && defined(__linux__)
-#include <pa_linux_alsa.h>
-#define HAS_ALSA
-#endif
-
-// Far longer than any device's buffer.
-#define SILENCE_SECONDS_MAX 2.0
 // An idle PulseAudio sink can take two seconds to start.
 #define WAKING_SECONDS_MAX 4.0
 #define CLOSING_SECONDS_MAX 1.0
+#define WATCH_SECONDS 0.005
+#define RETRY_SECONDS 0.25
+// A device that has come back is timed for this long before it is given the stream.
+#define SETTLING_SECONDS 0.25
+// It is given the stream this far ahead of what it has asked for.
+#define HANDOVER_SECONDS 0.04
 
+// Two threads look after a device. The watchdog never waits for a driver: it sees a connection
+// stop, and pulls the stream meanwhile. The connector makes the calls that may never return.
 struct Device {
-    PaStream *handle;
-    Stream *stream;
-    char *name;
-    int64_t rate;
-    int channels;
-    double buffer, latency;
-    int64_t frames_given;
-    _Atomic double origin;
-    _Atomic int64_t underflows;
-    int64_t last_pulled;
-    double started_at, last_checked, silent_seconds;
-    atomic_bool closing, closed;
+    Playback playback;
+    DeviceRequest request; // for the same device again
+    char *name, *wanted;
+    bool is_jack;
+    _Atomic DeviceState state;
+    // The connector sets it, and closes that one once the watchdog has cleared it.
+    Connection *_Atomic connection;
+    pthread_t watchdog, connector;
+    atomic_bool unwatched, closing, closed;
 };
 
-// For a JACK port with no latency, PortAudio's unsigned sum comes to about a day.
-static bool is_likely_latency(double seconds) {
-    return seconds > 0 && seconds < SILENCE_SECONDS_MAX;
+static bool is_playing(const Connection *connection) {
+    // A device fills its buffer and one period at once, and may then wait a second or two before it
+    // starts to play. Only a callback after that tells when frames are heard.
+    return (double)connection->frames > 1.5 * connection->buffer * (double)connection->rate;
 }
 
-// PortAudio's figure for the whole stream is a period short under JACK, and does not allow for a
-// period that is split between callbacks. The callback's own is right, where there is one. Reading
-// the monotonic clock is no system call.
-static void note_time(Device *device, const PaStreamCallbackTimeInfo *time, size_t count) {
-    double ahead = time->outputBufferDacTime - time->currentTime;
-    device->origin = monotonic_seconds() + (is_likely_latency(ahead) ? ahead : device->latency) -
-                     (double)device->frames_given / (double)device->rate;
-    device->frames_given += (int64_t)count;
+// What the watchdog has seen of one connection.
+typedef struct {
+    Connection *connection;
+    int64_t frames;
+    double checked_at, silent_seconds;
+    double origin, timed_seconds; // the earliest origin, and for how long it has been looked for
+    bool attached;
+} DeviceWatch;
+
+static bool has_stopped(DeviceWatch *watch, double now) {
+    // A long gap between two checks means that this whole process was stopped, not the device.
+    const double gap_counted_max = 0.1;
+    const Connection *connection = watch->connection;
+    double gap = fmin(now - watch->checked_at, gap_counted_max);
+    int64_t frames = connection->frames;
+    watch->silent_seconds = frames == watch->frames ? watch->silent_seconds + gap : 0;
+    if (is_playing(connection) && watch->frames != frames) {
+        bool slipped = connection->origin > watch->origin + HANDOVER_SECONDS + connection->buffer;
+        watch->origin = slipped ? connection->origin : fmin(watch->origin, connection->origin);
+    }
+    watch->timed_seconds += isfinite(watch->origin) ? gap : 0;
+    watch->frames = frames;
+    watch->checked_at = now;
+    double patience = connection->driver->silence_seconds_max + connection->buffer;
+    return connection->lost ||
+           watch->silent_seconds > (is_playing(connection) ? patience : WAKING_SECONDS_MAX);
 }
 
-// Not inlined, so that the pages are those below the callback's own frame.
-__attribute__((noinline)) static void prefault_stack(void) {
-    char stack[32 << 10] = "";
-    memory_prefault(stack, sizeof stack);
+// Pulls towards a frame, but no faster than the scheduler can keep ahead of. True once it is there.
+static bool stand_in(Device *device, double frame) {
+    enum { PIECE = 256 };
+    const double seconds_at_once = 0.03;
+    Playback *playback = &device->playback;
+    float unheard[PIECE][2];
+    double most = (double)playback->frames + seconds_at_once * (double)device->request.rate;
+    for (; (double)playback->frames < fmin(frame, most); playback->frames += PIECE)
+        stream_pull(playback->stream, unheard[0], PIECE);
+    return (double)playback->frames >= frame;
 }
 
-static int fill_buffer(const void *input, void *output, unsigned long count,
-                       const PaStreamCallbackTimeInfo *time, PaStreamCallbackFlags flags,
-                       void *context) {
-    (void)input;
+// Each of the device's frames gets the stream's that is due at the same time.
+static void hand_over(Device *device, DeviceWatch *watch) {
+    Connection *connection = watch->connection;
+    double rate = (double)connection->rate;
+    int64_t shift = llround((watch->origin - device->playback.origin) * rate);
+    if (!stand_in(device, (double)(connection->frames + shift) + HANDOVER_SECONDS * rate))
+        return;
+    connection_attach(connection, &device->playback, device->playback.frames - shift);
+    watch->attached = true;
+    device->state = DEVICE_PLAYING;
+}
+
+static void *watch_device(void *context) {
     Device *device = context;
-    if (device->closing) {
-        memset(output, 0, count * (size_t)device->channels * sizeof(float));
-        return paContinue;
+    DeviceWatch watch = {device->connection, .checked_at = monotonic_seconds(), .attached = true};
+    for (; !device->unwatched; sleep_seconds(WATCH_SECONDS)) {
+        double now = monotonic_seconds();
+        if (!watch.connection)
+            watch = (DeviceWatch){device->connection, .checked_at = now, .origin = INFINITY};
+        if (watch.connection && has_stopped(&watch, now)) {
+            connection_detach(watch.connection);
+            watch = (DeviceWatch){0};
+            device->state = DEVICE_AWAY;
+            device->connection = NULL;
+        }
+        if (!watch.attached && watch.timed_seconds > SETTLING_SECONDS)
+            hand_over(device, &watch);
+        else if (!watch.attached)
+            stand_in(device, (now + 2 * WATCH_SECONDS - device->playback.origin) *
+                                 (double)device->request.rate);
     }
-    if (device->frames_given == 0)
-        prefault_stack();
-    // An underflow is counted after the time is noted, so that whoever sees it finds the new time.
-    bool underflow = device->frames_given > 0 && flags & paOutputUnderflow;
-    note_time(device, time, count);
-    device->underflows += underflow;
-    if (device->channels == 2) {
-        stream_pull(device->stream, output, count);
-        return paContinue;
-    }
-    enum { PIECE = 2048 };
-    float frames[PIECE][2], *mono = output;
-    for (size_t done = 0; done < count; done++) {
-        if (done % PIECE == 0)
-            stream_pull(device->stream, frames[0], MIN_OF(count - done, PIECE));
-        mono[done] = (frames[done % PIECE][0] + frames[done % PIECE][1]) / 2;
-    }
-    return paContinue;
-}
-
-// Whoever has started JACK means it to be used, and it holds the card that ALSA would open.
-static PaDeviceIndex default_device(void) {
-    PaHostApiIndex jack = Pa_HostApiTypeIdToHostApiIndex(paJACK);
-    PaDeviceIndex found = jack >= 0 ? Pa_GetHostApiInfo(jack)->defaultOutputDevice : paNoDevice;
-    return found != paNoDevice ? found : Pa_GetDefaultOutputDevice();
-}
-
-static PaDeviceIndex find_device(const char *name) {
-    char *end;
-    long number = strtol(name, &end, 10);
-    bool by_number = end > name && *end == '\0';
-    PaDeviceIndex found = paNoDevice;
-    for (PaDeviceIndex i = 0; i < Pa_GetDeviceCount(); i++) {
-        const PaDeviceInfo *info = Pa_GetDeviceInfo(i);
-        if (info->maxOutputChannels == 0)
-            continue;
-        if (by_number ? number == i : strcasecmp(info->name, name) == 0)
-            return i;
-        if (!by_number && found == paNoDevice && name_holds(info->name, name))
-            found = i;
-    }
-    return found;
-}
-
-static bool start(Device *device, const DeviceSettings *settings, Failure *failure) {
-    const char *name = settings->name;
-    PaDeviceIndex index = name ? find_device(name) : default_device();
-    if (index == paNoDevice && name)
-        return failure_set(failure, NOWHERE,
-                           "there is no sound device '%s'; `petrichor devices` lists them", name);
-    if (index == paNoDevice)
-        return failure_set(failure, NOWHERE,
-                           "there is no sound device; `petrichor render FILE -o OUT.wav` makes a "
-                           "file instead, and `play --dirt` plays through SuperDirt");
-    const PaDeviceInfo *info = Pa_GetDeviceInfo(index);
-    device->name = strdup(info->name);
-    device->rate = llround(info->defaultSampleRate);
-    device->channels = MIN_OF(info->maxOutputChannels, 2);
-    device->stream = stream_new((double)device->rate, true, settings->tapped);
-    PaHostApiTypeId system = Pa_GetHostApiInfo(info->hostApi)->type;
-    if (system != paJACK)
-        device->buffer = settings->buffer > 0 ? settings->buffer : BUFFER_SECONDS_DEFAULT;
-    stream_expect_burst(device->stream, (int64_t)(device->buffer * info->defaultSampleRate));
-    PaStreamParameters output = {index, device->channels, paFloat32, device->buffer, NULL};
-    PaError error = Pa_OpenStream(&device->handle, NULL, &output, info->defaultSampleRate,
-                                  paFramesPerBufferUnspecified, paNoFlag, fill_buffer, device);
-    if (error == paNoError) {
-        double latency = Pa_GetStreamInfo(device->handle)->outputLatency;
-        device->latency = is_likely_latency(latency) ? latency : 0;
-#ifdef HAS_ALSA
-        // If the user may not have that priority, the thread runs without.
-        if (system == paALSA)
-            PaAlsa_EnableRealtimeScheduling(device->handle, true);
-#endif
-        program_prefault();
-        error = Pa_StartStream(device->handle);
-    }
-    if (error != paNoError)
-        return failure_set(failure, NOWHERE, "cannot open the sound device '%s': %s", info->name,
-                           Pa_GetErrorText(error));
-    device->last_checked = device->started_at = monotonic_seconds();
-    return true;
-}
-
-static bool initialise(Failure *failure) {
-    quiet_alsa();
-    PaError error = Pa_Initialize();
-    return error == paNoError ||
-           failure_set(failure, NOWHERE, "cannot use sound devices: %s", Pa_GetErrorText(error));
-}
-
-static void device_free(Device *device) {
-    if (device->stream)
-        stream_free(device->stream);
-    free(device->name);
-    free(device);
-}
-
-Device *device_open(const DeviceSettings *settings, Failure *failure) {
-    Device *device = NEW(Device, 1);
-    device->origin = NAN;
-    int quiet = quiet_begin();
-    bool initialised = initialise(failure);
-    bool started = initialised && start(device, settings, failure);
-    if (initialised && !started)
-        Pa_Terminate();
-    quiet_end(quiet);
-    if (started)
-        return device;
-    device_free(device);
+    if (watch.connection)
+        connection_detach(watch.connection);
     return NULL;
 }
 
-static void *shut_down(void *context) {
+static Connection *reconnect(Device *device) {
+    Failure failure = {0};
+    Connection *connection = device->is_jack
+                                 ? jack_connection_open(device->name, &failure)
+                                 : portaudio_connection_open(&device->request, &failure);
+    if (!connection)
+        return NULL;
+    if (connection->rate != device->request.rate)
+        device->state = DEVICE_AT_ANOTHER_RATE;
+    else if (connection->driver->start(connection, &failure))
+        return connection;
+    connection->driver->close(connection);
+    return NULL;
+}
+
+static void *keep_connected(void *context) {
     Device *device = context;
-    Pa_AbortStream(device->handle);
-    Pa_CloseStream(device->handle);
-    Pa_Terminate();
+    Connection *connection = device->connection;
+    for (double tried_at = 0; !device->closing; sleep_seconds(2 * WATCH_SECONDS)) {
+        if (connection && !device->connection) {
+            if (device->is_jack)
+                midi_ports_follow_jack(false);
+            connection->driver->close(connection);
+            connection = NULL;
+        }
+        if (monotonic_seconds() < tried_at + RETRY_SECONDS)
+            continue;
+        if (!connection)
+            device->connection = connection = reconnect(device);
+        if (connection && device->is_jack && !connection->lost)
+            midi_ports_follow_jack(true);
+        tried_at = monotonic_seconds();
+    }
+    if (connection)
+        connection->driver->close(connection);
     device->closed = true;
     return NULL;
 }
 
-// PortAudio waits for ever for a server that is gone. So another thread does the waiting, and if it
-// does not come back, the device is left to it until the process ends.
-void device_close(Device *device) {
-    int quiet = quiet_begin();
+static void device_free(Device *device) {
+    stream_free(device->playback.stream);
+    free(device->name);
+    free(device->wanted);
+    free(device);
+}
+
+// A number or the default may stand for another device by the time that this one is back.
+static Device *device_new(Connection *connection, const DeviceSettings *settings) {
+    const char *name = settings->name;
+    bool by_name = name && name[strspn(name, "0123456789")] != '\0';
+    Device *device = NEW(Device, 1);
+    device->name = strdup(connection->name);
+    device->wanted = strdup(by_name ? name : connection->name);
+    device->request =
+        (DeviceRequest){device->wanted, !by_name, connection->rate, connection->buffer};
+    device->is_jack = connection->is_jack;
+    device->connection = connection;
+    device->playback.stream = stream_new((double)connection->rate, true, settings->tapped);
+    stream_expect_burst(device->playback.stream,
+                        (int64_t)(connection->buffer * (double)connection->rate));
+    return device;
+}
+
+static bool begin(Device *device, Connection *connection, Failure *failure) {
+    program_prefault();
+    if (!connection->driver->start(connection, failure))
+        return false;
+    connection_attach(connection, &device->playback, 0);
+    DeviceWatch watch = {connection, .checked_at = monotonic_seconds()};
+    while (!is_playing(connection) || stream_status(device->playback.stream).pulled == 0) {
+        if (has_stopped(&watch, monotonic_seconds()))
+            return failure_set(failure, NOWHERE, "the sound device '%s' does not play",
+                               device->name);
+        sleep_seconds(0.001);
+    }
+    return true;
+}
+
+// A driver may wait for ever for a server that is gone. If the connector does not come back, the
+// device is left to it until the process ends.
+static void finish(Device *device) {
     device->closing = true;
-    pthread_t closer;
-    if (pthread_create(&closer, NULL, shut_down, device) == 0) {
-        bool dead = device->silent_seconds > SILENCE_SECONDS_MAX;
-        double deadline = monotonic_seconds() + (dead ? 0 : CLOSING_SECONDS_MAX);
-        while (!device->closed && monotonic_seconds() < deadline)
-            sleep_seconds(0.002);
-        if (device->closed) {
-            pthread_join(closer, NULL);
-            device_free(device);
+    double deadline = monotonic_seconds() + CLOSING_SECONDS_MAX;
+    while (!device->closed && monotonic_seconds() < deadline)
+        sleep_seconds(0.002);
+    if (device->closed) {
+        pthread_join(device->connector, NULL);
+        device_free(device);
+    } else {
+        pthread_detach(device->connector);
+    }
+}
+
+Device *device_open(const DeviceSettings *settings, Failure *failure) {
+    DeviceRequest request = {
+        settings->name, .buffer = settings->buffer > 0 ? settings->buffer : BUFFER_SECONDS_DEFAULT};
+    int quiet = quiet_begin();
+    Connection *connection = settings->name ? NULL : jack_connection_open(NULL, &(Failure){0});
+    connection = connection ? connection : portaudio_connection_open(&request, failure);
+    Device *device = connection ? device_new(connection, settings) : NULL;
+    if (device) {
+        bool begun = begin(device, connection, failure);
+        device->connector = thread_start(keep_connected, device);
+        if (begun) {
+            device->watchdog = thread_start(watch_device, device);
         } else {
-            pthread_detach(closer);
+            finish(device);
+            device = NULL;
         }
     }
+    quiet_end(quiet);
+    return device;
+}
+
+void device_close(Device *device) {
+    int quiet = quiet_begin();
+    device->unwatched = true;
+    pthread_join(device->watchdog, NULL);
+    finish(device);
     quiet_end(quiet);
 }
 
 Stream *device_stream(const Device *device) {
-    return device->stream;
+    return device->playback.stream;
 }
 
 const char *device_name(const Device *device) {
@@ -219,51 +246,25 @@ const char *device_name(const Device *device) {
 }
 
 int64_t device_rate(const Device *device) {
-    return device->rate;
+    return device->request.rate;
 }
 
 double device_origin(const Device *device) {
-    return device->origin;
+    return device->playback.origin;
 }
 
 double device_buffer(const Device *device) {
-    return device->buffer;
+    return device->request.buffer;
 }
 
 int64_t device_underflows(const Device *device) {
-    return device->underflows;
+    return device->playback.underflows;
 }
 
 double device_load(const Device *device) {
-    return Pa_GetStreamCpuLoad(device->handle);
+    return device->playback.load;
 }
 
-bool device_is_alive(Device *device, double now) {
-    // A long gap between two checks means that this whole process was stopped, not the device.
-    const double gap_counted_max = 0.1;
-    int64_t pulled = stream_status(device->stream).pulled;
-    device->silent_seconds += fmin(now - device->last_checked, gap_counted_max);
-    if (pulled != device->last_pulled)
-        device->silent_seconds = 0;
-    device->last_pulled = pulled;
-    device->last_checked = now;
-    return device->silent_seconds <= SILENCE_SECONDS_MAX ||
-           now < device->started_at + WAKING_SECONDS_MAX;
-}
-
-bool devices_list(void (*visit)(void *context, const DeviceInfo *device), void *context,
-                  Failure *failure) {
-    int quiet = quiet_begin();
-    bool initialised = initialise(failure);
-    for (PaDeviceIndex i = 0; initialised && i < Pa_GetDeviceCount(); i++) {
-        const PaDeviceInfo *info = Pa_GetDeviceInfo(i);
-        if (info->maxOutputChannels > 0)
-            visit(context, &(DeviceInfo){i, info->name, Pa_GetHostApiInfo(info->hostApi)->name,
-                                         info->maxOutputChannels, info->defaultSampleRate,
-                                         i == default_device()});
-    }
-    if (initialised)
-        Pa_Terminate();
-    quiet_end(quiet);
-    return initialised;
+DeviceState device_state(const Device *device) {
+    return device->state;
 }

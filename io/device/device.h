@@ -1,5 +1,7 @@
-// A sound device, through PortAudio, playing a stream. The libraries under it say nothing on the
-// terminal, and no call here waits long for an audio server that has died.
+// A sound device playing a stream. If the device goes away, the stream is pulled by the system's
+// clock until it comes back, so frames keep their times and the tap misses none. The libraries
+// under it say nothing on the terminal, and no call here waits long for an audio server that has
+// died.
 #pragma once
 #include "audio/realtime/stream.h"
 #include "engine/base/failure.h"
@@ -20,7 +22,7 @@ typedef struct {
     bool tapped;   // stream_read_tap gives all that it plays, from frame 0
 } DeviceSettings;
 
-// It plays at the device's own rate, from frame 0, at once.
+// It plays at the device's own rate, and has begun to when this returns. NULL on failure.
 Device *device_open(const DeviceSettings *settings, Failure *failure);
 void device_close(Device *device);
 
@@ -28,7 +30,7 @@ Stream *device_stream(const Device *device);
 const char *device_name(const Device *device);
 int64_t device_rate(const Device *device);
 // The monotonic time at which frame 0 was heard, as the last callback reckoned it. A callback that
-// runs late makes this late. NAN before the first.
+// runs late makes this late.
 double device_origin(const Device *device);
 // The seconds of buffer that were asked for; 0 under JACK, where the server decides.
 double device_buffer(const Device *device);
@@ -37,8 +39,9 @@ int64_t device_underflows(const Device *device);
 // The share of the audio thread's time that is in use.
 double device_load(const Device *device);
 
-// Call it often. False once the device has asked for no sound for a while.
-bool device_is_alive(Device *device, double now);
+typedef enum { DEVICE_PLAYING, DEVICE_AWAY, DEVICE_AT_ANOTHER_RATE } DeviceState;
+
+DeviceState device_state(const Device *device);
 
 typedef struct {
     int number;

@@ -10,8 +10,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-enum { PULSES_PER_CYCLE = 96, CLOCK_PULSE = 0xF8, CLOCK_START = 0xFA, CLOCK_STOP = 0xFC };
-
 // A follower that is out by this many pulses or fewer is put right without being stopped.
 enum { PULSES_MENDED_MAX = 12 };
 
@@ -103,18 +101,18 @@ static void send_pulse(MidiSender *sender, int64_t pulse) {
     int64_t missed = pulse - sender->last_pulse - 1;
     if (sender->clock_running && llabs(missed) <= PULSES_MENDED_MAX) {
         for (; sender->last_pulse < pulse; sender->last_pulse++)
-            send_byte(sender, CLOCK_PULSE);
+            send_byte(sender, MIDI_CLOCK_PULSE);
         return;
     }
-    if (sender->clock_running && missed % PULSES_PER_CYCLE != 0) {
-        send_byte(sender, CLOCK_STOP);
+    if (sender->clock_running && missed % MIDI_PULSES_PER_CYCLE != 0) {
+        send_byte(sender, MIDI_CLOCK_STOP);
         sender->clock_running = false;
     }
-    if (!sender->clock_running && pulse % PULSES_PER_CYCLE == 0) {
-        send_byte(sender, CLOCK_START);
+    if (!sender->clock_running && pulse % MIDI_PULSES_PER_CYCLE == 0) {
+        send_byte(sender, MIDI_CLOCK_START);
         sender->clock_running = true;
     }
-    send_byte(sender, CLOCK_PULSE);
+    send_byte(sender, MIDI_CLOCK_PULSE);
     sender->last_pulse = pulse;
 }
 
@@ -159,14 +157,14 @@ static void *run(void *context) {
     pthread_mutex_unlock(&sender->lock);
     keyboard_release_all(&sender->keyboard);
     if (sender->clock_running)
-        send_byte(sender, CLOCK_STOP);
+        send_byte(sender, MIDI_CLOCK_STOP);
     sleep_seconds(DRAIN_SECONDS);
     sender->finished = true;
     return NULL;
 }
 
 static void sender_free(MidiSender *sender) {
-    midi_port_close(sender->port, MIDI_OUTPUT);
+    midi_port_close(sender->port);
     pthread_cond_destroy(&sender->changed);
     pthread_mutex_destroy(&sender->lock);
     VEC_FREE(sender->cues);
@@ -221,10 +219,10 @@ bool midi_sender_play(MidiSender *sender, const MidiEvent *event, int64_t origin
 }
 
 void midi_sender_clock(MidiSender *sender, Span span, double time, double cps) {
-    int64_t end = rat_ceil(rat_mul(span.end, rat_int(PULSES_PER_CYCLE)));
-    Rat first = rat_mul(span.begin, rat_int(PULSES_PER_CYCLE));
+    int64_t end = rat_ceil(rat_mul(span.end, rat_int(MIDI_PULSES_PER_CYCLE)));
+    Rat first = rat_mul(span.begin, rat_int(MIDI_PULSES_PER_CYCLE));
     for (int64_t pulse = rat_ceil(first); pulse < end; pulse++) {
-        double due = time + ((double)pulse - rat_to_double(first)) / PULSES_PER_CYCLE / cps;
+        double due = time + ((double)pulse - rat_to_double(first)) / MIDI_PULSES_PER_CYCLE / cps;
         if (!enqueue(sender, (MidiCue){.due = due, .number = pulse, .kind = CUE_PULSE}))
             return;
     }
@@ -241,7 +239,7 @@ void midi_sender_cancel(MidiSender *sender, int64_t origin) {
 }
 
 void midi_sender_cancel_clock(MidiSender *sender, Rat cycle) {
-    cancel(sender, CUE_PULSE, rat_ceil(rat_mul(cycle, rat_int(PULSES_PER_CYCLE))));
+    cancel(sender, CUE_PULSE, rat_ceil(rat_mul(cycle, rat_int(MIDI_PULSES_PER_CYCLE))));
 }
 
 void midi_sender_hush(MidiSender *sender) {

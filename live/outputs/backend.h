@@ -40,8 +40,8 @@ typedef struct Clock Clock;
 typedef struct {
     // The frame that is being heard now.
     int64_t (*now)(const Clock *clock);
-    // These may be NULL. `poll` keeps `frames` true, and fails once the clock has stopped for good.
-    bool (*poll)(Clock *clock, Failure *failure);
+    // These may be NULL. `poll` keeps `frames` true.
+    void (*poll)(Clock *clock);
     void (*status)(const Clock *clock, OutputStatus *status);
     void (*close)(Clock *clock);
 } ClockBackend;

@@ -91,7 +91,7 @@ void outputs_commit(Outputs *outputs) {
     output->backend->commit(output);
 }
 
-bool outputs_poll(Outputs *outputs, Failure *failure) {
+void outputs_poll(Outputs *outputs) {
     int64_t now = outputs_now(outputs);
     if (now - outputs->window_start >= ADVANCE_WINDOW_SECONDS * outputs_rate(outputs)) {
         outputs->advances[1] = outputs->advances[0];
@@ -102,7 +102,8 @@ bool outputs_poll(Outputs *outputs, Failure *failure) {
     EACH_OUTPUT(outputs, poll)
     output->backend->poll(output);
     Clock *clock = outputs->clock;
-    return !clock->backend->poll || clock->backend->poll(clock, failure);
+    if (clock->backend->poll)
+        clock->backend->poll(clock);
 }
 
 int64_t outputs_rate(const Outputs *outputs) {

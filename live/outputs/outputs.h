@@ -19,8 +19,8 @@ bool outputs_open_folders(Outputs *outputs, const Strings *folders, Failure *fai
 void outputs_set_folders(Outputs *outputs, const Strings *folders);
 
 // Call it every few milliseconds. It keeps the clock, sends what is due, and plays notes whose
-// sounds have just loaded. False once the device has died.
-bool outputs_poll(Outputs *outputs, Failure *failure);
+// sounds have just loaded.
+void outputs_poll(Outputs *outputs);
 // What the outputs have to say, with the spans of the onsets that they were given. The caller shows
 // these and empties them.
 Diagnostics *outputs_diagnostics(Outputs *outputs);

@@ -60,16 +60,6 @@ class DeviceTest(SoundCase):
         self.assertAlmostEqual(frames.max(), PLAIN, places=5)
         self.assertEqual(player.finish().count("no sound named 'later'"), 1)
 
-    def test_a_server_that_goes_away_is_reported(self):
-        jack = Jack(self)
-        player = Player(self, 'play v = s("bd*4")', jack=jack)
-        jack.server.terminate()
-        status = player.process.wait(timeout=60)
-        said = player.said.read_text()
-        self.assertEqual(status, 2, said)
-        self.assertIn("has stopped", said)
-        self.assertNotRegex(said, "ALSA|[Jj]ack[A-Z:]|server socket")
-
     def test_a_device_that_is_not_there(self):
         environment = {**os.environ, "JACK_DEFAULT_SERVER": f"petrichor-none-{os.getpid()}"}
         said = run("play", "-e", 's("bd")', "--device", "no such thing", status=2,

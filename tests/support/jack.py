@@ -13,7 +13,7 @@ import numpy as np
 from program import PROGRAM, ROOT, wait_until
 from sound import RATE, onsets, read
 
-PORTS = ["PortAudio:out_0", "PortAudio:out_1"]
+PORTS = ["petrichor:out_1", "petrichor:out_2"]
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
@@ -46,8 +46,12 @@ class Jack:
         # Without ALSA, whose plug-ins look for the machine's own servers, and leak when unloaded.
         self.environment = {**no_device(), "JACK_DEFAULT_SERVER": name,
                             "JACK_NO_AUDIO_RESERVATION": "1", "JACK_NO_START_SERVER": "1"}
-        self.server = self.start("jackd", "-n", name, "--no-realtime", "-S", "-t", 2000, "-d",
-                                 "dummy", "-r", RATE, "-p", period, **QUIET)
+        self.start_server(period)
+
+    def start_server(self, period=256, rate=RATE):
+        self.server = self.start("jackd", "-n", self.environment["JACK_DEFAULT_SERVER"],
+                                 "--no-realtime", "-S", "-t", 2000, "-d", "dummy", "-r", rate,
+                                 "-p", period, **QUIET)
         self.wait_for_port("system:playback_1")
 
     def start(self, *command, **options):

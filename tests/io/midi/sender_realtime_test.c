@@ -122,7 +122,7 @@ TEST(no_note_hangs_on_an_overlap_an_edit_a_hush_or_quitting) {
 
     midi_sender_close(output);
     assert_heard(input, "-65 ");
-    midi_port_close(input, MIDI_INPUT);
+    midi_port_close(input);
 }
 
 TEST(the_clock_starts_on_a_downbeat_and_notes_fall_on_its_pulses) {
