@@ -196,7 +196,7 @@ static bool take_loop(Replayer *replay) {
         centre_encoded(replay, &before);
         centre_encoded(replay, &after);
     }
-    bool same = before.count == after.count && memcmp(before.items, after.items, after.count) == 0;
+    bool same = VEC_EQUAL(before, after);
     trace->loop_grows &= !same;
     trace->loop_recolours &= !same;
     for (size_t p = 0; p < places; p++) {

@@ -48,10 +48,8 @@ static const Command *find_command(const char *name) {
             return *command;
         nearest_offer(&nearest, (*command)->name);
     }
-    if (nearest.best)
-        complain("there is no command `%s`; did you mean `%s`?", name, nearest.best);
-    else
-        complain("there is no command `%s`; `petrichor --help` lists them", name);
+    complain("there is no command `%s`%s", name,
+             did_you_mean(nearest.best, '`', "; `petrichor --help` lists them").text);
     return NULL;
 }
 

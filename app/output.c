@@ -8,8 +8,7 @@
 #include <strings.h>
 
 static bool names_piece(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ".petri") == 0;
+    return is_one_of(path_ending(path), ".petri");
 }
 
 static bool spares_pieces(const char *path, Text *messages) {

@@ -11,13 +11,11 @@ bool read_whole_file(const char *path, Text *contents) {
 
 static bool find_text(Source *source, const Arguments *arguments) {
     const char *inline_text = argument(arguments, "-e"), *command = arguments->name;
-    if (arguments->operands.count + (inline_text != NULL) != 1) {
-        complain(arguments->operands.count == 0
-                     ? "`%s` needs a FILE, `-` for standard input, or -e TEXT"
-                     : "`%s` takes one piece: a FILE, `-` or -e TEXT",
-                 command);
-        return false;
-    }
+    if (arguments->operands.count + (inline_text != NULL) != 1)
+        return refuse(arguments->operands.count == 0
+                          ? "`%s` needs a FILE, `-` for standard input, or -e TEXT"
+                          : "`%s` takes one piece: a FILE, `-` or -e TEXT",
+                      command);
     if (inline_text) {
         source->name = "<-e>";
         text_add(&source->text, inline_text);
@@ -52,4 +50,17 @@ void preflight_print(const Piece *piece) {
     Text lines = {0};
     preflight_write_piece(&lines, piece);
     print_messages(&lines);
+}
+
+ExitStatus source_list_span(const Arguments *arguments, SpanLister *list) {
+    Span span;
+    Source source;
+    if (!argument_span(arguments, &span) || !source_open(&source, arguments))
+        return EXIT_BAD_INPUT;
+    Failure failure = {0};
+    ExitStatus status = piece_can_run(source.piece, &failure)
+                            ? list(&source, span, argument(arguments, "--json") != NULL)
+                            : source_report_failure(&source, &failure);
+    source_close(&source);
+    return status;
 }

@@ -15,3 +15,7 @@ ExitStatus source_report_failure(const Source *source, const Failure *failure);
 
 // Reads a whole file, or standard input for "-". Complains if it cannot.
 bool read_whole_file(const char *path, Text *contents);
+
+// Runs a command that lists what a piece does in the span that --from and --cycles give.
+typedef ExitStatus SpanLister(const Source *source, Span span, bool json);
+ExitStatus source_list_span(const Arguments *arguments, SpanLister *list);

@@ -1,7 +1,5 @@
 #include "dsl/report.h"
 
-#include <stdio.h>
-
 static uint64_t key_of(Severity severity, SourceSpan at) {
     return (uint64_t)at.offset << 1 | severity;
 }
@@ -40,13 +38,4 @@ void reporter_finish(Reporter *reporter, size_t first) {
     if (all->list.count > first)
         qsort(all->list.items + first, all->list.count - first, sizeof(Diagnostic), by_position);
     key_set_free(&reporter->reported);
-}
-
-Suggestion suggest(const Nearest *nearest, const char *otherwise) {
-    Suggestion suggestion;
-    if (nearest->best && strlen(nearest->best) < sizeof suggestion.text / 2)
-        snprintf(suggestion.text, sizeof suggestion.text, "; did you mean '%s'?", nearest->best);
-    else
-        snprintf(suggestion.text, sizeof suggestion.text, "%s", otherwise);
-    return suggestion;
 }

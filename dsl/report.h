@@ -24,8 +24,7 @@ void report(Reporter *reporter, Severity severity, SourceSpan at, const char *me
 // Puts the reports from `first` on into the order of the text, and frees the reporter.
 void reporter_finish(Reporter *reporter, size_t first);
 
-// For the end of a message: "; did you mean 'x'?", else `otherwise`.
-typedef struct {
-    char text[FAILURE_MESSAGE_MAX / 2];
-} Suggestion;
-Suggestion suggest(const Nearest *nearest, const char *otherwise);
+// The notation's messages put names in single quotes.
+static inline Suggestion suggest(const Nearest *nearest, const char *otherwise) {
+    return did_you_mean(nearest->best, '\'', otherwise);
+}

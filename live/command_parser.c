@@ -15,11 +15,9 @@ static bool find_verb(LiveCommand *command, const char *word, Text *messages) {
             return true;
         nearest_offer(&nearest, verb->name);
     }
-    if (nearest.best)
-        return message_error(messages, "a player cannot `%s`; did you mean `%s`?", word,
-                             nearest.best);
-    return message_error(
-        messages, "a player cannot `%s`; `petrichor send --help` lists what it can do", word);
+    const char *help = "; `petrichor send --help` lists what it can do";
+    return message_error(messages, "a player cannot `%s`%s", word,
+                         did_you_mean(nearest.best, '`', help).text);
 }
 
 static bool read_length(LiveCommand *command, const char *name, const char *value, Text *messages) {

@@ -9,8 +9,7 @@
 #include <strings.h>
 
 bool is_set_log(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ".log") == 0;
+    return is_one_of(path_ending(path), ".log");
 }
 
 static char *copy_of(const json_t *line, const char *key) {

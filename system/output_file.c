@@ -17,14 +17,9 @@ static bool give_up(OutputFile *file, Failure *failure) {
     return false;
 }
 
-static int folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash + 1 - path) : 0;
-}
-
 static void write_temporary_name(Text *name, const OutputFile *file, int attempt) {
     const char *path = file->final_path;
-    int folder = folder_length(path);
+    int folder = (int)(path_name(path) - path);
     const char *dot = strrchr(path + folder, '.');
     if (file->rescuable && dot)
         text_format(name, "%.*s.unfinished-%d%s", (int)(dot - path), path, attempt, dot);
@@ -75,7 +70,8 @@ static bool create_beside(OutputFile *file, Failure *failure) {
         return true;
     }
     Text folder = {0};
-    text_format(&folder, "%.*s.", folder_length(file->final_path), file->final_path);
+    const char *path = file->final_path;
+    text_format(&folder, "%.*s.", (int)(path_name(path) - path), path);
     file->descriptor = nameless_open(folder.items);
     VEC_FREE(folder);
     return file->descriptor >= 0 || name_beside(file, failure);

@@ -4,14 +4,9 @@
 
 #include <sys/stat.h>
 
-static const char *last_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 char *path_folder(const char *file) {
     Text folder = {0};
-    text_format(&folder, "%.*s.", (int)(last_name(file) - file), file);
+    text_format(&folder, "%.*s.", (int)(path_name(file) - file), file);
     char *resolved = realpath(folder.items, NULL),
          *working = resolved || file[0] == '/' ? NULL : realpath(".", NULL);
     folder.count = 0;
@@ -19,7 +14,7 @@ char *path_folder(const char *file) {
         text_format(&folder, "%s%s", resolved, strcmp(resolved, "/") == 0 ? "" : "/");
     else
         text_format(&folder, "%s%s%.*s", working ? working : "", working ? "/" : "",
-                    (int)(last_name(file) - file), file);
+                    (int)(path_name(file) - file), file);
     free(resolved);
     free(working);
     return folder.items;
@@ -28,7 +23,7 @@ char *path_folder(const char *file) {
 char *path_absolute(const char *path) {
     char *folder = path_folder(path);
     Text whole = {0};
-    text_format(&whole, "%s%s", folder, last_name(path));
+    text_format(&whole, "%s%s", folder, path_name(path));
     free(folder);
     return whole.items;
 }

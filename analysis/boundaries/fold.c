@@ -118,10 +118,6 @@ static bool add_successors(Join *join, uint32_t number, const Indices *rules) {
     return true;
 }
 
-static int compare_points(const void *a, const void *b) {
-    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 // The state for the points gathered and all that inner firings lead to from them.
 static uint32_t close_subset(Join *join, bool followed) {
     for (size_t i = 0; followed && i < join->subset.count; i++)
@@ -130,7 +126,7 @@ static uint32_t close_subset(Join *join, bool followed) {
         join->in_subset[*number] = false;
     uint32_t state = followed ? STATE_REFUSED : STATE_LOST;
     if (followed && join->subset.count > 0) {
-        VEC_SORT(join->subset, compare_points);
+        VEC_SORT(join->subset, compare_indices);
         size_t size = join->subset.count * sizeof(uint32_t);
         uint32_t number = join->subsets.keys.count < join->fold->states_max
                               ? key_set_add(&join->subsets, join->subset.items, size)

@@ -32,10 +32,6 @@ static const BranchLabel *label_of(const ChanceFlow *flow, const Edge *branch) {
     return choice_graph_label(&flow->graph, branch->label);
 }
 
-static int by_number(const void *left, const void *right) {
-    return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
-}
-
 // Breadth-first order follows the flow, and memory, better than the walk's own.
 static void note_component(void *context, const Component *component) {
     ChanceFlow *flow = context;
@@ -44,7 +40,7 @@ static void note_component(void *context, const Component *component) {
              (ChainComponent){first, count, component->cyclic, component->bottom});
     VEC_APPEND(flow->nodes, component->items, count);
     if (count > 1)
-        qsort(flow->nodes.items + first, count, sizeof(uint32_t), by_number);
+        qsort(flow->nodes.items + first, count, sizeof(uint32_t), compare_indices);
     for (uint32_t i = first; i < first + count; i++)
         flow->rank[flow->nodes.items[i]] = i;
     flow->has_cycle |= component->cyclic;

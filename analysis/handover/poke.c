@@ -105,8 +105,7 @@ static uint32_t find_section(const Carried *carried, uint32_t target) {
             best_end = holder ? holder->span.end : RAT_ZERO;
         }
     }
-    if (basis)
-        invariant_basis_free(basis);
+    invariant_basis_free(basis);
     free(moved);
     return best;
 }

@@ -1,20 +1,14 @@
 #include "analysis/invariants/sparse.h"
 
 #include "engine/base/key_set.h"
+#include "engine/base/rat.h"
 
 // Arithmetic on a GMP number costs about as much as this many on machine words.
 enum { LARGE_COST = 16 };
 
 uint32_t sparse_find(const Sparse *vector, uint32_t index) {
-    uint32_t low = 0, high = vector->count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2;
-        if (vector->items[middle].index < index)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < vector->count && vector->items[low].index == index ? low : vector->count;
+    uint32_t at = (uint32_t)FIRST_NOT_BEFORE(i, 0, vector->count, vector->items[i].index < index);
+    return at < vector->count && vector->items[at].index == index ? at : vector->count;
 }
 
 void sparse_get(const Sparse *vector, uint32_t position, mpz_t value) {
@@ -22,15 +16,6 @@ void sparse_get(const Sparse *vector, uint32_t position, mpz_t value) {
         mpz_set(value, vector->large[position]);
     else
         mpz_set_si(value, vector->items[position].value);
-}
-
-static int64_t common_divisor(int64_t a, int64_t b) {
-    while (b != 0) {
-        int64_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return llabs(a);
 }
 
 static uint32_t index_at(const Sparse *vector, uint32_t position) {
@@ -41,7 +26,7 @@ static uint32_t index_at(const Sparse *vector, uint32_t position) {
 static bool cancel_in_words(const Sparse *a, const Sparse *b, uint32_t index, Sparse *sum) {
     int64_t in_a = a->items[sparse_find(a, index)].value;
     int64_t in_b = b->items[sparse_find(b, index)].value;
-    int64_t shared = common_divisor(in_a, in_b), divisor = 0;
+    int64_t shared = rat_gcd(in_a, llabs(in_b)), divisor = 0;
     int64_t times_a = llabs(in_b) / shared, times_b = (in_b > 0 ? -in_a : in_a) / shared;
     for (uint32_t i = 0, j = 0; i < a->count || j < b->count;) {
         uint32_t next = MIN_OF(index_at(a, i), index_at(b, j));
@@ -54,8 +39,8 @@ static bool cancel_in_words(const Sparse *a, const Sparse *b, uint32_t index, Sp
             return false;
         if (value != 0)
             sum->items[sum->count++] = (Entry){next, (int64_t)value};
-        if (divisor != 1)
-            divisor = common_divisor(divisor, (int64_t)value);
+        if (value != 0 && divisor != 1)
+            divisor = rat_gcd(divisor, llabs((int64_t)value));
     }
     for (uint32_t i = 0; divisor > 1 && i < sum->count; i++)
         sum->items[i].value /= divisor;

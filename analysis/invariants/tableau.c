@@ -1,5 +1,6 @@
 #include "analysis/invariants/tableau.h"
 
+#include "engine/base/heap.h"
 #include "engine/net/binding.h"
 
 // Merging a long ring in balanced halves touches each arc about this often.
@@ -10,33 +11,10 @@ typedef struct Candidate {
     uint32_t column, version;
 } Candidate;
 
-static bool is_cheaper(Candidate a, Candidate b) {
-    if (a.growth != b.growth)
-        return a.growth < b.growth;
-    return a.entries != b.entries ? a.entries < b.entries : a.column < b.column;
-}
-
-static void heap_push(Tableau *tableau, Candidate candidate) {
-    VEC_PUSH(tableau->heap, candidate);
-    Candidate *heap = tableau->heap.items;
-    size_t at = tableau->heap.count - 1;
-    for (; at > 0 && is_cheaper(candidate, heap[(at - 1) / 2]); at = (at - 1) / 2)
-        heap[at] = heap[(at - 1) / 2];
-    heap[at] = candidate;
-}
-
-static Candidate heap_pop(Tableau *tableau) {
-    Candidate *heap = tableau->heap.items;
-    size_t count = --tableau->heap.count, at = 0;
-    Candidate best = heap[0], last = heap[count];
-    for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
-        child += child + 1 < count && is_cheaper(heap[child + 1], heap[child]);
-        if (!is_cheaper(heap[child], last))
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = last;
-    return best;
+static bool is_cheaper(const Candidate *a, const Candidate *b) {
+    if (a->growth != b->growth)
+        return a->growth < b->growth;
+    return a->entries != b->entries ? a->entries < b->entries : a->column < b->column;
 }
 
 static void tally(Tableau *tableau, const TableauRow *row, int64_t change) {
@@ -77,13 +55,14 @@ uint32_t tableau_next_column(Tableau *tableau) {
         // Among columns that add no rows, short ones go first, whatever they would remove.
         int64_t growth = MAX_OF(column->gaining * column->losing - rows, -1);
         if (rows > 0)
-            heap_push(tableau, (Candidate){growth, column->entries, *index, column->version});
+            HEAP_PUSH(tableau->heap, is_cheaper,
+                      (Candidate){growth, column->entries, *index, column->version});
         else
             VEC_FREE(column->rows);
     }
     tableau->changed.count = 0;
     while (tableau->heap.count > 0) {
-        Candidate best = heap_pop(tableau);
+        Candidate best = HEAP_POP(tableau->heap, is_cheaper);
         if (best.version == tableau->columns[best.column].version)
             return best.column;
     }

@@ -250,10 +250,6 @@ static const Marking *marking(Explorer *explorer, uint32_t state) {
     return &load(own, state)->members[own->joint.own].state.present;
 }
 
-static int64_t tokens(Explorer *explorer, uint32_t state, uint32_t place) {
-    return marking(explorer, state)->counts[place];
-}
-
 static bool term_holds(JointExplorer *own, uint32_t state, Formula atom, size_t term) {
     size_t index = joint_member_of(&own->joint, &atom, term);
     Binder *binder = &own->joint.members.items[index]->stepper.binder;
@@ -341,8 +337,8 @@ static void collect_atoms(JointExplorer *own, const Formula *formula) {
 Explorer *joint_explorer_new(Space *space) {
     const Formula *formula = space->search.watched;
     JointExplorer *own = NEW(JointExplorer, 1);
-    own->explorer = (Explorer){space,  expand,     edges,          marking,
-                               tokens, is_enabled, .fired = fired, .free = free_explorer};
+    own->explorer = (Explorer){space, expand,     edges,          marking,
+                               NULL,  is_enabled, .fired = fired, .free = free_explorer};
     if (formula) {
         bool hears = formula_contains(formula, FORMULA_SOUNDS, FORMULA_SOUNDS);
         collect_atoms(own, formula);

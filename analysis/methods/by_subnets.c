@@ -52,7 +52,7 @@ static Answer strand_one_subnet(const Question *question, const Subnets *subnets
 typedef struct {
     const TraceStep *step;
     const Subnet *subnet;
-} PartStep;
+} SubnetStep;
 
 static int compare_moments(const TraceStep *a, const TraceStep *b) {
     int order = rat_compare(a->at, b->at);
@@ -60,12 +60,12 @@ static int compare_moments(const TraceStep *a, const TraceStep *b) {
 }
 
 static int compare_subnet_steps(const void *left, const void *right) {
-    const PartStep *a = left, *b = right;
+    const SubnetStep *a = left, *b = right;
     int order = compare_moments(a->step, b->step);
     return order != 0 ? order : COMPARE(a->subnet, b->subnet);
 }
 
-static void add_joint_step(Trace *trace, const PartStep *steps, size_t count) {
+static void add_joint_step(Trace *trace, const SubnetStep *steps, size_t count) {
     size_t firings = 0;
     for (size_t i = 0; i < count; i++)
         firings += steps[i].step->count;
@@ -81,13 +81,6 @@ static void add_joint_step(Trace *trace, const PartStep *steps, size_t count) {
         }
 }
 
-static void add_subnet_marking(Marking *whole, const Subnet *subnet, const Marking *own) {
-    for (uint32_t p = 0; own->net && p < subnet->net->place_count; p++)
-        for (uint32_t i = 0; i < marking_run_count(own, p); i++)
-            marking_add(whole, subnet->places[p], marking_run(own, p, i).colour,
-                        marking_run(own, p, i).count);
-}
-
 // Each subnet's trace has been replayed on that subnet. Under `played`, their rounds are put
 // together.
 static Trace joint_trace(const Search *search, const Subnets *subnets, const Verdict *deaths) {
@@ -95,15 +88,16 @@ static Trace joint_trace(const Search *search, const Subnets *subnets, const Ver
                    .view = search->view,
                    .end = RAT_ZERO,
                    .reached = marking_empty(search->net)};
-    VEC(PartStep) steps = {0};
+    VEC(SubnetStep) steps = {0};
     for (size_t i = 0; i < subnets->count; i++) {
         const Trace *own = &deaths[i].trace;
         trace.exists &= own->exists;
         trace.end = rat_max(trace.end, own->end);
         for (size_t j = 0; j < own->steps.count; j++)
             if (own->steps.items[j].count > 0)
-                VEC_PUSH(steps, (PartStep){&own->steps.items[j], &subnets->items[i]});
-        add_subnet_marking(&trace.reached, &subnets->items[i], &own->reached);
+                VEC_PUSH(steps, (SubnetStep){&own->steps.items[j], &subnets->items[i]});
+        if (own->reached.net)
+            marking_add_subnet(&trace.reached, &own->reached, subnets->items[i].places);
     }
     VEC_SORT(steps, compare_subnet_steps);
     for (size_t first = 0, end = 1; first < steps.count; first = end++) {

@@ -81,15 +81,7 @@ void reducer_free(Reducer *reducer) {
 
 // Where that place's effect is, or would go.
 static size_t position_of(const EffectVec *effects, uint32_t place) {
-    size_t low = 0, high = effects->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (effects->items[middle].place < place)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return FIRST_NOT_BEFORE(i, 0, effects->count, effects->items[i].place < place);
 }
 
 Effect reducer_effect(const Reducer *reducer, uint32_t transition, uint32_t place) {

@@ -40,7 +40,7 @@ struct Explorer {
     Expansion (*expand)(Explorer *explorer);
     Edges (*edges)(Explorer *explorer, uint32_t state);
     const Marking *(*marking)(Explorer *explorer, uint32_t state);
-    int64_t (*tokens)(Explorer *explorer, uint32_t state, uint32_t place);
+    int64_t (*tokens)(Explorer *explorer, uint32_t state, uint32_t place); // or NULL
     bool (*is_enabled)(Explorer *explorer, uint32_t state, uint32_t transition);
     // NULL where nothing can be watched, every choice is 0, and every label is a transition.
     bool (*is_firing)(Explorer *explorer, uint32_t state, const Formula *atom);

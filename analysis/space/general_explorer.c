@@ -221,10 +221,6 @@ static const Marking *marking(Explorer *explorer, uint32_t state) {
     return &((General *)explorer)->position.state.present;
 }
 
-static int64_t tokens(Explorer *explorer, uint32_t state, uint32_t place) {
-    return marking(explorer, state)->counts[place];
-}
-
 static bool note_enabled(void *enabled, const NetMove *move) {
     bits_add(enabled, move->binding->transition);
     return true;
@@ -284,7 +280,7 @@ static void free_general(Explorer *explorer) {
 Explorer *general_explorer_new(Space *space) {
     const Search *search = &space->search;
     General *general = NEW(General, 1);
-    general->explorer = (Explorer){space,     expand, edges, marking,      tokens, is_enabled,
+    general->explorer = (Explorer){space,     expand, edges, marking,      NULL, is_enabled,
                                    is_firing, choice, fired, free_general, NULL};
     general->position = position_new(search);
     general->loaded = general->enabled_in = NO_INDEX;

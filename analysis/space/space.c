@@ -184,7 +184,9 @@ const Marking *space_marking(Space *space, uint32_t state) {
 
 int64_t space_tokens(Space *space, uint32_t state, uint32_t place) {
     assert(state < space->count && place < space->search.net->place_count);
-    return space->inside->explorer->tokens(space->inside->explorer, state, place);
+    Explorer *explorer = space->inside->explorer;
+    return explorer->tokens ? explorer->tokens(explorer, state, place)
+                            : explorer->marking(explorer, state)->counts[place];
 }
 
 __int128 space_extremes(Space *space, int64_t *least, int64_t *most) {
@@ -229,13 +231,9 @@ uint32_t space_choice(Space *space, uint32_t state, size_t edge) {
     return explorer->choice ? explorer->choice(explorer, state, edge) : 0;
 }
 
-static int compare_states(const void *a, const void *b) {
-    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 bool space_is_dead(const Space *space, uint32_t state) {
     return space->dead.count > 0 &&
-           bsearch(&state, space->dead.items, space->dead.count, sizeof state, compare_states);
+           bsearch(&state, space->dead.items, space->dead.count, sizeof state, compare_indices);
 }
 
 bool space_is_enabled(Space *space, uint32_t state, uint32_t transition) {
@@ -256,7 +254,7 @@ static bool atom_holds(Space *space, uint32_t state, const Formula *atom) {
     for (uint32_t i = 0; i < atom->term_count; i++) {
         FormulaTerm term = atom->terms[i];
         if (atom->kind == FORMULA_AT_MOST)
-            sum += (__int128)term.factor * explorer->tokens(explorer, state, term.index);
+            sum += (__int128)term.factor * space_tokens(space, state, term.index);
         else if (atom->kind == FORMULA_ENABLED
                      ? space_is_enabled(space, state, term.index)
                      : tokens_of_colour(space_marking(space, state), term.index, atom->colour))

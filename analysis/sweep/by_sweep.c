@@ -43,14 +43,8 @@ static void layer_release(SweepLayer *layer) {
 }
 
 static SweepLayer *layer_for(Sweep *sweep, int64_t progress) {
-    size_t low = 0, high = sweep->ahead.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (sweep->ahead.items[middle]->progress > progress)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    size_t low =
+        FIRST_NOT_BEFORE(i, 0, sweep->ahead.count, sweep->ahead.items[i]->progress > progress);
     if (low < sweep->ahead.count && sweep->ahead.items[low]->progress == progress)
         return sweep->ahead.items[low];
     SweepLayer *layer = NEW(SweepLayer, 1);
@@ -168,10 +162,6 @@ static const Marking *marking(Explorer *explorer, uint32_t state) {
     return &((Sweep *)explorer)->position.state.present;
 }
 
-static int64_t tokens(Explorer *explorer, uint32_t state, uint32_t place) {
-    return marking(explorer, state)->counts[place];
-}
-
 static bool is_enabled(Explorer *explorer, uint32_t state, uint32_t transition) {
     (void)state;
     return bits_has(((Sweep *)explorer)->enabled, transition);
@@ -194,7 +184,7 @@ static void release_sweep(Explorer *explorer) {
 static Explorer *start_sweep(Space *space) {
     Sweep *sweep = space->search.explorer_context;
     sweep->explorer =
-        (Explorer){space, expand, NULL, marking, tokens, is_enabled, .free = release_sweep};
+        (Explorer){space, expand, NULL, marking, NULL, is_enabled, .free = release_sweep};
     sweep->position = position_new(&space->search);
     sweep->enabled = bits_new(space->search.net->transition_count);
     sweep->lineage = NO_INDEX;

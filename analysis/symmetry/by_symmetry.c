@@ -27,10 +27,6 @@ static const Marking *marking(Explorer *explorer, uint32_t state) {
     return &classes->marking;
 }
 
-static int64_t tokens(Explorer *explorer, uint32_t state, uint32_t place) {
-    return marking(explorer, state)->counts[place];
-}
-
 // NO_INDEX if it is new and the search can hold no more.
 static uint32_t number_of(Classes *classes, const Marking *next) {
     Space *space = classes->explorer.space;
@@ -83,7 +79,7 @@ static void free_classes(Explorer *explorer) {
 // A problem's formula asks about counts and `dead` alone, so the explorer needs to tell no more.
 static Explorer *classes_new(Space *space) {
     Classes *classes = NEW(Classes, 1);
-    *classes = (Classes){{space, expand, edges, marking, tokens, .free = free_classes},
+    *classes = (Classes){{space, expand, edges, marking, .free = free_classes},
                          space->search.explorer_context,
                          .loaded = NO_INDEX,
                          .marking = marking_empty(space->search.net)};

@@ -12,8 +12,7 @@ static const Option options[] = {
 };
 
 static ExitStatus check_output_name(const char *path, bool from_model) {
-    const char *dot = strrchr(path, '.');
-    if (!dot || !is_one_of(dot, from_model ? ".pnml .xml .cpn" : ".petri .cpn"))
+    if (!is_one_of(path_ending(path), from_model ? ".pnml .xml .cpn" : ".petri .cpn"))
         return EXIT_FINE;
     return complain("a %s converts to %s, so `%s` has the wrong ending",
                     from_model ? "model" : "piece", from_model ? ".petri" : ".pnml", path);

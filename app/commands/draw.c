@@ -57,31 +57,24 @@ static bool options_suit(const Arguments *arguments, Subject subject) {
         if (!argument(arguments, OPTION_USES[i].option) || (subjects & subject))
             continue;
         if (subject == OF_NETS)
-            complain("%s needs %s", OPTION_USES[i].option,
-                     subjects == OF_ROLL ? "--roll" : "--states");
-        else
-            complain("%s does not go with %s", OPTION_USES[i].option,
-                     subject == OF_ROLL ? "--roll" : "--states");
-        return false;
+            return refuse("%s needs %s", OPTION_USES[i].option,
+                          subjects == OF_ROLL ? "--roll" : "--states");
+        return refuse("%s does not go with %s", OPTION_USES[i].option,
+                      subject == OF_ROLL ? "--roll" : "--states");
     }
     return true;
 }
 
 static bool read_format(Order *order, const Arguments *arguments) {
     static const char *const FORMATS[] = {"svg", "dot", NULL};
-    const char *ending = strrchr(order->path, '.');
-    if (!ending || strchr(ending, '/'))
-        ending = ".svg";
-    order->as_dot = strcasecmp(ending, ".dot") == 0 || strcasecmp(ending, ".gv") == 0;
+    const char *ending = *path_ending(order->path) ? path_ending(order->path) : ".svg";
+    order->as_dot = is_one_of(ending, ".dot .gv");
     if (!argument_choice(arguments, "--format", FORMATS, &order->as_dot))
         return false;
     if (!order->as_dot && strcasecmp(ending, ".svg") != 0 && !argument(arguments, "--format"))
-        complain("`draw` writes .svg or .dot, not %s", ending);
-    else if (order->as_dot && order->subject == OF_ROLL)
-        complain("a roll is not a graph, so it cannot be written as DOT");
-    else
-        return true;
-    return false;
+        return refuse("`draw` writes .svg or .dot, not %s", ending);
+    return !order->as_dot || order->subject != OF_ROLL ||
+           refuse("a roll is not a graph, so it cannot be written as DOT");
 }
 
 static bool read_order(Order *order, const Arguments *arguments) {
@@ -93,9 +86,8 @@ static bool read_order(Order *order, const Arguments *arguments) {
     order->limit = order->subject == OF_STATES ? MARKINGS_DRAWN_DEFAULT : NODES_DRAWN_DEFAULT;
     int layout = LAYOUT_AUTO;
     if (!order->path)
-        complain("say where to write, as in `-o net.svg`");
-    if (!order->path || !options_suit(arguments, order->subject) ||
-        !read_format(order, arguments) ||
+        return refuse("say where to write, as in `-o net.svg`");
+    if (!options_suit(arguments, order->subject) || !read_format(order, arguments) ||
         !argument_choice(arguments, "--theme", THEME_NAMES, &order->theme) ||
         !argument_choice(arguments, "--layout", LAYOUT_NAMES, &layout) ||
         !argument_integer(arguments, "--limit", 1, LIMIT_MAX, &order->limit) ||
@@ -106,9 +98,7 @@ static bool read_order(Order *order, const Arguments *arguments) {
     order->nets.nodes_max = (size_t)order->limit;
     if (!argument(arguments, "--cycles"))
         order->roll.span.end = RAT_INVALID;
-    if (order->nets.at.num < 0)
-        complain("--at cannot be negative: a net starts at cycle 0");
-    return order->nets.at.num >= 0;
+    return order->nets.at.num >= 0 || refuse("--at cannot be negative: a net starts at cycle 0");
 }
 
 static void make_figure(Figure *figure, const CheckRequest *request, const Order *order) {
@@ -129,7 +119,6 @@ static void make_figure(Figure *figure, const CheckRequest *request, const Order
 static ExitStatus draw(const Source *source, const CheckRequest *request, const Order *order) {
     Figure figure = {.as_dot = order->as_dot};
     make_figure(&figure, request, order);
-    const char *slash = strrchr(source->name, '/');
     Text out = {0};
     ExitStatus status = EXIT_FINE;
     if (figure.failure.failed)
@@ -137,7 +126,7 @@ static ExitStatus draw(const Source *source, const CheckRequest *request, const 
     else if (figure.as_dot)
         text_format(&out, "digraph {\n  rankdir=LR\n%s}\n", text_string(&figure.panel.body));
     else
-        svg_document(&out, &figure.panel, slash ? slash + 1 : source->name, (Theme)order->theme);
+        svg_document(&out, &figure.panel, path_name(source->name), (Theme)order->theme);
     if (status == EXIT_FINE && !write_output(order->path, source, false, out.items, out.count))
         status = EXIT_BAD_INPUT;
     if (status == EXIT_FINE)

@@ -88,16 +88,7 @@ static ExitStatus list_events(const Source *source, Span span, bool json) {
 }
 
 static ExitStatus run_events(const Arguments *arguments) {
-    Span span;
-    Source source;
-    if (!argument_span(arguments, &span) || !source_open(&source, arguments))
-        return EXIT_BAD_INPUT;
-    Failure failure = {0};
-    ExitStatus status = piece_can_run(source.piece, &failure)
-                            ? list_events(&source, span, argument(arguments, "--json") != NULL)
-                            : source_report_failure(&source, &failure);
-    source_close(&source);
-    return status;
+    return source_list_span(arguments, list_events);
 }
 
 const Command events_command = {

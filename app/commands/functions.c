@@ -67,16 +67,11 @@ static void write_all(Text *out, bool markdown) {
     }
 }
 
-static ExitStatus refuse_name(const char *name) {
-    const char *nearest = function_nearest(name);
-    return nearest ? complain("there is no function `%s`; did you mean `%s`?", name, nearest)
-                   : complain("there is no function `%s`", name);
-}
-
 static ExitStatus run_functions(const Arguments *arguments) {
     VEC_EACH (name, arguments->operands)
         if (!function_find(*name))
-            return refuse_name(*name);
+            return complain("there is no function `%s`%s", *name,
+                            did_you_mean(function_nearest(*name), '`', "").text);
     Text out = {0};
     VEC_EACH (name, arguments->operands)
         write_entry(&out, function_find(*name));

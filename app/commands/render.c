@@ -15,8 +15,7 @@ enum { RATE_DEFAULT = 48000, OGG_RATE_MAX = 200000, FLAC_ANY_RATE_MAX = 65535 };
 enum { LUFS_MIN = -60, LUFS_MAX = -4 };
 
 static bool names_midi_file(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && (strcasecmp(dot, ".mid") == 0 || strcasecmp(dot, ".midi") == 0);
+    return is_one_of(path_ending(path), ".mid .midi");
 }
 
 static bool read_format(const Arguments *arguments, RenderSettings *settings) {
@@ -26,10 +25,8 @@ static bool read_format(const Arguments *arguments, RenderSettings *settings) {
         !argument_choice(arguments, "--format", (const char *[]){"16", "24", "float", NULL},
                          &depth))
         return false;
-    if (depth == DEPTH_FLOAT && format->container == CONTAINER_FLAC) {
-        complain("FLAC cannot hold floats: use --format 24, or a .wav");
-        return false;
-    }
+    if (depth == DEPTH_FLOAT && format->container == CONTAINER_FLAC)
+        return refuse("FLAC cannot hold floats: use --format 24, or a .wav");
     if (format->container == CONTAINER_OGG && format->rate > OGG_RATE_MAX)
         return refuse("Ogg cannot hold a --rate over %d: use a .flac or a .wav", OGG_RATE_MAX);
     if (format->container == CONTAINER_FLAC && format->rate > FLAC_ANY_RATE_MAX &&
@@ -71,10 +68,8 @@ static bool read_settings(const Arguments *arguments, RenderSettings *settings) 
         .stems = argument(arguments, "--stems"),
         .loop = argument(arguments, "--loop"),
     };
-    if (!settings->path || !*settings->path) {
-        complain("render needs a file to write: add -o OUT.wav");
-        return false;
-    }
+    if (!settings->path || !*settings->path)
+        return refuse("render needs a file to write: add -o OUT.wav");
     int64_t threads = processor_count();
     if (!argument_integer(arguments, "--rate", RATE_MIN, RATE_MAX, &settings->format.rate) ||
         !argument_integer(arguments, "--threads", 1, THREADS_MAX, &threads) ||

@@ -3,6 +3,7 @@
 #include "app/terminal.h"
 #include "live/command_parser.h"
 #include "live/verbs.h"
+#include "system/file.h"
 #include "system/path.h"
 
 #include <sys/socket.h>
@@ -74,7 +75,7 @@ static ExitStatus run_send(const Arguments *arguments) {
                          ? socket_connect(argument(arguments, "--socket"), arguments->messages)
                          : -1;
     if (descriptor >= 0) {
-        socket_write(descriptor, request.items, request.count);
+        write_all(descriptor, request.items, request.count);
         shutdown(descriptor, SHUT_WR);
         status = relay_answer(descriptor);
         close(descriptor);

@@ -99,16 +99,7 @@ static ExitStatus print_timeline(const Source *source, Span span, bool json) {
 }
 
 static ExitStatus run_timeline(const Arguments *arguments) {
-    Span span;
-    Source source;
-    if (!argument_span(arguments, &span) || !source_open(&source, arguments))
-        return EXIT_BAD_INPUT;
-    Failure failure = {0};
-    ExitStatus status = piece_can_run(source.piece, &failure)
-                            ? print_timeline(&source, span, argument(arguments, "--json") != NULL)
-                            : source_report_failure(&source, &failure);
-    source_close(&source);
-    return status;
+    return source_list_span(arguments, print_timeline);
 }
 
 const Command timeline_command = {

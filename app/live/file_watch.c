@@ -19,10 +19,6 @@ static bool same_version(const struct stat *a, const struct stat *b) {
            file_changed_at(a).tv_nsec == file_changed_at(b).tv_nsec;
 }
 
-static bool same_text(const Text *a, const Text *b) {
-    return a->count == b->count && memcmp(text_string(a), text_string(b), a->count) == 0;
-}
-
 // False if the file changed while it was being read.
 static bool take_version(Player *player, const char *path, const struct stat *version,
                          const Text *unless) {
@@ -34,7 +30,7 @@ static bool take_version(Player *player, const char *path, const struct stat *ve
     bool steady = stat(path, &after) == 0 && same_version(version, &after);
     if (steady && !readable)
         player_tell(player, text_string(&complaint), false);
-    else if (steady && !(unless && same_text(&text, unless)))
+    else if (steady && !(unless && VEC_EQUAL(text, *unless)))
         player_request(player, (const char *[]){"eval", PATH_OPTION, path}, 3, &text, NULL);
     VEC_FREE(text);
     VEC_FREE(complaint);

@@ -18,8 +18,8 @@ static bool would_replace(const char *path) {
 
 // The first of NAME, NAME-2, NAME-3… under which there is neither a sound nor a log.
 static void name_take(Recorder *recorder) {
-    const char *path = recorder->asked_path, *dot = strrchr(path, '.');
-    int stem = (int)(dot && !strchr(dot, '/') ? (size_t)(dot - path) : strlen(path));
+    const char *path = recorder->asked_path;
+    int stem = (int)(path_ending(path) - path);
     for (int take = 1; take == 1 || would_replace(recorder->path.items) ||
                        would_replace(recorder->log_path.items);
          take++) {

@@ -65,9 +65,8 @@ static void dispatch_message(Player *player, uint8_t *packet, size_t size) {
     lo_message message = lo_message_deserialise(packet, size, NULL);
     if (!message)
         return;
-    const char *path = (const char *)packet, *slash = strrchr(path, '/');
     Strings words = {0};
-    strings_add(&words, slash ? slash + 1 : path);
+    strings_add(&words, path_name((const char *)packet));
     Text complaint = {0};
     LiveCommand command = {0};
     bool fine = true;

@@ -12,9 +12,8 @@
 static void resolve(char **path, const char *log_path, const char *old_folder) {
     if (!*path || **path == '/' || strcmp(*path, BUILT_IN_FOLDER) == 0)
         return;
-    const char *slash = strrchr(log_path, '/');
     Text here = {0}, there = {0};
-    text_format(&here, "%.*s%s", slash ? (int)(slash + 1 - log_path) : 0, log_path, *path);
+    text_format(&here, "%.*s%s", (int)(path_name(log_path) - log_path), log_path, *path);
     text_format(&there, "%s%s", old_folder ? old_folder : "", *path);
     bool stayed = old_folder && access(here.items, F_OK) != 0 && access(there.items, F_OK) == 0;
     free(*path);

@@ -124,7 +124,3 @@ int socket_connect(const char *wanted, Text *messages) {
     VEC_FREE(found);
     return descriptor;
 }
-
-bool socket_write(int descriptor, const void *bytes, size_t length) {
-    return write_all(descriptor, bytes, length);
-}

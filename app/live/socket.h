@@ -18,6 +18,3 @@ enum { REQUEST_BYTES_MAX = 16 << 20 };
 // Each returns a descriptor, or -1 with the reason in `messages`. `wanted` may be NULL.
 int socket_listen(const char *wanted, Text *path, Text *messages);
 int socket_connect(const char *wanted, Text *messages);
-
-// False if the other end has gone, or has not read for some seconds.
-bool socket_write(int descriptor, const void *bytes, size_t length);

@@ -3,6 +3,7 @@
 #include "app/live/socket.h"
 #include "live/json_text.h"
 #include "system/clock.h"
+#include "system/file.h"
 #include "system/path.h"
 #include "system/thread.h"
 
@@ -110,7 +111,7 @@ static void watch(const Caller *caller, bool with_source) {
             free(line->line);
         }
         held.count = kept;
-        open = socket_write(caller->descriptor, due.items, due.count);
+        open = write_all(caller->descriptor, due.items, due.count);
     }
     VEC_EACH (line, held)
         free(line->line);
@@ -139,8 +140,8 @@ static void answer(const Caller *caller, const Text *request) {
     if (watches && !done)
         text_format(&reply, "petrichor: error: %d others are watching, which is the limit\n",
                     WATCHERS_MAX);
-    if (socket_write(caller->descriptor, done ? "0" : "2", 1) &&
-        socket_write(caller->descriptor, reply.items, reply.count) && watches && done)
+    if (write_all(caller->descriptor, done ? "0" : "2", 1) &&
+        write_all(caller->descriptor, reply.items, reply.count) && watches && done)
         watch(caller, with_source);
     *caller->watchers -= watches;
     VEC_FREE(words);

@@ -68,14 +68,10 @@ static void take_line(Lighting *lighting, const char *text, size_t length) {
     json_decref(line);
 }
 
-static bool same_text(const Text *a, const Text *b) {
-    return a->count == b->count && memcmp(text_string(a), text_string(b), a->count) == 0;
-}
-
 // The one that the playing text was evaluated from, or else the player's own file.
 static Document *playing_document(const Lighting *lighting) {
     const Server *server = lighting->server;
-    Document *found = same_text(&server->evaluated_text, &lighting->playing.text)
+    Document *found = VEC_EQUAL(server->evaluated_text, lighting->playing.text)
                           ? server_document(server, server->evaluated_uri)
                           : NULL;
     // A text plays on after the next is evaluated, until the boundary.

@@ -3,6 +3,7 @@
 #include "app/lsp/server.h"
 #include "dsl/blocks.h"
 #include "live/command.h"
+#include "system/file.h"
 
 #include <sys/socket.h>
 #include <unistd.h>
@@ -38,8 +39,8 @@ int player_call(const char *socket, const char *words, size_t words_length, cons
     struct timeval patience = {PATIENCE_SECONDS, 0};
     setsockopt(descriptor, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
     setsockopt(descriptor, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-    if (socket_write(descriptor, words, words_length))
-        socket_write(descriptor, text->items, text->count);
+    if (write_all(descriptor, words, words_length))
+        write_all(descriptor, text->items, text->count);
     shutdown(descriptor, SHUT_WR);
     return descriptor;
 }

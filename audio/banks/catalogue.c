@@ -55,17 +55,12 @@ static bool open_font(Catalogue *catalogue, SoundFont *font) {
     return font->handle != NULL;
 }
 
-static const char *file_name_of(const SoundFont *font) {
-    const char *slash = strrchr(font->path, '/');
-    return slash ? slash + 1 : font->path;
-}
-
 // `wanted` is a loose name. It is the font's own, or else, with `by_preset`, one of its presets',
 // with or without the font's before it.
 static BankSource find_in_font(Catalogue *catalogue, SoundFont *font, const char *wanted,
                                bool by_preset) {
     Text loose = {0};
-    loose_name(&loose, file_name_of(font), stem_length(file_name_of(font)));
+    loose_name(&loose, path_name(font->path), stem_length(path_name(font->path)));
     bool is_whole = strcmp(wanted, loose.items) == 0;
     bool has_prefix = strncmp(wanted, loose.items, loose.count) == 0 && wanted[loose.count] == '_';
     const char *rest = has_prefix ? wanted + loose.count + 1 : wanted;
@@ -155,7 +150,7 @@ BankSource catalogue_find(Catalogue *catalogue, const char *name) {
 static void visit_font(Catalogue *catalogue, SoundFont *font, CatalogueVisitor *visit,
                        void *context) {
     Text own = {0}, preset_name = {0};
-    typed_name(&own, file_name_of(font), stem_length(file_name_of(font)));
+    typed_name(&own, path_name(font->path), stem_length(path_name(font->path)));
     visit(context, arena_format(&catalogue->arena, "%s", own.items), font->path);
     open_font(catalogue, font);
     VEC_EACH (preset, font->presets) {

@@ -82,14 +82,8 @@ static const FolderTree *tree_of(Folder *folder) {
 // The entries that start with `prefix`, which are neighbours.
 static Names entries_starting(Folder *folder, const char *prefix) {
     Names all = entries_of(folder);
-    size_t first = 0, length = strlen(prefix), count = 0;
-    for (size_t end = all.count; first < end;) {
-        size_t middle = (first + end) / 2;
-        if (strcmp(all.items[middle], prefix) < 0)
-            first = middle + 1;
-        else
-            end = middle;
-    }
+    size_t first = FIRST_NOT_BEFORE(i, 0, all.count, strcmp(all.items[i], prefix) < 0);
+    size_t length = strlen(prefix), count = 0;
     while (first + count < all.count && strncmp(all.items[first + count], prefix, length) == 0)
         count++;
     return (Names){.items = count > 0 ? all.items + first : NULL, .count = count};

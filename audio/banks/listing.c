@@ -1,5 +1,7 @@
 #include "audio/banks/listing.h"
 
+#include "engine/base/text.h"
+
 #include <ctype.h>
 #include <dirent.h>
 #include <strings.h>
@@ -31,8 +33,7 @@ bool is_soundfont_file(const char *name) {
 }
 
 size_t stem_length(const char *name) {
-    const char *dot = strrchr(name, '.');
-    return dot ? (size_t)(dot - name) : strlen(name);
+    return (size_t)(path_ending(name) - name);
 }
 
 static int compare_bytes(const void *a, const void *b) {
@@ -77,7 +78,7 @@ void add_sound_files(const char *parent, Names names, Arena *arena, Names *paths
 
 bool pitch_in_file_name(const char *path, int *semitones) {
     static const int steps[] = {9, 11, 0, 2, 4, 5, 7};
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = path_name(path);
     bool found = false;
     for (const char *at = name, *end = name + stem_length(name); at < end; at++) {
         int letter = tolower((unsigned char)*at) - 'a';

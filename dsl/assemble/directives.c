@@ -90,8 +90,7 @@ static void add_soundfont(Loader *loader, const Syntax *file) {
     Value value;
     if (!lower_value(loader, file, &value))
         return;
-    const char *dot = value_is(value, VALUE_TEXT) ? strrchr(value_string(value), '.') : NULL;
-    if (dot && (strcasecmp(dot, ".sf2") == 0 || strcasecmp(dot, ".sf3") == 0))
+    if (value_is(value, VALUE_TEXT) && is_one_of(path_ending(value_string(value)), ".sf2 .sf3"))
         VEC_PUSH(loader->piece->sample_folders, value_string(value));
     else
         wrong_value(loader, file->at, "a SoundFont", "a file whose name ends in .sf2 or .sf3",

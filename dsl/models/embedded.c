@@ -8,8 +8,7 @@
 
 void origin_free(Origin *origin) {
     VEC_FREE(origin->text);
-    if (origin->edited)
-        piece_free(origin->edited);
+    piece_free(origin->edited);
     origin->edited = NULL;
 }
 

@@ -16,8 +16,7 @@ size_t model_leading_blanks(const char *text, size_t length) {
 }
 
 bool is_model_text(const char *path, const char *text, size_t length) {
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    if (dot && is_one_of(dot, ".pnml .xml .cpn"))
+    if (path && is_one_of(path_ending(path), ".pnml .xml .cpn"))
         return true;
     size_t at = model_leading_blanks(text, length);
     return at + 1 < length && text[at] == '<' &&

@@ -45,3 +45,7 @@ void memory_prefault(void *block, size_t size) {
     if (size > 0)
         bytes[size - 1] = bytes[size - 1];
 }
+
+int compare_indices(const void *a, const void *b) {
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}

@@ -55,6 +55,9 @@ void *vec_grown(void *items, size_t *capacity, size_t needed, size_t size);
     } while (0)
 #define VEC_SORT(vec, compare)                                                                     \
     ((vec).count > 1 ? qsort((vec).items, (vec).count, sizeof *(vec).items, compare) : (void)0)
+#define VEC_EQUAL(a, b)                                                                            \
+    ((a).count == (b).count &&                                                                     \
+     ((a).count == 0 || memcmp((a).items, (b).items, (a).count * sizeof *(a).items) == 0))
 #define VEC_LAST(vec) ((vec).items[(vec).count - 1])
 #define VEC_FREE(vec)                                                                              \
     (free((vec).items), (vec).items = NULL, (void)((vec).count = (vec).capacity = 0))
@@ -62,9 +65,33 @@ void *vec_grown(void *items, size_t *capacity, size_t needed, size_t size);
 #define VEC_EACH(item, vec)                                                                        \
     for (__typeof__(*(vec).items) *item = (vec).items; item && item < (vec).items + (vec).count;   \
          item++)
+// The same for the `items` and `count` that a call returns. The call is made once.
+#define SLICE_EACH(item, call)                                                                     \
+    for (__typeof__(*(call).items) *item##_end_, *item = ({                                        \
+             __typeof__(call) slice_ = (call);                                                     \
+             item##_end_ = slice_.items + slice_.count;                                            \
+             slice_.items;                                                                         \
+         });                                                                                       \
+         item < item##_end_; item++)
 
 typedef VEC(uint8_t) Bytes;
 typedef VEC(uint32_t) Indices;
 
 // For qsort callbacks.
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+int compare_indices(const void *a, const void *b);
+
+// Binary search: the first index `i` from `low` at which `is_before` is false, or else `high`. It
+// must stay false from there on.
+#define FIRST_NOT_BEFORE(i, low, high, is_before)                                                  \
+    ({                                                                                             \
+        size_t low_ = (low);                                                                       \
+        for (size_t high_ = (high); low_ < high_;) {                                               \
+            size_t i = (low_ + high_) / 2;                                                         \
+            if (is_before)                                                                         \
+                low_ = i + 1;                                                                      \
+            else                                                                                   \
+                high_ = i;                                                                         \
+        }                                                                                          \
+        low_;                                                                                      \
+    })

@@ -100,3 +100,22 @@ bool is_one_of(const char *word, const char *words) {
     }
     return false;
 }
+
+Suggestion did_you_mean(const char *name, char quote, const char *otherwise) {
+    Suggestion hint;
+    if (name && strlen(name) < sizeof hint.text / 2)
+        snprintf(hint.text, sizeof hint.text, "; did you mean %c%s%c?", quote, name, quote);
+    else
+        snprintf(hint.text, sizeof hint.text, "%s", otherwise);
+    return hint;
+}
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_ending(const char *path) {
+    const char *dot = strrchr(path_name(path), '.');
+    return dot ? dot : path + strlen(path);
+}

@@ -30,8 +30,19 @@ typedef struct {
 
 void nearest_offer(Nearest *nearest, const char *candidate);
 
+// For the end of a message: "; did you mean 'x'?" with that quote, or `otherwise` if there is no
+// name or it is too long to show.
+typedef struct {
+    char text[200];
+} Suggestion;
+Suggestion did_you_mean(const char *name, char quote, const char *otherwise);
+
 // Insertions, deletions, changes and swaps between two names, ignoring ASCII case.
 size_t edit_distance(const char *a, const char *b);
 
 // Whether the word, in any letter case, is among `words`, which are separated by spaces.
 bool is_one_of(const char *word, const char *words);
+
+// The "kick.wav" and the ".wav" of "drums/kick.wav". With no ending, that is the path's empty end.
+const char *path_name(const char *path);
+const char *path_ending(const char *path);

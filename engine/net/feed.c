@@ -51,13 +51,5 @@ Repeat feed_repeat(const Feed *feed, Budget *budget) {
 }
 
 size_t arrivals_before(const Arrival *arrivals, size_t count, Rat time, bool inclusive) {
-    size_t low = 0, high = count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (rat_compare(arrivals[middle].at, time) < inclusive)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return FIRST_NOT_BEFORE(i, 0, count, rat_compare(arrivals[i].at, time) < inclusive);
 }

@@ -80,8 +80,7 @@ static bool timings_equal(const State *a, const State *b) {
     Bytes left = {0}, right = {0};
     state_encode_timing(a, &left);
     state_encode_timing(b, &right);
-    bool equal = left.count == right.count &&
-                 (left.count == 0 || memcmp(left.items, right.items, left.count) == 0);
+    bool equal = VEC_EQUAL(left, right);
     VEC_FREE(left);
     VEC_FREE(right);
     return equal;

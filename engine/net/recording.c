@@ -40,14 +40,8 @@ static Rat periods_length(const Recording *recording, int64_t periods) {
 }
 
 static size_t first_firing_from(const Recording *recording, size_t low, Rat time) {
-    for (size_t high = recording->firings.count; low < high;) {
-        size_t middle = (low + high) / 2;
-        if (rat_less(recording->firings.items[middle].at, time))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    const Firings *all = &recording->firings;
+    return FIRST_NOT_BEFORE(i, low, all->count, rat_less(all->items[i].at, time));
 }
 
 static void add_firings(const Recording *recording, int64_t periods, Span span, Firings *out) {

@@ -10,7 +10,8 @@ static Subnets subnets_unfilled(const Net *net) {
     return subnets;
 }
 
-Subnets subnets_whole(const Net *net) {
+// The net as a single subnet.
+static Subnets subnets_whole(const Net *net) {
     Subnets subnets = subnets_unfilled(net);
     uint32_t most = MAX_OF(net->place_count, net->transition_count);
     uint32_t *same = ARENA_NEW(&subnets.arena, uint32_t, most);

@@ -28,6 +28,4 @@ Subnets subnets_connected(const Net *net);
 // For performances: under `event` timing all transitions compete, and kept rules bind them all, so
 // the net is one subnet.
 Subnets subnets_performed(const Net *net);
-// The net as a single subnet.
-Subnets subnets_whole(const Net *net);
 void subnets_free(Subnets *subnets);

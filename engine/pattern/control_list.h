@@ -49,10 +49,6 @@ static inline Value event_annotation(const Event *event, Annotation annotation) 
         cell = cell->older;
     return cell ? cell->value : BLACK;
 }
-static inline void event_annotate(Scan *scan, Event *event, Annotation annotation, Value value) {
-    event->value = controls_value(
-        controls_push(scan, controls_of(scan, event->value), annotation_key(annotation), value));
-}
 // Works on one control with a number; one that is absent is taken to be `otherwise`.
 bool event_adjust(Scan *scan, Event *event, ControlId id, Arithmetic op, Value amount,
                   Value otherwise);

@@ -57,7 +57,8 @@ static Rat narrowed(Wide num, Wide den) {
     return wide_fits(num) && wide_fits(den) ? (Rat){(int64_t)num, (int64_t)den} : RAT_INVALID;
 }
 
-Rat frame_time(Frame frame, Rat own) {
+// Own time to the query's, and back. Only the way back reduces. Invalid on overflow.
+static Rat frame_time(Frame frame, Rat own) {
     return narrowed((Wide)frame.origin * own.den + (Wide)frame.step * own.num,
                     (Wide)frame.den * own.den);
 }

@@ -49,8 +49,6 @@ Frame frame_placed(Frame frame, Rat start, Rat length);
 // The frame whose cycle 0 is `span`, running the way that `like` does.
 Frame frame_over(Span span, Frame like);
 
-// Own time to the query's, and back. Only the way back reduces. Invalid on overflow.
-Rat frame_time(Frame frame, Rat own);
 Span frame_span(Frame frame, Span own);
 Rat frame_own_time(Frame frame, Rat time);
 

@@ -42,10 +42,9 @@ static void fail_unknown(Maker *maker, Value net, NetFact kind, Value name, Sour
     Nearest nearest = {.wanted = value_string(name)};
     for (uint32_t i = 0; i < names->count; i++)
         nearest_offer(&nearest, value_string(names->items[i]));
-    maker_fail(maker, at, "net `%s` has no %s '%s'%s%s%s", net_value_name(net),
+    maker_fail(maker, at, "net `%s` has no %s '%s'%s", net_value_name(net),
                kind == NET_PLACES ? "place" : "transition", nearest.wanted,
-               nearest.best ? "; did you mean '" : "", nearest.best ? nearest.best : "",
-               nearest.best ? "'?" : "");
+               did_you_mean(nearest.best, '\'', "").text);
 }
 
 uint32_t net_value_place(Maker *maker, Value net, Value name, SourceSpan at) {

@@ -6,18 +6,16 @@
 #include <inttypes.h>
 
 static bool cannot_write(const AudioFile *file, const Failure *failure, Text *messages) {
-    message_error(messages, "cannot write %s: %s", file->path, failure->message);
-    return false;
+    return message_error(messages, "cannot write %s: %s", file->path, failure->message);
 }
 
 bool audio_format_for_path(const char *path, SoundFormat *format, Text *messages) {
     if (strcmp(path, "-") != 0 && container_for_path(path, &format->container))
         return true;
-    message_error(
+    return message_error(
         messages,
         "cannot tell what kind of file '%s' is: end its name with .wav, .flac, .ogg or .aiff",
         path);
-    return false;
 }
 
 bool audio_file_open(AudioFile *file, const char *path, SoundFormat format, Text *messages) {

@@ -15,12 +15,6 @@ static bool is_regular_file(const char *path) {
     return stat(path, &file) == 0 && S_ISREG(file.st_mode);
 }
 
-// With its dot; empty if there is none.
-static const char *extension_of(const char *path) {
-    const char *dot = strrchr(path, '.');
-    return dot && !strchr(dot, '/') ? dot : path + strlen(path);
-}
-
 // NULL unless the file is a set's log. The caller frees it.
 static json_t *log_header(const char *path) {
     json_t *header = is_regular_file(path)
@@ -34,14 +28,14 @@ static json_t *log_header(const char *path) {
 
 // Only extensions are compared, since a take and its log may have been renamed together.
 static bool is_recording(const char *path) {
-    const char *extension = extension_of(path);
+    const char *extension = path_ending(path);
     Text log = {0}, wav = {0};
     text_format(&log, "%.*s.log", (int)(extension - path), path);
     text_format(&wav, "%.*s.wav", (int)(extension - path), path);
     json_t *header = log_header(log.items), *named = json_object_get(header, "recording");
     bool recorded = false;
     if (json_is_string(named))
-        recorded = strcasecmp(extension, extension_of(json_string_value(named))) == 0;
+        recorded = strcasecmp(extension, path_ending(json_string_value(named))) == 0;
     else if (header && !named) // Version 1 does not say: it is the WAV, or else any sound file.
         recorded = container_for_path(path, &(Container){0}) &&
                    (strcasecmp(extension, ".wav") == 0 || !is_regular_file(wav.items));
@@ -95,8 +89,7 @@ static void consider_name(void *context, const char *name) {
 static void add_samples_to_inputs(const char *path, const Source *source) {
     SampleSearch search = {source, path, NULL};
     store_visit_texts(source->piece->store, consider_name, &search);
-    if (search.banks)
-        banks_close(search.banks);
+    banks_close(search.banks);
 }
 
 bool may_overwrite(const char *path, const Source *source, Text *messages) {

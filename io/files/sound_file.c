@@ -1,6 +1,7 @@
 #include "io/files/sound_file.h"
 
 #include "engine/base/memory.h"
+#include "engine/base/text.h"
 #include "io/files/ogg_serial.h"
 #include "io/files/quantise.h"
 
@@ -33,8 +34,7 @@ bool container_for_path(const char *path, Container *container) {
         Container container;
     } known[] = {{"", CONTAINER_WAV},       {".wav", CONTAINER_WAV},   {".aif", CONTAINER_AIFF},
                  {".aiff", CONTAINER_AIFF}, {".flac", CONTAINER_FLAC}, {".ogg", CONTAINER_OGG}};
-    const char *dot = strrchr(path, '.');
-    const char *extension = dot && !strchr(dot, '/') ? dot : "";
+    const char *extension = path_ending(path);
     for (size_t i = 0; i < COUNT_OF(known); i++) {
         *container = known[i].container;
         if (strcasecmp(extension, known[i].extension) == 0)

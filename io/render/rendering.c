@@ -132,9 +132,7 @@ static void plan_loop(Rendering *rendering) {
 }
 
 static Text stem_path(const char *path, const char *voice) {
-    const char *dot = strrchr(path, '.');
-    if (!dot || strchr(dot, '/'))
-        dot = path + strlen(path);
+    const char *dot = path_ending(path);
     Text stem = {0};
     text_format(&stem, "%.*s.", (int)(dot - path), path);
     for (const char *letter = voice; *letter; letter++)
@@ -261,11 +259,9 @@ static bool write_files(Rendering *rendering) {
 
 bool render_score(const Source *source, const Score *score, const RenderSettings *settings,
                   Text *messages) {
-    if (settings->stems && score->voice_count > STEMS_MAX) {
-        message_error(messages, "--stems can write %d voices, and this piece has %zu", STEMS_MAX,
-                      score->voice_count);
-        return false;
-    }
+    if (settings->stems && score->voice_count > STEMS_MAX)
+        return message_error(messages, "--stems can write %d voices, and this piece has %zu",
+                             STEMS_MAX, score->voice_count);
     Rendering rendering = {.feed = {.score = score, .messages = messages},
                            .settings = settings,
                            .excerpt = {.end = INT64_MAX},

@@ -63,11 +63,9 @@ static bool read_option(Arguments *arguments, const char *const *words, int coun
     if (option->value && !value && *at + 1 < count &&
         (!optional || suits_optional_value(words[*at + 1])))
         value = words[++*at];
-    if (option->value && !value && !optional) {
-        message_error(arguments->messages, "%s needs a value: %s %s", option->name, option->name,
-                      option->value);
-        return false;
-    }
+    if (option->value && !value && !optional)
+        return message_error(arguments->messages, "%s needs a value: %s %s", option->name,
+                             option->name, option->value);
     VEC_PUSH(arguments->options, (GivenOption){option, value ? value : ""});
     return true;
 }
@@ -105,11 +103,10 @@ static bool read_number(const Arguments *arguments, const char *name, bool posit
     if (!text)
         return true;
     Rat number = rat_parse(text, strlen(text));
-    if (!rat_valid(number) || (positive && number.num <= 0)) {
-        message_error(arguments->messages, "%s takes a number%s, such as 4, 1/8 or 0.5, not `%s`",
-                      name, positive ? " above zero" : "", text);
-        return false;
-    }
+    if (!rat_valid(number) || (positive && number.num <= 0))
+        return message_error(arguments->messages,
+                             "%s takes a number%s, such as 4, 1/8 or 0.5, not `%s`", name,
+                             positive ? " above zero" : "", text);
     *result = number;
     return true;
 }
@@ -128,12 +125,10 @@ bool argument_integer(const Arguments *arguments, const char *name, int64_t leas
     if (!text)
         return true;
     Rat number = rat_parse(text, strlen(text));
-    if (number.den != 1 || number.num < least || number.num > most) {
-        message_error(arguments->messages,
-                      "%s takes a whole number from %" PRId64 " to %" PRId64 ", not `%s`", name,
-                      least, most, text);
-        return false;
-    }
+    if (number.den != 1 || number.num < least || number.num > most)
+        return message_error(arguments->messages,
+                             "%s takes a whole number from %" PRId64 " to %" PRId64 ", not `%s`",
+                             name, least, most, text);
     *result = number.num;
     return true;
 }
@@ -165,8 +160,7 @@ bool argument_span(const Arguments *arguments, Span *span) {
         return false;
     span->end = rat_add(span->begin, cycles);
     if (cycles.num < 0)
-        message_error(arguments->messages, "--cycles cannot be negative");
-    else if (!rat_valid(span->end))
-        message_error(arguments->messages, "--from plus --cycles is too large to keep exactly");
-    return cycles.num >= 0 && rat_valid(span->end);
+        return message_error(arguments->messages, "--cycles cannot be negative");
+    return rat_valid(span->end) ||
+           message_error(arguments->messages, "--from plus --cycles is too large to keep exactly");
 }

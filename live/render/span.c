@@ -73,11 +73,9 @@ static bool default_span(const Source *source, Performance *performance, SpanReq
             "this piece has no end or period to go by: say how much to render with --cycles N");
         return false;
     }
-    if (!rat_less(span->begin, span->end)) {
-        message_error(messages, "there is nothing to render: the piece is over by cycle %s",
-                      rat_text(span->begin).text);
-        return false;
-    }
+    if (!rat_less(span->begin, span->end))
+        return message_error(messages, "there is nothing to render: the piece is over by cycle %s",
+                             rat_text(span->begin).text);
     return seconds_in(source, *span) <= DEFAULT_SECONDS_MAX ||
            refuse_length(messages, source, *span,
                          loops ? "this piece repeats only after" : "this piece lasts",
@@ -90,10 +88,8 @@ bool render_span(const Source *source, Performance *performance, SpanRequest req
     if (!rat_valid(request.cycles))
         return default_span(source, performance, request, span, messages);
     span->end = rat_add(span->begin, request.cycles);
-    if (!rat_valid(span->end)) {
-        message_error(messages, "--from and --cycles add up to more than a time can hold");
-        return false;
-    }
+    if (!rat_valid(span->end))
+        return message_error(messages, "--from and --cycles add up to more than a time can hold");
     return seconds_in(source, *span) <= SECONDS_MAX ||
            refuse_length(messages, source, *span, "a render can be a day long, and", " is more");
 }

@@ -95,11 +95,9 @@ static void refuse_name(Ml *ml, const char *name, bool is_type, SourceSpan at) {
         failure_set(&ml->failure, at, "%s are not supported (`%s`)", feature, name);
     else if (owner && owner->spoilt)
         failure_set(&ml->failure, owner->spoilt->at, "%s", owner->spoilt->message);
-    else if (nearest.best)
-        failure_set(&ml->failure, at, "`%s` is not declared, or not supported; did you mean `%s`?",
-                    name, nearest.best);
     else
-        failure_set(&ml->failure, at, "`%s` is not declared, or not supported", name);
+        failure_set(&ml->failure, at, "`%s` is not declared, or not supported%s", name,
+                    did_you_mean(nearest.best, '`', "").text);
 }
 
 MlSymbol *ml_use(Ml *ml, const char *name, bool is_type, SourceSpan at) {

@@ -127,7 +127,7 @@ static json_t *properties_json(const Findings *findings) {
     return list;
 }
 
-json_t *findings_json(const Findings *findings) {
+static json_t *findings_json(const Findings *findings) {
     bool whole = request_is_whole(findings->request);
     json_t *object = json_pack("{s:s}", "name", findings->net->name);
     if (whole) {

@@ -6,7 +6,6 @@
 
 // The whole document, on one line.
 char *examination_json(const Examination *examination);
-json_t *findings_json(const Findings *findings);
 
 // Sets `trace` in the object, to null if there is none, and beside it what else the trace knows.
 void json_set_trace(json_t *object, const Net *net, const Trace *trace);

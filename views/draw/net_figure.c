@@ -117,6 +117,5 @@ void figure_of_nets(Figure *figure, const CheckRequest *request, const NetsOrder
         add_legend(&figure->panel, &marks);
     }
     VEC_FREE(panels);
-    if (performance)
-        performance_free(performance);
+    performance_free(performance);
 }

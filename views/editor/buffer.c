@@ -9,12 +9,9 @@ static uint32_t utf16_units(char byte) {
 }
 
 uint32_t buffer_line_of(const Buffer *buffer, uint32_t offset) {
-    uint32_t low = 0, high = (uint32_t)buffer->line_starts.count;
-    while (high - low > 1) {
-        uint32_t middle = low + (high - low) / 2;
-        *(buffer->line_starts.items[middle] <= offset ? &low : &high) = middle;
-    }
-    return low;
+    return (uint32_t)FIRST_NOT_BEFORE(i, 1, buffer->line_starts.count,
+                                      buffer->line_starts.items[i] <= offset) -
+           1;
 }
 
 // Lines are found again from just before the change to just after it, since it may part or join a

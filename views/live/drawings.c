@@ -128,13 +128,12 @@ void drawings_update(Drawings *drawings, const Version *version, const SpringLay
     if (drawings->version >= version->number)
         return;
     const Piece *piece = version->source.piece;
-    const char *slash = strrchr(version->source.name, '/');
     size_t shown = MIN_OF(piece->nets.count, NETS_MAX);
     Drawings next = {.version = version->number};
     Text *out = &next.json;
     text_format(out, "{\"version\":%" PRIu64 ",\"netsLeftOut\":%zu,", next.version,
                 piece->nets.count - shown);
-    write_text(out, "name", slash ? slash + 1 : version->source.name);
+    write_text(out, "name", path_name(version->source.name));
     write_signals(out, piece);
     text_add(out, "\"nets\":[");
     for (size_t n = 0; n < shown; n++) {

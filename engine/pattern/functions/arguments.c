@@ -10,8 +10,7 @@ Value refuse_value(Maker *maker, const Function *function, const char *wanted, V
         value_write(&given, value);
     else
         text_add(&given, value_kind_name(value));
-    if (nearest)
-        text_format(&given, "; did you mean '%s'?", nearest);
+    text_add(&given, did_you_mean(nearest, '\'', "").text);
     Value silence = maker_fail(maker, at, "`%s` needs %s, not %s", function_name(function), wanted,
                                text_string(&given));
     VEC_FREE(given);

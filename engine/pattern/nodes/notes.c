@@ -13,7 +13,9 @@ int word_index(const char *const *words, Value text) {
     return -1;
 }
 
-bool note_from(Value value, Value *note) {
+// The pitch, as a `note`, of a note's name or of controls. A bare number is taken to be one
+// already.
+static bool note_from(Value value, Value *note) {
     if (!value_is(value, VALUE_CONTROLS))
         return number_from(value, note);
     ControlId pitch = pitch_control(value.controls);

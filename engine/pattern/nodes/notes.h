@@ -2,9 +2,6 @@
 #pragma once
 #include "engine/pattern/control_list.h"
 
-// The pitch, as a `note`, of a note's name or of controls. A bare number is taken to be one
-// already.
-bool note_from(Value value, Value *note);
 // The note that `anchor`, or the second field of `mode`, gave the event; else BLACK.
 Value event_anchor(Scan *scan, const Event *event);
 

@@ -44,15 +44,8 @@ NODE_TYPE(CYCLE_NUMBER, "cycle", "", period_unknown, .scan = scan_cycle_number,
 size_t bounds_find(Value bounds, int64_t position) {
     if (value_is_black(bounds))
         return (size_t)position;
-    size_t low = 0, high = bounds.object->count - 1;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (bounds.object->items[middle].num <= position)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return FIRST_NOT_BEFORE(i, 0, bounds.object->count - 1,
+                            bounds.object->items[i].num <= position);
 }
 
 // Items: the bounds, then the steps. In each cycle, every step plays its own cycle of that number.
