@@ -1,7 +1,6 @@
 #include "analysis/trace.h"
 
 #include "analysis/space/position.h"
-#include "analysis/space/space.h"
 #include "engine/net/outputs.h"
 
 void trace_free(Trace *trace) {

@@ -1,7 +1,5 @@
 #include "app/command.h"
 
-#include "app/terminal.h"
-
 static Arguments no_arguments(const Command *command) {
     return (Arguments){.name = command->name,
                        .has_help = true,

@@ -1,6 +1,4 @@
-#include "app/command.h"
 #include "app/help/help.h"
-#include "app/terminal.h"
 #include "app/web/web.h"
 #include "command_list.h"
 #include "engine/base/exhaustion.h"

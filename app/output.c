@@ -1,11 +1,8 @@
 #include "app/output.h"
 
 #include "app/terminal.h"
-#include "dsl/messages.h"
 #include "io/files/overwrite.h"
 #include "system/output_file.h"
-
-#include <strings.h>
 
 static bool names_piece(const char *path) {
     return is_one_of(path_ending(path), ".petri");

@@ -1,7 +1,7 @@
 #include "app/source.h"
 
 #include "analysis/words/preflight.h"
-#include "app/terminal.h"
+#include "engine/piece/performance.h"
 #include "system/file.h"
 
 bool read_whole_file(const char *path, Text *contents) {

@@ -1,7 +1,6 @@
 // Reads the piece or model that a command was given, and prints faults in it with their place.
 #pragma once
 #include "app/command.h"
-#include "dsl/messages.h"
 
 // Reads FILE, `-` or `-e TEXT`, compiles it with those options, and prints errors and warnings.
 // On false there is nothing to close.

@@ -1,7 +1,6 @@
 #include "app/trace_option.h"
 
 #include "analysis/check/witness.h"
-#include "app/terminal.h"
 #include "library/options/check_options.h"
 
 bool witness_install(Source *source, const Arguments *arguments) {

@@ -1,6 +1,5 @@
 #include "dsl/contest_formulas.h"
 
-#include "engine/base/text.h"
 #include "models/xml.h"
 
 #include <ctype.h>

@@ -1,4 +1,3 @@
-#include "engine/pattern/controls.h"
 #include "engine/piece/event_walk.h"
 #include "library/loaded.h"
 

@@ -1,12 +1,10 @@
 // Reads every version of the log that has been released.
 #include "live/set_log.h"
 
-#include "dsl/messages.h"
 #include "live/command_parser.h"
 #include "live/render/score.h"
 
 #include <jansson.h>
-#include <strings.h>
 
 bool is_set_log(const char *path) {
     return is_one_of(path_ending(path), ".log");

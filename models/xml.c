@@ -1,7 +1,5 @@
 #include "models/xml.h"
 
-#include "engine/base/text.h"
-
 #include <ctype.h>
 #include <expat.h>
 #include <strings.h>

@@ -4,7 +4,6 @@
 #include "analysis/choice/visits.h"
 
 #include "engine/base/heap.h"
-#include "engine/base/key_set.h"
 
 #include <math.h>
 

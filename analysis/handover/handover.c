@@ -1,6 +1,5 @@
 #include "analysis/handover/handover.h"
 
-#include "analysis/run_report.h"
 #include "engine/net/track.h"
 
 // A subnet that fails later than this after a poke may well have failed anyway.

@@ -2,7 +2,6 @@
 // net, and a state is dead only once nothing else that the formula names can change either.
 #pragma once
 #include "analysis/joint/step.h"
-#include "analysis/trace.h"
 
 // These are for a space with such an explorer.
 Joint *space_joint(Space *space);

@@ -2,7 +2,6 @@
 #include "analysis/joint/joint.h"
 
 #include "analysis/joint/rhythm.h"
-#include "engine/pattern/net_value.h"
 #include "engine/pattern/nodes/nets.h"
 #include "engine/piece/dependencies.h"
 

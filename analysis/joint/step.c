@@ -3,7 +3,6 @@
 #include "analysis/joint/hearing.h"
 #include "engine/net/chosen_round.h"
 #include "engine/net/enabling.h"
-#include "engine/net/monitor.h"
 #include "engine/net/outcomes.h"
 
 enum { SLACK_GROWTH = 16, SLACK_MAX = 1024 };

@@ -1,6 +1,5 @@
 #include "analysis/report/steps.h"
 #include "analysis/space/effects.h"
-#include "analysis/space/space.h"
 #include "engine/value/shapes.h"
 
 typedef struct {

@@ -2,7 +2,6 @@
 // a bit for each watched `firing` atom, then the state's own encoding.
 #include "analysis/space/counter_abstraction.h"
 #include "analysis/space/position.h"
-#include "analysis/space/space.h"
 #include "analysis/space/state_table.h"
 #include "analysis/space/watch.h"
 #include "engine/base/hash.h"

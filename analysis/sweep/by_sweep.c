@@ -4,7 +4,6 @@
 //
 // It is an explorer of which only the state last expanded can be looked at.
 #include "analysis/space/position.h"
-#include "analysis/space/space.h"
 #include "analysis/sweep/ancestry.h"
 #include "analysis/sweep/measure.h"
 #include "analysis/symmetry/quotient.h"

@@ -1,7 +1,6 @@
 // Searches one marking of each class that the symmetries make. That graph is bisimilar to the whole
 // one, so it serves for all of CTL.
 #include "analysis/resumable.h"
-#include "analysis/space/space.h"
 #include "analysis/symmetry/quotient.h"
 
 // The other methods get this far first, unless the user has chosen: it costs them little, and they

@@ -1,6 +1,5 @@
 #include "app/output.h"
 #include "app/source.h"
-#include "app/terminal.h"
 #include "library/options/check_options.h"
 #include "views/draw/figure.h"
 #include "views/draw/selection.h"

@@ -1,6 +1,4 @@
 #include "app/source.h"
-#include "app/terminal.h"
-#include "engine/pattern/controls.h"
 #include "engine/piece/event_walk.h"
 #include "live/json_text.h"
 

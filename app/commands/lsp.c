@@ -1,7 +1,6 @@
 #include "app/command.h"
 #include "app/live/socket.h"
 #include "app/lsp/server.h"
-#include "app/terminal.h"
 
 static ExitStatus run_lsp(const Arguments *arguments) {
     if (arguments->operands.count > 0)

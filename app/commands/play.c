@@ -1,8 +1,6 @@
 #include "app/live/recorder.h"
 #include "app/live/services.h"
 #include "app/live/socket.h"
-#include "app/source.h"
-#include "app/terminal.h"
 #include "app/trace_option.h"
 #include "app/web/web.h"
 #include "io/outputs.h"

@@ -1,15 +1,12 @@
 #include "app/live/set_render.h"
 #include "app/output.h"
 #include "app/progress.h"
-#include "app/terminal.h"
 #include "app/trace_option.h"
 #include "audio/midi/file.h"
 #include "audio/mix/parallel.h"
 #include "io/files/audio_file.h"
 #include "live/render/span.h"
 #include "system/platform.h"
-
-#include <strings.h>
 
 enum { RATE_DEFAULT = 48000, OGG_RATE_MAX = 200000, FLAC_ANY_RATE_MAX = 65535 };
 enum { LUFS_MIN = -60, LUFS_MAX = -4 };

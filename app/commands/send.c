@@ -1,6 +1,5 @@
 #include "app/live/socket.h"
 #include "app/source.h"
-#include "app/terminal.h"
 #include "live/command_parser.h"
 #include "live/verbs.h"
 #include "system/file.h"

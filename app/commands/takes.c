@@ -3,7 +3,6 @@
 #include "analysis/words/run_text.h"
 #include "app/search_watch.h"
 #include "app/source.h"
-#include "app/terminal.h"
 #include "dsl/formula.h"
 #include "live/json_text.h"
 

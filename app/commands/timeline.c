@@ -1,5 +1,4 @@
 #include "app/source.h"
-#include "app/terminal.h"
 #include "engine/net/cursor.h"
 #include "engine/net/marking_text.h"
 #include "engine/piece/performance.h"

@@ -1,4 +1,3 @@
-#include "app/command.h"
 #include "app/help/help.h"
 
 // For inside single quotes, which every shell here can leave and enter again. Zsh's `_arguments`

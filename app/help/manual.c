@@ -1,4 +1,3 @@
-#include "app/command.h"
 #include "app/help/help.h"
 
 #include <utf8proc.h>

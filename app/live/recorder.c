@@ -1,7 +1,6 @@
 #include "app/live/recorder.h"
 
 #include "app/terminal.h"
-#include "dsl/messages.h"
 #include "system/clock.h"
 #include "system/thread.h"
 

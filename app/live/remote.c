@@ -1,8 +1,6 @@
 #include "app/live/remote.h"
 
 #include "app/terminal.h"
-#include "dsl/messages.h"
-#include "engine/pattern/pattern.h"
 #include "live/command_parser.h"
 #include "system/clock.h"
 

@@ -1,7 +1,6 @@
 #include "app/live/set_render.h"
 
 #include "app/progress.h"
-#include "app/terminal.h"
 #include "engine/piece/built_in_folder.h"
 #include "io/files/sound_decoder.h"
 #include "live/render/replay.h"

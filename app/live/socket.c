@@ -1,7 +1,6 @@
 #include "app/live/socket.h"
 
 #include "dsl/messages.h"
-#include "system/output_file.h"
 
 #include <errno.h>
 #include <fcntl.h>

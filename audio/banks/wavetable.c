@@ -1,7 +1,5 @@
 #include "audio/banks/wavetable.h"
 
-#include "engine/base/memory.h"
-
 #include <math.h>
 #include <strings.h>
 

@@ -1,7 +1,6 @@
 #include "audio/desk/strip.h"
 
 #include "audio/effects/send.h"
-#include "engine/base/memory.h"
 
 void strip_set(Strip *strip, const BusSettings *settings, bool at_once) {
     for (size_t index = 0; index < BUS_EFFECTS; index++) {

@@ -3,7 +3,6 @@
 // A sound device's frames are the real clock, and this follows them. The count is seen some time
 // after each step of it, never before, so the truth is the earliest of many sightings.
 #pragma once
-#include <stdint.h>
 
 typedef struct {
     double rate;

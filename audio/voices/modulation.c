@@ -1,7 +1,5 @@
 #include "audio/voices/unit.h"
 
-#include <math.h>
-
 // 60 dB, in octaves of amplitude.
 #define EXPONENTIAL_RANGE 9.965784F
 

@@ -1,8 +1,6 @@
 // What the lines that start with `!` do, but for `!check`.
 #include "dsl/assemble/draft.h"
 
-#include <strings.h>
-
 enum { BPM_PER_CPS = 240 };
 
 static void note_repeat(Loader *loader, SourceSpan *last, const Statement *statement) {

@@ -1,5 +1,4 @@
 #include "dsl/formula/colour_reader.h"
-#include "dsl/formula/reader.h"
 #include "engine/piece/piece.h"
 
 #include <ctype.h>

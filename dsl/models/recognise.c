@@ -1,7 +1,5 @@
 #include "dsl/models/model.h"
 
-#include "engine/base/text.h"
-
 #include <ctype.h>
 
 static bool starts_with(const char *text, size_t length, const char *prefix) {

@@ -1,6 +1,5 @@
 #include "engine/pattern/control_search.h"
 
-#include "engine/base/key_set.h"
 #include "engine/pattern/numbers.h"
 #include "engine/pattern/scan.h"
 

@@ -1,6 +1,5 @@
 #include "engine/pattern/pattern.h"
 
-#include "engine/base/key_set.h"
 #include "engine/pattern/control_list.h"
 #include "engine/pattern/net_value.h"
 

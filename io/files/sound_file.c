@@ -1,6 +1,5 @@
 #include "io/files/sound_file.h"
 
-#include "engine/base/memory.h"
 #include "engine/base/text.h"
 #include "io/files/ogg_serial.h"
 #include "io/files/quantise.h"

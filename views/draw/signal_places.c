@@ -1,7 +1,6 @@
 #include "views/draw/signal_places.h"
 
 #include "engine/pattern/net_value.h"
-#include "engine/pattern/node.h"
 
 static bool add_if_new(KeySet *set, const void *bytes, size_t length) {
     size_t before = set->keys.count;

@@ -1,6 +1,5 @@
 // What is wrong with a text, and what its nets will do: all that is worked out as one types.
 #pragma once
-#include "engine/base/key_set.h"
 #include "live/version.h"
 
 typedef enum { REMARK_ERROR = 1, REMARK_WARNING, REMARK_NOTE } RemarkKind;

@@ -1,6 +1,5 @@
 // Converting and checking what is passed to a function.
 #include "engine/pattern/functions/transforms.h"
-#include "engine/pattern/net_value.h"
 #include "engine/pattern/nodes/nets.h"
 
 Value refuse_value(Maker *maker, const Function *function, const char *wanted, Value value,

@@ -1,7 +1,6 @@
 // Functions that make patterns from values and from other patterns.
 #include "engine/pattern/functions/transforms.h"
 #include "engine/pattern/nodes/structure.h"
-#include "engine/pattern/steps.h"
 
 static Value build_silence(const Checked *call) {
     return node_silence(call->maker);

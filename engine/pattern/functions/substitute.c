@@ -1,4 +1,3 @@
-#include "engine/base/key_set.h"
 #include "engine/pattern/functions/function.h"
 
 // Patterns share their parts, so each is rebuilt once however often it is reached.

@@ -1,6 +1,5 @@
 #include "engine/pattern/functions/transforms.h"
 
-#include "engine/pattern/numbers.h"
 #include "engine/value/shapes.h"
 
 static uint64_t stand_ins_among(const Value *values, size_t count) {
