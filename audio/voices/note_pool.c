@@ -137,7 +137,7 @@ static bool take_over(NotePool *pool, const Cue *cue, float *from) {
             slides |= held;
             if (cutting) {
                 active_note_stop(active, cue->frame, CUT_SECONDS * pool->batch->rate);
-            } else if (held && active_note_tie(active, &cue->note, cue->frame)) {
+            } else if (held && !cue->silent && active_note_tie(active, &cue->note, cue->frame)) {
                 active->id = cue->id;
                 return true;
             }
