@@ -142,7 +142,7 @@ static void scalar_sweep(const FilterJob *jobs, size_t count) {
 
 static double half_angle_at(const FilterMotion *motion, int point) {
     return M_PI *
-           exp2(fmax(CUTOFF_OCTAVES_MIN, fmin(motion->octaves.at[point], CUTOFF_OCTAVES_MAX)));
+           exp2((double)fmaxf(CUTOFF_OCTAVES_MIN, fminf(motion->octaves.at[point], CUTOFF_OCTAVES_MAX)));
 }
 
 static void moving_design(const FilterMotion *motion, int point, double c[FILTER_COEFFICIENTS]) {

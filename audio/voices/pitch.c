@@ -43,7 +43,7 @@ double pitch_lowest_ratio(const PitchSettings *pitch, const Tone *tone, const No
     double down = pitch->glide > 0 || order->onset->pitch_moves ? 24 : 0;
     if (pitch->envelope.used)
         down +=
-            fmax(tone->of[TONE_PENV] * pitch->anchor, tone->of[TONE_PENV] * (pitch->anchor - 1));
+            fmaxf(tone->of[TONE_PENV] * pitch->anchor, tone->of[TONE_PENV] * (pitch->anchor - 1));
     if (pitch->has_vibrato)
         down += fabsf(tone->of[TONE_VIBMOD]);
     return exp2(-fmin(down, 48) / 12);

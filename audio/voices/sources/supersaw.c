@@ -131,7 +131,7 @@ static UnitResult run(NoteBlock *block, const void *settings, void *kept) {
     PitchMotion motion = pitch_advance(block);
     Ramp phases[UNISON_MAX], gains[2];
     unison_advance(phases, unison, &state->unison, &motion, block);
-    float size = block->note->sample->wavetable->level * sqrtf(3.0F / unison->count),
+    float size = block->note->sample->wavetable->level * sqrtf(3 / (float)unison->count),
           sizes[UNISON_MAX];
     block->row_count = unison->stereo ? 2 : 1;
     if (!unison->stereo) {

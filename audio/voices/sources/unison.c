@@ -23,10 +23,12 @@ void unison_prepare(UnisonSettings *unison, Note *note, const NoteOrder *order) 
 }
 
 static void detune(const UnisonSettings *unison, UnisonState *state, float semitones) {
-    float apart = unison->count > 1 ? semitones / 12 / (float)(unison->count - 1) : 0;
+    double apart = unison->count > 1 ? semitones / 12.0 / (unison->count - 1) : 0;
     double between = exp2(apart), ratio = exp2(apart * -0.5 * (unison->count - 1));
-    for (size_t i = 0; i < unison->count; i++, ratio *= between)
+    for (size_t i = 0; i < unison->count; i++) {
         state->ratios[i] = (float)ratio;
+        ratio *= between;
+    }
     state->detune = semitones;
 }
 
