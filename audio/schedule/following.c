@@ -117,6 +117,7 @@ static void follow(Follower *note, Query *query, const TempoMap *tempo, int64_t 
         controls_clear(&controls);
         for (size_t i = 0; i < note->count; i++)
             controls_put(&controls, note->controls[i].id, note->controls[i].value);
+        controls_add_companions(&controls, note->onset.cps);
         Onset glide = note->onset;
         glide.controls = &controls;
         glide.origin += note->age;

@@ -84,6 +84,18 @@ class Following(VoiceCase):
         self.near(np.diff(pitch_track(self.hear(piece.format(".follow()")))(times)), 3, 0.01)
         self.near(np.diff(pitch_track(self.hear(piece.format("")))(times)), 0, 0.01)
 
+    def test_what_one_control_brings_with_it_lasts_while_another_moves(self):
+        for effect in ("tremolorate(7)", "phaserdepth(0.8)", "bandf(900)"):
+            still, moving = (self.hear(f'{SAW}.{effect}.pan({pan})') for pan in
+                             (0.5, "saw.range(0.5, 0.50001).follow()"))
+            self.near(moving, still, 1e-3)
+
+    def test_a_pattern_that_a_net_plays_keeps_following(self):
+        sound = self.hear('!grid 1\na : 1\n'
+                          'a -[ t @1 : (s("sine").note(saw.range(0, 8).follow())) ]-> a\n'
+                          "play v = net")
+        self.near(pitch_track(sound)([0.25, 0.75]), [2, 6], 0.03)
+
     def test_a_dj_filter_passes_its_middle_without_a_click(self):
         sound = self.hear('s("sine").freq(1000).djf(saw.range(0.4, 0.6).follow())')
         self.assertLess(abs(np.diff(between(sound, 0.1, 0.9), 2)).max(),
