@@ -41,20 +41,27 @@ static void silence_outside(const NoteBlock *block) {
     }
 }
 
+static inline UnitResult run_unit(NoteBlock *block) {
+    NoteUnit unit = block->note->units[block->unit];
+    UnitResult result = unit_types[unit.type]->run(block, block->note->settings + unit.settings_at,
+                                                   block->active->state + unit.state_at);
+    if (result == UNIT_AGAIN) {
+        block->pass++;
+        return result;
+    }
+    if (block->unit == 0 && block->end - block->first < BLOCK_FRAMES)
+        silence_outside(block);
+    block->pass = 0;
+    block->unit++;
+    return result;
+}
+
 // Takes a note on until a unit has to wait. Returns whether there is more to do after that.
 static inline bool advance(NoteBlock *block) {
-    const Note *note = block->note;
-    while (block->unit < note->unit_count) {
-        NoteUnit unit = note->units[block->unit];
-        UnitResult result = unit_types[unit.type]->run(block, note->settings + unit.settings_at,
-                                                       block->active->state + unit.state_at);
-        if (block->unit == 0 && block->end - block->first < BLOCK_FRAMES)
-            silence_outside(block);
-        block->pass = result == UNIT_AGAIN ? block->pass + 1 : 0;
-        block->unit += result != UNIT_AGAIN;
-        if (result != UNIT_DONE)
-            return block->unit < note->unit_count;
-    }
+    unsigned count = block->note->unit_count;
+    while (block->unit < count)
+        if (run_unit(block) != UNIT_DONE)
+            return block->unit < count;
     return false;
 }
 
@@ -140,8 +147,11 @@ void active_notes_render(NoteBatch *batch, ActiveNote *const *notes, size_t coun
                          Buses *shares) {
     NoteBlock blocks[BATCH_NOTES];
     assert(count <= BATCH_NOTES);
-    for (size_t i = 0; i < count; i++)
+    // A source that takes two passes has its first here, so that every note's filters run together.
+    for (size_t i = 0; i < count; i++) {
         plan_block(&blocks[i], batch, i, notes[i], frame);
+        run_unit(&blocks[i]);
+    }
     for (bool waiting = true; waiting;) {
         waiting = false;
         for (size_t i = 0; i < count; i++)

@@ -41,6 +41,7 @@ struct NoteBlock {
     unsigned pass;        // how many times this unit has already been run in this block
     unsigned unit;
     Amplitude amplitude;
+    SampleRead reading; // for a source to keep from one of its passes to the next
 };
 
 typedef enum {

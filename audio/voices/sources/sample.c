@@ -159,17 +159,17 @@ static inline double position_at(const SamplePath *path, double age) {
     return path->start + age * (path->step + age * path->bend);
 }
 
-static inline void read_way(const NoteBlock *block, Trajectory way, double bend, size_t at) {
-    const Sample *sample = block->note->sample;
+static inline SampleRead reading_of(const Sample *sample, Trajectory way, double bend) {
     int64_t origin = (int64_t)way.lowest;
-    SampleRead reading = {sample->frames + origin * sample->channels,
-                          (float)(way.position - (double)origin), (float)way.step, (float)bend,
-                          .room = origin >= READ_SLACK &&
-                                  way.highest + READ_SLACK < sample->frame_count};
-    if (reading.step == 1 && sample->channels == 1 && reading.offset == 0 && bend == 0)
-        memcpy(block->rows->at + at, reading.frames, way.count * sizeof(float));
+    return (SampleRead){sample->frames + origin * sample->channels, (float)(way.position - (double)origin),
+        (float)way.step, (float)bend, .room = origin >= READ_SLACK && way.highest + READ_SLACK < sample->frame_count};
+}
+
+static inline void read_frames(const NoteBlock *block, const SampleRead *reading, size_t at, size_t count) {
+    if (reading->step == 1 && block->row_count == 1 && reading->offset == 0 && reading->bend == 0)
+        memcpy(block->rows->at + at, reading->frames, count * sizeof(float));
     else
-        block->kernels->read(&reading, sample->channels, block->rows, at, way.count);
+        block->kernels->read(reading, block->row_count, block->rows, at, count);
 }
 
 // From one wrap to the next.
@@ -182,7 +182,8 @@ __attribute__((noinline)) static void read_in_legs(const NoteBlock *block, const
                     path->bend);
         if (way.lowest <= path->region_begin || way.highest >= path->region_end)
             way = up_to_wrap(path, block->note->sample, way);
-        read_way(block, way, path->bend, at);
+        SampleRead reading = reading_of(block->note->sample, way, path->bend);
+        read_frames(block, &reading, at, way.count);
         at += way.count;
     }
 }
@@ -223,19 +224,26 @@ __attribute__((noinline)) static void read_bent(const NoteBlock *block, const Sa
     EACH_ROW(row, block) block->kernels->multiply(&block->rows[row], &gains);
 }
 
+// Finding where to read is a long chain of arithmetic. So a batch does that for all of its notes
+// before it reads any, and the processor overlaps them.
 static UnitResult run(NoteBlock *block, const void *settings, void *ahead) {
     const SamplePath *path = settings;
+    if (block->pass > 0) {
+        read_frames(block, &block->reading, 0, BLOCK_FRAMES);
+        return UNIT_DONE;
+    }
     block->row_count = block->note->sample->channels;
     // Most blocks go straight forwards, well inside the region.
-    double first = path->start + block->age * path->step,
-           last = first + (BLOCK_FRAMES - 1) * path->step;
-    if (path->bends)
+    double first = path->start + block->age * path->step, last = first + (BLOCK_FRAMES - 1) * path->step;
+    if (path->bends) {
         read_bent(block, path, ahead);
-    else if (path->bend == 0 && path->step > 0 && first > path->region_begin &&
-             last < path->region_end)
-        read_way(block, (Trajectory){first, path->step, first, last, BLOCK_FRAMES}, 0, 0);
-    else
+    } else if (path->bend == 0 && path->step > 0 && first > path->region_begin && last < path->region_end) {
+        block->reading = reading_of(block->note->sample, (Trajectory){first, path->step, first, last, BLOCK_FRAMES}, 0);
+        __builtin_prefetch(block->reading.frames);
+        return UNIT_AGAIN;
+    } else {
         read_in_legs(block, path);
+    }
     return UNIT_DONE;
 }
 
