@@ -35,7 +35,7 @@ static void scalar_gather(const float *frames, size_t channels, const int32_t *w
                           const Row *fractions, Row *rows) {
     for (size_t i = 0; i < channels; i++)
         EACH_FRAME(n)
-        rows[i].at[n] = (float)read_at(frames + i, channels, (double)wholes[n] + fractions->at[n]);
+    rows[i].at[n] = (float)read_at(frames + i, channels, (double)wholes[n] + fractions->at[n]);
 }
 
 static void scalar_lookup(Row *out, const Row *turns, Cycles cycles, const Row *positions) {
@@ -141,8 +141,8 @@ static void scalar_sweep(const FilterJob *jobs, size_t count) {
 }
 
 static double half_angle_at(const FilterMotion *motion, int point) {
-    return M_PI *
-           exp2((double)fmaxf(CUTOFF_OCTAVES_MIN, fminf(motion->octaves.at[point], CUTOFF_OCTAVES_MAX)));
+    return M_PI * exp2((double)fmaxf(CUTOFF_OCTAVES_MIN,
+                                     fminf(motion->octaves.at[point], CUTOFF_OCTAVES_MAX)));
 }
 
 static void moving_design(const FilterMotion *motion, int point, double c[FILTER_COEFFICIENTS]) {

@@ -67,7 +67,8 @@ bool active_note_is_held(const ActiveNote *active, int64_t frame) {
 bool active_note_tie(ActiveNote *active, const Note *note, int64_t frame) {
     Note *held = &active->note;
     if (held->sound != note->sound || held->orbit != note->orbit ||
-        held->unit_count != note->unit_count || held->pitch.n_counts != note->pitch.n_counts || (note->pitch.has_fm && !held->pitch.has_fm) ||
+        held->unit_count != note->unit_count || held->pitch.n_counts != note->pitch.n_counts ||
+        (note->pitch.has_fm && !held->pitch.has_fm) ||
         memcmp(held->units, note->units, note->unit_count * sizeof *note->units) != 0)
         return false;
     double age = (double)(frame - active->start);

@@ -19,16 +19,16 @@ typedef struct {
     double begin, end;              // fractions of the sample
     double first_speed, last_speed; // with the pitch in them
     double pass_seconds;
-} Playback;
+} SamplePass;
 
-static Playback playback_of(const Note *note, const NoteOrder *order) {
+static SamplePass playback_of(const Note *note, const NoteOrder *order) {
     const ControlSet *controls = order->controls;
     const Sample *sample = order->sample;
     char unit = *(sample->endless ? "r" : controls_text(controls, CONTROL_UNIT, "r"));
     double duration = sample->frame_count / sample->rate;
     double speed = control_value(controls, CONTROL_SPEED);
     speed *= unit == 'c' ? order->onset->cps * duration : exp2(note->pitch.semitones / 12);
-    Playback playback = {
+    SamplePass playback = {
         .end = 1,
         .first_speed = speed,
         .last_speed = speed * (1 + control_value(controls, CONTROL_ACCELERATE)),
@@ -85,7 +85,7 @@ static void set_length(SamplePath *path, Note *note, const NoteOrder *order, dou
 
 static bool prepare(void *settings, Note *note, const NoteOrder *order) {
     SamplePath *path = settings;
-    Playback playback = playback_of(note, order);
+    SamplePass playback = playback_of(note, order);
     double frames = order->sample->frame_count;
     double scale = (playback.begin > playback.end ? -1 : 1) * order->sample->rate / order->rate;
     double first = playback.first_speed * scale, last = playback.last_speed * scale;
@@ -161,11 +161,14 @@ static inline double position_at(const SamplePath *path, double age) {
 
 static inline SampleRead reading_of(const Sample *sample, Trajectory way, double bend) {
     int64_t origin = (int64_t)way.lowest;
-    return (SampleRead){sample->frames + origin * sample->channels, (float)(way.position - (double)origin),
-        (float)way.step, (float)bend, .room = origin >= READ_SLACK && way.highest + READ_SLACK < sample->frame_count};
+    return (SampleRead){sample->frames + origin * sample->channels,
+                        (float)(way.position - (double)origin), (float)way.step, (float)bend,
+                        .room =
+                            origin >= READ_SLACK && way.highest + READ_SLACK < sample->frame_count};
 }
 
-static inline void read_frames(const NoteBlock *block, const SampleRead *reading, size_t at, size_t count) {
+static inline void read_frames(const NoteBlock *block, const SampleRead *reading, size_t at,
+                               size_t count) {
     if (reading->step == 1 && block->row_count == 1 && reading->offset == 0 && reading->bend == 0)
         memcpy(block->rows->at + at, reading->frames, count * sizeof(float));
     else
@@ -234,11 +237,14 @@ static UnitResult run(NoteBlock *block, const void *settings, void *ahead) {
     }
     block->row_count = block->note->sample->channels;
     // Most blocks go straight forwards, well inside the region.
-    double first = path->start + block->age * path->step, last = first + (BLOCK_FRAMES - 1) * path->step;
+    double first = path->start + block->age * path->step,
+           last = first + (BLOCK_FRAMES - 1) * path->step;
     if (path->bends) {
         read_bent(block, path, ahead);
-    } else if (path->bend == 0 && path->step > 0 && first > path->region_begin && last < path->region_end) {
-        block->reading = reading_of(block->note->sample, (Trajectory){first, path->step, first, last, BLOCK_FRAMES}, 0);
+    } else if (path->bend == 0 && path->step > 0 && first > path->region_begin &&
+               last < path->region_end) {
+        block->reading = reading_of(block->note->sample,
+                                    (Trajectory){first, path->step, first, last, BLOCK_FRAMES}, 0);
         __builtin_prefetch(block->reading.frames);
         return UNIT_AGAIN;
     } else {
