@@ -82,7 +82,8 @@ class Oscillators(VoiceCase):
                                         ("supersaw", detuned(hertz, 5, 0.18))):
                     with self.subTest(rate=rate, note=note, sound=sound):
                         heard = self.hear(f's("{sound}").note({note})', "--rate", rate)
-                        self.assertLess(aliasing(heard[2000:42000], partials, rate), -90 if note == 36 else -70)
+                        self.assertLess(aliasing(heard[2000:42000], partials, rate),
+                                        -90 if note == 36 else -70)
 
     def test_a_saw_that_bends_up_to_c7_neither_aliases_nor_clicks(self):
         for sound in ("saw", "supersaw"):
