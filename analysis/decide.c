@@ -47,7 +47,18 @@ bool reach_is_deadlock(Reach reach) {
     return reach.test && reach.truth && (reach.test->kind == FORMULA_DEAD || reach.test == &STUCK);
 }
 
+// Whatever settles a formula settles its negation, with the same witness.
+static Verdict decide_negation(const Question *question) {
+    Question upright = *question;
+    upright.formula = question->formula->operands;
+    Verdict verdict = decide(&upright);
+    verdict.answer = answer_not(verdict.answer);
+    return verdict;
+}
+
 Verdict decide(const Question *question) {
+    if (question->formula->kind == FORMULA_NOT)
+        return decide_negation(question);
     Verdict verdict = {0};
     // Every reduction changes the net, and its controller knows only the net itself.
     if (search_is_controlled(&question->search) && question->forbidden != ~0U) {

@@ -55,11 +55,25 @@ static Answer falls_silent(FateSearch *own, const Piece *piece, uint32_t voice, 
     return stops == ANSWER_YES ? outlived : stops;
 }
 
+// Most voices are soon heard in the run, which costs less than a search.
+static bool sounds_in_run(Performance *performance, uint32_t voice) {
+    enum { CYCLES = 128, STEPS = 100000 };
+    Budget budget = {.steps_left = STEPS};
+    for (int64_t cycle = 0; cycle < CYCLES && budget.steps_left > 0; cycle++)
+        if (performance_onsets(performance, voice, (Span){rat_int(cycle), rat_int(cycle + 1)},
+                               &budget)
+                .count > 0)
+            return true;
+    return false;
+}
+
 static VoiceFate fate_of(FateSearch *own, const Piece *piece, uint32_t voice, bool surely_ends) {
     Formula silent = over(own, FORMULA_AG, over(own, FORMULA_NOT, sounds(own, voice)));
     VoiceFate *fate = &own->fate;
     *fate = (VoiceFate){.falls_silent = ANSWER_NO};
-    fate->sounds = ask(own, over(own, FORMULA_EF, sounds(own, voice)), NULL);
+    fate->sounds = sounds_in_run(own->search.playing, voice)
+                       ? ANSWER_YES
+                       : ask(own, over(own, FORMULA_EF, sounds(own, voice)), NULL);
     if (fate->sounds != ANSWER_NO && !surely_ends)
         fate->falls_silent =
             fate->sounds == ANSWER_YES ? falls_silent(own, piece, voice, silent) : ANSWER_UNKNOWN;
@@ -70,17 +84,16 @@ static VoiceFate fate_of(FateSearch *own, const Piece *piece, uint32_t voice, bo
     return *fate;
 }
 
-VoiceFate *voice_fates(Performance *performance, Effort effort) {
+VoiceFate *voice_fates(Performance *performance, Effort effort, bool surely_ends) {
     const Piece *piece = performance_piece(performance);
     // The formulas name no net, so any will do.
     Net none = {.name = "", .rules = DEFAULT_NET_RULES, .piece = piece};
-    bool has_net = piece->nets.count > 0;
-    FateSearch own = {.search = {has_net ? piece->nets.items[0] : &none, store_new(piece->store),
-                                 VIEW_PLAYED, effort, .playing = has_net ? performance : NULL,
-                                 .from = RAT_ZERO}};
-    bool surely_ends =
-        piece->end_net != NO_INDEX &&
-        ask(&own, over(&own, FORMULA_AF, (Formula){.kind = FORMULA_ENDED}), NULL) == ANSWER_YES;
+    FateSearch own = {.search = {piece->nets.count > 0 ? piece->nets.items[0] : &none,
+                                 store_new(piece->store), VIEW_PLAYED, effort,
+                                 .playing = performance}};
+    if (!surely_ends && piece->end_net != NO_INDEX)
+        surely_ends =
+            ask(&own, over(&own, FORMULA_AF, (Formula){.kind = FORMULA_ENDED}), NULL) == ANSWER_YES;
     VoiceFate *fates = NEW(VoiceFate, piece->voices.count);
     for (uint32_t voice = 0; voice < piece->voices.count; voice++)
         fates[voice] = fate_of(&own, piece, voice, surely_ends);

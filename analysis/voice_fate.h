@@ -16,5 +16,6 @@ typedef struct {
 } VoiceFate;
 
 // One for each voice; the caller frees them. The performance is the piece's own from the top, and
-// the effort is for each of a few searches a voice.
-VoiceFate *voice_fates(Performance *performance, Effort effort);
+// the effort is for each of a few searches a voice. `surely_ends` saves one, if it is known
+// that the `!end` net always does.
+VoiceFate *voice_fates(Performance *performance, Effort effort, bool surely_ends);

@@ -9,9 +9,12 @@ Examination examine(const CheckRequest *request) {
     Examination examination = {.performance = performance};
     for (uint32_t net = 0; net < piece->nets.count; net++)
         if (request_covers(request, net))
-            VEC_PUSH(examination.nets,
-                     findings_gather(request, net,
-                                     performance ? performance_run(performance, net) : NULL));
+            VEC_PUSH(examination.nets, findings_gather(request, net, performance));
+    bool runs_known = true;
+    VEC_EACH (findings, examination.nets)
+        runs_known &= findings->run.fate != RUN_UNKNOWN;
+    if (request->summary)
+        examination.summary = summary_of(performance, request->effort, runs_known);
     return examination;
 }
 
@@ -28,6 +31,7 @@ CheckStatus examination_finish(Examination *examination, Diagnostics *failures) 
         findings_free(findings);
     }
     VEC_FREE(examination->nets);
+    summary_free(&examination->summary);
     performance_free(examination->performance);
     return status;
 }

@@ -1,8 +1,8 @@
 #include "analysis/check/findings.h"
 
 #include "analysis/failing.h"
+#include "analysis/handover/fingerprint.h"
 #include "analysis/space/effects.h"
-#include "engine/piece/dependencies.h"
 
 // The whole report on a piece of music is read between edits, so unless a limit or --under says
 // otherwise, it gives a fact a few milliseconds and a verdict about a second. A silent piece's
@@ -15,21 +15,19 @@ enum {
     PACKED_FACT_MARKINGS = 50000,
     VERDICT_MARKINGS = 300000,
     GLANCE_MARKINGS = 10000,
-    FAILURE_MARKINGS = 20000,
+    FAILURE_MARKINGS = 5000,
     LARGE_NODES = 10000,
     BRIEF_RUN_STEPS = 2 * RUN_GLANCE_STEPS,
     RANDOM_RUN_STEPS = RUN_GLANCE_STEPS / 2, // it seldom loops, and is followed on if it may stop
     BRIEF_INVARIANT_STEPS = 2000000,
 };
 
-static bool makes_sound(const Piece *piece) {
-    for (size_t i = 0; i < piece->nets.count; i++) {
-        const Net *net = piece->nets.items[i];
-        for (uint32_t t = 0; t < net->transition_count; t++)
-            if (net->transitions[t].settings.emit || net->coloured)
-                return true;
-    }
-    return false;
+// Colours may be meant for a voice that is yet to be written.
+static bool may_be_music(const Piece *piece) {
+    bool coloured = false;
+    VEC_EACH (net, piece->nets)
+        coloured |= (*net)->coloured && (*net)->transition_count > 0;
+    return coloured || piece_makes_sound(piece);
 }
 
 static bool is_default_report(const CheckRequest *request) {
@@ -38,7 +36,7 @@ static bool is_default_report(const CheckRequest *request) {
 }
 
 static bool is_brief(const CheckRequest *request) {
-    return is_default_report(request) && makes_sound(request->piece);
+    return is_default_report(request) && may_be_music(request->piece);
 }
 
 // A state costs in proportion to its net, so past LARGE_NODES the same time buys fewer.
@@ -48,7 +46,8 @@ static size_t affordable_states(const Net *net, size_t states) {
 }
 
 Search findings_search(const Findings *findings, View view, bool for_fact) {
-    Search search = {findings->net, findings->store, view, .effort = findings->request->effort};
+    Search search = {findings->net, findings->store, view, .effort = findings->request->effort,
+                     .playing = findings->performance};
     if (for_fact && is_default_report(findings->request)) {
         search.effort.bytes = MIN_OF(search.effort.bytes, (size_t)FACT_MEGABYTES << 20);
         if (view == VIEW_PLAYED)
@@ -106,23 +105,13 @@ static bool cannot_die(const ViewFindings *view) {
     return view->explored && view->space.can_die == ANSWER_NO;
 }
 
-// Where the run is the only performance, it has said all.
-static bool has_other_performances(const Net *net) {
-    Indices heard = nets_heard_by(net);
-    bool other = net_has_choices(net);
-    VEC_EACH (source, heard)
-        other = other || has_other_performances(net->piece->nets.items[*source]);
-    VEC_FREE(heard);
-    return other;
-}
-
 // A search that has met a failure is made again for its trace.
 static void seek_failure(Findings *findings, const Failure *met) {
     const ViewFindings *played = &findings->views[VIEW_PLAYED];
     bool is_there = failure_is_fault(met, findings->net);
     if (findings->failing.answer == ANSWER_YES || (played->explored && played->space.complete) ||
         (findings->has_run && findings->run.fate == RUN_FAILED) ||
-        !(is_there || has_other_performances(findings->net)))
+        !(is_there || net_has_other_performances(findings->net)))
         return;
     Search search = findings_search(findings, VIEW_PLAYED, false);
     if (!is_there && !findings->request->limits_given)
@@ -147,9 +136,13 @@ static void judge_played(Findings *findings, Run *run) {
     if (findings->has_run && worth_following && !findings->run.runs_forever &&
         !effort_cancelled(&findings->request->effort))
         follow_run(findings, run, RUN_FULL_STEPS);
-    seek_failure(findings, played->explored && played->space.failure.failed
-                               ? &played->space.failure
-                               : &played->deadlock.failure);
+    // A plain search that found nothing has seen every state.
+    bool saw_all = played->deadlock.answer == ANSWER_NO && played->deadlock.markings > 0 &&
+                   played->deadlock.used == 0 && !net_is_fed(findings->net);
+    if (!saw_all)
+        seek_failure(findings, played->explored && played->space.failure.failed
+                                   ? &played->space.failure
+                                   : &played->deadlock.failure);
     Answer by_run = stuck_by_run(findings);
     if (by_run != ANSWER_UNKNOWN && played->deadlock.answer != ANSWER_YES)
         played->deadlock = (Verdict){.answer = by_run, .used = played->deadlock.used};
@@ -216,9 +209,13 @@ static void gather_whole_report(Findings *findings, Run *run) {
     if (run) {
         bool random = findings->net->rules.conflict == CONFLICT_RANDOM;
         follow_run(findings, run,
-                   random              ? RANDOM_RUN_STEPS
+                   random              ? RANDOM_RUN_STEPS / (request->summary ? 4 : 1)
                    : is_brief(request) ? BRIEF_RUN_STEPS
                                        : RUN_FULL_STEPS);
+    }
+    if (request->summary) {
+        judge_played(findings, run);
+        return;
     }
     if (run || request->view == VIEW_PLAYED) {
         explore_view(findings, VIEW_PLAYED);
@@ -257,11 +254,18 @@ static void judge_property(Findings *findings, const Property *property) {
     Question question = {findings_search(findings, property->view, false), property->formula,
                          property->dead_states_end, .forbidden = findings->request->forbidden,
                          .measure = request_measure(findings->request, findings->net)};
-    VEC_PUSH(findings->properties, (PropertyFindings){property, decide(&question)});
+    // A kept rule holds by construction. The full report still looks, in case that is at fault.
+    Verdict verdict =
+        property->kept && findings->request->summary ? (Verdict){0} : decide(&question);
+    if (property->kept && verdict.answer == ANSWER_UNKNOWN && !verdict.failure.failed)
+        verdict = (Verdict){.answer = ANSWER_YES, .markings = verdict.markings};
+    VEC_PUSH(findings->properties, (PropertyFindings){property, verdict});
 }
 
-Findings findings_gather(const CheckRequest *request, uint32_t net, Run *run) {
+Findings findings_gather(const CheckRequest *request, uint32_t net, Performance *performance) {
+    Run *run = performance ? performance_run(performance, net) : NULL;
     Findings findings = {.request = request,
+                         .performance = performance,
                          .net = request->piece->nets.items[net],
                          .store = store_new(request->piece->store)};
     VEC_EACH (property, request->properties)

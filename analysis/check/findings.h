@@ -6,6 +6,7 @@
 #include "analysis/report.h"
 #include "analysis/run_report.h"
 #include "analysis/soundness.h"
+#include "engine/piece/performance.h"
 
 typedef struct {
     bool explored, judged;
@@ -22,6 +23,7 @@ typedef struct {
 typedef struct {
     const CheckRequest *request;
     const Net *net;
+    Performance *performance; // NULL for a model
     Store *store;
     bool has_run, has_invariants, has_soundness;
     RunReport run;
@@ -34,8 +36,8 @@ typedef struct {
     VEC(PropertyFindings) properties;
 } Findings;
 
-// `run` is NULL for a model. The request and the run must outlive the findings.
-Findings findings_gather(const CheckRequest *request, uint32_t net, Run *run);
+// The request and the performance must outlive the findings.
+Findings findings_gather(const CheckRequest *request, uint32_t net, Performance *performance);
 void findings_free(Findings *findings);
 
 // Whether, and how, some order of firings gets stuck short of the final marking.

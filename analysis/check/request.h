@@ -10,11 +10,13 @@ typedef struct {
     View view;
     const Formula *formula;
     bool dead_states_end; // as in decide.h
+    bool kept;            // it is a `!keep` line
 } Property;
 
 typedef struct {
     Piece *piece;
     bool count, deadlock, sound, odds, formulas; // the questions asked; with none, the whole report
+    bool summary; // the whole report is to be the short one; see summary.h
     View view;
     bool view_given, limits_given;
     uint32_t only_net; // or NO_INDEX

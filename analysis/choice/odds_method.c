@@ -60,9 +60,13 @@ static Odds solve(const Piece *piece, uint32_t index, const Effort *effort) {
     return odds;
 }
 
+Odds odds_if_solvable(const Piece *piece, uint32_t net, const Effort *effort) {
+    return feeds_may_depend_on_seed(piece, net) ? (Odds){0} : solve(piece, net, effort);
+}
+
 Odds odds_of(const Piece *piece, uint32_t net, const Effort *effort) {
     assert(!piece->is_model);
-    Odds odds = feeds_may_depend_on_seed(piece, net) ? (Odds){0} : solve(piece, net, effort);
+    Odds odds = odds_if_solvable(piece, net, effort);
     if (!odds.known) {
         odds_free(&odds);
         odds = odds_sample(piece, net, SAMPLING_STEPS_MAX, effort);

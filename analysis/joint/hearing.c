@@ -149,7 +149,7 @@ void hearing_start(Joint *joint, const Member *member, Recording *past) {
     VEC_EACH (place, member->read_places)
         past->counts[*place] =
             MIN_OF(member->net->places[*place].initial_count, member->read_up_to[*place]);
-    if (!joint->search.playing)
+    if (!search_is_midway(&joint->search))
         return;
     Budget budget = {.steps_left = QUERY_STEPS_MAX};
     Query query = joint_query(joint, &budget);

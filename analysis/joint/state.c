@@ -102,12 +102,12 @@ static void take_up(Joint *joint, Member *member, MemberState *own) {
 JointState joint_state_start(Joint *joint) {
     JointState state = joint_state_new(joint);
     state.clock = (JointClock){search_start_time(&joint->search), .next = joint_horizon(joint)};
-    state.clock.ended = joint->search.playing && joint->hears_end &&
+    state.clock.ended = search_is_midway(&joint->search) && joint->hears_end &&
                         rat_valid(performance_ended_by(joint->search.playing, joint->search.from,
                                                        &(Budget){.steps_left = QUERY_STEPS_MAX}));
     for (size_t i = 0; i < joint->members.count; i++) {
         Member *member = joint->members.items[i];
-        if (joint->search.playing)
+        if (search_is_midway(&joint->search) && member->is_needed)
             take_up(joint, member, &state.members[i]);
         if (member->run)
             hearing_start(joint, member, &state.members[i].past);

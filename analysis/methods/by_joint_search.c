@@ -151,7 +151,7 @@ bool decide_jointly(const Question *question, Verdict *verdict) {
     }
     if (!search_is_joint(&search))
         return false;
-    assert(!search.start || search.playing);
+    assert(!search.start || search_is_midway(&search));
     if ((formula->kind == FORMULA_AND || formula->kind == FORMULA_OR) &&
         formula_is_temporal(formula))
         decide_operands(question, verdict);

@@ -56,7 +56,7 @@ static const char *reason_for_gaps(Space *space) {
     if (space->sampled_since)
         return space->sampled_since;
     if (space_is_complete(space))
-        return "some places grow without limit";
+        return "some places fill further than they were counted";
     return space_joint(space)->repeat.kind == REPEAT_UNKNOWN && space->stop != STOP_CANCELLED
                ? "a feed does not repeat"
                : stop_reason(space->stop);
@@ -79,6 +79,8 @@ SpaceReport report_fed(const ReportOptions *options) {
     mpz_set_ui(report.markings, space->count);
     mpz_set_ui(report.edges, space->edge_count);
     note_bounds(&report, space, all);
+    if (report.infinite)
+        report.reason = "some places grow without limit";
     if (!options->only_count)
         report_behaviour(&report, space);
     // A lead-in that is longer than it need be would hide a return to the start.

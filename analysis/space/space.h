@@ -30,7 +30,8 @@ typedef struct {
     Explorer *(*explorer_new)(Space *space);
     void *explorer_context;
     // Under `played`, a net that is fed or a formula that looks beyond its net is searched as a
-    // joint; see joint/joint.h. Such a search takes its start from `playing`, at the time `from`.
+    // joint; see joint/joint.h. It reads the runs of `playing`, or with NULL makes its own. If
+    // `from` is valid, it also takes its start from those, at that time.
     struct Performance *playing;
     Rat from;
     bool feeds_open;       // instead, a fed place may hold whatever a transition needs
@@ -42,8 +43,12 @@ static inline bool search_is_controlled(const Search *search) {
     return search->view == VIEW_PLAYED && search->net->controller;
 }
 
+static inline bool search_is_midway(const Search *search) {
+    return search->playing && rat_valid(search->from);
+}
+
 static inline Rat search_start_time(const Search *search) {
-    return search->playing ? search->from : RAT_ZERO;
+    return search_is_midway(search) ? search->from : RAT_ZERO;
 }
 
 // An edge that gave to a place which was already at its ceiling.

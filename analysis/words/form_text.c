@@ -2,9 +2,7 @@
 
 enum { NAMES_SHOWN = 32 };
 
-// The place whose section this firing plays, or NO_INDEX: under `timed`, the first that it holds
-// for a cycle or more.
-static uint32_t firing_section(const Net *net, const Firing *firing) {
+uint32_t firing_section(const Net *net, const Firing *firing) {
     const Transition *transition = &net->transitions[firing->transition];
     if (net->rules.timing != TIMING_TIMED || !transition->settings.duration ||
         rat_less(rat_sub(firing->span.end, firing->span.begin), RAT_ONE))

@@ -69,6 +69,10 @@ static void write_quiet_end(Text *out, const Trace *trace) {
 }
 
 void write_trace(Text *out, const Net *net, const Trace *trace) {
+    write_short_trace(out, net, trace, STEPS_SHOWN);
+}
+
+void write_short_trace(Text *out, const Net *net, const Trace *trace, size_t most) {
     size_t total = 0, seen = 0;
     VEC_EACH (step, trace->steps)
         total += !step_is_empty(step);
@@ -81,10 +85,10 @@ void write_trace(Text *out, const Net *net, const Trace *trace) {
                                                 : "");
         if (step_is_empty(step))
             continue;
-        if (seen < STEPS_SHOWN / 2 || total - seen <= STEPS_SHOWN / 2)
+        if (seen < most / 2 || total - seen <= most / 2)
             write_step(out, net, trace, step);
-        else if (seen == STEPS_SHOWN / 2)
-            text_format(out, "      … %zu more …\n", total - STEPS_SHOWN);
+        else if (seen == most / 2)
+            text_format(out, "      … %zu more …\n", total - most);
         seen++;
     }
     bool rests = trace->loop_length > 0;
@@ -119,17 +123,21 @@ static bool is_half_supplied(const Transition *transition, const Marking *markin
 }
 
 void write_waiting(Text *out, const Marking *marking) {
+    write_few_waiting(out, marking, WAITERS_SHOWN);
+}
+
+void write_few_waiting(Text *out, const Marking *marking, size_t most) {
     const Net *net = marking->net;
     size_t count = 0;
     for (int pass = 0; pass < 2; pass++)
         for (uint32_t t = 0; t < net->transition_count; t++) {
             const Transition *transition = &net->transitions[t];
-            if (is_half_supplied(transition, marking) == (pass == 1) || ++count > WAITERS_SHOWN)
+            if (is_half_supplied(transition, marking) == (pass == 1) || ++count > most)
                 continue;
             text_format(out, "    `%s` ", transition->name);
             write_obstacles(out, transition, (Supply){marking, marking, NULL});
             text_add(out, "\n");
         }
-    if (count > WAITERS_SHOWN)
-        text_format(out, "    and %zu more wait too\n", count - WAITERS_SHOWN);
+    if (count > most)
+        text_format(out, "    and %zu more wait too\n", count - most);
 }

@@ -5,8 +5,11 @@
 
 // A trace's steps, and the marking that they reach.
 void write_trace(Text *out, const Net *net, const Trace *trace);
+// The same, with only that many steps of a long one.
+void write_short_trace(Text *out, const Net *net, const Trace *trace, size_t most);
 // What each transition is waiting for in a dead marking.
 void write_waiting(Text *out, const Marking *marking);
+void write_few_waiting(Text *out, const Marking *marking, size_t most);
 
 // A list that is cut short when it is long. All zeros is an empty one.
 typedef struct {

@@ -3,6 +3,7 @@
 #include "app/terminal.h"
 #include "library/options/check_options.h"
 #include "views/check/json.h"
+#include "views/check/summary.h"
 #include "views/check/words.h"
 
 static ExitStatus check_piece(const Source *source, CheckRequest *request, bool json) {
@@ -13,7 +14,10 @@ static ExitStatus check_piece(const Source *source, CheckRequest *request, bool 
     if (json) {
         puts(report.items = examination_json(&examination));
     } else {
-        write_examination(&report, &examination);
+        if (request->summary)
+            write_summary(&report, &examination, source);
+        else
+            write_examination(&report, &examination);
         say(stdout, "%s", text_string(&report));
     }
     VEC_FREE(report);
@@ -41,7 +45,7 @@ static ExitStatus run_check(const Arguments *arguments) {
 const Command check_command = {
     .name = "check",
     .operands = "FILE [OPTIONS]",
-    .summary = "Find out whether a net can get stuck, and what else holds of it",
+    .summary = "Say how long a piece is, what can go wrong in it, and what else holds of its nets",
     .example = "petrichor check examples/first.petri --ctl 'AG !dead' --under orders",
     .options = check_options,
     .reads_piece = true,

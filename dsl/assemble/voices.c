@@ -25,6 +25,7 @@ static void push_voice(Loader *loader, const char *name, SourceSpan at, Value pa
 
 void add_voice(Loader *loader, const char *name, SourceSpan at, const Syntax *pattern) {
     Value value = BLACK;
+    loader->piece->has_play_lines = true;
     lower_pattern(loader, pattern, &value);
     size_t known = loader->voice_names.keys.count;
     if (key_set_add(&loader->voice_names, name, strlen(name)) < known)

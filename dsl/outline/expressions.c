@@ -10,7 +10,7 @@ bool function_takes_nodes(const char *function, size_t length, NameKind *kind) {
         {"gate", NAME_PLACE},        {"marked", NAME_PLACE},        {"empty", NAME_PLACE},
         {"has", NAME_PLACE},         {"only", NAME_TRANSITION},     {"except", NAME_TRANSITION},
         {"active", NAME_TRANSITION}, {"progress", NAME_TRANSITION}, {"enabled", NAME_TRANSITION},
-        {"firing", NAME_TRANSITION}};
+        {"firing", NAME_TRANSITION}, {"sounds", NAME_VOICE}};
     for (size_t i = 0; i < COUNT_OF(takers); i++) {
         if (strlen(takers[i].name) == length && memcmp(takers[i].name, function, length) == 0) {
             *kind = takers[i].kind;
@@ -157,10 +157,10 @@ static uint32_t outline_formula_name(Outliner *outliner, uint32_t at, uint32_t e
     if (stop <= at + 2u * quoted)
         return stop;
     SourceSpan name = {at + quoted, stop - at - 2u * quoted};
-    VEC_PUSH(outliner->nodes,
-             (NodeName){arena_format(&outliner->parser.arena, "%.*s", (int)name.length,
-                                     text + name.offset),
-                        name, text[stop] == '{', kind, NODE_USED, outliner->owner, NULL});
+    VEC_PUSH(outliner->nodes, (NodeName){arena_format(&outliner->parser.arena, "%.*s",
+                                                      (int)name.length, text + name.offset),
+                                         name, text[stop] == '{', kind, NODE_USED,
+                                         kind == NAME_VOICE ? NO_INDEX : outliner->owner, NULL});
     return stop;
 }
 

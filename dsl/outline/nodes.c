@@ -82,6 +82,26 @@ static void resolve_within_part(Outliner *outliner, const NodeName *node, uint32
     }
 }
 
+static void resolve(Outliner *outliner, const NodeName *node);
+
+// In a formula: `song.chorus`, or a net as its own voice. Returns whether the name starts so.
+static bool resolve_net_name(Outliner *outliner, const NodeName *node) {
+    uint32_t length = (uint32_t)word_length(node->name);
+    const char *name = arena_format(&outliner->parser.arena, "%.*s", (int)length, node->name);
+    uint32_t net = outliner_find(outliner, NAME_NET, NO_INDEX, name);
+    if (node->written || net == NO_INDEX ||
+        node->name[length] != (node->kind == NAME_VOICE ? '\0' : '.'))
+        return false;
+    outliner_mention(outliner, (SourceSpan){node->at.offset, length}, net, false);
+    NodeName rest = *node;
+    rest.name += length + 1;
+    rest.at = (SourceSpan){node->at.offset + length + 1, node->at.length - length - 1};
+    rest.owner = net;
+    if (node->kind != NAME_VOICE && rest.at.length > 0)
+        resolve(outliner, &rest);
+    return true;
+}
+
 static void resolve(Outliner *outliner, const NodeName *node) {
     Outline *outline = &outliner->outline;
     uint32_t stem_length = (uint32_t)word_length(node->name);
@@ -89,12 +109,14 @@ static void resolve(Outliner *outliner, const NodeName *node) {
     bool goes_on = node->computed || node->role == NODE_STEM || node->name[stem_length];
     uint32_t entity = goes_on ? *stem_of(outliner, node->owner, node->name) : NO_INDEX;
     bool by_stem = entity != NO_INDEX;
-    if (is_glob && !node->computed)
-        VEC_PUSH(outline->globs,
-                 (Glob){arena_format(&outline->arena, "%s", node->name), node->kind, node->owner});
     if (!by_stem && !node->computed && !is_glob)
         entity = (node->role == NODE_USED ? outliner_find : outliner_entity)(
             outliner, node->kind, node->owner, node->name);
+    if (entity == NO_INDEX && resolve_net_name(outliner, node))
+        return;
+    if (is_glob && !node->computed)
+        VEC_PUSH(outline->globs,
+                 (Glob){arena_format(&outline->arena, "%s", node->name), node->kind, node->owner});
     if (entity == NO_INDEX || outline->entities.items[entity].kind == NAME_NET)
         return;
     SourceSpan at = {node->at.offset, by_stem ? stem_length : node->at.length};

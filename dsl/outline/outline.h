@@ -65,5 +65,5 @@ void outline_free(Outline *outline);
 const Mention *outline_mention_at(const Outline *outline, uint32_t offset);
 uint32_t outline_owner_at(const Outline *outline, uint32_t offset);
 
-// Whether the function's arguments name places or transitions, and which.
+// Whether the function's arguments name places, transitions or voices, and which.
 bool function_takes_nodes(const char *function, size_t length, NameKind *kind);

@@ -45,6 +45,30 @@ void piece_add_blank_net(Piece *piece) {
     piece->nets.items[0]->piece = piece;
 }
 
+bool net_has_input(const Net *net) {
+    for (uint32_t p = 0; p < net->place_count; p++)
+        if (net->places[p].input)
+            return true;
+    return false;
+}
+
+bool net_makes_sound(const Net *net) {
+    bool sounds = false;
+    for (uint32_t t = 0; t < net->transition_count; t++)
+        sounds |= net->transitions[t].settings.emit != NULL;
+    for (const Place *place = net->places; place < net->places + net->place_count; place++)
+        for (uint32_t i = 0; i < place->initial_runs; i++)
+            sounds |= value_is(place->initial[i].colour, VALUE_PATTERN);
+    return sounds;
+}
+
+bool piece_makes_sound(const Piece *piece) {
+    bool sounds = piece->has_play_lines;
+    VEC_EACH (net, piece->nets)
+        sounds |= net_makes_sound(*net);
+    return sounds;
+}
+
 uint32_t piece_find_net(const Piece *piece, const char *name) {
     for (uint32_t i = 0; i < piece->nets.count; i++)
         if (strcmp(piece->nets.items[i]->name, name) == 0)

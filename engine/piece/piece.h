@@ -30,7 +30,8 @@ typedef struct Piece {
     VEC(const char *) sample_folders; // as written
     Rat cps, quantize;
     uint32_t end_net; // the net named by `!end`, or NO_INDEX
-    bool is_model;    // read from another tool's file: it has orders, but no run of its own
+    bool has_play_lines;
+    bool is_model; // read from another tool's file: it has orders, but no run of its own
     Store *store;
     Arena arena; // strings, expressions and formulas
 } Piece;
@@ -43,6 +44,12 @@ void piece_drop_buses(Piece *piece);
 
 // Gives a piece that has no net an empty one, which has ended, for formulas about its voices.
 void piece_add_blank_net(Piece *piece);
+
+bool net_has_input(const Net *net);
+// Whether it has an emit, or a token that is a pattern.
+bool net_makes_sound(const Net *net);
+// Whether one of its nets does, or it has a `play` line.
+bool piece_makes_sound(const Piece *piece);
 
 // NO_INDEX if there is none.
 uint32_t piece_find_net(const Piece *piece, const char *name);

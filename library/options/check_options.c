@@ -11,6 +11,7 @@ enum { DEFAULT_MEGABYTES_MAX = 4096, MEGABYTES_MAX = 1 << 24, THREADS_MAX = 256 
 
 const Option check_options[] = {
     {"--json", NULL, "one JSON document"},
+    {"--full", NULL, "the full report on each net, in place of the summary of a piece of music"},
     {"--deadlock", NULL, "ask only whether it can deadlock"},
     {"--count", NULL, "only count the markings and edges"},
     {"--sound", NULL, "ask only whether it is sound"},
@@ -121,7 +122,7 @@ static void take_own_checks(CheckRequest *request) {
         VEC_PUSH(request->properties,
                  (Property){arena_format(&piece->arena, "%zu", i + 1), check->text, check->net,
                             check->under_orders ? VIEW_ORDERS : VIEW_PLAYED, check->formula,
-                            false});
+                            .kept = check->kept});
     }
 }
 
@@ -147,6 +148,9 @@ bool request_read(CheckRequest *request, Piece *piece, const Arguments *argument
     };
     if (request_is_whole(request))
         take_own_checks(request);
+    request->summary = request_is_whole(request) && !piece->is_model && piece_makes_sound(piece) &&
+                       !argument(arguments, "--full") && !argument(arguments, "--json") &&
+                       !argument(arguments, "--under") && !argument(arguments, "--net");
     if (read_view(request, arguments) &&
         read_net(request, argument(arguments, "--net"), arguments->messages) &&
         read_reductions(request, argument(arguments, "--reduce"), arguments->messages) &&

@@ -14,7 +14,7 @@ static VoiceFate fate_in(const char *nets, const char *voices) {
     text_format(&text, "%s%s", nets, voices);
     Piece *piece = piece_from(text.items);
     Performance *performance = performance_new(piece);
-    VoiceFate *fates = voice_fates(performance, (Effort){.markings = 2000}), fate = fates[0];
+    VoiceFate *fates = voice_fates(performance, (Effort){.markings = 2000}, false), fate = fates[0];
     free(fates);
     performance_free(performance);
     piece_free(piece);

@@ -9,6 +9,9 @@ void write_examination(Text *out, const Examination *all);
 
 // The verdicts: a line or a few for each net, those with a fault first.
 void write_verdicts(Text *out, const Findings *nets, size_t count);
+// Single verdicts, without the net's name or the line's end.
+void write_played_verdict(Text *out, const Findings *findings);
+void write_failure_verdict(Text *out, const Findings *findings);
 // All the rest, or nothing if the verdict says it all.
 void write_details(Text *out, const Findings *findings);
 

@@ -19,13 +19,13 @@ static void write_other_orders(Text *out, const Findings *findings) {
     }
 }
 
-static void write_failure_verdict(Text *out, const Findings *findings) {
+void write_failure_verdict(Text *out, const Findings *findings) {
     text_format(out, "FAULT: %s makes an expression fail: %s",
                 findings->net->rules.conflict == CONFLICT_RANDOM ? "some seed" : "some performance",
                 findings->failing.failure.message);
 }
 
-static void write_played_verdict(Text *out, const Findings *findings) {
+void write_played_verdict(Text *out, const Findings *findings) {
     const Verdict *stuck = &findings->views[VIEW_PLAYED].deadlock;
     const RunReport *run = &findings->run;
     bool random = findings->net->rules.conflict == CONFLICT_RANDOM;

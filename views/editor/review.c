@@ -1,13 +1,14 @@
 #include "views/editor/review.h"
 
+#include "analysis/check/summary.h"
 #include "analysis/decide.h"
 #include "analysis/failing.h"
 #include "analysis/handover/handover.h"
 #include "analysis/words/run_text.h"
-#include "audio/voices/note.h"
+#include "analysis/words/trace_text.h"
+#include "analysis/words/voice_text.h"
 #include "dsl/load.h"
 #include "live/transport.h"
-#include "views/check/words.h"
 #include "views/editor/sounds.h"
 
 #include <time.h>
@@ -22,7 +23,7 @@ typedef struct {
 
 static const ReviewLimits GLANCE = {RUN_GLANCE_STEPS / 4, 2000, 1, 0.05};
 static const ReviewLimits THOROUGH = {RUN_FULL_STEPS / 4, 500000, 16, 3};
-enum { CHECK_BYTES = 128 << 20, FAILURE_MARKINGS = 20000, NAMES_SHOWN = 4 };
+enum { CHECK_BYTES = 128 << 20, FAILURE_MARKINGS = 5000, NAMES_SHOWN = 4 };
 
 typedef struct {
     Review *review;
@@ -116,19 +117,25 @@ static void remark_on_left_out(const Reviewer *reviewer, const RunReport *report
         text_format(&spot->names, never ? " never fire%s%s%s" : " fire%s only before the loop%s%s",
                     s, net->rules.conflict == CONFLICT_RANDOM ? " with this seed" : "",
                     open ? ", unless the net is poked" : "");
+        // One seed's song is expected to leave some roads untaken.
+        bool is_a_take = net->rules.conflict == CONFLICT_RANDOM && report->fate == RUN_ENDED;
+        bool is_dead = never && !open && !is_a_take;
         Remark *made =
-            remark(reviewer, never && !open ? REMARK_WARNING : REMARK_NOTE, spot->at, &spot->names);
+            remark(reviewer, is_dead ? REMARK_WARNING : REMARK_NOTE, spot->at, &spot->names);
         if (made)
-            made->dims = never && !open && spot->left_out == spot->made;
+            made->dims = is_dead && spot->left_out == spot->made;
     }
     key_set_free(&offsets);
     VEC_FREE(spots);
 }
 
+static SourceSpan span_of_net(const Net *net) {
+    return net->at.length > 0 || net->transition_count == 0 ? net->at : net->transitions[0].at;
+}
+
 static void remark_on_run(const Reviewer *reviewer, const RunReport *report) {
     const Net *net = report->net;
-    SourceSpan at =
-        net->at.length > 0 || net->transition_count == 0 ? net->at : net->transitions[0].at;
+    SourceSpan at = span_of_net(net);
     Text fate = {0}, message = {0}, growing = {0};
     write_run_fate(&fate, report, reviewer->piece->cps);
     if (report->fate == RUN_STUCK || report->fate == RUN_FAILED) {
@@ -149,7 +156,27 @@ static void remark_on_run(const Reviewer *reviewer, const RunReport *report) {
 static Search search_of(const Reviewer *reviewer, const Net *net, View view) {
     Effort effort = {.bytes = CHECK_BYTES, .cancel = reviewer->cancel};
     return (Search){net, store_new(reviewer->piece->store), view,
-                    .effort = effort_at_most(effort, reviewer->limits->markings)};
+                    .effort = effort_at_most(effort, reviewer->limits->markings),
+                    .playing = reviewer->performance};
+}
+
+static void review_sticking(const Reviewer *reviewer, const Net *net) {
+    if (!net_has_other_performances(net) || !has_time(reviewer))
+        return;
+    Search search = search_of(reviewer, net, VIEW_PLAYED);
+    Verdict stuck = decide(&(Question){search, .formula = &CAN_GET_STUCK});
+    if (stuck.answer == ANSWER_YES) {
+        Text message = {0};
+        text_format(&message, "`%s` gets stuck in another performance\n", net->name);
+        write_performer(&message, &stuck);
+        if (stuck.trace.exists) {
+            write_trace(&message, net, &stuck.trace);
+            write_waiting(&message, &stuck.trace.reached);
+        }
+        remark(reviewer, REMARK_WARNING, span_of_net(net), &message);
+    }
+    verdict_free(&stuck);
+    store_free(search.store);
 }
 
 static void review_other_performances(const Reviewer *reviewer, const Net *net) {
@@ -183,6 +210,8 @@ static void review_net(const Reviewer *reviewer, size_t net) {
     remark_on_run(reviewer, &report);
     if (report.fate != RUN_FAILED)
         review_other_performances(reviewer, report.net);
+    if (report.fate != RUN_FAILED && report.fate != RUN_STUCK)
+        review_sticking(reviewer, report.net);
     run_report_free(&report);
 }
 
@@ -214,12 +243,8 @@ static void review_check(const Reviewer *reviewer, const Check *check) {
 
 static void review_sound(const Reviewer *reviewer, Sounds *sounds, const Event *event,
                          SourceSpan voice) {
-    ControlSet controls;
-    controls_read(event->value, &controls);
-    const char *name = note_sound(&controls).name;
     Text message = {0};
-    if (name && !controls_go_elsewhere(&controls) &&
-        sounds_explain_once(sounds, controls_text(&controls, CONTROL_BANK, NULL), name, &message))
+    if (sounds_explain_once(sounds, event, &message))
         remark(reviewer, REMARK_NOTE, event->at.length > 0 ? event->at : voice, &message);
 }
 
@@ -247,6 +272,22 @@ static void review_voice(const Reviewer *reviewer, Sounds *sounds, size_t voice)
     }
 }
 
+// Too slow for a glance.
+static void review_voice_fates(const Reviewer *reviewer) {
+    const Piece *piece = reviewer->piece;
+    if (reviewer->limits != &THOROUGH || !piece_makes_sound(piece) || !has_time(reviewer))
+        return;
+    VoiceFate *fates = summary_voices(
+        reviewer->performance, (Effort){.bytes = CHECK_BYTES, .cancel = reviewer->cancel}, false);
+    for (size_t voice = 0; voice < piece->voices.count; voice++) {
+        Text message = {0};
+        if (write_voice_trouble(&message, piece, voice, &fates[voice]))
+            remark(reviewer, fates[voice].sounds == ANSWER_NO ? REMARK_WARNING : REMARK_NOTE,
+                   piece->voices.items[voice].at, &message);
+    }
+    free(fates);
+}
+
 void review_behaviour(Review *review, const Version *compiled, bool thorough,
                       const atomic_bool *cancel) {
     const Piece *piece = compiled->source.piece;
@@ -262,6 +303,8 @@ void review_behaviour(Review *review, const Version *compiled, bool thorough,
         review_voice(&reviewer, &sounds, voice);
     sounds_close(&sounds);
     VEC_EACH (check, piece->checks)
-        review_check(&reviewer, check);
+        if (!check->kept)
+            review_check(&reviewer, check);
+    review_voice_fates(&reviewer);
     performance_free(reviewer.performance);
 }

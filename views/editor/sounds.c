@@ -1,5 +1,7 @@
 #include "views/editor/sounds.h"
 
+#include "audio/voices/note.h"
+
 #include <stdio.h>
 
 // A pattern can make up names without end.
@@ -40,7 +42,13 @@ static bool may_exist(Sounds *sounds, const char *name) {
     return bank_is_found(&source) || source.needs_font;
 }
 
-bool sounds_explain_once(Sounds *sounds, const char *bank, const char *name, Text *message) {
+bool sounds_explain_once(Sounds *sounds, const Event *event, Text *message) {
+    ControlSet controls;
+    controls_read(event->value, &controls);
+    const char *name = note_sound(&controls).name,
+               *bank = controls_text(&controls, CONTROL_BANK, NULL);
+    if (!name || controls_go_elsewhere(&controls))
+        return false;
     char whole[FAILURE_MESSAGE_MAX];
     snprintf(whole, sizeof whole, "%s%s%s", bank ? bank : "", bank ? "_" : "", name);
     size_t asked = sounds->asked.keys.count;

@@ -3,6 +3,7 @@
 #include "audio/banks/catalogue.h"
 #include "dsl/source.h"
 #include "engine/base/key_set.h"
+#include "engine/pattern/pattern.h"
 
 typedef struct {
     Catalogue catalogue;
@@ -17,6 +18,6 @@ void sounds_close(Sounds *sounds);
 // `detail` is the kit's description, or the folder's path.
 void sounds_each(Sounds *sounds, void (*visit)(void *context, const char *name, const char *detail),
                  void *context);
-// The first time that it is asked about a name that no sound has, appends a message and is true.
-// `bank` may be NULL.
-bool sounds_explain_once(Sounds *sounds, const char *bank, const char *name, Text *message);
+// The first time that it is asked about an event whose sound does not exist, appends a message and
+// is true.
+bool sounds_explain_once(Sounds *sounds, const Event *event, Text *message);

@@ -127,6 +127,11 @@ class PartialSearch(unittest.TestCase):
         self.assertEqual(judged("refute", "orders: AX empty(b.*)", False)["trace"], [["go.0"]])
         judged("refute", "orders: !AX empty(b.*)", True)
 
+    def test_what_reduces_a_formula_reduces_its_negation(self):
+        text = "!timing timed\nfor n in [7, 11, 13, 17, 19, 23] { ring r{n}(1, n) : bd }\n"
+        for formula, status in (("AG AF firing(r7.0.go)", 0), ("!AG AF firing(r7.0.go)", 1)):
+            last_net(text, "--ctl", formula, "--budget", "500", status=status)
+
 
 if __name__ == "__main__":
     unittest.main()

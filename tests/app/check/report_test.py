@@ -29,17 +29,17 @@ class Words(unittest.TestCase):
                 ([TWO_STEP], 0, "never gets stuck, as played or in any order"),
                 (["-e", guarded, "--deadlock", "--budget", 50], 3,
                  "unknown: the search reached its budget")]:
-            self.assertIn(words, report(*arguments, status=status).splitlines()[0])
+            self.assertIn(words, report(*arguments, "--full", status=status).splitlines()[0])
 
     def test_a_fault_comes_before_all_that_is_well(self):
         text = "#petri a\nring k(3, 8) : bd\n#petri b\n!check true\np : 1\np -[ t ]-> q\n"
         self.assertRegex(report("-e", text, status=1), "^b: FAULT: this run gets stuck")
 
     def test_it_tells_the_policy_from_the_net(self):
-        starved = report(PHILOSOPHERS, "-D", "polite=true")
+        starved = report(PHILOSOPHERS, "-D", "polite=true", "--full")
         self.assertIn("not by the net: grab.4, eat.4, done.4", starved)
         self.assertIn("With `!conflict round-robin`", starved)
-        blocked = report(PIECES / "blocked.petri", status=1)
+        blocked = report(PIECES / "blocked.petri", "--full", status=1)
         self.assertIn("`blocked` cannot fire in any order: `armed` always holds enough", blocked)
         self.assertIn("cannot see the read and inhibitor arcs of: blocked", blocked)
 

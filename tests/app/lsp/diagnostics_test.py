@@ -67,6 +67,15 @@ class Diagnostics(ServedCase):
         self.remark(piece("fed-false-failure") + "!check AG AF<=1/8 sounds(*)\n", "check fails")
         self.assertEqual(len(self.client.diagnostics()), 1)
 
+    def test_voices_and_other_seeds_get_what_check_says_of_them(self):
+        song = ("#petri s\n!timing timed\na : 1\na -[ t @2 ]-> b -[ u @1 ]-> b\nplay k = 'bd'\n"
+                "play x = 'cp'.mask(s.gate('a')).mask(s.gate('b'))\n"
+                "play y = 'hh'.mask(s.gate('a'))")
+        self.assertEqual(self.remark(song, "`x` can never sound"), (WARNING, "x"))
+        self.assertEqual(self.remark(song, "silent for good, after cycle 1"), (NOTE, "y"))
+        rare = "!conflict random\na : 1\na -[ t w=1000000 : bd ]-> b -[ u ]-> b\na -[ v ]-> c\n"
+        self.assertEqual(self.remark(rare, "gets stuck in another performance")[0], WARNING)
+
     def test_what_a_glance_misses_is_found_when_the_typing_pauses(self):
         text = "n : 0\nk : 20000\nk -[ t : bd ]-> n\n!final 20000*n\n!check AG tokens(n) < 19999\n"
         self.assertEqual(self.remark(text, "this check fails")[0], ERROR)
