@@ -157,6 +157,11 @@ EditCheck edit_check(const Trial *trial, const Trial *unedited, Effort effort) {
     const Piece *piece = trial->version->source.piece;
     EditCheck result = {.finished = true};
     VEC_EACH (check, piece->checks) {
+        // Its deadlines run from when they began, not from now, and loading has made sure of it.
+        if (check->kept) {
+            text_format(&result.verdict, "%s: is kept\n", check->text);
+            continue;
+        }
         Text witness = {0};
         Answer answer = decide_check(trial, check, FROM_THE_TRIAL, effort, &witness);
         if (answer == ANSWER_NO)

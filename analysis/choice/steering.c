@@ -115,8 +115,7 @@ void steering_apply(const SteeredRoute *route, State *state) {
     state->route.count = 0;
     for (size_t i = route->firings.count; i-- > 0;) {
         const RouteFiring *firing = &route->firings.items[i];
-        if (firing->chosen)
-            VEC_PUSH(state->route, (SteeredTurn){firing->at, firing->round, firing->transition});
+        VEC_PUSH(state->route, (SteeredTurn){firing->at, firing->round, firing->transition});
     }
 }
 

@@ -171,6 +171,24 @@ static bool solve_by_elimination(const MarkovChain *chain, const double *mass, d
     return solved;
 }
 
+// Iteration gives up early when, at its present pace, the budget would not be enough.
+typedef struct {
+    size_t sweeps;
+    double error; // when it was last looked at
+} Pace;
+
+static bool can_afford_sweep(SolverBudget *budget, Pace *pace, size_t cost, double error,
+                             double wanted) {
+    enum { SWEEPS_BETWEEN_LOOKS = 16, COST_WORTH_SAVING = 1000000 };
+    if (++pace->sweeps % SWEEPS_BETWEEN_LOOKS == 0 && cost > COST_WORTH_SAVING) {
+        double looks_left = (double)budget->steps_left / (double)(cost * SWEEPS_BETWEEN_LOOKS);
+        if (pace->error > 0 && error * pow(error / pace->error, 2 * looks_left) > wanted)
+            return false;
+        pace->error = error;
+    }
+    return spend(budget, cost);
+}
+
 // Moves the mass that waits at each state one step on, and counts it as visits there.
 static double sweep(const MarkovChain *chain, double *waiting, double *visits) {
     for (uint32_t i = 0; i < chain->ends.count; i++) {
@@ -197,11 +215,13 @@ bool chain_visits(const MarkovChain *chain, double *mass, SolverBudget *budget) 
         total += mass[i];
         mass[i] = 0;
     }
-    bool solved = false;
-    while (!solved && spend(budget, chain->steps.count + count))
-        solved = sweep(chain, waiting, mass) <= RESIDUE_MAX * total;
+    Pace pace = {0};
+    double left = 1;
+    while (left > RESIDUE_MAX &&
+           can_afford_sweep(budget, &pace, chain->steps.count + count, left, RESIDUE_MAX))
+        left = sweep(chain, waiting, mass) / total;
     free(waiting);
-    return solved;
+    return left <= RESIDUE_MAX;
 }
 
 // One sweep of the long run. Some of the mass sits it out, or a chain with a period would never
@@ -232,19 +252,20 @@ bool chain_stationary(const MarkovChain *chain, double *visits, SolverBudget *bu
     first[0] = 1;
     for (size_t i = 0; i < count; i++)
         second[i] = 1 / (double)count;
-    bool solved = false;
-    double *before = NEW(double, count);
-    while (!solved && spend(budget, 2 * chain->steps.count + 4 * count)) {
+    Pace pace = {0};
+    double *before = NEW(double, count), apart = 1;
+    while (apart > DISAGREEMENT_MAX &&
+           can_afford_sweep(budget, &pace, 2 * chain->steps.count + 4 * count, apart,
+                            DISAGREEMENT_MAX)) {
         sweep_lazily(chain, first, resting, visits);
         sweep_lazily(chain, second, resting, other);
-        double apart = 0;
+        apart = 0;
         for (size_t i = 0; i < count; i++) {
             apart += fabs(visits[i] - other[i]) + fabs(visits[i] - before[i]);
             before[i] = visits[i];
         }
-        solved = apart <= DISAGREEMENT_MAX;
     }
     free(before);
     free(room);
-    return solved;
+    return apart <= DISAGREEMENT_MAX;
 }

@@ -45,6 +45,11 @@ static void add_subnet(State *whole, Stepper *stepper, const Subnet *subnet, con
         whole->last_fired[subnet->transitions[t]] = state->last_fired[t];
     }
     whole->stamps = MAX_OF(whole->stamps, state->stamps);
+    if (whole->timers)
+        memcpy(whole->timers, state->timers, whole->net->controller->rule_count * sizeof(Rat));
+    VEC_EACH (turn, state->route)
+        VEC_PUSH(whole->route,
+                 (SteeredTurn){turn->at, turn->round, subnet->transitions[turn->transition]});
     VEC_EACH (due, state->dues) {
         VEC_PUSH(stepper->deferred, *due);
         VEC_LAST(stepper->deferred).index =
@@ -65,6 +70,7 @@ State run_state_joined(const RunState *frozen, Rat time, Store *store) {
             add_subnet(&whole, &stepper, &frozen->subnets->items[i],
                        &frozen->openings[i].cursor.state);
     state_end_round(&whole, &stepper);
+    whole.now = time;
     state_advance(&whole, &stepper, net_first_instant(net, time));
     stepper_free(&stepper);
     return whole;

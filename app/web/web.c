@@ -99,8 +99,8 @@ static HttpAnswer answer_walk(Web *web, const HttpRequest *request) {
 
 // Nothing here evaluates text, reads a file or ends the set.
 static bool page_may(const char *verb) {
-    static const char *const VERBS[] = {"inject", "remove", "fire",  "mute",  "unmute",
-                                        "solo",   "unsolo", "pause", "resume"};
+    static const char *const VERBS[] = {"inject", "remove", "fire",   "steer", "mute",
+                                        "unmute", "solo",   "unsolo", "pause", "resume"};
     for (size_t i = 0; verb && i < COUNT_OF(VERBS); i++)
         if (strcmp(VERBS[i], verb) == 0)
             return true;

@@ -76,6 +76,7 @@ void apply_setting(Loader *loader, const Setting *setting);
 // variables.c: for the transition in the loader's context.
 bool variable_use(Loader *loader, const Syntax *name, Expr *result);
 bool variable_count(Loader *loader, const Syntax *call, Expr *result);
+bool variable_knob(Loader *loader, const Syntax *call, Expr *result);
 // What an input, read or inhibitor arc matches. `binds` is false for an inhibitor.
 bool lower_match(Loader *loader, const Syntax *colour, bool binds, Expr *result);
 // Checks that what is used is bound, and gives the transition its slots.

@@ -86,7 +86,10 @@ static bool read_line(RuleReader *reader, const Net *net, const Check *check) {
             return load_error(loader, check->at,
                               "this rule cannot be kept: the net has no say in what comes into "
                               "`%s`, which is %s",
-                              place->name, place->input ? "an !input" : "fed");
+                              place->name,
+                              place->knob    ? "a knob"
+                              : place->input ? "an !input"
+                                             : "fed");
     if (check->under_orders)
         return load_error(loader, check->at, "a rule is kept as the net is played; drop `orders:`");
     if (formula_spans_nets(check->formula) ||

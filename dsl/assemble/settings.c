@@ -68,7 +68,10 @@ static const Expr **field_of(Settings *settings, SettingKind kind) {
 
 static void set_expression(Loader *loader, const Setting *setting) {
     Expr expr;
-    if (!lower(loader, &setting->value, &expr) || !suits(loader, setting, &expr))
+    loader->context.reads_knobs = setting->kind == SETTING_GUARD || setting->kind == SETTING_WEIGHT;
+    bool lowered = lower(loader, &setting->value, &expr);
+    loader->context.reads_knobs = false;
+    if (!lowered || !suits(loader, setting, &expr))
         return;
     const Expr **field = field_of(current_settings(loader), setting->kind);
     if (!*field)

@@ -1,6 +1,8 @@
 // A transition's slots. Its lines may come in any order, so a name can be used before the arc that
 // binds it is seen, and is checked only when the net is complete.
 #include "dsl/assemble/draft.h"
+#include "engine/net/knobs.h"
+#include "engine/pattern/pattern.h"
 
 static bool same_variable(const Variable *a, const Variable *b) {
     if (a->counted_place && b->counted_place)
@@ -52,6 +54,28 @@ bool variable_count(Loader *loader, const Syntax *call, Expr *result) {
         return wrong_value(loader, argument->at, "a place's name", "text in single quotes", name);
     Variable wanted = {.counted_place = value_string(name), .used_at = argument->at};
     return find_or_add(loader, wanted, call->at, result) != NULL;
+}
+
+bool variable_knob(Loader *loader, const Syntax *call, Expr *result) {
+    Draft *draft = loader->context.draft;
+    int64_t knob;
+    if (!draft->section)
+        return load_error(loader, call->at, "a knob cannot be read inside a part");
+    if (!lower_whole(loader, &call->items[1], "a knob's number", 0, KNOB_COUNT - 1, &knob))
+        return false;
+    const char *name = arena_format(&loader->scratch, "cc(%d)", (int)knob);
+    name = value_string(store_string(loader->piece->store, name));
+    uint32_t index = draft_place(loader, draft, name, call->at);
+    if (index == NO_INDEX)
+        return false;
+    Place *place = builder_edit_place(draft->builder, index);
+    place->input = true;
+    place->knob = (uint8_t)(knob + 1);
+    Expr parts[2] = {[1] = expr_constant(loader, value_int(KNOB_STEPS), NOWHERE)};
+    return find_or_add(loader, (Variable){.counted_place = name, .used_at = call->at}, call->at,
+                       parts) &&
+           fold(loader, (Expr){.kind = EXPR_OPERATOR, .op = OP_DIV, .at = call->at}, parts, 2,
+                result);
 }
 
 static bool bind_name(Loader *loader, const Syntax *name, bool binds, Expr *result) {

@@ -219,6 +219,9 @@ bool lower_call(Loader *loader, const Syntax *call, Expr *result) {
     const Symbol *symbol = call->items[0].symbol;
     if (call->kind == SYNTAX_CALL && strcmp(symbol->name, "tokens") == 0 && !symbol->global)
         return variable_count(loader, call, result);
+    if (call->kind == SYNTAX_CALL && strcmp(symbol->name, "cc") == 0 && call->count == 2 &&
+        loader->context.draft && loader->context.reads_knobs && !find_definition(loader, symbol))
+        return variable_knob(loader, call, result);
     Operands operands = {NEW(Expr, call->count), call->count - 1, call->kind == SYNTAX_METHOD,
                          call->at};
     const Function *spreader = spreader_of(loader, call, 1 + (size_t)operands.has_subject);

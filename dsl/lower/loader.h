@@ -71,6 +71,7 @@ typedef struct {
     Draft *draft;                // set only within a transition's expression
     uint32_t transition;
     bool sees_variables; // the transition's; a function that it calls does not
+    bool reads_knobs;    // cc(n) is a number here, and not a signal
 } Context;
 
 typedef struct {

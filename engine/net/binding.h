@@ -15,14 +15,19 @@ typedef VEC(Tokens) TokenList;
 // For qsort: by place, then colour.
 int tokens_in_order(const void *left, const void *right);
 
+// A bit for each value of a knob.
+typedef unsigned __int128 KnobValues;
+
 typedef struct {
     uint32_t transition;
     Value *slots;
     TokenList taken;     // by input arcs, in their order
     TokenList discarded; // by reset arcs
     TokenList given;
-    bool needs_outside;  // it fires only if an open place happens to allow it
-    const Marking *aged; // if a model's rule lets time pass first, the marking then; else NULL
+    bool needs_outside;     // it fires only if an open place happens to allow it
+    const Marking *aged;    // if a model's rule lets time pass first, the marking then; else NULL
+    uint8_t knob;           // as in a place, if all that it needs from outside is that this knob
+    KnobValues knob_values; // has one of these values
 } Binding;
 
 // Scratch space for finding bindings. Set the first three fields and zero the rest.

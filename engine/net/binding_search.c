@@ -3,6 +3,7 @@
 #include "engine/base/encoding.h"
 #include "engine/net/binding.h"
 #include "engine/net/enabling.h"
+#include "engine/net/knobs.h"
 #include "engine/net/outputs.h"
 
 #include <assert.h>
@@ -177,13 +178,6 @@ static bool choose_any(BindingSearch *search, const Arc *arc) {
     return complete(search);
 }
 
-static bool mentions_slot(const Expr *expr, uint32_t slot) {
-    for (uint32_t i = 0; i < expr->operand_count; i++)
-        if (mentions_slot(&expr->operands[i], slot))
-            return true;
-    return expr->kind == EXPR_SLOT && expr->slot == slot;
-}
-
 // Whether the arc only names its colour, and nothing that decides the firing looks at that name.
 static bool colour_is_idle(const BindingSearch *search, const Arc *arc) {
     const Transition *transition = search->transition;
@@ -192,10 +186,10 @@ static bool colour_is_idle(const BindingSearch *search, const Arc *arc) {
     for (const Arc *other = transition->arcs;
          other < transition->arcs + transition->first_arc[ARC_RESET]; other++)
         if (other != arc && other->colour && !arc_is_outside(search->binder, other) &&
-            mentions_slot(other->colour, arc->colour->slot))
+            expr_mentions_slot(other->colour, arc->colour->slot))
             return false;
     return !transition->settings.guard ||
-           !mentions_slot(transition->settings.guard, arc->colour->slot);
+           !expr_mentions_slot(transition->settings.guard, arc->colour->slot);
 }
 
 static Match match_colour(BindingSearch *search, const Arc *arc, Value colour, Value *slots) {
@@ -239,10 +233,13 @@ static bool has_unbound(const BindingSearch *search, const Value *slots) {
 }
 
 // A condition on what an open place holds is one more thing that the transition may find there.
-static Match guard_allows(BindingSearch *search, const Expr *guard, const Value *slots) {
+static Match guard_allows(BindingSearch *search, const Expr *guard, Value *slots) {
     Binding *binding = &search->binder->binding;
     if (search->binder->exploring && has_unbound(search, slots) &&
         expr_needs_unbound(guard, slots)) {
+        Match match;
+        if (knob_guard_allows(search->binder, guard, slots, !search->visit, &match))
+            return match;
         if (guard->kind == EXPR_AND) {
             Match first = guard_allows(search, &guard->operands[0], slots);
             return first == MATCH_YES ? guard_allows(search, &guard->operands[1], slots) : first;
@@ -250,6 +247,7 @@ static Match guard_allows(BindingSearch *search, const Expr *guard, const Value 
         bool counts_outside = false;
         ARCS_EACH (arc, search->transition, ARC_COUNT)
             counts_outside |= arc_is_outside(search->binder, arc);
+        binding->knob = counts_outside ? 0 : binding->knob;
         if ((binding->needs_outside |= counts_outside))
             return MATCH_YES;
     }
@@ -264,6 +262,7 @@ static bool judge(BindingSearch *search, Value *slots, bool match_again) {
     Match verdict = MATCH_YES;
     binder->binding.slots = slots;
     binder->binding.needs_outside = search->needs_outside;
+    binder->binding.knob = 0;
     for (size_t i = 0;
          match_again && i < binder->picks.count && verdict != MATCH_NO && verdict != MATCH_FAILED;
          i++)

@@ -34,6 +34,7 @@ typedef struct {
     int64_t capacity;
     int64_t final_count;
     bool input;                  // a performer pokes it
+    uint8_t knob;                // if it stands for a knob, one more than its number; see knobs.h
     Value feed;                  // a pattern whose onsets drop tokens here, or BLACK
     bool coloured;               // it may ever hold anything but black tokens
     bool colours_read;           // some arc takes or matches its colours

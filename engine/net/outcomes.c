@@ -4,6 +4,7 @@
 
 #include "engine/base/encoding.h"
 #include "engine/net/conflicts.h"
+#include "engine/net/knobs.h"
 #include "engine/net/regions.h"
 
 // A race with more partial orders than this, or more choices in a row, is too large to list.
@@ -11,15 +12,17 @@ enum { RACE_NODES_MAX = 200000, RACE_DEPTH_MAX = 500 };
 // In steps of a budget.
 enum { RACE_NODE_COST = 16 };
 
-typedef enum { UNTRIED, PASSED, FIRED } TurnStatus;
+typedef enum { UNTRIED, PASSED, FIRED, DECLINED /* by the outside */ } TurnStatus;
 
 typedef struct {
     uint32_t transition, group, position;
     bool loses; // it has no weight, so it goes after every rival that has
     double weight;
+    uint8_t knob; // these two as in its binding
+    KnobValues knob_values;
 } Entrant;
 
-// One choice in the race, between two entries of its `seen`.
+// One choice in the race. Its ends are half-finished rounds or outcomes, by their `node` numbers.
 typedef struct {
     uint32_t from, to;
     double chance;
@@ -34,23 +37,32 @@ typedef struct {
     bool random, resets, branched, outside_could_fire;
     KeySet seen;
     Bytes key;
-    uint32_t last_key;       // the number of the key that was looked up last
+    Indices nodes; // the number of each entry of `seen`
+    uint32_t node_count;
     bool restricted, barred; // the controller has a say; it has ruled an outcome out
     size_t visits;
+    // The firings of an outcome that no other can equal, being the first choice's and no more; or
+    // 0.
+    size_t unique_firings;
+    RaceLink link; // the choice in hand, which has yet to lead anywhere
     // When weighing. A link comes after all those that lead on from it.
     Chances *chances;
     VEC(RaceLink) links;
-    Indices visited;  // the outcomes' keys
-    uint32_t partial; // the key of the half-finished round in hand
+    Indices visited; // the outcomes' nodes
 } Race;
 
 static bool has_failed(const Race *race) {
     return stepper_failure(race->stepper)->failed;
 }
 
+// Points the link in hand at the key's node.
 static bool key_is_new(Race *race) {
-    size_t known = race->seen.keys.count;
-    return (race->last_key = key_set_add(&race->seen, race->key.items, race->key.count)) == known;
+    uint32_t entry = key_set_add(&race->seen, race->key.items, race->key.count);
+    bool is_new = entry == race->nodes.count;
+    if (is_new)
+        VEC_PUSH(race->nodes, race->node_count++);
+    race->link.to = race->nodes.items[entry];
+    return is_new;
 }
 
 // The order of two firings shows in the colours that they move, and in what a reset finds left.
@@ -122,9 +134,9 @@ static bool move_on(const Race *race, State *state, Outcome *outcome) {
     return true;
 }
 
-static void note_link(Race *race, uint32_t to, double chance) {
+static void note_link(Race *race, RaceLink link) {
     if (race->chances)
-        VEC_PUSH(race->links, (RaceLink){race->partial, to, chance});
+        VEC_PUSH(race->links, link);
 }
 
 static bool offer(Race *race, State *state, const uint8_t *progress, Outcome *outcome) {
@@ -132,12 +144,15 @@ static bool offer(Race *race, State *state, const uint8_t *progress, Outcome *ou
     if (race->restricted && (outcome->seen.broken || !monitor_is_winning(state, stepper)))
         return race->barred = true;
     if (race->branched) {
-        bool is_new = is_new_outcome(race, state, progress);
-        note_link(race, race->last_key, 1);
+        bool is_unique = race->unique_firings > 0 && outcome->fired_count == race->unique_firings;
+        if (is_unique)
+            race->link.to = race->node_count++;
+        bool is_new = is_unique || is_new_outcome(race, state, progress);
+        note_link(race, race->link);
         if (!is_new)
             return true;
         if (race->chances)
-            VEC_PUSH(race->visited, race->last_key);
+            VEC_PUSH(race->visited, race->link.to);
     }
     race->visits++;
     return race->visit(race->context, outcome);
@@ -179,14 +194,25 @@ static bool may_be_unblocked(const Net *net, const Entrant *entrant) {
 
 typedef struct {
     uint32_t entrant;
-    bool fires;
+    bool fires, declined;
 } Choice;
 typedef VEC(Choice) Choices;
+
+// A knob has one value for the whole round, so who has fired, and who has not, narrows it down.
+static KnobValues knob_values_left(const Race *race, const uint8_t *progress, uint8_t knob) {
+    KnobValues left = EVERY_KNOB_VALUE;
+    for (size_t i = 0; i < race->entrants.count; i++) {
+        const Entrant *entrant = &race->entrants.items[i];
+        if (entrant->knob == knob && progress[i] >= FIRED)
+            left &= progress[i] == FIRED ? entrant->knob_values : ~entrant->knob_values;
+    }
+    return left;
+}
 
 // What can happen next in the group that starts at `first`.
 static void list_choices(Race *race, const State *state, uint8_t *progress, size_t first,
                          Choices *choices) {
-    const Entrant *entrants = race->entrants.items;
+    Entrant *entrants = race->entrants.items;
     for (uint32_t i = (uint32_t)first;
          i < race->entrants.count && entrants[i].group == entrants[first].group; i++) {
         if (progress[i] != UNTRIED)
@@ -194,14 +220,20 @@ static void list_choices(Race *race, const State *state, uint8_t *progress, size
         if (entrants[i].loses && choices->count > 0)
             break;
         const Binding *binding = binding_for(race, state, &entrants[i]);
+        bool may_decline = binding && binding->needs_outside;
+        race->outside_could_fire |= may_decline;
+        if (binding && binding->knob) {
+            KnobValues left = knob_values_left(race, progress, entrants[i].knob = binding->knob);
+            entrants[i].knob_values = binding->knob_values;
+            may_decline = (left & ~binding->knob_values) != 0;
+            binding = left & binding->knob_values ? binding : NULL;
+        }
         if (binding)
-            VEC_PUSH(*choices, (Choice){i, true});
-        if (binding ? binding->needs_outside
-                    : race->random && may_be_unblocked(state->net, &entrants[i]))
-            VEC_PUSH(*choices, (Choice){i, false});
+            VEC_PUSH(*choices, (Choice){i, true, false});
+        if (binding ? may_decline : race->random && may_be_unblocked(state->net, &entrants[i]))
+            VEC_PUSH(*choices, (Choice){i, false, binding != NULL});
         else if (!binding)
             progress[i] = PASSED;
-        race->outside_could_fire |= binding && binding->needs_outside;
         if (entrants[i].loses && choices->count > 0)
             break;
     }
@@ -212,7 +244,7 @@ static void choose(Race *race, State *state, uint8_t *progress, Choice choice) {
                  state_try(state, race->stepper, race->entrants.items[choice.entrant].transition);
     if (fired && state->net->rules.timing == TIMING_EVENT)
         memset(progress, PASSED, race->entrants.count);
-    progress[choice.entrant] = fired ? FIRED : PASSED;
+    progress[choice.entrant] = fired ? FIRED : choice.declined ? DECLINED : PASSED;
 }
 
 static bool explore(Race *race, State *state, uint8_t *progress, size_t first, size_t depth);
@@ -220,7 +252,11 @@ static bool explore(Race *race, State *state, uint8_t *progress, size_t first, s
 static bool branch(Race *race, const State *state, const uint8_t *progress, size_t first,
                    size_t depth, const Choices *choices) {
     Stepper *stepper = race->stepper;
-    if (race->seen.keys.count > RACE_NODES_MAX || depth > RACE_DEPTH_MAX)
+    if (depth > 0 && !is_new_partial(race, state, progress)) {
+        note_link(race, race->link);
+        return true;
+    }
+    if (race->node_count > RACE_NODES_MAX || depth > RACE_DEPTH_MAX)
         return failure_undecidable(&stepper->binder.budget.failure, state->net->at,
                                    "one round has more than %d ways to go, which is the limit",
                                    RACE_NODES_MAX);
@@ -228,22 +264,26 @@ static bool branch(Race *race, const State *state, const uint8_t *progress, size
            deferred = stepper->deferred.count;
     uint8_t *own = NEW(uint8_t, race->entrants.count);
     bool more = race->branched = true;
-    uint32_t from = race->partial;
+    RaceLink arrival = race->link;
     double total = 0;
-    VEC_EACH (choice, *choices)
+    bool all_fire = true;
+    VEC_EACH (choice, *choices) {
         total += race->entrants.items[choice->entrant].weight;
+        all_fire &= choice->fires;
+    }
     for (size_t i = 0; more && i < choices->count; i++) {
+        race->unique_firings = depth == 0 && all_fire ? fired - race->fired_before + 1 : 0;
         State *copy = stepper_scratch(stepper, depth + 1, state);
         choose(race, copy, memcpy(own, progress, race->entrants.count), choices->items[i]);
-        bool is_new = is_new_partial(race, copy, own);
-        uint32_t to = race->partial = race->last_key;
-        more = !is_new || explore(race, copy, own, first, depth + 1);
-        race->partial = from;
-        note_link(race, to, race->entrants.items[choices->items[i].entrant].weight / total);
+        race->link = (RaceLink){
+            arrival.to, .chance = race->entrants.items[choices->items[i].entrant].weight / total};
+        more = explore(race, copy, own, first, depth + 1);
         stepper->fired.count = fired;
         stepper->landing.count = landing;
         stepper->deferred.count = deferred;
     }
+    if (depth > 0)
+        note_link(race, arrival);
     free(own);
     return more;
 }
@@ -283,16 +323,17 @@ static int by_group(const void *left, const void *right) {
 // Passes each half-finished round's chance on along its links.
 static void add_up_chances(const Race *race) {
     Chances *chances = race->chances;
-    double *of_key = NEW(double, race->seen.keys.count), total = 0;
+    double *of_node = NEW(double, race->node_count), total = 0;
+    of_node[0] = 1;
     for (size_t i = race->links.count; i-- > 0;) {
         const RaceLink *link = &race->links.items[i];
-        of_key[link->to] += (link->from == NO_INDEX ? 1 : of_key[link->from]) * link->chance;
+        of_node[link->to] += of_node[link->from] * link->chance;
     }
-    VEC_EACH (key, race->visited)
-        total += of_key[*key];
-    VEC_EACH (key, race->visited)
-        VEC_PUSH(*chances, of_key[*key] / total);
-    free(of_key);
+    VEC_EACH (node, race->visited)
+        total += of_node[*node];
+    VEC_EACH (node, race->visited)
+        VEC_PUSH(*chances, of_node[*node] / total);
+    free(of_node);
 }
 
 bool outcomes_weigh(const State *state, Stepper *stepper, OutcomeVisitor visit, void *context,
@@ -304,7 +345,7 @@ bool outcomes_weigh(const State *state, Stepper *stepper, OutcomeVisitor visit, 
                  .fired_before = stepper->fired.count,
                  .restricted = state->net->controller && !stepper->ignores_controller,
                  .chances = chances,
-                 .partial = NO_INDEX};
+                 .node_count = 1};
     State *copy = stepper_scratch(stepper, 0, state);
     agenda_list_turns(copy, stepper);
     race.random = state->net->rules.conflict == CONFLICT_RANDOM && stepper->turns.count > 1;
@@ -312,7 +353,7 @@ bool outcomes_weigh(const State *state, Stepper *stepper, OutcomeVisitor visit, 
     for (uint32_t i = 0; i < stepper->turns.count; i++) {
         const Turn *turn = &stepper->turns.items[i];
         VEC_PUSH(race.entrants, (Entrant){turn->transition, groups ? groups[i] : i, i,
-                                          turn->key == LAST_TURN, turn->weight});
+                                          turn->key == LAST_TURN, turn->weight, 0, 0});
         race.resets |= state->net->rules.timing == TIMING_TIMED &&
                        arc_count(&state->net->transitions[turn->transition], ARC_RESET) > 0;
     }
@@ -329,9 +370,10 @@ bool outcomes_weigh(const State *state, Stepper *stepper, OutcomeVisitor visit, 
         else if (race.visits > 0)
             VEC_PUSH(*chances, 1);
     }
-    stepper->binder.work += RACE_NODE_COST * (int64_t)race.seen.keys.count;
+    stepper->binder.work += RACE_NODE_COST * (int64_t)(race.node_count - 1);
     free(progress);
     free(groups);
+    VEC_FREE(race.nodes);
     VEC_FREE(race.links);
     VEC_FREE(race.visited);
     VEC_FREE(race.entrants);

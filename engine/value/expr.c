@@ -159,3 +159,10 @@ Match expr_match(Evaluator *evaluator, const Expr *expr, Value colour, Value *sl
         return MATCH_FAILED;
     return value_equal(wanted, colour) ? MATCH_YES : MATCH_NO;
 }
+
+bool expr_mentions_slot(const Expr *expr, uint32_t slot) {
+    for (uint32_t i = 0; i < expr->operand_count; i++)
+        if (expr_mentions_slot(&expr->operands[i], slot))
+            return true;
+    return expr->kind == EXPR_SLOT && expr->slot == slot;
+}

@@ -97,3 +97,4 @@ typedef enum { MATCH_NO, MATCH_YES, MATCH_LATER, MATCH_FAILED } Match;
 Match expr_match(Evaluator *evaluator, const Expr *expr, Value colour, Value *slots);
 
 bool expr_needs_unbound(const Expr *expr, const Value *slots);
+bool expr_mentions_slot(const Expr *expr, uint32_t slot);

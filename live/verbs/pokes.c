@@ -11,7 +11,7 @@ static bool find_net(const VerbCall *call, const char *name, uint32_t *net) {
            verb_unknown_name(call, "net", &nearest);
 }
 
-static bool find_node(const VerbCall *call, Poke *poke) {
+bool verb_find_node(const VerbCall *call, Poke *poke) {
     const Piece *piece = call->piece;
     const char *name = call->command->operands.items[0],
                *what = poke->kind == POKE_FIRE ? "transition" : "place";
@@ -93,7 +93,7 @@ bool verb_poke(const VerbCall *call) {
     const LiveCommand *command = call->command;
     Poke poke = {.kind = (PokeKind)command->verb->variant, .count = command->count};
     Piece *colour = NULL;
-    if (!find_node(call, &poke) ||
+    if (!verb_find_node(call, &poke) ||
         (command->operands.count > 1 &&
          !(colour = load_colour(command->operands.items[1], call->messages))))
         return false;

@@ -11,3 +11,5 @@ LIVE_VERBS(VERB_DECLARE)
 
 // Says that there is no such thing, and what is near. Returns false.
 bool verb_unknown_name(const VerbCall *call, const char *what, const Nearest *nearest);
+// Sets the net and the node that the first operand and --net name, or says why it cannot.
+bool verb_find_node(const VerbCall *call, Poke *poke);

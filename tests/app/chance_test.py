@@ -151,5 +151,38 @@ class KeepTest(unittest.TestCase):
         self.assertEqual(max(line["marking"].get("p", 0) for line in lines), 3)
 
 
+class KnobTest(unittest.TestCase):
+    def holds(self, piece, formula, view="played"):
+        done = run("check", "-e", piece, "--ctl", formula, "--under", view, "--json", status=None)
+        return json.loads(done.stdout)["nets"][0]["properties"][0]["holds"]
+
+    def test_a_knob_has_any_value_but_only_one_in_a_round(self):
+        for timing in ("step", "timed"):
+            piece = (f"!timing {timing}\n-[ low if cc(1) < 0.3 ]->\n-[ high if cc(1) > 0.7 ]->\n"
+                     "-[ most if cc(1) > 0.1 ]->\n-[ never if cc(1) > 1 ]->\n"
+                     "-[ other if cc(2) > 0.7 ]->")
+            for formula, holds in [("EF (firing(low) & firing(most))", True),
+                                   ("EF (firing(low) & firing(other))", True),
+                                   ("EF (firing(low) & firing(high))", False),
+                                   ("EF firing(never)", False)]:
+                self.assertEqual(self.holds(piece, formula), holds, (timing, formula))
+
+    def test_guards_that_cover_every_value_leave_no_way_to_wait(self):
+        piece = "s : 1\ns -[ a if cc(1) < 0.5 ]-> e\ns -[ b if cc(1) >= {} ]-> e"
+        self.assertTrue(self.holds(piece.format(0.5), "AF marked(e)"))
+        self.assertFalse(self.holds(piece.format(0.6), "AF marked(e)"))
+
+    def test_a_weight_that_starts_at_zero_can_still_win(self):
+        piece = "!conflict random\ns : 1\ns -[ a ]-> e\ns -[ b w=(cc(1)) ]-> f"
+        self.assertTrue(self.holds(piece, "EF marked(f)"))
+        self.assertEqual(odds("-e", piece, status=1)[0]["odds"]["fires"], {"a": 1, "b": 0})
+
+    def test_what_cannot_be_tried_is_unknown(self):
+        self.assertIsNone(self.holds("s : 1\ns -[ a if cc(1) > cc(2) ]-> e", "EF marked(e)"))
+        colours = "s : #1, #2\ns(x) -[ a if cc(1) * 3 > x ]-> e(x)"
+        self.assertIsNone(self.holds(colours, "EF has(e, #2)"))
+        self.assertTrue(self.holds(colours, "EF has(e, #2)", "orders"))
+
+
 if __name__ == "__main__":
     unittest.main()

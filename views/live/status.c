@@ -48,6 +48,18 @@ static void write_json_running(Text *out, const State *state) {
     text_add(out, "]");
 }
 
+static void write_json_route(Text *out, const State *state) {
+    text_add(out, ",\"route\":[");
+    for (size_t left = state->route.count, written = 0; left > 0 && written < PLACES_IN_JSON;
+         left--) {
+        const SteeredTurn *turn = &state->route.items[left - 1];
+        text_add(out, written++ == 0 ? "{\"transition\":" : ",{\"transition\":");
+        write_json_string(out, state->net->transitions[turn->transition].name);
+        text_format(out, ",\"at\":\"%s\"}", rat_text(turn->at).text);
+    }
+    text_add(out, "]");
+}
+
 static void write_json_lists(const Session *session, const PlayPosition *position, Text *out) {
     const SetSettings *settings = &session->state.settings;
     const Piece *piece = set_state_version(&session->state)->source.piece;
@@ -70,6 +82,7 @@ static void write_json_lists(const Session *session, const PlayPosition *positio
         text_add(out, ",\"colours\":");
         write_json_colours(out, &seen.state.present);
         write_json_running(out, &seen.state);
+        write_json_route(out, &seen.state);
         text_add(out, ",\"ready\":");
         write_json_ready(out, &seen.state, seen.store);
         text_add(out, "}");

@@ -47,13 +47,13 @@ export class NetView {
   /** @param {NodeView} node */
   #listen(node) {
     /**
-     * @param {Event} event
+     * @param {MouseEvent | KeyboardEvent} event
      * @param {boolean} removes
      */
     const poke = (event, removes) => {
       event.preventDefault();
-      if (!this.isLive || (removes && !node.isPlace)) return;
-      const verb = removes ? "remove" : node.isPlace ? "inject" : "fire";
+      if (!this.isLive || ((removes || event.altKey) && !node.isPlace)) return;
+      const verb = event.altKey ? "steer" : removes ? "remove" : node.isPlace ? "inject" : "fire";
       act({ verb, name: node.plan.name, net: this.plan.name });
     };
     // By this it gets the focus back when its net is drawn afresh.
@@ -128,6 +128,19 @@ export class NetView {
     for (const node of this.nodes) node.isReady = ready.has(node);
   }
 
+  /** @param {{transition: string}[]} turns */
+  #markRoute(turns) {
+    const steps = turns.flatMap(({ transition }) => this.transitions.get(transition) ?? []);
+    const arcs = new Set(steps.flatMap((node) => [...node.inputs, ...node.outputs]));
+    const ahead = new Set([...steps, ...[...arcs].map((arc) => arc.node)]);
+    for (const node of this.nodes) {
+      node.element.classList.toggle("ahead", ahead.has(node));
+      for (const arc of [...node.inputs, ...node.outputs]) {
+        arc.wire.classList.toggle("ahead", arcs.has(arc));
+      }
+    }
+  }
+
   /**
    * @param {Status["nets"][number]} state
    * @param {Status} status
@@ -136,6 +149,7 @@ export class NetView {
     if (!this.isLive) return;
     this.show(state);
     this.#markReady(state.ready);
+    this.#markRoute([...state.route, ...(state.route.length > 0 ? state.running : [])]);
     const running = state.running.map(
       ({ transition, until }) => /** @type {const} */ ([this.transitions.get(transition), until]),
     );

@@ -25,6 +25,7 @@
  * @typedef {{text: string, hues: number[]}} Colours
  * @typedef {{marking: Record<string, number>, colours: Record<string, Colours>}} Tokens
  * @typedef {{transition: string, until: number}} Running the last is a cycle
+ * @typedef {{transition: string, at: string}} Turn a firing that steering has settled
  * @typedef {{name: string, muted: boolean, soloed: boolean, audible: boolean}} Voice
  *
  * @typedef {object} Status
@@ -38,7 +39,7 @@
  * @property {string} verdict
  * @property {string} error
  * @property {Voice[]} voices
- * @property {(Tokens & {name: string, running: Running[], ready: string[]})[]} nets
+ * @property {(Tokens & {name: string, running: Running[], ready: string[], route: Turn[]})[]} nets
  * @property {{at: string, what: string}[]} pending
  *
  * @typedef {{now: number, cycle: number, cps: number}} Clock
