@@ -76,7 +76,7 @@ static void tally_stop(RunTally *tally, const Subnet *subnet, Rat at, const Mark
 }
 
 static void tally_loop(RunTally *tally, const Subnet *subnet, const Lasso *lasso,
-                       const Loop *loop) {
+                       const RunLoop *loop) {
     RunReport *report = tally->report;
     if (!loop->silent)
         add_period(report, rat_div(lasso->period, rat_int(loop->rounds)), tally->looping++ == 0);

@@ -134,9 +134,9 @@ static bool read_formula(PropertyReader *reader, const Xml *element, unsigned de
 typedef struct {
     FormulaKind kind;
     const char *before, *between, *after; // its operands; with nothing between, it has just one
-} Spelling;
+} ContestSpelling;
 
-static bool read_operands(PropertyReader *reader, const Xml *parent, Spelling spelling,
+static bool read_operands(PropertyReader *reader, const Xml *parent, ContestSpelling spelling,
                           unsigned depth, Formula *result) {
     bool until = spelling.kind >= FORMULA_EU;
     if (!has_children(reader, parent, until ? 2 : 1, until ? 2 : spelling.between ? SIZE_MAX : 1))
@@ -161,7 +161,7 @@ static bool read_quantified(PropertyReader *reader, const Xml *element, unsigned
                             Formula *result) {
     static const struct {
         const char *name;
-        Spelling some, all;
+        ContestSpelling some, all;
     } PATHS[] = {
         {"next", {FORMULA_EX, "EX ", NULL, ""}, {FORMULA_AX, "AX ", NULL, ""}},
         {"finally", {FORMULA_EF, "EF ", NULL, ""}, {FORMULA_AF, "AF ", NULL, ""}},
@@ -182,7 +182,7 @@ static bool read_formula(PropertyReader *reader, const Xml *element, unsigned de
                          Formula *result) {
     static const struct {
         const char *name;
-        Spelling spelling;
+        ContestSpelling spelling;
     } PLAIN[] = {
         {"negation", {FORMULA_NOT, "!", NULL, ""}},
         {"conjunction", {FORMULA_AND, "(", " & ", ")"}},

@@ -23,26 +23,26 @@ RECURSIVE = [f'{folder}/{names}'.replace(' ', f' {folder}/').split() for folder,
     ('dsl', 'assemble lower'),
     # A method that makes a smaller question asks `decide` again.
     ('analysis', 'decide methods performer resumable'),
-    # The rest own one another's data, or are a table of back ends and its rows.
     ('analysis/joint', 'hearing state'),
+    # A state holds its agenda, which reads the state to put the next round in order.
     ('engine/net', 'agenda state'),
+    # A message quotes its source, and compiling a source gives messages.
     ('dsl', 'messages source'),
+    # An onset's controls are read by the desk and for MIDI, whose changes the sequencer hands on.
     ('audio', 'desk midi schedule voices'),
-    ('audio/banks', 'bank banks'),
-    ('audio/kernels', 'kernel_sets kernels'),
+    # A note holds the settings of its units, and each unit reads the note.
     ('audio/voices', 'active_note amplitude buses modulation note pitch unit'),
+    # Each of these is a table and its rows, which include the table's types.
+    ('audio/kernels', 'kernel_sets kernels'),
     ('io', 'backends outputs'),
     ('live/outputs', 'backend outputs'),
 ]]
 
-# Names that still await a rename. Nothing may be added.
-STILL_TWICE = ('Loop:', 'Moment:')
 
-
-def module(path, depth):
+def module(path, depth, recursive):
     """What holds the file, `depth` folders down. `x.c`, `x.h` and `x/` are one module."""
     name = '/'.join(path.with_suffix('').parts[:depth + 1])
-    return next((' + '.join(group) for group in RECURSIVE if name in group), name)
+    return next((' + '.join(group) for group in recursive if name in group), name)
 
 
 def includes(sources):
@@ -63,13 +63,13 @@ def find_circle(edges):
     return None
 
 
-def circle_of_modules(sources):
+def circle_of_modules(sources, recursive=RECURSIVE):
     edges = []
     for user, used in includes(sources):
         pairs = zip(user.with_suffix('').parts, used.with_suffix('').parts)
         depth = next((i for i, (a, b) in enumerate(pairs) if a != b), None)
         if depth is not None:
-            edges.append((module(user, depth), module(used, depth)))
+            edges.append((module(user, depth, recursive), module(used, depth, recursive)))
     return find_circle(edges)
 
 
@@ -96,9 +96,14 @@ class Structure(unittest.TestCase):
     def test_no_circle_among_the_modules_and_subfolders_of_any_folder(self):
         self.assertIsNone(circle_of_modules(SOURCES))
 
+    def test_every_circle_that_is_excused_still_exists(self):
+        for group in RECURSIVE:
+            with self.subTest(group):
+                others = [other for other in RECURSIVE if other is not group]
+                self.assertIsNotNone(circle_of_modules(SOURCES, others))
+
     def test_no_type_name_is_defined_twice(self):
-        self.assertEqual([found for found in types_defined_twice(SOURCES)
-                          if not found.startswith(STILL_TWICE)], [])
+        self.assertEqual(types_defined_twice(SOURCES), [])
 
     def test_both_faults_are_seen(self):
         sources = {pathlib.Path('a/x/one.c'): '#include "a/y.h"\ntypedef VEC(int) Row;',

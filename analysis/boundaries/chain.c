@@ -84,11 +84,11 @@ typedef struct {
 } OpenPath;
 
 typedef VEC(OpenPath) OpenPaths;
-typedef VEC(LinkRule) Rules;
+typedef VEC(LinkRule) LinkRules;
 
 // Takes the open paths through a segment. Those that have done the same so far get the same label,
 // which is the number of their rule.
-static void cross_segment(OpenPaths *paths, uint32_t segment, int direction, Rules *rules) {
+static void cross_segment(OpenPaths *paths, uint32_t segment, int direction, LinkRules *rules) {
     KeySet known = {0};
     size_t kept = 0;
     VEC_EACH (path, *paths) {
@@ -105,7 +105,7 @@ static void cross_segment(OpenPaths *paths, uint32_t segment, int direction, Rul
     key_set_free(&known);
 }
 
-static bool find_rules(const Cut *cut, bool backwards, Rules *rules) {
+static bool find_rules(const Cut *cut, bool backwards, LinkRules *rules) {
     size_t count = cut->first_places.count - 1, crossings = 0;
     OpenPaths *starting = NEW(OpenPaths, count), paths = {0};
     for (uint32_t t = 0; t < cut->problem->transition_count; t++) {
@@ -136,11 +136,11 @@ static int compare_rules(const void *left, const void *right) {
 
 // Gives one label to all those that can go on in the same ways, here and in the rules before.
 // Returns how many are left.
-static uint32_t merge_labels(Rules *rules, Rules *before) {
+static uint32_t merge_labels(LinkRules *rules, LinkRules *before) {
     VEC_SORT(*rules, compare_rules);
     uint32_t *merged = NEW(uint32_t, before->count);
     KeySet futures = {0};
-    Rules future = {0}, kept = {0};
+    LinkRules future = {0}, kept = {0};
     VEC_EACH (rule, *rules) {
         if (rule == rules->items || compare_rules(rule - 1, rule) != 0)
             VEC_PUSH(future, (LinkRule){0, rule->action, rule->out});
@@ -168,7 +168,7 @@ static uint32_t merge_labels(Rules *rules, Rules *before) {
 SegmentChain chain_new(Cut *cut, bool backwards) {
     size_t count = cut->first_places.count - 1;
     ChainLink *links = ARENA_NEW(&cut->arena, ChainLink, count);
-    Rules *rules = NEW(Rules, count), none = {0};
+    LinkRules *rules = NEW(LinkRules, count), none = {0};
     bool narrow = find_rules(cut, backwards, rules);
     uint32_t labels = 0;
     for (size_t i = count; i-- > 0;) {

@@ -19,7 +19,7 @@ static const TableauRow *row_at(const Cone *cone, uint32_t row) {
     return &cone->tableau.rows.items[row];
 }
 
-static uint32_t node_of(const Cone *cone, const Entry *weight) {
+static uint32_t node_of(const Cone *cone, const SparseEntry *weight) {
     return weight->index - cone->tableau.column_count;
 }
 

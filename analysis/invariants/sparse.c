@@ -38,7 +38,7 @@ static bool cancel_in_words(const Sparse *a, const Sparse *b, uint32_t index, Sp
         if (value > INT64_MAX || value < -INT64_MAX)
             return false;
         if (value != 0)
-            sum->items[sum->count++] = (Entry){next, (int64_t)value};
+            sum->items[sum->count++] = (SparseEntry){next, (int64_t)value};
         if (value != 0 && divisor != 1)
             divisor = rat_gcd(divisor, llabs((int64_t)value));
     }
@@ -92,7 +92,7 @@ static void cancel_in_large(const Sparse *a, const Sparse *b, uint32_t index, Sp
             continue;
         mpz_gcd(divisor, divisor, value);
         mpz_init_set(sum->large[sum->count], value);
-        sum->items[sum->count++] = (Entry){next, mpz_sgn(value)};
+        sum->items[sum->count++] = (SparseEntry){next, mpz_sgn(value)};
     }
     reduce_large(sum, divisor);
     mpz_clears(times_a, times_b, term, value, divisor, NULL);
@@ -100,7 +100,7 @@ static void cancel_in_large(const Sparse *a, const Sparse *b, uint32_t index, Sp
 
 Sparse sparse_cancel(const Sparse *a, const Sparse *b, uint32_t index) {
     assert(sparse_find(a, index) < a->count && sparse_find(b, index) < b->count);
-    Sparse sum = {.items = memory_resized(NULL, (size_t)a->count + b->count, sizeof(Entry))};
+    Sparse sum = {.items = memory_resized(NULL, (size_t)a->count + b->count, sizeof(SparseEntry))};
     if (a->large || b->large || !cancel_in_words(a, b, index, &sum))
         cancel_in_large(a, b, index, &sum);
     assert(sparse_find(&sum, index) == sum.count);

@@ -7,10 +7,10 @@
 typedef struct {
     uint32_t index;
     int64_t value; // never zero; only the sign where the vector has `large` values
-} Entry;
+} SparseEntry;
 
 typedef struct {
-    Entry *items; // by index
+    SparseEntry *items; // by index
     uint32_t count;
     mpz_t *large; // NULL while every value fits a word
 } Sparse;

@@ -19,7 +19,7 @@ static bool is_cheaper(const Candidate *a, const Candidate *b) {
 
 static void tally(Tableau *tableau, const TableauRow *row, int64_t change) {
     for (uint32_t i = 0; i < row->effects; i++) {
-        Entry effect = row->vector.items[i];
+        SparseEntry effect = row->vector.items[i];
         Column *column = &tableau->columns[effect.index];
         *(effect.value > 0 ? &column->gaining : &column->losing) += change;
         column->entries += change * row->vector.count;
@@ -81,17 +81,17 @@ void tableau_sides(const Tableau *tableau, uint32_t column, Indices *gaining, In
 }
 
 typedef struct {
-    VEC(Entry) effects;
+    VEC(SparseEntry) effects;
     bool excluded;
 } TableauNode;
 
 static int compare_entries(const void *a, const void *b) {
-    return COMPARE(((const Entry *)a)->index, ((const Entry *)b)->index);
+    return COMPARE(((const SparseEntry *)a)->index, ((const SparseEntry *)b)->index);
 }
 
 // Sums the arcs that join the same two nodes, and takes the node's list.
 static Sparse first_row(TableauNode *node, uint32_t own_index) {
-    VEC_PUSH(node->effects, (Entry){own_index, 1});
+    VEC_PUSH(node->effects, (SparseEntry){own_index, 1});
     VEC_SORT(node->effects, compare_entries);
     Sparse vector = {.items = node->effects.items};
     VEC_EACH (entry, node->effects) {
@@ -119,7 +119,7 @@ Tableau tableau_new(const Net *net, InvariantKind kind, int64_t steps) {
             if (place_is_open(&net->places[arc->place]))
                 continue;
             node->excluded |= arc_weight_varies(arc);
-            VEC_PUSH(node->effects, (Entry){of_places ? t : arc->place, arc_effect(arc)});
+            VEC_PUSH(node->effects, (SparseEntry){of_places ? t : arc->place, arc_effect(arc)});
             tableau.steps_left += STEPS_FOR_EACH_ARC;
         }
     }

@@ -47,5 +47,5 @@ uint32_t tableau_next_column(Tableau *tableau);
 void tableau_sides(const Tableau *tableau, uint32_t column, Indices *gaining, Indices *losing);
 
 #define WEIGHTS_EACH(entry, row)                                                                   \
-    for (const Entry *entry = (row)->vector.items + (row)->effects;                                \
+    for (const SparseEntry *entry = (row)->vector.items + (row)->effects;                          \
          entry < (row)->vector.items + (row)->vector.count; entry++)

@@ -4,15 +4,15 @@
 #include "analysis/reduce/stubborn.h"
 
 // The goal's tree, with the transitions that can bring each comparison nearer to holding.
-typedef struct Want {
+typedef struct Subgoal {
     const Formula *formula;
-    const struct Want *operands;
+    const struct Subgoal *operands;
     IndexSlice helpers;
-} Want;
+} Subgoal;
 
 struct Stubborn {
     const Problem *problem;
-    Want goal;
+    Subgoal goal;
     bool *visible; // without a goal: those that can change an atom, and one on every cycle
     const int64_t *counts;
     IndexSlice enabled;
@@ -25,15 +25,15 @@ struct Stubborn {
     Arena arena;
 };
 
-static Want want_of(Stubborn *stubborn, const Formula *formula, bool *seen) {
-    Want *operands = ARENA_NEW(&stubborn->arena, Want, formula->operand_count);
+static Subgoal want_of(Stubborn *stubborn, const Formula *formula, bool *seen) {
+    Subgoal *operands = ARENA_NEW(&stubborn->arena, Subgoal, formula->operand_count);
     for (uint32_t i = 0; i < formula->operand_count; i++)
         operands[i] = want_of(stubborn, &formula->operands[i], seen);
     Indices helpers = {0};
     problem_movers(stubborn->problem, formula, !stubborn->problem->goal, seen, &helpers);
     VEC_EACH (t, helpers)
         stubborn->visible[*t] = true;
-    Want want = {formula, operands, {ARENA_COPY_VEC(&stubborn->arena, helpers), helpers.count}};
+    Subgoal want = {formula, operands, {ARENA_COPY_VEC(&stubborn->arena, helpers), helpers.count}};
     VEC_FREE(helpers);
     return want;
 }
@@ -222,12 +222,12 @@ static void finish_attempt(Stubborn *stubborn) {
         VEC_ASSIGN(stubborn->best, stubborn->chosen);
 }
 
-static bool holds(const Stubborn *stubborn, const Want *want) {
+static bool holds(const Stubborn *stubborn, const Subgoal *want) {
     return formula_holds_of(want->formula, stubborn->counts, false);
 }
 
 // Adds transitions of which one must fire before the formula, which is false, can hold.
-static void add_needed_by(Stubborn *stubborn, const Want *want) {
+static void add_needed_by(Stubborn *stubborn, const Subgoal *want) {
     FormulaKind kind = want->formula->kind;
     if (kind == FORMULA_DEAD)
         add_disablers(stubborn, stubborn->enabled.items[0]);
@@ -258,7 +258,7 @@ static void try_seeds(Stubborn *stubborn) {
 // Any one thing that the goal lacks will do. `dead` comes last, since its seeds leave flags.
 static void try_each_lack(Stubborn *stubborn) {
     bool several = stubborn->goal.formula->kind == FORMULA_AND, must_die = false;
-    const Want *wants = several ? stubborn->goal.operands : &stubborn->goal;
+    const Subgoal *wants = several ? stubborn->goal.operands : &stubborn->goal;
     size_t count = several ? stubborn->goal.formula->operand_count : 1;
     for (size_t i = 0; i < count && (i == 0 || stubborn->best.count > 1); i++) {
         must_die |= wants[i].formula->kind == FORMULA_DEAD;

@@ -5,7 +5,7 @@
 // One that knows nothing yet.
 SpaceReport report_blank(const Net *net);
 
-// Surveys a net without taking it apart.
+// Reports on a net without taking it apart.
 SpaceReport report_whole(const ReportOptions *options);
 
 // A report of the net without its colours, for one whose own search has not ended; blank if it has

@@ -1,6 +1,6 @@
 // For a net of black tokens, all the arcs between one transition and one place as a single
-// *effect*: the counts at which the place lets it fire, and how firing changes the count. `2*p -[ t
-// ]-> p` needs at least 2, and changes it by -1.
+// *effect*: the counts at which the place lets it fire, and how firing changes the count.
+// `2*p -[ t ]-> p` needs at least 2, and changes it by -1.
 #pragma once
 #include "engine/net/net.h"
 

@@ -13,28 +13,29 @@ typedef struct {
     size_t looked_at; // states
 } Fixpoint;
 
-static bool leads_into_set(const Fixpoint *sweep, uint32_t state) {
-    Edges edges = space_edges(sweep->space, state);
+static bool leads_into_set(const Fixpoint *fixpoint, uint32_t state) {
+    Edges edges = space_edges(fixpoint->space, state);
     VEC_EACH (edge, edges)
-        if (bits_has(sweep->set, edge->target))
+        if (bits_has(fixpoint->set, edge->target))
             return true;
-    return edges.count == 0 && sweep->dead_stay && space_is_dead(sweep->space, state);
+    return edges.count == 0 && fixpoint->dead_stay && space_is_dead(fixpoint->space, state);
 }
 
 // Returns whether it changed anything.
-static bool pass(Fixpoint *sweep, bool upwards) {
-    size_t words = bits_words(sweep->space->count);
+static bool pass(Fixpoint *fixpoint, bool upwards) {
+    size_t words = bits_words(fixpoint->space->count);
     bool changed = false;
-    for (size_t i = 0; i < words && !effort_cancelled(&sweep->space->search.effort); i++) {
+    for (size_t i = 0; i < words && !effort_cancelled(&fixpoint->space->search.effort); i++) {
         size_t word = upwards ? i : words - 1 - i;
-        for (Bits left = sweep->undecided[word]; left; sweep->looked_at++) {
+        for (Bits left = fixpoint->undecided[word]; left; fixpoint->looked_at++) {
             int index = upwards ? __builtin_ctzll(left) : 63 - __builtin_clzll(left);
             Bits bit = UINT64_C(1) << index;
             left ^= bit;
-            if (leads_into_set(sweep, (uint32_t)(word * 64) + (uint32_t)index) != sweep->grows)
+            if (leads_into_set(fixpoint, (uint32_t)(word * 64) + (uint32_t)index) !=
+                fixpoint->grows)
                 continue;
-            sweep->set[word] ^= bit;
-            sweep->undecided[word] ^= bit;
+            fixpoint->set[word] ^= bit;
+            fixpoint->undecided[word] ^= bit;
             changed = true;
         }
     }
@@ -42,10 +43,10 @@ static bool pass(Fixpoint *sweep, bool upwards) {
 }
 
 // Most edges lead to later states, so it starts from the last, unless the way leads to the first.
-static bool settles(Fixpoint *sweep) {
-    bool upwards = sweep->grows && bits_has(sweep->set, 0), changed = true;
-    for (; changed && sweep->looked_at < PASSES_MAX * sweep->space->count; upwards = !upwards)
-        changed = pass(sweep, upwards);
+static bool settles(Fixpoint *fixpoint) {
+    bool upwards = fixpoint->grows && bits_has(fixpoint->set, 0), changed = true;
+    for (; changed && fixpoint->looked_at < PASSES_MAX * fixpoint->space->count; upwards = !upwards)
+        changed = pass(fixpoint, upwards);
     return !changed;
 }
 
@@ -59,24 +60,24 @@ static Bits *states_short_of(const Space *space, const Bits *within, const Bits 
 }
 
 bool fixpoint_reaching(Space *space, const Bits *within, Bits *goal) {
-    Fixpoint sweep = {space, goal, states_short_of(space, within, goal), .grows = true};
-    if (!settles(&sweep))
-        components_walk(space, &(ComponentWalk){.within = sweep.undecided, .reaching = goal});
-    free(sweep.undecided);
+    Fixpoint fixpoint = {space, goal, states_short_of(space, within, goal), .grows = true};
+    if (!settles(&fixpoint))
+        components_walk(space, &(ComponentWalk){.within = fixpoint.undecided, .reaching = goal});
+    free(fixpoint.undecided);
     return !effort_cancelled(&space->search.effort);
 }
 
 bool fixpoint_staying(Space *space, const Bits *within, Bits *goal) {
     size_t words = bits_words(space->count);
-    Fixpoint sweep = {space, goal, states_short_of(space, within, goal), .dead_stay = true};
+    Fixpoint fixpoint = {space, goal, states_short_of(space, within, goal), .dead_stay = true};
     for (size_t word = 0; word < words; word++)
-        goal[word] |= sweep.undecided[word];
-    if (!settles(&sweep)) {
+        goal[word] |= fixpoint.undecided[word];
+    if (!settles(&fixpoint)) {
         for (size_t word = 0; word < words; word++)
-            goal[word] &= ~sweep.undecided[word];
-        free(components_staying(space, sweep.undecided, goal));
+            goal[word] &= ~fixpoint.undecided[word];
+        free(components_staying(space, fixpoint.undecided, goal));
     }
-    free(sweep.undecided);
+    free(fixpoint.undecided);
     return !effort_cancelled(&space->search.effort);
 }
 
@@ -85,15 +86,15 @@ static void note_cycle(void *cyclic, const Component *component) {
 }
 
 Answer fixpoint_has_cycle(Space *space) {
-    Fixpoint sweep = {space, states_short_of(space, NULL, NULL),
-                      .undecided = states_short_of(space, NULL, NULL)};
+    Fixpoint fixpoint = {space, states_short_of(space, NULL, NULL),
+                         .undecided = states_short_of(space, NULL, NULL)};
     bool cyclic = false;
-    if (settles(&sweep))
-        cyclic = bits_has(sweep.set, 0);
+    if (settles(&fixpoint))
+        cyclic = bits_has(fixpoint.set, 0);
     else
-        components_walk(space,
-                        &(ComponentWalk){sweep.undecided, .visit = note_cycle, .context = &cyclic});
-    free(sweep.set);
-    free(sweep.undecided);
+        components_walk(
+            space, &(ComponentWalk){fixpoint.undecided, .visit = note_cycle, .context = &cyclic});
+    free(fixpoint.set);
+    free(fixpoint.undecided);
     return effort_cancelled(&space->search.effort) ? ANSWER_UNKNOWN : answer_of(cyclic);
 }

@@ -122,8 +122,8 @@ static bool fire_sparsely(PackedBatch *batch, const PackedRule *rule, Chunk chun
 }
 
 // Sets each edge's target to whether its marking is not among the recent ones.
-SPECIALISED void flag_news(PackedBatch *batch, const BatchOrder *order, size_t first,
-                           size_t words) {
+SPECIALISED void flag_unseen(PackedBatch *batch, const BatchOrder *order, size_t first,
+                             size_t words) {
     Edge *edges = batch->edges.items;
     const uint64_t *markings = batch->markings.items, *hashes = batch->hashes.items;
     uint64_t *restrict recent = order->recent;
@@ -145,7 +145,7 @@ SPECIALISED void fire(PackedBatch *batch, const BatchOrder *order, Chunk chunk, 
                              ? fire_densely(batch, order->rule, chunk, first, words)
                              : fire_sparsely(batch, order->rule, chunk, first);
     if (order->recent)
-        flag_news(batch, order, first, words);
+        flag_unseen(batch, order, first, words);
 }
 
 static void add_chunk(PackedBatch *batch, const BatchOrder *order, Chunk chunk) {

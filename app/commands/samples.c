@@ -8,10 +8,10 @@ typedef struct {
     bool shows_files;
     size_t banks;
     const char *folder;
-} Listing;
+} PrintedBanks;
 
 static void print_bank(void *context, const BankInfo *bank) {
-    Listing *listing = context;
+    PrintedBanks *listing = context;
     if (listing->banks == 0 || bank->folder != listing->folder)
         say(stdout, "%s%s\n", listing->banks > 0 ? "\n" : "",
             bank->folder ? bank->folder : "built in");
@@ -37,7 +37,7 @@ static ExitStatus complain_of_no_match(Banks *banks, const char *glob) {
 }
 
 static ExitStatus list(Banks *banks, const char *glob) {
-    Listing listing = {.shows_files = glob != NULL};
+    PrintedBanks listing = {.shows_files = glob != NULL};
     banks_list(banks, glob ? glob : "*", print_bank, &listing);
     Text warning = {0};
     while (banks_next_warning(banks, &warning))

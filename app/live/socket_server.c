@@ -149,7 +149,7 @@ static void answer(const Caller *caller, const Text *request) {
     VEC_FREE(reply);
 }
 
-static void *attend(void *context) {
+static void *serve_caller(void *context) {
     Caller *caller = context;
     Text request = {0};
     setsockopt(caller->descriptor, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){PATIENCE_SECONDS, 0},
@@ -162,7 +162,7 @@ static void *attend(void *context) {
     return NULL;
 }
 
-static void see_off(Caller *caller) {
+static void join_caller(Caller *caller) {
     if (caller->present)
         pthread_join(caller->thread, NULL);
     caller->present = false;
@@ -176,7 +176,7 @@ void serve_socket(Player *player, int listening, const char *followed) {
         Caller *vacant = NULL;
         for (Caller *caller = callers; caller < callers + CALLERS_MAX; caller++) {
             if (caller->done)
-                see_off(caller);
+                join_caller(caller);
             vacant = caller->present ? vacant : caller;
         }
         if (!is_readable(vacant ? listening : -1, GLANCE_MILLISECONDS) ||
@@ -186,8 +186,8 @@ void serve_socket(Player *player, int listening, const char *followed) {
         vacant->followed = followed;
         vacant->watchers = &watchers;
         vacant->present = true;
-        vacant->thread = thread_start(attend, vacant);
+        vacant->thread = thread_start(serve_caller, vacant);
     }
     for (Caller *caller = callers; caller < callers + CALLERS_MAX; caller++)
-        see_off(caller);
+        join_caller(caller);
 }

@@ -10,7 +10,7 @@ typedef struct {
     ServerPhase phase;
     bool exits;
     VEC(pthread_t) threads;
-} Connection;
+} EditorConnection;
 
 typedef enum { NEEDS_NOTHING, NEEDS_DOCUMENT, NEEDS_POSITION } Needs;
 
@@ -51,7 +51,7 @@ static json_t *capabilities(void) {
                      "executeCommandProvider", "commands", command_names());
 }
 
-static void initialize(Connection *connection, json_t *id, const json_t *parameters) {
+static void initialize(EditorConnection *connection, json_t *id, const json_t *parameters) {
     Server *server = &connection->server;
     const json_t *client = json_object_get(parameters, "capabilities");
     const char *format =
@@ -97,7 +97,7 @@ static void answer_method(Server *server, json_t *id, size_t index, const json_t
     }
 }
 
-static void take_request(Connection *connection, json_t *id, const char *method,
+static void take_request(EditorConnection *connection, json_t *id, const char *method,
                          const json_t *parameters) {
     size_t index = 0;
     while (index < COUNT_OF(METHODS) && strcmp(METHODS[index].method, method) != 0)
@@ -169,7 +169,7 @@ static void take_notification(Server *server, const char *method, const json_t *
     pthread_cond_broadcast(&server->changed);
 }
 
-static void take_message(Connection *connection, const json_t *message) {
+static void take_message(EditorConnection *connection, const json_t *message) {
     json_t *id = json_object_get(message, "id"), *parameters = json_object_get(message, "params");
     const char *method = json_string_value(json_object_get(message, "method"));
     bool has_id = json_is_integer(id) || json_is_string(id);
@@ -201,7 +201,7 @@ static void refuse_unread(Server *server, WireStatus status, const Text *body, c
     VEC_FREE(reason);
 }
 
-static void finish(Connection *connection) {
+static void finish(EditorConnection *connection) {
     Server *server = &connection->server;
     pthread_mutex_lock(&server->lock);
     server->closing = true;
@@ -219,7 +219,7 @@ static void finish(Connection *connection) {
 }
 
 bool server_run(const char *socket) {
-    Connection connection = {.server.socket = socket};
+    EditorConnection connection = {.server.socket = socket};
     Text body = {0};
     json_object_seed(0);
     pthread_mutex_init(&connection.server.lock, NULL);

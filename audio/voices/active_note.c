@@ -53,7 +53,8 @@ void active_note_advance(ActiveNote *active) {
     }
 }
 
-float active_note_pitch(const ActiveNote *active, int64_t frame) {
+// In semitones, with any slide but no envelope or vibrato.
+static float active_note_pitch(const ActiveNote *active, int64_t frame) {
     return note_pitch(&active->note.pitch, &active->next_tone) +
            slide_at(active->slide, (double)(frame - active->start));
 }

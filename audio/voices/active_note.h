@@ -34,8 +34,6 @@ void active_note_glide(ActiveNote *active, const Tone *target);
 // Moves any glide on. Call it once before each block.
 void active_note_advance(ActiveNote *active);
 
-// In semitones, with any slide but no envelope or vibrato.
-float active_note_pitch(const ActiveNote *active, int64_t frame);
 // Whether its key is still down at that frame, or comes up just then.
 bool active_note_is_held(const ActiveNote *active, int64_t frame);
 // Plays `note` from that frame by sliding to its pitch and tone, with no new attack. False, with

@@ -77,7 +77,7 @@ static Rat find_lead_in(CursorPair *pair, const Cursor *start, Rat period, Rat u
 
 // The lasso closes only when the feeds come round too, and the net may go round several times in
 // that while. Each transition then fires a multiple of that many times.
-static int64_t count_rounds(CursorPair *pair, const Cursor *start, const Loop *loop) {
+static int64_t count_rounds(CursorPair *pair, const Cursor *start, const RunLoop *loop) {
     int64_t common = 0, rounds = 1;
     for (uint32_t t = 0; t < start->state.net->transition_count; t++)
         if (loop->firings[t] > 0)
@@ -97,7 +97,7 @@ static int64_t count_rounds(CursorPair *pair, const Cursor *start, const Loop *l
 }
 
 // The lead-in's events may start after it, and so may those that a loop leaves to the next.
-static void hear(Loop *loop, const Firing *firing, Rat period, Rat grid) {
+static void hear(RunLoop *loop, const Firing *firing, Rat period, Rat grid) {
     bool holds_pattern = value_is(firing->emit, VALUE_PATTERN) || !value_is_black(firing->pattern);
     Rat until = holds_pattern ? firing->span.end : firing->span.begin;
     if (!rat_less(firing->at, loop->lead_in))
@@ -107,7 +107,7 @@ static void hear(Loop *loop, const Firing *firing, Rat period, Rat grid) {
     loop->heard_from = rat_max(loop->heard_from, until);
 }
 
-Loop loop_measure(const Lasso *lasso, const Cursor *start, Driver *driver) {
+RunLoop loop_measure(const Lasso *lasso, const Cursor *start, Driver *driver) {
     const Net *net = start->state.net;
     CursorPair pair = {lasso,
                        driver,
@@ -116,9 +116,9 @@ Loop loop_measure(const Lasso *lasso, const Cursor *start, Driver *driver) {
                        cursor_copy(start),
                        NEW(bool, net->place_count),
                        0};
-    Loop loop = {.lead_in = find_lead_in(&pair, start, lasso->period, lasso->saved.next),
-                 .firings = NEW(int64_t, net->transition_count),
-                 .silent = true};
+    RunLoop loop = {.lead_in = find_lead_in(&pair, start, lasso->period, lasso->saved.next),
+                    .firings = NEW(int64_t, net->transition_count),
+                    .silent = true};
     loop.heard_from = loop.lead_in;
     Rat period_end = rat_add(loop.lead_in, lasso->period);
     cursor_assign(&pair.behind, start);

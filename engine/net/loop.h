@@ -9,7 +9,7 @@ typedef struct {
     int64_t *firings; // of each transition in one period
     int64_t rounds;   // how many times the shortest repeat fits into that period
     bool silent;      // nothing fires in the loop; only fed tokens arrive
-} Loop;
+} RunLoop;
 
 // Replays from `start`, which is where the lasso's search began. The caller frees `firings`.
-Loop loop_measure(const Lasso *lasso, const Cursor *start, Driver *driver);
+RunLoop loop_measure(const Lasso *lasso, const Cursor *start, Driver *driver);

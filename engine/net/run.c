@@ -232,7 +232,7 @@ static Repeat subnet_repeat(Run *run, size_t subnet, uint32_t place, Budget *bud
     if (lasso->kind != LASSO_LOOPS)
         return (Repeat){REPEAT_ENDS, rat_max(lasso->sounds_until, track_frontier(track)->state.now),
                         RAT_ZERO};
-    const Loop *loop = track_loop(track);
+    const RunLoop *loop = track_loop(track);
     if (loop->silent && place == NO_INDEX)
         return (Repeat){REPEAT_ENDS, lasso->sounds_until, RAT_ZERO};
     return (Repeat){REPEAT_LOOPS, place == NO_INDEX ? loop->heard_from : loop->lead_in,

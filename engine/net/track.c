@@ -8,7 +8,7 @@ struct Track {
     Pages pages;
     Walker frontier;
     Lasso lasso;
-    Loop loop;
+    RunLoop loop;
     Rat advance;     // the most that an event can come before its instant
     Rat settled;     // in a loop, from here on nothing of the lead-in is left
     VEC(Value) lent; // colours that readers may still hold
@@ -80,7 +80,7 @@ const Failure *track_fault(const Track *track) {
     return &track->driver.fault;
 }
 
-const Loop *track_loop(Track *track) {
+const RunLoop *track_loop(Track *track) {
     if (!track->loop.firings)
         track->loop =
             loop_measure(&track->lasso, &track->pages.checkpoints.items[0].cursor, &track->driver);

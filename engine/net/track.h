@@ -18,7 +18,7 @@ const Lasso *track_lasso(const Track *track);
 const Cursor *track_frontier(const Track *track);
 Store *track_store(const Track *track);
 // Only for a track that loops.
-const Loop *track_loop(Track *track);
+const RunLoop *track_loop(Track *track);
 // Why it could not go on, if it failed.
 const Failure *track_fault(const Track *track);
 

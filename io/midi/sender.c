@@ -1,6 +1,7 @@
 #include "io/midi/sender.h"
 
 #include "audio/midi/keyboard.h"
+#include "engine/base/heap.h"
 #include "io/midi/port.h"
 #include "system/clock.h"
 #include "system/platform.h"
@@ -52,29 +53,6 @@ static bool comes_before(const MidiCue *a, const MidiCue *b) {
     return a->kind != b->kind ? a->kind < b->kind : a->serial < b->serial;
 }
 
-static void heap_add(MidiSender *sender, MidiCue cue) {
-    VEC_PUSH(sender->cues, cue);
-    MidiCue *cues = sender->cues.items;
-    size_t place = sender->cues.count - 1;
-    for (; place > 0 && comes_before(&cue, &cues[(place - 1) / 2]); place = (place - 1) / 2)
-        cues[place] = cues[(place - 1) / 2];
-    cues[place] = cue;
-}
-
-static MidiCue heap_take(MidiSender *sender) {
-    MidiCue *cues = sender->cues.items;
-    size_t count = --sender->cues.count, place = 0;
-    MidiCue first = cues[0], last = cues[count];
-    for (size_t child; (child = 2 * place + 1) < count; place = child) {
-        child += child + 1 < count && comes_before(&cues[child + 1], &cues[child]);
-        if (!comes_before(&cues[child], &last))
-            break;
-        cues[place] = cues[child];
-    }
-    cues[place] = last;
-    return first;
-}
-
 // Drops the cues of the kinds in a bit set whose numbers are `first` or more.
 static void heap_drop(MidiSender *sender, unsigned kinds, int64_t first) {
     size_t count = sender->cues.count;
@@ -82,7 +60,7 @@ static void heap_drop(MidiSender *sender, unsigned kinds, int64_t first) {
     for (size_t i = 0; i < count; i++) {
         MidiCue cue = sender->cues.items[i];
         if (!(kinds >> cue.kind & 1) || cue.number < first)
-            heap_add(sender, cue);
+            HEAP_PUSH(sender->cues, comes_before, cue);
     }
 }
 
@@ -136,12 +114,12 @@ static void step(MidiSender *sender) {
     } else if (wait > 0) {
         condition_wait(&sender->changed, &sender->lock, fmin(wait, 1));
     } else {
-        MidiCue cue = heap_take(sender);
+        MidiCue cue = HEAP_POP(sender->cues, comes_before);
         if (cue.kind == CUE_START && cue.event.key != MIDI_NONE) {
             MidiCue end = cue;
             end.kind = CUE_END;
             end.due += fmax(cue.event.length - END_EARLY_SECONDS, cue.event.length / 2);
-            heap_add(sender, end);
+            HEAP_PUSH(sender->cues, comes_before, end);
         }
         pthread_mutex_unlock(&sender->lock);
         perform(sender, &cue);
@@ -209,7 +187,7 @@ static bool enqueue(MidiSender *sender, MidiCue cue) {
     bool fits = sender->cues.count < MIDI_WAITING_MAX && isfinite(cue.due);
     cue.serial = sender->serial++;
     if (fits)
-        heap_add(sender, cue);
+        HEAP_PUSH(sender->cues, comes_before, cue);
     unlock_and_wake(sender);
     return fits;
 }
