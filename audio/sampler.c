@@ -124,7 +124,9 @@ static SoundStatus ask(Sampler *sampler, SoundUse use, SoundRequest request,
                        const Sample **sample) {
     SoundJournal *journal = sampler->journal;
     const JournalEntry *was =
-        journal && !journal->recording ? journal_find(journal, request, use.onset->origin) : NULL;
+        journal && !journal->recording
+            ? journal_find(journal, request, use.onset->song, use.onset->origin)
+            : NULL;
     if (was && (was->sample || was->origin >= FROM_NOWHERE)) {
         *sample = was->sample;
         return was->sample                   ? SOUND_READY
@@ -134,7 +136,7 @@ static SoundStatus ask(Sampler *sampler, SoundUse use, SoundRequest request,
     Banks *banks = was && was->banks ? was->banks : sampler->banks;
     SoundStatus status = (use.wait ? banks_load : banks_request)(banks, request, sample);
     if (journal && journal->recording && use.plays && status != SOUND_LOADING)
-        journal_note(journal, request, use.onset->origin, status,
+        journal_note(journal, request, use.onset->song, use.onset->origin, status,
                      status == SOUND_READY ? *sample : NULL);
     return status;
 }

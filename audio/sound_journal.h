@@ -17,6 +17,7 @@ typedef struct {
     // For a file, `n` is whole and `note` is in quarter-tone steps. Otherwise only the name counts.
     SoundRequest request;
     int64_t frame; // the origin of the first note that it holds for
+    uint32_t song; // of the set, since two that cross may give one name to different sounds
     SoundOrigin origin;
     char *path; // of the file or font; may be NULL in a log
     uint64_t hash;
@@ -41,8 +42,9 @@ typedef struct {
 // Copies the entry's name and path.
 void journal_add(SoundJournal *journal, JournalEntry entry);
 // Adds an entry, unless the journal says as much already. `sample` is NULL unless it was ready.
-void journal_note(SoundJournal *journal, SoundRequest request, int64_t frame, SoundStatus status,
-                  const Sample *sample);
+void journal_note(SoundJournal *journal, SoundRequest request, uint32_t song, int64_t frame,
+                  SoundStatus status, const Sample *sample);
 // The newest entry for a note at that frame, else the first that came later, else NULL.
-const JournalEntry *journal_find(const SoundJournal *journal, SoundRequest request, int64_t frame);
+const JournalEntry *journal_find(const SoundJournal *journal, SoundRequest request, uint32_t song,
+                                 int64_t frame);
 void journal_free(SoundJournal *journal);

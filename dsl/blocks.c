@@ -6,26 +6,26 @@
 static const char DEFAULT_NET[] = "net";
 
 // What a top-level statement belongs to.
-typedef enum { OF_PIECE, NET_HEADER, NET_SHAPE, NET_SETTING } EntryRole;
+typedef enum { OF_PIECE, NET_HEADER, NET_SHAPE, NET_SETTING } StatementRole;
 
 typedef struct {
     uint32_t begin, end; // of its whole lines, with the newline
-    EntryRole role;
+    StatementRole role;
     const char *net; // of its section; NULL above the first header
     Strings keys;    // what it defines, such as "play kick"
     bool is_broken;
     bool is_used; // by a merge: it has been replaced, or has been put in
-} Entry;
+} TopStatement;
 
 typedef struct {
     Text text; // with no byte-order mark, and a newline at the end
     Diagnostics diagnostics;
     Reporter reporter;
     Parser parser;
-    VEC(Entry) entries; // in the order of the text
-} Listing;
+    VEC(TopStatement) entries; // in the order of the text
+} StatementListing;
 
-static void add_key(Entry *entry, const char *kind, const char *text, SourceSpan at) {
+static void add_key(TopStatement *entry, const char *kind, const char *text, SourceSpan at) {
     Text key = {0};
     text_format(&key, "%s ", kind);
     for (const char *each = text + at.offset; each < text + at.offset + at.length; each++)
@@ -34,7 +34,7 @@ static void add_key(Entry *entry, const char *kind, const char *text, SourceSpan
     VEC_PUSH(entry->keys, key.items);
 }
 
-static void describe_directive(Entry *entry, const char *text, const Statement *statement) {
+static void describe_directive(TopStatement *entry, const char *text, const Statement *statement) {
     DirectiveKind kind = statement->directive.kind;
     bool is_single = kind <= DIRECTIVE_FINAL || kind == DIRECTIVE_CPS || kind == DIRECTIVE_BPM ||
                      kind == DIRECTIVE_QUANTIZE || kind == DIRECTIVE_END;
@@ -45,7 +45,8 @@ static void describe_directive(Entry *entry, const char *text, const Statement *
 }
 
 // A `for` or an `if` is known by all that it holds, but for its own `let`s.
-static void describe(Entry *entry, const char *text, const Statement *statement, bool is_inner) {
+static void describe(TopStatement *entry, const char *text, const Statement *statement,
+                     bool is_inner) {
     if (statement_shapes_net(statement))
         entry->role = NET_SHAPE;
     else if (statement->kind == STATEMENT_HEADER)
@@ -73,9 +74,9 @@ static void describe(Entry *entry, const char *text, const Statement *statement,
         add_key(entry, "other", text, statement->at);
 }
 
-static Entry entry_over(const Listing *listing, SourceSpan at) {
+static TopStatement entry_over(const StatementListing *listing, SourceSpan at) {
     const char *text = text_string(&listing->text);
-    Entry entry = {.begin = at.offset, .end = at.offset + MAX_OF(at.length, 1) - 1};
+    TopStatement entry = {.begin = at.offset, .end = at.offset + MAX_OF(at.length, 1) - 1};
     while (entry.begin > 0 && strchr(" \t", text[entry.begin - 1]))
         entry.begin--;
     entry.end += (uint32_t)strcspn(text + entry.end, "\r\n");
@@ -85,10 +86,10 @@ static Entry entry_over(const Listing *listing, SourceSpan at) {
 }
 
 static int by_position(const void *a, const void *b) {
-    return COMPARE(((const Entry *)a)->begin, ((const Entry *)b)->begin);
+    return COMPARE(((const TopStatement *)a)->begin, ((const TopStatement *)b)->begin);
 }
 
-static void start_parser(Listing *listing) {
+static void start_parser(StatementListing *listing) {
     listing->reporter = (Reporter){&listing->diagnostics, text_string(&listing->text),
                                    .piece_length = (uint32_t)listing->text.count};
     listing->parser = (Parser){.scanner.text = text_string(&listing->text),
@@ -96,7 +97,7 @@ static void start_parser(Listing *listing) {
                                .reporter = &listing->reporter};
 }
 
-static void stop_parser(Listing *listing) {
+static void stop_parser(StatementListing *listing) {
     reporter_finish(&listing->reporter, 0);
     diagnostics_free(&listing->diagnostics);
     listing->diagnostics = (Diagnostics){0};
@@ -105,7 +106,7 @@ static void stop_parser(Listing *listing) {
 }
 
 // A bare expression is the voice `main`, as it is when it is played by itself.
-static void name_bare_expression(Listing *listing) {
+static void name_bare_expression(StatementListing *listing) {
     Syntax expression;
     start_parser(listing);
     bool is_bare =
@@ -120,14 +121,14 @@ static void name_bare_expression(Listing *listing) {
     listing->text = named;
 }
 
-static void list_statements(Listing *listing) {
+static void list_statements(StatementListing *listing) {
     start_parser(listing);
     Block all = parse_piece(&listing->parser);
     const char *net = NULL;
     VEC_EACH (statement, all) {
         if (statement->value.kind == SYNTAX_BROKEN)
             continue;
-        Entry entry = entry_over(listing, statement->at);
+        TopStatement entry = entry_over(listing, statement->at);
         describe(&entry, listing->text.items, statement, false);
         if (entry.role == NET_HEADER)
             net = syntax_given(&statement->name) ? statement->name.symbol->name : DEFAULT_NET;
@@ -136,8 +137,8 @@ static void list_statements(Listing *listing) {
     }
 }
 
-static void listing_open(Listing *listing, const Text *text) {
-    *listing = (Listing){0};
+static void listing_open(StatementListing *listing, const Text *text) {
+    *listing = (StatementListing){0};
     const char *start = text_string(text);
     text_add(&listing->text, start + (strncmp(start, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0));
     if (listing->text.count == 0 || VEC_LAST(listing->text) != '\n')
@@ -146,31 +147,31 @@ static void listing_open(Listing *listing, const Text *text) {
     list_statements(listing);
 }
 
-static void forget_entries(Listing *listing) {
+static void forget_entries(StatementListing *listing) {
     VEC_EACH (entry, listing->entries)
         strings_free(&entry->keys);
     VEC_FREE(listing->entries);
     stop_parser(listing);
 }
 
-static void listing_close(Listing *listing) {
+static void listing_close(StatementListing *listing) {
     forget_entries(listing);
     VEC_FREE(listing->text);
 }
 
-static void write_entry(Text *out, const Listing *listing, const Entry *entry) {
+static void write_entry(Text *out, const StatementListing *listing, const TopStatement *entry) {
     text_append(out, listing->text.items + entry->begin, entry->end - entry->begin);
 }
 
-static const char *net_of(const Entry *entry) {
+static const char *net_of(const TopStatement *entry) {
     return entry->net ? entry->net : DEFAULT_NET;
 }
 
-static bool is_in(const Entry *entry, const char *net) {
+static bool is_in(const TopStatement *entry, const char *net) {
     return entry->role != OF_PIECE && strcmp(net_of(entry), net) == 0;
 }
 
-static bool has_role(const Listing *listing, const char *net, EntryRole role) {
+static bool has_role(const StatementListing *listing, const char *net, StatementRole role) {
     VEC_EACH (entry, listing->entries)
         if (entry->role == role && is_in(entry, net))
             return true;
@@ -181,7 +182,7 @@ static const char *voice_of(const char *key) {
     return strncmp(key, "play ", strlen("play ")) == 0 ? key + strlen("play ") : NULL;
 }
 
-static bool plays(const Listing *listing, const char *voice) {
+static bool plays(const StatementListing *listing, const char *voice) {
     VEC_EACH (entry, listing->entries)
         VEC_EACH (key, entry->keys)
             if (voice_of(*key) && (!voice || strcmp(voice_of(*key), voice) == 0))
@@ -190,7 +191,7 @@ static bool plays(const Listing *listing, const char *voice) {
 }
 
 // The names of its nets.
-static KeySet nets_of(const Listing *listing) {
+static KeySet nets_of(const StatementListing *listing) {
     KeySet nets = {0};
     VEC_EACH (entry, listing->entries)
         if (entry->role == NET_SHAPE || entry->role == NET_HEADER)
@@ -203,7 +204,7 @@ static bool holds(const KeySet *names, const char *name) {
 }
 
 typedef struct {
-    Listing piece, block;
+    StatementListing piece, block;
     KeySet nets;           // the piece's
     KeySet keys;           // the block's, each with its net unless it is the piece's
     Indices owners;        // the first of the block's entries with each of those
@@ -230,7 +231,7 @@ static bool place_headless(Merge *merge, const char *net, Text *messages) {
     return true;
 }
 
-static uint32_t number_key(Merge *merge, const Entry *entry, const char *key, bool adds) {
+static uint32_t number_key(Merge *merge, const TopStatement *entry, const char *key, bool adds) {
     Text whole = {0};
     text_format(&whole, "%s %s", entry->role == OF_PIECE ? "" : net_of(entry), key);
     uint32_t number = adds ? key_set_add(&merge->keys, whole.items, whole.count)
@@ -250,7 +251,7 @@ static void index_block(Merge *merge) {
     }
 }
 
-static void put_in(Merge *merge, Entry *entry) {
+static void put_in(Merge *merge, TopStatement *entry) {
     if (!entry->is_used)
         write_entry(merge->out, &merge->block, entry);
     entry->is_used = true;
@@ -265,7 +266,7 @@ static void put_net_in(Merge *merge, const char *net) {
 }
 
 // Writes the entry, or what replaces it. A net that comes with its header loses its settings too.
-static void merge_entry(Merge *merge, const Entry *old) {
+static void merge_entry(Merge *merge, const TopStatement *old) {
     const char *net = net_of(old);
     bool goes = old->role != OF_PIECE && old->role != NET_HEADER && holds(&merge->shaped, net) &&
                 (old->role == NET_SHAPE || holds(&merge->headed, net));
@@ -292,7 +293,7 @@ static void keep_default_voices(Merge *merge) {
 }
 
 static void write_merged(Merge *merge) {
-    const Listing *piece = &merge->piece;
+    const StatementListing *piece = &merge->piece;
     uint32_t written = 0;
     VEC_EACH (old, piece->entries) {
         text_append(merge->out, piece->text.items + written, MAX_OF(old->begin, written) - written);
@@ -311,7 +312,7 @@ static void write_merged(Merge *merge) {
     keep_default_voices(merge);
 }
 
-static bool is_sound(Listing *block, Text *messages) {
+static bool is_sound(StatementListing *block, Text *messages) {
     Source source = {.name = "<block>", .text = block->text};
     VEC_EACH (diagnostic, block->diagnostics.list)
         if (diagnostic->severity == SEVERITY_ERROR)
@@ -358,7 +359,7 @@ static void add_glob(Strings *globs, const char *name) {
 }
 
 void block_voices(const Text *block, Strings *globs) {
-    Listing listing;
+    StatementListing listing;
     listing_open(&listing, block);
     VEC_EACH (entry, listing.entries)
         VEC_EACH (key, entry->keys)
@@ -380,7 +381,7 @@ static bool has_empty_line(const char *text, uint32_t from, uint32_t to) {
 
 // Where a half-typed statement above the cursor has run on past an empty line, as one with an open
 // bracket does, its lines up to there are blanked. Returns whether there was one.
-static bool blank_runaway(Listing *listing, uint32_t offset) {
+static bool blank_runaway(StatementListing *listing, uint32_t offset) {
     char *text = listing->text.items;
     VEC_EACH (entry, listing->entries) {
         if (!entry->is_broken || !has_empty_line(text, entry->begin, MIN_OF(entry->end, offset)))
@@ -394,7 +395,7 @@ static bool blank_runaway(Listing *listing, uint32_t offset) {
 }
 
 // Marks the entries that hold an error, and adds those that the parser left out.
-static void find_broken(Listing *listing) {
+static void find_broken(StatementListing *listing) {
     size_t whole = listing->entries.count;
     VEC_EACH (diagnostic, listing->diagnostics.list)
         VEC_EACH (entry, listing->entries)
@@ -402,11 +403,11 @@ static void find_broken(Listing *listing) {
                                 diagnostic->at.offset >= entry->begin &&
                                 diagnostic->at.offset < entry->end;
     VEC_EACH (span, listing->parser.broken) {
-        Entry broken = entry_over(listing, *span);
+        TopStatement broken = entry_over(listing, *span);
         broken.is_broken = true;
         bool is_inner = false;
-        for (const Entry *entry = listing->entries.items; entry < listing->entries.items + whole;
-             entry++)
+        for (const TopStatement *entry = listing->entries.items;
+             entry < listing->entries.items + whole; entry++)
             is_inner |= broken.begin >= entry->begin && broken.begin < entry->end;
         if (!is_inner)
             VEC_PUSH(listing->entries, broken);
@@ -414,9 +415,9 @@ static void find_broken(Listing *listing) {
     VEC_SORT(listing->entries, by_position);
 }
 
-static void choose_paragraph(Listing *listing, uint32_t offset) {
+static void choose_paragraph(StatementListing *listing, uint32_t offset) {
     const char *text = listing->text.items;
-    Entry *entries = listing->entries.items;
+    TopStatement *entries = listing->entries.items;
     while (offset > 0 && text[offset - 1] != '\n')
         offset--;
     for (size_t first = 0, last = 0; first < listing->entries.count; first = ++last) {
@@ -433,7 +434,7 @@ static void choose_paragraph(Listing *listing, uint32_t offset) {
 
 void block_around(const Text *buffer, uint32_t offset, Text *block) {
     enum { RUNAWAYS_MAX = 16 };
-    Listing listing;
+    StatementListing listing;
     listing_open(&listing, buffer);
     offset = MIN_OF(offset, (uint32_t)listing.text.count - 1);
     find_broken(&listing);

@@ -13,6 +13,7 @@ typedef enum {
     VERB_QUANTIZED = 1 << 6,   // unless told when, it waits for the piece's `!quantize`
     VERB_FADES = 1 << 7,       // it takes --fade
     VERB_RAMPS = 1 << 8,       // it takes --over
+    VERB_BRINGS_CODE = 1 << 9, // its operand is an expression
 } VerbTrait;
 
 // The variants of the verbs that edit. From EDIT_TEXT on, they change the text.
@@ -28,6 +29,7 @@ typedef enum {
 
 // The word before the path of the file that an `eval` brings.
 #define PATH_OPTION "--path"
+#define ONCE_VOICE "once"
 #define KEEPS_HUSH "--hushed"
 
 typedef struct VerbCall VerbCall;

@@ -30,6 +30,8 @@ static Forecast after_poke(Playing playing, PendingCommand *poke) {
 
 Handover *queue_forecast(const Session *session, const PendingCommand *edit,
                          const Version *version) {
+    if (edit_kind(&edit->command) == EDIT_NEXT)
+        return handover_new(version->source.piece);
     Playing playing = set_state_playing(&session->state);
     VEC(PendingCommand *) pokes = {0};
     bool asked_later = false;
@@ -60,7 +62,7 @@ Handover *queue_forecast(const Session *session, const PendingCommand *edit,
 
 Trial queue_forecast_unedited(const Session *session, const PendingCommand *edit) {
     Version *playing = set_state_version(&session->state);
-    if (playing->source.piece->checks.count == 0 ||
+    if (edit_kind(&edit->command) == EDIT_NEXT || playing->source.piece->checks.count == 0 ||
         edit->command.compiled->source.piece->checks.count == 0)
         return (Trial){0};
     Handover *forecast = queue_forecast(session, edit, playing);

@@ -68,7 +68,10 @@ static void write_restarts(Text *out, const Handover *handover) {
 static void announce_edit(Session *session, const PendingCommand *edit) {
     const Handover *handover = session->state.handover;
     Text lines = {0};
-    if (command_changes_text(&edit->command))
+    if (edit_kind(&edit->command) == EDIT_NEXT)
+        message_format(&lines, "cycle 0: playing song %u, %s\n", session->state.song + 1,
+                       set_state_version(&session->state)->source.name);
+    else if (command_changes_text(&edit->command))
         text_format(&lines, "cycle %.6g: playing the edit\n", rat_to_double(handover->at));
     write_restarts(&lines, handover);
     session_tell(session, text_string(&lines));
@@ -106,9 +109,12 @@ static void commit(Session *session, PendingCommand *pending, SetUpdate *update,
 
 // A note whose sound is not loaded in time is lost. Leaves `trial` set if one would be.
 static bool sounds_are_ready(Session *session, const SetUpdate *update, Trial *trial) {
-    if (!trial || !update->handover)
+    Version *once = update->change.once.version;
+    if (!trial || !(update->handover || once))
         return true;
-    *trial = trial_new(update->version, update->handover, update->settings.cps);
+    *trial = once ? (Trial){version_hold(once), performance_new(once->source.piece), RAT_ZERO,
+                            update->settings.cps}
+                  : trial_new(update->version, update->handover, update->settings.cps);
     if (scheduler_preload(session->scheduler, trial, FIRST_SOUNDS_SECONDS))
         trial_free(trial);
     return !trial->performance;
@@ -116,6 +122,11 @@ static bool sounds_are_ready(Session *session, const SetUpdate *update, Trial *t
 
 static OfferAnswer attempt(Session *session, PendingCommand *pending, Trial *first_sounds,
                            Text *messages) {
+    if (command_is(&pending->command, VERB_EDITS) && edit_kind(&pending->command) != EDIT_NEXT &&
+        pending->song != session->state.song) {
+        message_error(messages, "an edit to the last song came too late, and is dropped");
+        return OFFER_REFUSED;
+    }
     double started = session_seconds(session);
     SetUpdate update;
     int64_t frame = 0;

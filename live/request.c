@@ -9,6 +9,7 @@
 #define LOADING_SECONDS_MAX 0.25
 // The start of an edit that waits, whose sounds are loaded meanwhile.
 #define PRELOAD_SECONDS 0.2
+#define SONG_PRELOAD_SECONDS 4.0
 enum { QUICK_CHECK_BYTES = 16 << 20 };
 
 void live_request_open(LiveRequest *request, const char *const *words, size_t count,
@@ -42,6 +43,8 @@ static void compile(LiveRequest *request) {
         edit->compiled &&
         (outputs_open_folders(request->outputs, &edit->compiled->source.sample_folders, &failure) ||
          message_failure(&request->reply, &edit->compiled->source, &failure));
+    if (!rat_valid(edit->every) && edit_kind(edit) == EDIT_NEXT)
+        edit->every = RAT_ONE;
     if (edit->compiled && !rat_valid(edit->every))
         edit->every =
             command_is(edit, VERB_QUANTIZED) ? edit->compiled->source.piece->quantize : RAT_ZERO;
@@ -67,12 +70,13 @@ void live_request_run_job(LiveRequest *request) {
 }
 
 // The text that will be playing at that cycle, once the waiting edits have come in.
-static Version *version_at(const Session *session, Rat cycle) {
+static Version *version_at(const Session *session, Rat cycle, bool of_this_song) {
     Version *version = set_state_version(&session->state);
     Rat since = RAT_INVALID;
     VEC_EACH (other, session->pending) {
         if (!command_changes_text(&other->command) || rat_less(cycle, other->at) ||
-            rat_less(other->at, since))
+            rat_less(other->at, since) || other->song != session->state.song ||
+            (of_this_song && edit_kind(&other->command) == EDIT_NEXT))
             continue;
         version = other->command.compiled;
         since = other->at;
@@ -105,8 +109,9 @@ static RequestNeed begin_compiling(Session *session, LiveRequest *request) {
         call_off(session, edit_kind(edit), &request->reply))
         return REQUEST_ANSWERED;
     request->turn = ++session->edits_begun;
+    request->pending.song = session->state.song;
     request->base = version_hold(
-        edit->block ? version_at(session, queue_cycle_for(session, every_for(session, edit)))
+        edit->block ? version_at(session, queue_cycle_for(session, every_for(session, edit)), true)
                     : set_state_version(&session->state));
     request->options = session->state.options;
     request->outputs = session->scheduler->outputs;
@@ -124,7 +129,9 @@ static RequestNeed begin_trying(Session *session, LiveRequest *request) {
     edit->at = queue_cycle_for(session, edit->command.every);
     edit->checked_in = session->epoch;
     Handover *forecast = queue_forecast(session, edit, edit->command.compiled);
-    Rat cps = set_state_tempo_after(&session->state, forecast->piece);
+    Rat cps = edit_kind(&edit->command) == EDIT_NEXT
+                  ? forecast->piece->cps
+                  : set_state_tempo_after(&session->state, forecast->piece);
     request->trial = trial_new(edit->command.compiled, forecast, cps);
     request->first_sounds = trial_new(edit->command.compiled, forecast, cps);
     request->unedited = queue_forecast_unedited(session, edit);
@@ -162,17 +169,18 @@ static bool queue_edit(Session *session, PendingCommand *edit, Text *reply) {
         edit->checked_in = 0;
     }
     Rat at = edit->at;
+    const char *what = edit_kind(&edit->command) == EDIT_NEXT ? "song" : "edit";
     if (edit->checked_in != session->epoch)
         session->check_is_stale = true;
     if (!queue_add(session, edit, reply))
         return false;
-    text_format(reply, "the edit comes in at cycle %s\n", rat_text(at).text);
+    text_format(reply, "the %s comes in at cycle %s\n", what, rat_text(at).text);
     return true;
 }
 
 static bool will_make_sense(Session *session, PendingCommand *later, Text *reply) {
     if (command_is(&later->command, VERB_TAKES_NAMES)) {
-        const Version *version = version_at(session, later->at);
+        const Version *version = version_at(session, later->at, false);
         return later->command.verb->run(&(VerbCall){
             .command = &later->command, .messages = reply, .piece = version->source.piece});
     }
@@ -228,7 +236,8 @@ static RequestNeed advance(Session *session, LiveRequest *request) {
     if (request->edits && request->phase < REQUEST_TRYING)
         return (request->phase == REQUEST_NEW ? begin_compiling : begin_trying)(session, request);
     if (request->phase == REQUEST_TRYING) {
-        scheduler_preload(session->scheduler, &request->first_sounds, PRELOAD_SECONDS);
+        scheduler_preload(session->scheduler, &request->first_sounds,
+                          edit_kind(command) == EDIT_NEXT ? SONG_PRELOAD_SECONDS : PRELOAD_SECONDS);
         trial_free(&request->first_sounds);
     }
     request->phase = REQUEST_READY;

@@ -38,6 +38,12 @@ static void voice_failed(void *context, uint32_t voice, const Failure *failure) 
         message_at(&scheduler->messages, source, SEVERITY_WARNING, at, failure->message);
 }
 
+static void switch_source(void *context, const Source *from, const Source *to) {
+    Scheduler *scheduler = context;
+    collect_warnings(scheduler, from);
+    outputs_set_folders(scheduler->outputs, &to->sample_folders);
+}
+
 static void load_sounds(Scheduler *scheduler, int64_t until, bool wait) {
     const TempoMap *tempo = &scheduler->transport.tempo;
     OnsetSink loader = outputs_loader(scheduler->outputs, wait);
@@ -53,7 +59,7 @@ static void load_ahead(Scheduler *scheduler) {
 static void follow_with_loader(Scheduler *scheduler) {
     scheduler->loading.performance = scheduler->transport.sequencer.performance;
     scheduler->loading.next = scheduler->transport.sequencer.next;
-    scheduler->loading.end = scheduler->transport.sequencer.end = scheduler->end;
+    scheduler->loading.end = scheduler->transport.sequencer.end = scheduler->transport.end;
 }
 
 static void rejoin_after_stall(Scheduler *scheduler, int64_t earliest) {
@@ -63,7 +69,9 @@ static void rejoin_after_stall(Scheduler *scheduler, int64_t earliest) {
         return;
     message_warning(&scheduler->messages, "fell behind, and skipped %.2f s",
                     (double)(earliest - reached) / (double)transport->tempo.rate);
-    transport->sequencer.next = tempo_cycle_at(&transport->tempo, earliest);
+    transport->sequencer.next = transport_cycle_at(transport, earliest);
+    VEC_EACH (deck, transport->decks)
+        deck->sequencer.next = rat_add(transport->sequencer.next, deck->offset);
     scheduler->pulsed_until = rat_max(scheduler->pulsed_until, transport->sequencer.next);
     scheduler->loading.next = rat_max(scheduler->loading.next, transport->sequencer.next);
 }
@@ -71,9 +79,13 @@ static void rejoin_after_stall(Scheduler *scheduler, int64_t earliest) {
 // Tells whoever follows our tempo, as by MIDI clock, of the cycles up to this one.
 static void pulse_until(Scheduler *scheduler, Rat cycle) {
     const TempoMap *tempo = &scheduler->transport.tempo;
-    if (!scheduler->transport.paused && rat_less(scheduler->pulsed_until, cycle))
-        outputs_pulse(scheduler->outputs, (Span){scheduler->pulsed_until, cycle},
-                      tempo_time_of(tempo, scheduler->pulsed_until), tempo->cps);
+    for (Span span = {.end = scheduler->pulsed_until};
+         !scheduler->transport.paused && rat_less(span.end, cycle);) {
+        span = (Span){span.end,
+                      tempo_is_steady(tempo) ? cycle : rat_min(cycle, tempo_next_step(span.end))};
+        outputs_pulse(scheduler->outputs, span, tempo_time_of(tempo, span.begin),
+                      tempo_cps_at(tempo, span.begin));
+    }
     scheduler->pulsed_until = rat_max(scheduler->pulsed_until, cycle);
 }
 
@@ -83,8 +95,8 @@ static void schedule(Scheduler *scheduler) {
     if (transport->paused)
         return;
     rejoin_after_stall(scheduler, earliest);
-    transport_advance(transport, tempo_cycle_at(&transport->tempo,
-                                                earliest + frames_in(scheduler, LEAD_SECONDS)));
+    transport_advance(transport,
+                      transport_cycle_at(transport, earliest + frames_in(scheduler, LEAD_SECONDS)));
     pulse_until(scheduler, transport->sequencer.next);
     Budget budget = {.steps_left = LIVE_STEPS_MAX};
     Rat ended =
@@ -108,7 +120,6 @@ void scheduler_open(Scheduler *scheduler, Outputs *outputs, Version *version, Ra
                     HostLock lock) {
     *scheduler = (Scheduler){.outputs = outputs,
                              .lock = lock,
-                             .end = end,
                              .pulsed_until = RAT_ZERO,
                              .loading.steps_max = LIVE_STEPS_MAX};
     Transport *transport = &scheduler->transport;
@@ -116,13 +127,13 @@ void scheduler_open(Scheduler *scheduler, Outputs *outputs, Version *version, Ra
                    outputs_sink(outputs));
     transport->sequencer.failed = voice_failed;
     transport->sequencer.context = scheduler;
+    transport->switch_source = switch_source;
     follow_with_loader(scheduler);
     load_sounds(scheduler, frames_in(scheduler, LEAD_SECONDS), true);
     // The outputs must have seen any note that `nudge` brings to before the start.
     load_sounds(scheduler, frames_in(scheduler, ONSET_EARLY_SECONDS_MAX),
                 scheduler->waits_for_sounds);
-    transport->tempo =
-        tempo_map(outputs_rate(outputs), version->source.piece->cps, RAT_ZERO, soon(scheduler));
+    transport->tempo.anchor.frame = soon(scheduler);
     schedule(scheduler);
     outputs_commit(outputs);
 }
@@ -178,8 +189,8 @@ void scheduler_attend(Scheduler *scheduler) {
     enter(scheduler);
     // The song may have ended already, and its last notes be dying away.
     if (scheduler->waits_at_end && !scheduler->is_attended && rat_valid(sequencer->end) &&
-        !rat_equal(sequencer->end, scheduler->end)) {
-        Rat now = tempo_cycle_at(&scheduler->transport.tempo, outputs_earliest(scheduler->outputs));
+        !rat_equal(sequencer->end, scheduler->transport.end)) {
+        Rat now = transport_cycle_at(&scheduler->transport, outputs_earliest(scheduler->outputs));
         sequencer->next = rat_max(sequencer->next, now);
         follow_with_loader(scheduler);
     }
@@ -213,21 +224,21 @@ Text scheduler_take_messages(Scheduler *scheduler, Text *news) {
 PlayPosition scheduler_position(Scheduler *scheduler) {
     const Transport *transport = &scheduler->transport;
     enter(scheduler);
-    PlayPosition position = {transport->tempo,
+    PlayPosition position = {tempo_near(&transport->tempo, outputs_earliest(scheduler->outputs)),
                              transport->floor,
                              transport->paused,
                              outputs_now(scheduler->outputs),
                              outputs_earliest(scheduler->outputs),
                              outputs_status(scheduler->outputs),
                              scheduler->fade_from,
-                             scheduler->fade_frames};
+                             scheduler->fade_frames,
+                             tempo_cycle_at(&transport->tempo, outputs_now(scheduler->outputs))};
     leave(scheduler);
     return position;
 }
 
 Rat position_cycle(const PlayPosition *position) {
-    return position->paused ? position->floor
-                            : rat_max(RAT_ZERO, tempo_cycle_at(&position->tempo, position->now));
+    return position->paused ? position->floor : rat_max(RAT_ZERO, position->heard);
 }
 
 Rat position_earliest(const PlayPosition *position, double margin) {

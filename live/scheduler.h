@@ -29,7 +29,6 @@ typedef struct {
     PlayPhase phase;
     Transport transport;
     Sequencer loading; // runs further ahead, so that sounds are ready for their first note
-    Rat end;           // by --cycles
     Rat pulsed_until;
     int64_t changed_at;                  // the frame of the last change
     int64_t late_told, late_quiet_until; // how many late notes have been reported, and a frame
@@ -53,12 +52,13 @@ void scheduler_stop(Scheduler *scheduler);
 Text scheduler_take_messages(Scheduler *scheduler, Text *news);
 
 typedef struct {
-    TempoMap tempo;
-    Rat floor; // no change can come before this cycle
+    TempoMap tempo; // as it is around `earliest`
+    Rat floor;      // no change can come before this cycle
     bool paused;
     int64_t now, earliest; // the frame being heard, and the first that can still be changed
     OutputStatus output;
     int64_t fade_from, fade_frames; // once it has been told to stop
+    Rat heard;                      // the cycle at `now`
 } PlayPosition;
 
 PlayPosition scheduler_position(Scheduler *scheduler);

@@ -26,6 +26,7 @@ typedef struct {
     Rat at;              // invalid until it has been given a cycle
     uint64_t checked_in; // the epoch in which an edit's verdict was finished, or 0
     Text verdict;
+    uint32_t song; // that an edit was made to
 } PendingCommand;
 
 typedef struct Session {

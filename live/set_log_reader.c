@@ -88,6 +88,7 @@ static bool read_sound(LoggedSet *set, json_t *line, Text *messages) {
     while (entry.origin < SOUND_ORIGINS && strcmp(SOUND_ORIGIN_NAMES[entry.origin], from) != 0)
         entry.origin++;
     entry.frame = frame;
+    entry.song = (uint32_t)json_integer_value(json_object_get(line, "song"));
     entry.hash = strtoull(hash, &after_hash, 16);
     enum { ROOT_MOST = 128 };
     if (entry.origin == SOUND_ORIGINS || *after_hash || entry.root < -ROOT_MOST ||

@@ -71,11 +71,12 @@ void set_log_add_sound(SetLog *log, const JournalEntry *entry) {
     const SoundRequest *request = &entry->request;
     bool is_file = entry->origin == FROM_FILE, by_pitch = is_file && request->by_pitch;
     json_t *line = json_pack(
-        "{ss so* so* so* sI ss so* ss*}", "sound", request->name, "n",
-        is_file ? json_real(request->n) : NULL, "note", by_pitch ? json_real(request->note) : NULL,
-        "root", entry->root ? json_integer(entry->root) : NULL, "frame", (json_int_t)entry->frame,
-        "from", SOUND_ORIGIN_NAMES[entry->origin], "path",
-        entry->path ? located(log, entry->path) : NULL, "hash", entry->path ? hash : NULL);
+        "{ss so* so* so* so* sI ss so* ss*}", "sound", request->name, "song",
+        entry->song ? json_integer(entry->song) : NULL, "n", is_file ? json_real(request->n) : NULL,
+        "note", by_pitch ? json_real(request->note) : NULL, "root",
+        entry->root ? json_integer(entry->root) : NULL, "frame", (json_int_t)entry->frame, "from",
+        SOUND_ORIGIN_NAMES[entry->origin], "path", entry->path ? located(log, entry->path) : NULL,
+        "hash", entry->path ? hash : NULL);
     if (line)
         write_line(log, line);
 }

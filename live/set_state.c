@@ -2,10 +2,17 @@
 
 #include "dsl/messages.h"
 
+SourceOptions later_song_options(const SourceOptions *first) {
+    SourceOptions later = *first;
+    later.definitions = (Strings){0};
+    return later;
+}
+
 void set_state_open(SetState *state, Version *version, const SourceOptions *options) {
     const Piece *piece = version->source.piece;
     *state =
         (SetState){.options = options, .handover = handover_new(piece), .settings.cps = piece->cps};
+    state->later_options = later_song_options(options);
     history_add(&state->history, (Generation){version, performance_new(piece)}, false);
 }
 
@@ -13,6 +20,7 @@ static void settings_free(SetSettings *settings) {
     strings_free(&settings->muted);
     strings_free(&settings->soloed);
     strings_free(&settings->stopped);
+    voice_fades_free(&settings->fades);
     strings_free(&settings->overrides);
 }
 
@@ -49,9 +57,12 @@ bool voice_is_audible(const SetSettings *settings, const char *voice) {
            (settings->soloed.count == 0 || voice_list_has(&settings->soloed, voice));
 }
 
+bool set_state_keeps_tempo(const SetState *state, const Piece *edited) {
+    return rat_equal(edited->cps, set_state_version(state)->source.piece->cps);
+}
+
 Rat set_state_tempo_after(const SetState *state, const Piece *edited) {
-    bool same = rat_equal(edited->cps, set_state_version(state)->source.piece->cps);
-    return same ? state->settings.cps : edited->cps;
+    return set_state_keeps_tempo(state, edited) ? state->settings.cps : edited->cps;
 }
 
 bool set_state_must_compile(const SetState *state, const LiveCommand *edit) {
@@ -59,17 +70,45 @@ bool set_state_must_compile(const SetState *state, const LiveCommand *edit) {
                *assumed = edit->compiled ? edit->compiled->source.path : NULL;
     bool same_place = edit->path || strcmp(path ? path : "", assumed ? assumed : "") == 0;
     bool stands_alone =
-        edit_kind(edit) == EDIT_TEXT && same_place && state->settings.overrides.count == 0;
+        same_place && (edit_kind(edit) == EDIT_NEXT ||
+                       (edit_kind(edit) == EDIT_TEXT && state->settings.overrides.count == 0));
     return !edit->compiled ||
            (edit->compiled_against != set_state_version(state)->number && !stands_alone);
 }
 
 void edit_compile(LiveCommand *edit, const Version *playing, const SourceOptions *options,
                   const Strings *overrides, Text *messages) {
+    SourceOptions later = later_song_options(options);
+    if (edit_kind(edit) == EDIT_NEXT)
+        options = &later;
     version_release(edit->compiled);
     edit->compiled = version_compile(&playing->source, edit->whole_path, &edit->whole, options,
                                      overrides, messages);
     edit->compiled_against = playing->number;
+}
+
+// With --fade, the voices that the command brings in or takes out do so gradually.
+static void choose_voices(const SetState *state, const LiveCommand *command, SetUpdate *update) {
+    TransportChange *change = &update->change;
+    const Piece *before = set_state_version(state)->source.piece;
+    double cycle = rat_to_double(rat_valid(change->seek_to) ? change->seek_to : change->at);
+    double cycles = command_is(command, VERB_FADES) ? rat_to_double(command->cycles) : 0;
+    bool goes_on = !rat_valid(change->seek_to) && !change->hushes;
+    VEC_EACH (voice, update->version->source.piece->voices) {
+        bool is_audible = voice_is_audible(&update->settings, voice->name);
+        Fade fade = voice_fade(&state->settings.fades, voice->name);
+        if (fade_exists(fade) || cycles > 0) {
+            bool was_audible = !change->starts_song &&
+                               piece_find_voice(before, voice->name) != NO_INDEX &&
+                               voice_is_audible(&state->settings, voice->name);
+            fade = fade_after(goes_on ? fade : (Fade){0}, was_audible, is_audible, cycle, cycles);
+        }
+        voice_fades_add(&update->settings.fades, voice->name, fade);
+        VEC_PUSH(change->fades, fade);
+        VEC_PUSH(change->audible, is_audible || fade_exists(fade));
+    }
+    if (update->settings.fades.voices.count == 0)
+        change->fades.count = 0;
 }
 
 bool set_state_prepare(const SetState *state, LiveCommand *command, Rat at, SetUpdate *update,
@@ -81,6 +120,7 @@ bool set_state_prepare(const SetState *state, LiveCommand *command, Rat at, SetU
         .change.at = at, .settings = *now, .version = version_hold(set_state_version(state))};
     update->settings.muted = strings_copy(&now->muted);
     update->settings.soloed = strings_copy(&now->soloed);
+    update->settings.fades = (VoiceFades){0};
     update->settings.stopped = strings_copy(&now->stopped);
     update->settings.overrides = strings_copy(&now->overrides);
     if (command_is(command, VERB_POKES))
@@ -91,8 +131,9 @@ bool set_state_prepare(const SetState *state, LiveCommand *command, Rat at, SetU
     change->cps = update->settings.cps;
     change->paused = update->settings.paused;
     memcpy(change->knobs, update->settings.knobs, sizeof change->knobs);
-    VEC_EACH (voice, update->version->source.piece->voices)
-        VEC_PUSH(change->audible, voice_is_audible(&update->settings, voice->name));
+    change->follows_tempo = update->settings.follows_tempo;
+    change->cycles = command->cycles;
+    choose_voices(state, command, update);
     if (!update->handover)
         return true;
     handover_settle(update->handover, set_state_playing(state).performance);
@@ -114,6 +155,10 @@ void set_state_commit(SetState *state, SetUpdate *update) {
     if (!update->handover)
         return;
     assert(update->twin && update->handover->piece == update->version->source.piece);
+    if (update->change.starts_song) {
+        state->song++;
+        state->options = &state->later_options;
+    }
     if (update->edit)
         revisions_follow(&state->revisions, update->edit, set_state_version(state));
     handover_free(state->handover);

@@ -3,6 +3,7 @@
 // what is playing. The same commands at the same cycles give the same changes, live or from a log.
 #pragma once
 #include "analysis/handover/handover.h"
+#include "live/fades.h"
 #include "live/revisions.h"
 #include "live/transport.h"
 
@@ -11,7 +12,9 @@ typedef struct {
     Strings muted, soloed, overrides;
     Strings stopped; // voices that are silent until they are evaluated again
     bool hushed, paused;
-    Rat cps;
+    VoiceFades fades;
+    Rat cps;            // the tempo, or where its ramp will end
+    bool follows_tempo; // the piece's pattern sets it instead
     float knobs[KNOB_COUNT];
 } SetSettings;
 
@@ -21,6 +24,8 @@ typedef struct {
     Handover *handover;
     SetSettings settings;
     Revisions revisions;
+    uint32_t song;               // how many have come before this one
+    SourceOptions later_options; // those of every song but the first, which alone has the -D
 } SetState;
 
 void set_state_open(SetState *state, Version *version, const SourceOptions *options);
@@ -40,9 +45,12 @@ void voice_list_update(Strings *list, const Piece *piece, const LiveCommand *com
 bool voice_is_audible(const SetSettings *settings, const char *voice);
 
 // An edit changes the tempo only if its own differs from the last version's.
+bool set_state_keeps_tempo(const SetState *state, const Piece *edited);
 Rat set_state_tempo_after(const SetState *state, const Piece *edited);
 // Whether the edit has not been compiled, or another that bears on it has been taken since.
 bool set_state_must_compile(const SetState *state, const LiveCommand *edit);
+// What the songs after the first are compiled with. It points into the first's.
+SourceOptions later_song_options(const SourceOptions *first);
 // Sets a resolved edit's `compiled`, which is NULL after an error. Any thread may call it.
 void edit_compile(LiveCommand *edit, const Version *playing, const SourceOptions *options,
                   const Strings *overrides, Text *messages);

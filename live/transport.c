@@ -4,13 +4,23 @@
 
 #include <math.h>
 
+// A deck is kept for this long after its end, which may yet be taken back.
+enum { DECK_KEPT_SECONDS = 4 };
+
+// The context of the sink that a sequencer is given.
+typedef struct {
+    const Transport *transport;
+    const VoiceRouting *routing;
+} Passage;
+
 static void pass_onset(void *context, const Onset *onset) {
-    const Transport *transport = context;
+    const Transport *transport = ((const Passage *)context)->transport;
+    const VoiceRouting *routing = ((const Passage *)context)->routing;
     Onset copy = *onset;
-    assert(onset->voice < transport->voice_numbers.count);
-    copy.voice = transport->voice_numbers.items[onset->voice];
-    bool audible =
-        onset->voice >= transport->audible.count || transport->audible.items[onset->voice];
+    assert(onset->voice < routing->numbers.count);
+    copy.voice = routing->numbers.items[onset->voice];
+    copy.song = routing->song;
+    bool audible = onset->voice >= routing->audible.count || routing->audible.items[onset->voice];
     // A second change on this frame must not take it back, since nothing could make it again.
     if (transport->seam > 0)
         copy.origin = transport->seam - 1;
@@ -20,18 +30,21 @@ static void pass_onset(void *context, const Onset *onset) {
 
 // It finds its note by id, so its voice needs no number.
 static void pass_glide(void *context, const Onset *onset) {
-    const Transport *transport = context;
+    const Transport *transport = ((const Passage *)context)->transport;
     transport->sink.glide(transport->sink.context, onset);
 }
 
+// The orbits and the master are the song's, and no deck's.
 static void pass_desk(void *context, const DeskChange *change) {
-    const Transport *transport = context;
+    const Transport *transport = ((const Passage *)context)->transport;
+    const VoiceRouting *routing = ((const Passage *)context)->routing;
     DeskChange copy = *change;
     if (copy.target == MIX_VOICE)
-        copy.index = transport->voice_numbers.items[copy.index];
-    if (copy.key != NO_VOICE && copy.key != MISSING_VOICE)
-        copy.key = transport->voice_numbers.items[copy.key];
-    transport->sink.desk(transport->sink.context, &copy);
+        copy.index = routing->numbers.items[copy.index];
+    if (copy.key != NO_VOICE)
+        copy.key = routing->numbers.items[copy.key];
+    if (copy.target == MIX_VOICE || routing == &transport->routing)
+        transport->sink.desk(transport->sink.context, &copy);
 }
 
 static void play_generation(Transport *transport, Generation generation, bool needs_past) {
@@ -47,11 +60,8 @@ static void play_generation(Transport *transport, Generation generation, bool ne
     history_add(history, generation, needs_past || following_has_pinned(following));
     performance_set_knobs(generation.performance, transport->knobs);
     transport->sequencer.performance = generation.performance;
-    // In the order of the text, which decides between notes that start together.
-    transport->voice_numbers.count = 0;
-    VEC_EACH (voice, generation.version->source.piece->voices)
-        VEC_PUSH(transport->voice_numbers,
-                 key_set_add(transport->voice_names, voice->name, strlen(voice->name)));
+    routing_number_voices(&transport->routing, generation.version->source.piece,
+                          transport->voice_names);
 }
 
 void transport_open(Transport *transport, Version *version, int64_t rate, int64_t frame, Rat end,
@@ -59,6 +69,7 @@ void transport_open(Transport *transport, Version *version, int64_t rate, int64_
     const Piece *piece = version->source.piece;
     *transport = (Transport){.sequencer = {.next = RAT_ZERO, .end = end},
                              .tempo = tempo_map(rate, piece->cps, RAT_ZERO, frame),
+                             .end = end,
                              .floor = RAT_ZERO,
                              .voice_names = voice_names,
                              .sink = sink};
@@ -68,24 +79,67 @@ void transport_open(Transport *transport, Version *version, int64_t rate, int64_
 void transport_close(Transport *transport) {
     sequencer_free(&transport->sequencer);
     history_free(&transport->history);
-    VEC_FREE(transport->audible);
-    VEC_FREE(transport->voice_numbers);
+    routing_free(&transport->routing);
+    decks_free(&transport->decks);
+    VEC_FREE(transport->tempo_steps.maps);
 }
 
 // A voice that plays tick by tick must also play when a longer stretch is asked for at once, as it
 // is after every command and in a render.
 static int64_t steps_until(const Transport *transport, Rat until) {
     double cycles = fmin(rat_to_double(until) - rat_to_double(transport->sequencer.next), 1);
-    double shares = cycles / rat_to_double(transport->tempo.cps) / LIVE_STEPS_SECONDS;
+    double shares =
+        cycles / rat_to_double(tempo_cps_at(&transport->tempo, until)) / LIVE_STEPS_SECONDS;
     return (int64_t)fmin(fmax(shares, 1) * LIVE_STEPS_MAX, QUERY_STEPS_MAX);
 }
 
-void transport_advance(Transport *transport, Rat until) {
-    OnsetSink filter = {transport, pass_onset, transport->sink.glide ? pass_glide : NULL,
+Rat transport_cycle_at(Transport *transport, int64_t frame) {
+    return tempo_cycle_at(&transport->tempo, frame);
+}
+
+static void play(const Transport *transport, Sequencer *sequencer, const VoiceRouting *routing,
+                 const TempoMap *tempo, Rat until) {
+    OnsetSink filter = {&(Passage){transport, routing}, pass_onset,
+                        transport->sink.glide ? pass_glide : NULL,
                         .desk = transport->sink.desk ? pass_desk : NULL};
-    transport->sequencer.steps_max = steps_until(transport, until);
-    if (!transport->paused)
-        sequencer_advance(&transport->sequencer, &transport->tempo, until, &filter);
+    sequencer_advance(sequencer, tempo, until, &filter);
+}
+
+static TempoMap tempo_of(const Transport *transport, const Deck *deck) {
+    TempoMap tempo = transport->tempo;
+    tempo.offset = deck->offset;
+    return tempo;
+}
+
+static void advance_deck(const Transport *transport, Deck *deck, Rat until) {
+    const Source *song = transport_source(transport),
+                 *own = &VEC_LAST(deck->history).version->source;
+    TempoMap tempo = tempo_of(transport, deck);
+    deck->sequencer.steps_max = transport->sequencer.steps_max;
+    if (transport->switch_source)
+        transport->switch_source(transport->sequencer.context, song, own);
+    play(transport, &deck->sequencer, &deck->routing, &tempo, rat_add(until, deck->offset));
+    if (transport->switch_source)
+        transport->switch_source(transport->sequencer.context, own, song);
+}
+
+void transport_advance(Transport *transport, Rat until) {
+    Sequencer *sequencer = &transport->sequencer;
+    Span span = {sequencer->next, rat_less(transport->end, until) ? transport->end : until};
+    if (transport->paused)
+        return;
+    sequencer->steps_max = steps_until(transport, until);
+    if (transport->will_play && rat_less(span.begin, span.end))
+        transport->will_play(sequencer->context, span);
+    play(transport, sequencer, &transport->routing, &transport->tempo, until);
+    VEC_EACH (deck, transport->decks)
+        if (sequencer_has_more(&deck->sequencer))
+            advance_deck(transport, deck, span.end);
+    if (transport->decks.count > 0) {
+        int64_t long_ago = tempo_time_of(&transport->tempo, span.begin).frame -
+                           DECK_KEPT_SECONDS * transport->tempo.rate;
+        decks_drop_finished(&transport->decks, tempo_cycle_at(&transport->tempo, long_ago));
+    }
 }
 
 // An event just before the cycle may share its frame. So the sequencer goes back a little further,
@@ -94,9 +148,78 @@ void transport_take_back(Transport *transport, Rat cycle, int64_t frame) {
     Rat before = rat_sub(tempo_cycle_at(&transport->tempo, frame - 1), (Rat){1, TEMPO_GRID});
     sequencer_rewind(&transport->sequencer, &transport->tempo, cycle);
     transport->sequencer.next = rat_min(cycle, rat_max(before, transport->floor));
+    VEC_EACH (deck, transport->decks) {
+        TempoMap tempo = tempo_of(transport, deck);
+        sequencer_rewind(&deck->sequencer, &tempo, rat_add(cycle, deck->offset));
+        deck->sequencer.next = rat_add(transport->sequencer.next, deck->offset);
+    }
     transport->seam = frame;
     transport_advance(transport, cycle);
     transport->seam = 0;
+}
+
+// Notes are known to their glides by number, so each sequencer has a range of its own.
+static Following fresh_following(Transport *transport) {
+    enum { ID_BITS = 36 };
+    return (Following){.last_id = ++transport->decks_made << ID_BITS};
+}
+
+// The song goes on as a deck. Its faders need a moment more than its notes, to close fully.
+static void fade_song_out(Transport *transport, Rat at, Rat cycles) {
+    Sequencer *song = &transport->sequencer;
+    Deck deck = {transport->history,
+                 {.performance = song->performance,
+                  .next = at,
+                  .end = rat_int(rat_ceil(rat_add(at, cycles)) + 1),
+                  .following = song->following},
+                 transport->routing,
+                 RAT_ZERO};
+    double begin = rat_to_double(at);
+    for (size_t i = 0; i < deck.routing.numbers.count; i++) {
+        double from = i < song->fades.count ? fade_position(song->fades.items[i], begin) : 1;
+        if (i < deck.routing.audible.count && !deck.routing.audible.items[i])
+            from = 1;
+        VEC_PUSH(deck.sequencer.fades, (Fade){begin, begin + rat_to_double(cycles), from, 0});
+    }
+    decks_add(&transport->decks, deck);
+    song->following = fresh_following(transport);
+    transport->history = (History){0};
+    transport->routing = (VoiceRouting){.song = deck.routing.song};
+}
+
+static void start_song(Transport *transport, const TransportChange *change) {
+    if (change->cycles.num > 0)
+        fade_song_out(transport, change->at, change->cycles);
+    VEC_EACH (deck, transport->decks)
+        deck->offset = rat_add(deck->offset, change->at);
+    transport->routing.song++;
+    transport->sequencer.end = transport->end = rat_sub(transport->end, change->at);
+}
+
+static void play_once(Transport *transport, Generation once) {
+    Deck deck = {.sequencer = {.performance = once.performance,
+                               .next = RAT_ZERO,
+                               .end = RAT_ONE,
+                               .following = fresh_following(transport)},
+                 .routing.song = transport->routing.song,
+                 .offset = rat_negate(transport->floor)};
+    history_add(&deck.history, once, false);
+    performance_set_knobs(once.performance, transport->knobs);
+    routing_number_voices(&deck.routing, once.version->source.piece, transport->voice_names);
+    decks_add(&transport->decks, deck);
+}
+
+static void take_tempo(Transport *transport, const TransportChange *change, int64_t frame) {
+    TempoMap *tempo = &transport->tempo;
+    // The next song keeps to the beat of the last, to within a frame's fraction.
+    FrameTime time = tempo_time_of(tempo, change->at);
+    bool jumps = rat_valid(change->seek_to);
+    if (transport->paused || (jumps && !change->starts_song))
+        time = (FrameTime){frame, 0};
+    if (jumps || transport->paused || tempo->steps)
+        *tempo = tempo_moved(tempo, change->at, transport->floor, time);
+    if (change->retimes && !(tempo_is_steady(tempo) && rat_equal(change->cps, tempo->cps)))
+        *tempo = tempo_ramped(tempo, transport->floor, change->cps, change->cycles);
 }
 
 void transport_take(Transport *transport, TransportChange *change, int64_t frame) {
@@ -105,22 +228,31 @@ void transport_take(Transport *transport, TransportChange *change, int64_t frame
     if (change->hushes && transport->sink.hush)
         transport->sink.hush(transport->sink.context, frame);
     bool jumps = rat_valid(change->seek_to);
+    decks_drop_finished(&transport->decks, change->at);
+    if (change->starts_song)
+        start_song(transport, change);
+    else if (jumps || change->hushes)
+        decks_free(&transport->decks);
     transport->floor = transport->sequencer.next = jumps ? change->seek_to : change->at;
-    if (jumps || transport->paused) {
+    if (jumps || transport->paused)
         sequencer_restart(&transport->sequencer);
-        transport->tempo = tempo_map(transport->tempo.rate, change->cps, transport->floor, frame);
-    } else if (!rat_equal(change->cps, transport->tempo.cps)) {
-        transport->tempo = tempo_changed(&transport->tempo, change->at, change->cps);
-    }
+    for (size_t i = 0; transport->paused && i < transport->decks.count; i++)
+        sequencer_restart(&transport->decks.items[i].sequencer);
+    take_tempo(transport, change, frame);
     transport->paused = change->paused;
-    VEC_ASSIGN(transport->audible, change->audible);
+    VEC_ASSIGN(transport->routing.audible, change->audible);
+    VEC_ASSIGN(transport->sequencer.fades, change->fades);
     memcpy(transport->knobs, change->knobs, sizeof transport->knobs);
     if (change->next.performance)
         play_generation(transport, change->next, change->needs_past);
-    change->next.performance = NULL;
+    if (change->once.performance)
+        play_once(transport, change->once);
+    change->next.performance = change->once.performance = NULL;
 }
 
 void change_free(TransportChange *change) {
     performance_free(change->next.performance);
+    performance_free(change->once.performance);
     VEC_FREE(change->audible);
+    VEC_FREE(change->fades);
 }

@@ -18,24 +18,28 @@
     X("reset", "[NET]", "start a net, or all of them, again from the top", \
       verb_reset, VERB_POKES | VERB_TAKES_NAMES, 0) \
     X("eval", "FILE|-", "play this text in place of the piece, or with --block merge it in", \
-      verb_edit, VERB_EDITS | VERB_BRINGS_TEXT | VERB_QUANTIZED, EDIT_TEXT) \
+      verb_edit, VERB_EDITS | VERB_BRINGS_TEXT | VERB_QUANTIZED | VERB_FADES, EDIT_TEXT) \
+    X("next", "FILE|-", "start another song from its top, on the next bar", \
+      verb_edit, VERB_EDITS | VERB_BRINGS_TEXT | VERB_FADES, EDIT_NEXT) \
+    X("once", "EXPR", "play one cycle of a pattern", verb_once, VERB_BRINGS_CODE, 0) \
     X("undo", "", "take back the last edit", verb_edit, VERB_EDITS | VERB_QUANTIZED, EDIT_UNDO) \
     X("redo", "", "make it again", verb_edit, VERB_EDITS | VERB_QUANTIZED, EDIT_REDO) \
     X("set", "NAME EXPR", "override a `let`", verb_edit, VERB_EDITS, EDIT_SET) \
     X("unset", "[NAME...]", "end those overrides, or all of them", \
       verb_edit, VERB_EDITS, EDIT_UNSET) \
-    X("mute", "VOICE...", "silence voices", verb_mute, VERB_TAKES_NAMES, true) \
+    X("mute", "VOICE...", "silence voices", \
+      verb_mute, VERB_TAKES_NAMES | VERB_FADES, true) \
     X("unmute", "[VOICE...]", "bring them back, or everything", \
-      verb_mute, VERB_TAKES_NAMES, false) \
+      verb_mute, VERB_TAKES_NAMES | VERB_FADES, false) \
     X("stop", "VOICE...", "silence voices until they are evaluated again", \
-      verb_stop, VERB_TAKES_NAMES, 0) \
+      verb_stop, VERB_TAKES_NAMES | VERB_FADES, 0) \
     X("solo", "VOICE...", "hear only these and any others soloed", \
-      verb_solo, VERB_TAKES_NAMES, true) \
+      verb_solo, VERB_TAKES_NAMES | VERB_FADES, true) \
     X("unsolo", "[VOICE...]", "end their solo, or every solo", \
-      verb_solo, VERB_TAKES_NAMES, false) \
+      verb_solo, VERB_TAKES_NAMES | VERB_FADES, false) \
     X("hush", "", "silence everything until the next edit or unmute", verb_hush, 0, 0) \
-    X("cps", "X", "change the tempo, in cycles a second", verb_tempo, 0, 1) \
-    X("bpm", "X", "change the tempo, in beats a minute", verb_tempo, 0, 240) \
+    X("cps", "X", "change the tempo, in cycles a second", verb_tempo, VERB_RAMPS, 1) \
+    X("bpm", "X", "change the tempo, in beats a minute", verb_tempo, VERB_RAMPS, 240) \
     X("seek", "CYCLE", "jump to where the untouched piece is at that cycle", verb_seek, 0, 0) \
     X("pause", "", "stop the clock", verb_pause, 0, true) \
     X("resume", "", "start it again", verb_pause, VERB_AT_ONCE, false) \

@@ -42,8 +42,7 @@ static bool suits_midi(const Arguments *arguments) {
     for (size_t i = 0; i < COUNT_OF(sound_options); i++)
         if (argument(arguments, sound_options[i]))
             return refuse("%s is for sound files, not MIDI", sound_options[i]);
-    return arguments->operands.count != 1 || !is_set_log(arguments->operands.items[0]) ||
-           refuse("a set's log can be rendered only to a sound file");
+    return true;
 }
 
 static bool read_loudness(const Arguments *arguments, RenderSettings *settings) {
@@ -118,7 +117,7 @@ static ExitStatus run_render(const Arguments *arguments) {
     if (!read_settings(arguments, &settings))
         return EXIT_BAD_INPUT;
     if (arguments->operands.count == 1 && is_set_log(arguments->operands.items[0]))
-        return render_set_log(arguments, &settings);
+        return render_set_log(arguments, &settings, names_midi_file(settings.path));
     if (argument(arguments, "--substitute"))
         return complain("--substitute is for the log of a set");
     if (!argument_number(arguments, "--from", &request.from) ||

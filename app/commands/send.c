@@ -16,7 +16,7 @@ static void add_word(Text *request, const char *word) {
 static bool build_request(const Arguments *arguments, Text *request) {
     VEC(const char *) words = {0};
     VEC_ASSIGN(words, arguments->operands);
-    bool evaluates = words.count > 0 && strcmp(words.items[0], "eval") == 0;
+    bool evaluates = words.count > 0 && is_one_of(words.items[0], "eval next");
     const char *inline_text = argument(arguments, "-e"),
                *file = evaluates && words.count == 2 ? words.items[--words.count] : NULL;
     VEC_EACH (given, arguments->options) {
@@ -32,9 +32,10 @@ static bool build_request(const Arguments *arguments, Text *request) {
         VEC_APPEND(words, ((const char *[]){PATH_OPTION, path}), 2);
     LiveCommand command;
     Text text = {0};
-    bool fine = command_parse(&command, words.items, words.count, arguments->messages) &&
-                ((!!file + !!inline_text == evaluates) ||
-                 refuse("usage: petrichor send eval FILE, eval - or eval -e TEXT"));
+    bool fine =
+        command_parse(&command, words.items, words.count, arguments->messages) &&
+        ((!!file + !!inline_text == evaluates) ||
+         refuse("usage: petrichor send eval FILE, eval - or eval -e TEXT; and so for `next`"));
     VEC_EACH (word, words) {
         fine = fine && (**word || refuse("a name or value cannot be empty"));
         add_word(request, *word);
@@ -96,6 +97,8 @@ const Command send_command = {
             {"--at", "CYCLES", "wait for the next multiple of this many cycles"},
             {"--now", NULL, "do not wait for the piece's `!quantize`"},
             {"--block", NULL, "replace only the voices, lets, nets and directives in the text"},
+            {"--fade", "CYCLES", "cross to the next song, or take voices in or out, gradually"},
+            {"--over", "CYCLES", "change the tempo gradually"},
             {"--net", "NAME", "which net, where several have that place or transition"},
             {"--count", "N", "how many tokens (1)"},
             {"-e", "TEXT", "the text to evaluate, in place of FILE"},

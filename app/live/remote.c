@@ -47,7 +47,7 @@ static bool add_word(Strings *words, char type, lo_arg *argument) {
 
 // Any local user can send a packet, so none may bring code, or end or read the performance.
 static bool is_only_a_poke(const LiveCommand *command, Text *complaint) {
-    if (command_is(command, VERB_BRINGS_TEXT) || command_is(command, VERB_UNLOGGED))
+    if (command_is(command, VERB_BRINGS_TEXT | VERB_BRINGS_CODE | VERB_UNLOGGED))
         return message_error(complaint, "`%s` cannot be asked for by OSC", command->verb->name);
     const char *value = command->operands.count > 1 ? command->operands.items[1] : "0";
     bool literal = rat_valid(rat_parse(value, strlen(value))) || strcmp(value, "true") == 0 ||

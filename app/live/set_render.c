@@ -1,9 +1,11 @@
 #include "app/live/set_render.h"
 
+#include "app/output.h"
 #include "app/progress.h"
 #include "engine/piece/built_in_folder.h"
 #include "io/files/sound_decoder.h"
 #include "live/render/replay.h"
+#include "live/render/set_midi.h"
 
 #include <unistd.h>
 
@@ -31,7 +33,17 @@ static void resolve_paths(LoggedSet *set, const char *log_path) {
         resolve(&sound->path, log_path, set->folder);
 }
 
-ExitStatus render_set_log(const Arguments *arguments, const RenderSettings *asked) {
+static bool render_midi(LoggedSet *set, const char *path, Text *messages) {
+    Bytes bytes = {0};
+    bool written = set_midi_make(set, &bytes, messages) &&
+                   write_output(path, NULL, false, bytes.items, bytes.count);
+    if (written)
+        message_format(messages, "wrote %s\n", path);
+    VEC_FREE(bytes);
+    return written;
+}
+
+ExitStatus render_set_log(const Arguments *arguments, const RenderSettings *asked, bool to_midi) {
     static const char *const fixed[] = {"--cycles", "--from", "--rate", "--loop", "--trace",
                                         "--cps",    "--seed", "-D",     "-e"};
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
@@ -48,7 +60,9 @@ ExitStatus render_set_log(const Arguments *arguments, const RenderSettings *aske
     VEC_EACH (given, arguments->options)
         if (strcmp(given->option->name, "--samples") == 0)
             strings_add(&set.options.sample_folders, given->value);
-    if ((written = written && replay_open(&replay, &set, &finder, &messages))) {
+    if (to_midi) {
+        written = written && render_midi(&set, asked->path, &messages);
+    } else if ((written = written && replay_open(&replay, &set, &finder, &messages))) {
         RenderSettings settings = *asked;
         settings.format.rate = set.rate;
         written = render_with_progress(&replay.sounds, &replay.score, settings, &messages);

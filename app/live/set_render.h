@@ -4,4 +4,4 @@
 #include "io/render/rendering.h"
 #include "live/set_log.h"
 
-ExitStatus render_set_log(const Arguments *arguments, const RenderSettings *asked);
+ExitStatus render_set_log(const Arguments *arguments, const RenderSettings *asked, bool to_midi);

@@ -13,6 +13,7 @@ typedef struct DeskChange {
     uint32_t index; // of the voice, or of the orbit
     uint32_t key;   // the voice that is the compressor's side chain, or NO_VOICE
     BusSettings settings;
+    bool only_fades; // the piece has not asked for it
 } DeskChange;
 
 typedef struct {

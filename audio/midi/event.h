@@ -2,6 +2,8 @@
 #pragma once
 #include "engine/pattern/controls.h"
 
+#include <math.h>
+
 enum { MIDI_CHANNELS = 16, MIDI_KEYS = 128, MIDI_DRUM_CHANNEL = 9, MIDI_NONE = -1 };
 
 enum {
@@ -25,3 +27,9 @@ bool midi_is_addressed(const ControlSet *controls);
 
 // `seconds` is the event's length, and `channel` serves where it names none and is not a drum.
 MidiEvent midi_event_from(const ControlSet *controls, double seconds, int channel);
+
+// Takes that share off its gain, by way of its velocity.
+static inline void midi_event_fade(MidiEvent *event, double faded) {
+    if (event->velocity > 0)
+        event->velocity = (int)fmax(1, round(event->velocity * sqrt(1 - faded)));
+}

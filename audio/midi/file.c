@@ -17,18 +17,6 @@ enum {
     META_METRE = 0x58,
 };
 
-// The start or end of a note.
-typedef struct {
-    uint32_t tick;
-    bool starts;
-    uint32_t event;
-} MidiEdge;
-
-typedef struct {
-    VEC(MidiEvent) events;
-    VEC(MidiEdge) edges;
-} MidiScore;
-
 typedef struct {
     Bytes *bytes;
     size_t start;
@@ -77,30 +65,50 @@ static uint32_t tick_at(double cycles) {
     return (uint32_t)lround(fmin(fmax(cycles * TICKS_PER_CYCLE, 0), WAIT_MAX - 1));
 }
 
-static void add_event(MidiScore *score, const Event *event, Rat origin, double cps, int channel) {
-    ControlSet controls;
-    controls_read(event->value, &controls);
-    double cycles = rat_to_double(event->whole.end) - rat_to_double(event->whole.begin);
-    MidiEvent midi = midi_event_from(&controls, cycles / cps, channel);
-    double begin = rat_to_double(event->whole.begin) - rat_to_double(origin) + midi.shift * cps;
-    uint32_t first = tick_at(begin), last = tick_at(begin + midi.length * cps);
-    uint32_t number = (uint32_t)score->events.count;
-    VEC_PUSH(score->events, midi);
-    VEC_PUSH(score->edges, (MidiEdge){first, true, number});
-    VEC_PUSH(score->edges, (MidiEdge){MAX_OF(last, first + 1), false, number});
-}
-
 // Each voice has a channel of its own, while they last.
 static int channel_of_voice(size_t voice) {
     int channel = (int)(voice % (MIDI_CHANNELS - 1));
     return channel + (channel >= MIDI_DRUM_CHANNEL);
 }
 
-static bool gather(Performance *performance, size_t voice, Span span, MidiScore *score,
-                   Failure *failure) {
+bool midi_score_add(MidiScore *score, MidiNote note, Failure *failure) {
+    if (score->events.count == MIDI_FILE_EVENTS_MAX)
+        return failure_set(failure, NOWHERE, "a MIDI track holds at most %d events",
+                           MIDI_FILE_EVENTS_MAX);
+    MidiEvent midi =
+        midi_event_from(note.controls, note.cycles / note.cps, channel_of_voice(note.voice));
+    midi_event_fade(&midi, note.faded);
+    double begin = note.begin + midi.shift * note.cps;
+    uint32_t first = tick_at(begin), last = tick_at(begin + midi.length * note.cps);
+    uint32_t number = (uint32_t)score->events.count;
+    VEC_PUSH(score->events, midi);
+    VEC_PUSH(score->edges, (MidiEdge){first, true, number});
+    VEC_PUSH(score->edges, (MidiEdge){MAX_OF(last, first + 1), false, number});
+    return true;
+}
+
+void midi_score_free(MidiScore *score) {
+    VEC_FREE(score->events);
+    VEC_FREE(score->edges);
+}
+
+bool midi_tempi_add(MidiTempi *tempi, double cycle, double cps, Failure *failure) {
+    double microseconds = round(1e6 / (4 * cps));
+    if (!(microseconds >= 1 && microseconds <= TEMPO_MAX))
+        return failure_set(failure, NOWHERE, "a MIDI file cannot state a tempo of %g bpm",
+                           240 * cps);
+    MidiTempo tempo = {tick_at(cycle), (uint32_t)microseconds};
+    if (tempi->count > 0 && VEC_LAST(*tempi).tick == tempo.tick)
+        tempi->count--;
+    if (tempi->count == 0 || VEC_LAST(*tempi).microseconds != tempo.microseconds)
+        VEC_PUSH(*tempi, tempo);
+    return true;
+}
+
+static bool gather(Performance *performance, size_t voice, Span span, const MidiTempi *tempi,
+                   MidiScore *score, Failure *failure) {
     double cps = rat_to_double(performance_piece(performance)->cps);
-    if (!performance_seek(performance, span.begin, failure))
-        return false;
+    const MidiTempo *tempo = tempi->items;
     for (Span step = {.end = span.begin}; rat_less(step.end, span.end);) {
         step = (Span){step.end, rat_min(rat_int(rat_floor(step.end) + 1), span.end)};
         Budget budget = {.steps_left = QUERY_STEPS_MAX};
@@ -109,11 +117,16 @@ static bool gather(Performance *performance, size_t voice, Span span, MidiScore 
             *failure = budget.failure;
             return false;
         }
-        if (score->events.count + events.count > MIDI_FILE_EVENTS_MAX)
-            return failure_set(failure, NOWHERE, "a MIDI track holds at most %d events",
-                               MIDI_FILE_EVENTS_MAX);
         VEC_EACH (event, events) {
-            add_event(score, event, span.begin, cps, channel_of_voice(voice));
+            ControlSet controls;
+            controls_read(event->value, &controls);
+            double begin = rat_to_double(event->whole.begin);
+            MidiNote note = {&controls, begin - rat_to_double(span.begin),
+                             rat_to_double(event->whole.end) - begin, cps, .voice = voice};
+            while (tempo < &VEC_LAST(*tempi) && tempo[1].tick <= tick_at(note.begin))
+                tempo++;
+            if (!midi_score_add(score, note, failure))
+                return false;
         }
     }
     return true;
@@ -154,8 +167,19 @@ static void put_notes(MidiTrack *track, MidiScore *score) {
     free(keyboard);
 }
 
-static void put_header(Bytes *bytes, size_t voices, uint32_t tempo, uint32_t last_tick) {
+static bool fits(double cycles, Failure *failure) {
+    return cycles <= MIDI_FILE_CYCLES_MAX ||
+           failure_set(failure, NOWHERE, "a MIDI file holds at most %d cycles",
+                       MIDI_FILE_CYCLES_MAX);
+}
+
+bool midi_file_begin(Bytes *bytes, size_t voices, const MidiTempi *tempi, double cycles,
+                     Failure *failure) {
     const uint32_t header_length = 6, parallel_tracks = 1;
+    if (!fits(cycles, failure))
+        return false;
+    if (voices >= TRACKS_MAX)
+        return failure_set(failure, NOWHERE, "a MIDI file holds at most %d voices", TRACKS_MAX - 1);
     VEC_APPEND(*bytes, "MThd", 4);
     put_number(bytes, header_length, 4);
     put_number(bytes, parallel_tracks, 2);
@@ -164,40 +188,38 @@ static void put_header(Bytes *bytes, size_t voices, uint32_t tempo, uint32_t las
 
     MidiTrack track = begin_track(bytes);
     const uint8_t four_four[] = {4, 2, 24, 8};
-    const uint8_t speed[] = {(uint8_t)(tempo >> 16), (uint8_t)(tempo >> 8), (uint8_t)tempo};
     put_meta(&track, META_METRE, four_four, sizeof four_four);
-    put_meta(&track, META_TEMPO, speed, sizeof speed);
-    end_track(&track, last_tick);
+    VEC_EACH (tempo, *tempi) {
+        uint32_t time = tempo->microseconds;
+        const uint8_t speed[] = {(uint8_t)(time >> 16), (uint8_t)(time >> 8), (uint8_t)time};
+        track.tick = tempo->tick;
+        put_meta(&track, META_TEMPO, speed, sizeof speed);
+    }
+    end_track(&track, tick_at(cycles));
+    return true;
+}
+
+void midi_file_add_track(Bytes *bytes, const char *name, MidiScore *score, double cycles) {
+    MidiTrack track = begin_track(bytes);
+    put_meta(&track, META_NAME, name, strlen(name));
+    put_notes(&track, score);
+    end_track(&track, tick_at(cycles));
 }
 
 bool midi_file_make(const Piece *piece, Span span, Bytes *bytes, Failure *failure) {
     double cycles = rat_to_double(span.end) - rat_to_double(span.begin);
-    double tempo = round(1e6 / (4 * rat_to_double(piece->cps)));
-    if (!(cycles <= MIDI_FILE_CYCLES_MAX))
-        return failure_set(failure, NOWHERE, "a MIDI file holds at most %d cycles",
-                           MIDI_FILE_CYCLES_MAX);
-    if (!(tempo >= 1 && tempo <= TEMPO_MAX))
-        return failure_set(failure, NOWHERE, "a MIDI file cannot state a tempo of %g bpm",
-                           240 * rat_to_double(piece->cps));
-    if (piece->voices.count >= TRACKS_MAX)
-        return failure_set(failure, NOWHERE, "a MIDI file holds at most %d voices", TRACKS_MAX - 1);
-
-    put_header(bytes, piece->voices.count, (uint32_t)tempo, tick_at(cycles));
     Performance *performance = performance_new(piece);
-    bool fine = true;
+    MidiTempi tempi = {0};
+    bool fine = fits(cycles, failure) && performance_seek(performance, span.begin, failure) &&
+                midi_tempi_add(&tempi, 0, rat_to_double(piece->cps), failure) &&
+                midi_file_begin(bytes, piece->voices.count, &tempi, cycles, failure);
     for (size_t voice = 0; voice < piece->voices.count && fine; voice++) {
         MidiScore score = {0};
-        fine = gather(performance, voice, span, &score, failure);
-        if (fine) {
-            const char *name = piece->voices.items[voice].name;
-            MidiTrack track = begin_track(bytes);
-            put_meta(&track, META_NAME, name, strlen(name));
-            put_notes(&track, &score);
-            end_track(&track, tick_at(cycles));
-        }
-        VEC_FREE(score.events);
-        VEC_FREE(score.edges);
+        if ((fine = gather(performance, voice, span, &tempi, &score, failure)))
+            midi_file_add_track(bytes, piece->voices.items[voice].name, &score, cycles);
+        midi_score_free(&score);
     }
+    VEC_FREE(tempi);
     performance_free(performance);
     return fine;
 }

@@ -45,6 +45,10 @@ static void add_controls(ControlSet *controls, EventList events, bool of_notes) 
     }
 }
 
+static Fade fade_of(const AutomationStep *step, const MixBus *bus) {
+    return step->fades && bus->target == MIX_VOICE ? step->fades[bus->index] : (Fade){0};
+}
+
 static DeskChange read_bus(AutomationStep *step, const MixBus *bus, AutomatedBus *state, Rat time) {
     Query query = performance_query(step->performance, &step->budget);
     ControlSet controls;
@@ -63,6 +67,12 @@ static DeskChange read_bus(AutomationStep *step, const MixBus *bus, AutomatedBus
     DeskChange change = {.target = bus->target, .index = bus->index, .key = NO_VOICE};
     if (controls_have(&controls, CONTROL_SIDECHAIN))
         change.key = bus->key == NO_INDEX ? MISSING_VOICE : bus->key;
+    if (fade_exists(fade_of(step, bus))) {
+        change.only_fades = !bus->reads_notes && bus->layers.count == 0;
+        controls_put(&controls, CONTROL_FADER,
+                     control_value(&controls, CONTROL_FADER) *
+                         fade_gain(fade_of(step, bus), rat_to_double(time)));
+    }
     bus_settings_from(&change.settings, &controls);
     return change;
 }
@@ -100,7 +110,9 @@ static void advance_bus(AutomationStep *step, const MixBus *bus, AutomatedBus *s
         state->stale = false;
         state->last = change;
         state->last_key = key_number;
-        int64_t stride = is_constant(bus) ? REPEAT_FRAMES : BLOCK_FRAMES;
+        bool is_fading =
+            rat_to_double(time) < fade_of(step, bus).end && fade_exists(fade_of(step, bus));
+        int64_t stride = is_constant(bus) && !is_fading ? REPEAT_FRAMES : BLOCK_FRAMES;
         frame += stride - frame % stride;
     }
 }
@@ -118,9 +130,27 @@ static void switch_off(AutomationStep *step, AutomatedBus *state, const char *na
     state->stale = false;
 }
 
+// A voice that has no effects is given a strip for its fade, while the desk has one to spare.
+static void advance_fades(Automation *automation, AutomationStep *step) {
+    const Piece *piece = performance_piece(step->performance);
+    size_t strips = piece->buses.count;
+    for (uint32_t voice = 0; voice < piece->voices.count && strips < MIXED_VOICES_MAX; voice++) {
+        if (!fade_exists(step->fades[voice]))
+            continue;
+        uint32_t number = number_of(automation, piece, MIX_VOICE, voice);
+        AutomatedBus *state = &automation->buses.items[number];
+        if (state->present)
+            continue;
+        state->present = true;
+        strips++;
+        advance_bus(step, &(MixBus){.target = MIX_VOICE, .index = voice, .key = NO_INDEX}, state,
+                    NO_INDEX);
+    }
+}
+
 void automation_advance(Automation *automation, AutomationStep *step) {
     const Piece *piece = performance_piece(step->performance);
-    if (piece->buses.count + automation->buses.count == 0)
+    if (piece->buses.count + automation->buses.count == 0 && !step->fades)
         return;
     Rat later = tempo_cycle_at(step->tempo,
                                tempo_time_of(step->tempo, step->span.end).frame + AHEAD_FRAMES);
@@ -143,6 +173,9 @@ void automation_advance(Automation *automation, AutomationStep *step) {
         if (step->budget.failure.failed && !failed.failure.failed)
             failed = step->budget;
     }
+    step->budget = whole;
+    if (step->fades)
+        advance_fades(automation, step);
     step->budget = failed;
     for (size_t i = 0; i < automation->buses.count; i++) {
         AutomatedBus *state = &automation->buses.items[i];

@@ -1,6 +1,7 @@
 // Reads the patterns that set the desk's effects, once for each block of sound, and hands over each
 // change. What comes out does not depend on the size of the steps.
 #pragma once
+#include "audio/schedule/fade.h"
 #include "audio/schedule/onset.h"
 #include "engine/base/key_set.h"
 #include "engine/piece/performance.h"
@@ -21,6 +22,7 @@ typedef struct {
     Rat end; // where the playing stops, if it is valid; the settings then stay for the tails
     Budget budget;
     const OnsetSink *sink;
+    const Fade *fades; // for each voice, or NULL
 } AutomationStep;
 
 // A pattern that fails leaves its bus as it was, and the failure in the step's budget.

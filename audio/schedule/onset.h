@@ -16,6 +16,9 @@ typedef struct {
     double cycle, cps;
     double seconds; // the length of the whole event
     uint32_t voice;
+    uint32_t song; // of a set, from 0
+    // How much a fade takes off its gain, from 0 to 1. It is for outputs that have no desk.
+    double faded;
     const char *voice_name;
     SourceSpan at;
     uint64_t id;      // names it to later glides; 0 if there will be none

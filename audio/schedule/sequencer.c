@@ -18,7 +18,11 @@ static void hand_over(Sequencer *sequencer, const TempoMap *tempo, uint32_t voic
     controls_read(event->value, &controls);
     double nudge = control_within(&controls, CONTROL_NUDGE, 0, -ONSET_EARLY_SECONDS_MAX,
                                   ONSET_LATE_SECONDS_MAX);
-    double cycle = rat_to_double(event->whole.begin), cps = rat_to_double(tempo->cps);
+    double cycle = rat_to_double(event->whole.begin),
+           cps = rat_to_double(tempo_cps_at(tempo, event->whole.begin));
+    Fade fade = voice < sequencer->fades.count ? sequencer->fades.items[voice] : (Fade){0};
+    if (fade_has_closed(fade, cycle))
+        return;
     Rat length = rat_sub(event->whole.end, event->whole.begin);
     double cycles =
         rat_valid(length) ? rat_to_double(length) : rat_to_double(event->whole.end) - cycle;
@@ -28,7 +32,8 @@ static void hand_over(Sequencer *sequencer, const TempoMap *tempo, uint32_t voic
         .origin = time.frame,
         .cycle = cycle,
         .cps = cps,
-        .seconds = cycles / cps,
+        .seconds = tempo_seconds(tempo, event->whole.begin, cycles),
+        .faded = fade_exists(fade) ? 1 - fade_gain(fade, cycle + cycles / 2) : 0,
         .voice = voice,
         .voice_name = performance_piece(sequencer->performance)->voices.items[voice].name,
         .at = event->at,
@@ -67,7 +72,8 @@ static void advance_desk(Sequencer *sequencer, const TempoMap *tempo, Span span,
                            span,
                            sequencer->end,
                            {.steps_left = sequencer->steps_max},
-                           sink};
+                           .sink = sink};
+    step.fades = sequencer->fades.count > 0 ? sequencer->fades.items : NULL;
     automation_advance(&sequencer->automation, &step);
     if (step.budget.failure.failed && sequencer->failed)
         sequencer->failed(sequencer->context, 0, &step.budget.failure);
@@ -114,5 +120,6 @@ void sequencer_restart(Sequencer *sequencer) {
 
 void sequencer_free(Sequencer *sequencer) {
     sequencer_restart(sequencer);
+    VEC_FREE(sequencer->fades);
     automation_free(&sequencer->automation);
 }

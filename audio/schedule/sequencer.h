@@ -26,6 +26,7 @@ typedef struct {
     int64_t steps_max;
     void (*failed)(void *context, uint32_t voice, const Failure *failure);
     void *context;
+    VEC(Fade) fades; // for each voice, or empty
     VEC(VoicePace) paces;
     Following following;
     Automation automation;

@@ -97,7 +97,7 @@ static void clamp_controls(ControlSet *controls) {
 
 // Says in SuperDirt's own terms what it has no control for. Its synths have their own `velocity`.
 static void translate_controls(ControlSet *controls, const Onset *onset, bool is_synth) {
-    double level = control_value(controls, CONTROL_POSTGAIN) *
+    double level = (1 - onset->faded) * control_value(controls, CONTROL_POSTGAIN) *
                    (is_synth ? 1 : control_value(controls, CONTROL_VELOCITY));
     if (level != 1)
         controls_put(controls, CONTROL_AMP, level * control_value(controls, CONTROL_AMP));

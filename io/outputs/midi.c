@@ -12,6 +12,7 @@ static bool play(Output *output, const Onset *onset) {
     if (!midi_is_addressed(onset->controls) || controls_have(onset->controls, CONTROL_OSC))
         return false;
     MidiEvent event = midi_event_from(onset->controls, onset->seconds, 0);
+    midi_event_fade(&event, onset->faded);
     // The event has a shift of its own for `nudge`.
     midi_sender_play(((MidiOutput *)output)->sender, &event, onset->origin,
                      outputs_time_of(output->outputs, (FrameTime){onset->origin, 0}));

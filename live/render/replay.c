@@ -14,8 +14,16 @@ static void voice_failed(void *context, uint32_t voice, const Failure *failure) 
 static void use_folders(Replay *replay, const Source *source) {
     strings_free(&replay->sounds.sample_folders);
     VEC_EACH (folder, source->sample_folders)
-        if (replay->set->sounds.entries.count == 0 || finder_can_open(replay->finder, *folder))
+        if (!replay->finder || replay->set->sounds.entries.count == 0 ||
+            finder_can_open(replay->finder, *folder))
             strings_add(&replay->sounds.sample_folders, *folder);
+}
+
+static void switch_source(void *context, const Source *from, const Source *to) {
+    Replay *replay = context;
+    (void)from;
+    use_folders(replay, to);
+    replay->edited = true;
 }
 
 static bool replay_command(Replay *replay, LoggedCommand *logged) {
@@ -51,7 +59,7 @@ static bool advance(void *context, int64_t until, const OnsetSink *sink) {
     while (replay->next < set->commands.count && set->commands.items[replay->next].frame <= until)
         if (!replay_command(replay, &set->commands.items[replay->next++]))
             return false;
-    Rat cycle = tempo_cycle_at(&transport->tempo, until);
+    Rat cycle = transport_cycle_at(transport, until);
     if (replay->next < set->commands.count)
         cycle = rat_min(cycle, set->commands.items[replay->next].at);
     transport_advance(transport, cycle);
@@ -61,9 +69,9 @@ static bool advance(void *context, int64_t until, const OnsetSink *sink) {
     return true;
 }
 
-static void take_names(Replay *replay, const Source *source, KeySet *folders) {
+static void take_names(Replay *replay, const Source *source, uint32_t song, KeySet *folders) {
     VEC_EACH (voice, source->piece->voices)
-        key_set_add(&replay->voices, voice->name, strlen(voice->name));
+        voice_number(&replay->voices, voice->name, song);
     VEC_EACH (folder, source->sample_folders)
         key_set_add(folders, *folder, strlen(*folder));
 }
@@ -75,22 +83,28 @@ static Strings find_voices(Replay *replay) {
     Strings overrides = {0}, folders = {0};
     KeySet distinct = {0};
     Revisions revisions = {0};
-    take_names(replay, &playing->source, &distinct);
+    uint32_t song = 0;
+    SourceOptions later = later_song_options(&replay->set->options);
+    take_names(replay, &playing->source, song, &distinct);
     VEC_EACH (logged, replay->set->commands) {
         LiveCommand *edit = &logged->command;
+        if (command_is(edit, VERB_BRINGS_CODE))
+            voice_number(&replay->voices, ONCE_VOICE, song);
         if (!command_is(edit, VERB_EDITS))
             continue;
         Text warnings = {0};
         if (edit_resolve(edit, playing, &revisions, &warnings)) {
             overrides_follow(&overrides, &playing->source.text, edit, &warnings);
-            edit_compile(edit, playing, &replay->set->options, &overrides, &warnings);
+            edit_compile(edit, playing, song > 0 ? &later : &replay->set->options, &overrides,
+                         &warnings);
         }
         if (edit->compiled) {
             revisions_follow(&revisions, edit, playing);
             version_release(playing);
             playing = edit->compiled;
             edit->compiled = NULL;
-            take_names(replay, &playing->source, &distinct);
+            song += edit_kind(edit) == EDIT_NEXT;
+            take_names(replay, &playing->source, song, &distinct);
         }
         VEC_FREE(edit->whole);
         VEC_FREE(warnings);
@@ -122,6 +136,7 @@ bool replay_open(Replay *replay, LoggedSet *set, SoundFinder *finder, Text *mess
                    (OnsetSink){0});
     replay->transport.sequencer.failed = voice_failed;
     replay->transport.sequencer.context = replay;
+    replay->transport.switch_source = switch_source;
     replay->score = (Score){.context = replay,
                             .frames = set->ending.frames,
                             .advance = advance,
@@ -130,11 +145,11 @@ bool replay_open(Replay *replay, LoggedSet *set, SoundFinder *finder, Text *mess
                             .was_live = true,
                             .edited = &replay->edited,
                             .journal = &set->sounds};
-    if (set->sounds.entries.count == 0)
+    if (finder && set->sounds.entries.count == 0)
         message_warning(messages,
                         "this log does not say what its sounds were, so they are whatever "
                         "has their names now");
-    bool found = finder_resolve(finder, &set->sounds, &folders, messages);
+    bool found = !finder || finder_resolve(finder, &set->sounds, &folders, messages);
     strings_free(&folders);
     if (!found)
         replay_close(replay);

@@ -24,6 +24,6 @@ typedef struct {
 } Replay;
 
 // It uses up the set, which like the finder and `messages` must outlive it, and it must stay where
-// it is. On false there is nothing to close.
+// it is. On false there is nothing to close. With no finder it gives events, and no sound.
 bool replay_open(Replay *replay, LoggedSet *set, SoundFinder *finder, Text *messages);
 void replay_close(Replay *replay);

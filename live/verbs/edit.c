@@ -26,7 +26,8 @@ static bool compile(const VerbCall *call) {
     Text unneeded = {0};
     overrides_follow(overrides, &playing->source.text, edit, &unneeded);
     VEC_FREE(unneeded);
-    if (is_stale || !has_overrides(edit->compiled, state->options, overrides))
+    if (is_stale ||
+        (edit_kind(edit) != EDIT_NEXT && !has_overrides(edit->compiled, state->options, overrides)))
         edit_compile(edit, playing, state->options, overrides, call->messages);
     return edit->compiled;
 }
@@ -50,6 +51,15 @@ static void bring_back(SetSettings *settings, const LiveCommand *edit, const Pie
     strings_free(&globs);
 }
 
+// Nothing of the last song is left but the knobs, which are where the hardware is.
+static void start_song(SetUpdate *update, const Piece *piece) {
+    update->handover = handover_new(piece);
+    update->change.seek_to = RAT_ZERO;
+    update->change.starts_song = true;
+    strings_free(&update->settings.muted);
+    strings_free(&update->settings.soloed);
+}
+
 bool verb_edit(const VerbCall *call) {
     const LiveCommand *edit = call->command;
     SetUpdate *update = call->update;
@@ -60,8 +70,14 @@ bool verb_edit(const VerbCall *call) {
     version_release(update->version);
     update->version = version_hold(edit->compiled);
     update->edit = edit;
-    update->handover = handover_edit(set_state_playing(call->state), piece, update->change.at);
-    settings->cps = set_state_tempo_after(call->state, piece);
+    if (edit_kind(edit) == EDIT_NEXT)
+        start_song(update, piece);
+    else
+        update->handover = handover_edit(set_state_playing(call->state), piece, update->change.at);
+    if (edit_kind(edit) == EDIT_NEXT || !set_state_keeps_tempo(call->state, piece)) {
+        settings->cps = piece->cps;
+        update->change.retimes = true;
+    }
     if (command_is(edit, VERB_BRINGS_TEXT) && !edit->keeps_hush)
         bring_back(settings, edit, piece);
     voice_list_update(&settings->muted, piece, NULL, false);

@@ -20,6 +20,8 @@ bool verb_tempo(const VerbCall *call) {
     if (!read_number(call, 0, rat_mul(CPS_LEAST, unit), rat_mul(CPS_MOST, unit), &tempo))
         return false;
     call->update->settings.cps = rat_div(tempo, unit);
+    call->update->settings.follows_tempo = false;
+    call->update->change.retimes = true;
     return rat_valid(call->update->settings.cps) ||
            message_error(call->messages, "that tempo has too many digits to keep exactly");
 }

@@ -79,6 +79,14 @@ static Value build_gate(const Checked *call) {
                 call->count > 1 ? call->arguments[1] : value_int(1));
 }
 
+static Value build_during(const Checked *call) {
+    Value gate = call->arguments[0];
+    if (!node_is(gate, NODE_GATE) || !value_is(gate.object->items[3], VALUE_NUMBER))
+        return maker_fail(call->maker, argument_span(call, 0),
+                          "'during' takes a net's gate, as in during(song.gate('chorus'))");
+    return NODE(call->maker, DURING, call->subject, gate);
+}
+
 // clang-format off
 static const Function functions[] = {
     {{"emits"}, "['free']", "?t", build_emits,
@@ -108,6 +116,9 @@ static const Function functions[] = {
     {{"gate"}, "place, [least]", "t?n", build_gate,
      "1 while a place holds a token, or at least so many, else 0.",
      "s(\"hh*8\").mask(song.gate('chorus'))", .subject = SUBJECT_NET},
+    {{"during"}, "gate", "p", build_during,
+     "Plays the pattern while a net's gate is open, from its own top each time.",
+     "note(\"<0 3 5 7>\").during(song.gate('chorus'))", .subject = SUBJECT_PATTERN},
     {{"active"}, "transition…", "?t*", build_running,
      "1 while one of these transitions is firing, else 0.",
      "s(\"hh*8\").mask(song.active('sing').not())",

@@ -46,6 +46,54 @@ static void scan_count(Scan *scan, NodeVisit visit) {
 NODE_TYPE(TOKENS, "signal", "ccc", period_of_net, .scan = scan_count, .traits = NET_SIGNAL);
 NODE_TYPE(GATE, "gate", "cccn", period_of_net, .scan = scan_count, .traits = NET_SIGNAL);
 
+// When the gate, which is open at `time`, last opened. The search doubles its reach.
+static Rat opened_at(Scan *scan, NodeVisit gate, Run *run, Rat time) {
+    for (int64_t reach = 1; time.num > 0 && budget_spend(scan->budget, 1); reach *= 2) {
+        Rat from = rat_int(MAX_OF(rat_ceil(time) - reach, 0));
+        CountSteps steps = counts_of(scan, gate, run, (Span){from, time});
+        for (size_t i = steps.count; i-- > 0; time = steps.items[i].from)
+            if (count_value(gate, steps.items[i].count).num == 0)
+                return time;
+        time = from;
+    }
+    return time;
+}
+
+// Items: the source and a gate. Each time that the gate opens, the source starts from its cycle 0.
+static void scan_during(Scan *scan, NodeVisit visit) {
+    NodeVisit gate = {visit.items[1].object, visit.items[1].object->items, visit.view};
+    Run *run = net_run(scan, gate.node);
+    Span own, placed;
+    if (!run || !net_span(scan, gate, run, &own))
+        return;
+    CountSteps steps = counts_of(scan, gate, run, own);
+    for (size_t i = 0, next = 1; i < steps.count && budget_spend(scan->budget, 1); i = next++) {
+        if (count_value(gate, steps.items[i].count).num == 0)
+            continue;
+        while (next < steps.count && count_value(gate, steps.items[next].count).num != 0)
+            next++;
+        Span open = {steps.items[i].from, next < steps.count ? steps.items[next].from : own.end};
+        ScanView view = *visit.view;
+        if (rat_less(open.begin, open.end) &&
+            !(net_place_span(scan, gate, open, &placed) && view_narrow(&view, placed)))
+            continue;
+        Rat top = i > 0 ? open.begin : opened_at(scan, gate, run, open.begin);
+        scan_framed(scan, visit.items[0], &view, frame_placed(view.frame, top, RAT_ONE));
+    }
+}
+
+// The gate may open for good, as late as a period after it has begun to repeat.
+static Periodicity period_during(Inference *inference, NodeVisit visit) {
+    Periodicity gate = periodicity_of(inference, visit.items[1]);
+    Periodicity source = periodicity_of(inference, visit.items[0]);
+    Periodicity both = periodicity_together(gate, source);
+    both.always = false;
+    both.from =
+        rat_add(rat_add(rat_max(gate.from, RAT_ZERO), gate.period), rat_max(source.from, RAT_ZERO));
+    return periodicity_checked(both);
+}
+NODE_TYPE(DURING, "during", "sp", period_during, .scan = scan_during);
+
 // Both searches double their reach, so that they cost about as much as the distance to the change.
 
 // The first change after `time` and less than RAMP_CYCLES_MAX from it; `from` is invalid if none.

@@ -63,7 +63,7 @@ class MidiFileTest(FolderCase):
             self.assertIn(words, done.stderr)
             self.assertEqual(path.read_text(), "old")
         log = self.write("set.log", "")
-        self.assertIn("only to a sound file", run("render", log, "-o", path, status=2).stderr)
+        self.assertIn("is empty", run("render", log, "-o", path, status=2).stderr)
 
 
 if __name__ == "__main__":
