@@ -1,5 +1,6 @@
 #include "dsl/assemble/draft.h"
 
+#include "dsl/assemble/shorthands.h"
 #include "engine/pattern/functions.h"
 
 Draft draft_new(Loader *loader, const char *name, SourceSpan at) {
@@ -94,6 +95,7 @@ Net *draft_finish(Loader *loader, Draft *draft) {
             settings->duration = one_grid;
         variables_finish(loader, draft, i);
     }
+    sections_finish(loader, draft);
     VEC_EACH (request, draft->requests)
         grant_request(loader, draft, request);
     VEC_FREE(draft->transitions);

@@ -1,6 +1,6 @@
-// Places, chains of arcs and rings.
+// Places and chains of arcs.
 #include "dsl/assemble/draft.h"
-#include "engine/pattern/euclid.h"
+#include "dsl/assemble/transition.h"
 
 static void add_tokens(Loader *loader, Draft *draft, uint32_t place, const TokenGroup *group) {
     int64_t count = 1;
@@ -45,12 +45,6 @@ void run_place(Loader *loader, Draft *draft, const Statement *statement) {
         load_error(loader, statement->value.at,
                    "'%s' starts with %s tokens, more than its capacity; raise the capacity",
                    place->name, rat_text(rat_int(place->initial_count)).text);
-}
-
-static void enter_transition(Loader *loader, Draft *draft, uint32_t transition) {
-    loader->context.draft = draft;
-    loader->context.transition = transition;
-    loader->context.sees_variables = true;
 }
 
 static bool is_wildcard(const Syntax *colour) {
@@ -103,58 +97,4 @@ void run_chain(Loader *loader, Draft *draft, const Statement *statement) {
         run_link(loader, draft, before, link);
         before = link->after;
     }
-}
-
-typedef struct {
-    const Statement *statement;
-    const char *name;
-    int64_t steps;
-} RingDraft;
-
-static const char *ring_node(Draft *draft, const RingDraft *ring, int64_t step,
-                             const char *suffix) {
-    draft->name.count = 0;
-    text_format(&draft->name, "%s.%lld%s", ring->name, (long long)(step % ring->steps), suffix);
-    return draft->name.items;
-}
-
-static bool add_ring_step(Loader *loader, Draft *draft, const RingDraft *ring, int64_t step,
-                          bool sounds) {
-    SourceSpan at = ring->statement->name.at;
-    uint32_t from = draft_place(loader, draft, ring_node(draft, ring, step, ""), at);
-    uint32_t to = draft_place(loader, draft, ring_node(draft, ring, step + 1, ""), at);
-    uint32_t go = draft_transition(loader, draft, ring_node(draft, ring, step, ".go"), at);
-    if (!load_spend(loader, at, 1 + (int64_t)draft->name.count / 2) ||
-        (step == 0 && !draft_declare(loader, draft, from, at)))
-        return false;
-    builder_add_tokens(draft->builder, from, BLACK, step == 0);
-    draft->transitions.items[go].in_ring = true;
-    enter_transition(loader, draft, go);
-    VEC_EACH (setting, ring->statement->ring_settings)
-        if (sounds || setting->kind != SETTING_EMIT)
-            apply_setting(loader, setting);
-    loader->context.draft = NULL;
-    return draft_arc(loader, draft, go, (Arc){ARC_INPUT, from, 1, NULL, at}) &&
-           draft_arc(loader, draft, go, (Arc){ARC_OUTPUT, to, 1, NULL, at});
-}
-
-void run_ring(Loader *loader, Draft *draft, const Statement *statement) {
-    const Syntax *numbers = statement->value.items;
-    Text buffer = {0};
-    RingDraft ring = {statement, lower_name(loader, &statement->name, &buffer), 0};
-    int64_t pulses = 0, rotation = 0;
-    bool done =
-        lower_whole(loader, &numbers[1], "a ring's number of steps", 1, NODES_MAX / 2, &ring.steps);
-    done = done && lower_whole(loader, &numbers[0], "the number of pulses in this ring",
-                               -ring.steps, ring.steps, &pulses);
-    done &= statement->value.count < 3 ||
-            lower_whole(loader, &numbers[2], "a rotation", -WEIGHT_MAX, WEIGHT_MAX, &rotation);
-    if (done && ring.name) {
-        bool *sounds = NEW(bool, (size_t)ring.steps);
-        euclid_fill(pulses, (size_t)ring.steps, rotation, sounds);
-        for (int64_t step = 0; done && step < ring.steps; step++)
-            done = add_ring_step(loader, draft, &ring, step, sounds[step]);
-        free(sounds);
-    }
-    VEC_FREE(buffer);
 }

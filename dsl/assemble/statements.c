@@ -1,5 +1,6 @@
 // Runs statements: blocks, loops and the definitions that they hold.
 #include "dsl/assemble/draft.h"
+#include "dsl/assemble/shorthands.h"
 
 static void set_scope(Loader *loader, Definition *scope) {
     loader->context.scope = loader->context.statement_scope = scope;
@@ -144,6 +145,9 @@ static void run_statement(Loader *loader, Draft *draft, const Statement *stateme
         break;
     case STATEMENT_RING:
         run_ring(loader, draft, statement);
+        break;
+    case STATEMENT_SECTIONS:
+        run_sections(loader, draft, statement);
         break;
     case STATEMENT_FOR:
         run_loop(loader, statement->control.loop, statement->control.body->outlives, run_turn,

@@ -1,6 +1,7 @@
 #include "dsl/formula/reader.h"
 
 #include "dsl/mini.h"
+#include "dsl/syntax/note_token.h"
 #include "engine/piece/piece.h"
 
 #include <ctype.h>
@@ -301,7 +302,21 @@ static bool read_quoted_colour(FormulaReader *reader, Value *colour) {
     return true;
 }
 
+static bool read_note_or_chord(FormulaReader *reader, Value *colour) {
+    Text rest = {0};
+    text_append(&rest, reader->text + reader->at,
+                MIN_OF(reader->length - reader->at, NOTE_TOKEN_LENGTH_MAX));
+    size_t length = note_token_read(reader->scope->store, rest.items,
+                                    reader->offset + (uint32_t)reader->at, colour, reader->failure);
+    VEC_FREE(rest);
+    reader->at += length;
+    return length > 0;
+}
+
 bool formula_read_colour(FormulaReader *reader, Value *colour) {
+    if (formula_peek(reader) == '#' && reader->at + 1 < reader->length &&
+        isalpha((unsigned char)reader->text[reader->at + 1]))
+        return read_note_or_chord(reader, colour);
     formula_accept(reader, "#");
     char first = formula_peek(reader);
     if (first == '(')

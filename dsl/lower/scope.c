@@ -1,5 +1,7 @@
-// What a name means: a definition, else a transition's variable, else a net, else a built-in.
+// What a name means: a definition, else a transition's variable, else a net, else a built-in,
+// else a ring.
 #include "dsl/assemble/draft.h"
+#include "dsl/assemble/shorthands.h"
 #include "dsl/lower/lower.h"
 #include "engine/pattern/functions.h"
 
@@ -58,9 +60,9 @@ static Nearest nearest_name(const Loader *loader, const char *wanted, bool calle
             nearest_offer(&nearest, each->symbol->name);
     VEC_EACH (each, loader->parser.symbols) {
         const Symbol *symbol = *each;
-        if (called
-                ? symbol->global && is_function(symbol->global)
-                : symbol->global || symbol->net || (symbol->bound_by_arc && loader->context.draft))
+        if (called ? symbol->global && is_function(symbol->global)
+                   : symbol->global || symbol->net || symbol->ring_in ||
+                         (symbol->bound_by_arc && loader->context.draft))
             nearest_offer(&nearest, symbol->name);
     }
     // One letter is near to any other, so a short name is no reason to think of a built-in.
@@ -124,6 +126,8 @@ bool lower_reference(Loader *loader, const Syntax *name, Expr *result) {
     if (symbol->built_in)
         return fold(loader, (Expr){.kind = EXPR_CALL, .at = name->at, .function = symbol->built_in},
                     NULL, 0, result);
+    if (ring_exists(loader, name))
+        return ring_reference(loader, name, result);
     return unknown_name(loader, name, false);
 }
 
@@ -141,8 +145,9 @@ static void check_lambda(Loader *loader, const Syntax *lambda) {
 
 static void check_name(Loader *loader, const Syntax *name, bool called) {
     const Symbol *symbol = name->symbol;
-    bool known = symbol->built_in || find_definition(loader, symbol) ||
-                 (called ? strcmp(symbol->name, "tokens") == 0 : symbol->net != NULL);
+    bool known =
+        symbol->built_in || find_definition(loader, symbol) ||
+        (called ? strcmp(symbol->name, "tokens") == 0 : symbol->net || ring_exists(loader, name));
     if (!known)
         unknown_name(loader, name, called);
 }

@@ -61,6 +61,9 @@ static void outline_name(Outliner *outliner, const Syntax *name, bool called) {
         name->kind == SYNTAX_NAME ? meaning_of(outliner, name->symbol, called) : NO_INDEX;
     if (entity != NO_INDEX)
         outliner_mention(outliner, name->at, entity, false);
+    else if (name->kind == SYNTAX_NAME && !called)
+        VEC_PUSH(outliner->nodes, (NodeName){name->symbol->name, name->at, true, NAME_TRANSITION,
+                                             NODE_USED, NO_INDEX, NULL});
 }
 
 static uint32_t net_at_root(Outliner *outliner, const Syntax *chain) {

@@ -149,6 +149,12 @@ static void outline_statement(Outliner *outliner, const Statement *statement) {
         outline_node(outliner, &statement->name, NAME_TRANSITION, NODE_STEM, outliner->owner);
         outline_settings(outliner, statement->ring_settings);
         break;
+    case STATEMENT_SECTIONS:
+        VEC_EACH (section, statement->sections.list) {
+            outline_node(outliner, &section->name, NAME_PLACE, NODE_DECLARED, outliner->owner);
+            outline_settings(outliner, section->settings);
+        }
+        break;
     case STATEMENT_FOR:
     case STATEMENT_IF:
         outline_control(outliner, statement);

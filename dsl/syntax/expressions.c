@@ -119,6 +119,8 @@ static Syntax parse_primary(Parser *parser) {
     Scanner *scanner = &parser->scanner;
     const char *next = scan_peek(scanner);
     uint32_t start = scanner->position;
+    if (*next == '#' && starts_name(next + 1) && !surely_starts_statement(next))
+        return parse_note_or_chord(parser);
     if (*next == '#' && starts_number(next + 1)) // a colour, as a place's line writes it
         next += scan_take(scanner, 1).length;
     if (starts_number(next))

@@ -1,5 +1,6 @@
 // Numbers, quotations and names.
 #include "dsl/mini.h"
+#include "dsl/syntax/note_token.h"
 #include "dsl/syntax/parser.h"
 
 static const char DIGITS[] = "0123456789";
@@ -24,6 +25,16 @@ Syntax parse_number(Parser *parser) {
         return syntax_constant(parser, value_number(number), at);
     FAIL(parser, at, "this number cannot be kept exactly; use at most 18 digits");
     return syntax_leaf(parser, SYNTAX_BROKEN, at);
+}
+
+Syntax parse_note_or_chord(Parser *parser) {
+    Scanner *scanner = &parser->scanner;
+    const char *text = scan_peek(scanner);
+    Value value;
+    size_t length =
+        note_token_read(parser->store, text, scanner->position, &value, &scanner->failure);
+    return length > 0 ? syntax_constant(parser, value, scan_take(scanner, length))
+                      : syntax_leaf(parser, SYNTAX_BROKEN, scanner->failure.at);
 }
 
 // Takes the quotation that is next, quotes included.

@@ -1,5 +1,6 @@
-// The lines that draw a net: places, chains of arcs, and rings.
+// The lines that draw a net: places, chains of arcs, rings and sections.
 #include "dsl/syntax/parser.h"
+#include "engine/pattern/harmony.h"
 
 #include <strings.h>
 
@@ -10,10 +11,26 @@ static bool sees_arrow(Parser *parser) {
     return *next == '-' && *skip_space(next + 1) == '[';
 }
 
-// `#60`, `'text'`, `"a pattern"` or `(EXPR)`; absent if none of them is next.
+// `#d` is a number by that name if the text above has used the name, and otherwise a note.
+static bool sees_note_or_chord(Parser *parser) {
+    const char *next = scan_peek(&parser->scanner);
+    if (*next != '#' || !starts_name(next + 1))
+        return false;
+    size_t length = word_length(next + 1);
+    int64_t note;
+    bool is_musical =
+        note_letter_read(next + 1, &note) &&
+        (next[1] < 'a' || is_digit(next[length]) || note_read(next + 1, &note) >= length);
+    return is_musical && (next[1 + length] == '#' ||
+                          key_set_find(&parser->spellings, next + 1, length) == NO_INDEX);
+}
+
+// `#60`, `#c4`, `'text'`, `"a pattern"` or `(EXPR)`; absent if none of them is next.
 static Syntax parse_colour(Parser *parser) {
+    if (sees_note_or_chord(parser))
+        return parse_note_or_chord(parser);
     if (scan_accept(&parser->scanner, "#"))
-        return parse_quantity(parser, "a number after the '#'");
+        return parse_quantity(parser, "a number, a note or a chord after the '#'");
     char next = *scan_peek(&parser->scanner);
     bool found = next == '\'' || next == '"' || next == '(' || next == '[';
     return found ? parse_operand(parser) : (Syntax){0};
@@ -233,10 +250,12 @@ static Setting parse_setting(Parser *parser, bool after_port) {
     return setting;
 }
 
-static SettingList parse_settings(Parser *parser) {
+static SettingList parse_settings(Parser *parser, bool in_list) {
     VEC(Setting) settings = {0};
     while (!scan_at_statement_end(&parser->scanner) && !scan_sees(&parser->scanner, "]")) {
         bool after_port = settings.count > 0 && VEC_LAST(settings).kind == SETTING_PORT;
+        if (!after_port && in_list && scan_sees(&parser->scanner, ","))
+            break;
         VEC_PUSH(settings, parse_setting(parser, after_port));
     }
     SettingList list;
@@ -249,7 +268,7 @@ static ChainStep parse_link(Parser *parser) {
     scanner->open_brackets++;
     ChainStep link = {.name =
                           parse_node_name(parser, "a transition's name, as in -[ hit : bd ]->")};
-    link.settings = parse_settings(parser);
+    link.settings = parse_settings(parser, false);
     if (!scan_accept_pair(scanner, "]", "->"))
         scan_expected(scanner, "']->' to end the transition");
     scanner->open_brackets--;
@@ -282,7 +301,8 @@ static void parse_links(Parser *parser, Statement *statement) {
 }
 
 static void fail_without_arrow(Parser *parser, Side side) {
-    static const char *const keywords[] = {"play", "let", "ring", "feed", "for", "part", "join"};
+    static const char *const keywords[] = {"play", "let",  "ring", "feed",
+                                           "for",  "part", "join", "sections"};
     Scanner *scanner = &parser->scanner;
     if (scanner->failure.failed)
         return;
@@ -325,16 +345,81 @@ void parse_place_or_chain(Parser *parser, Statement *statement) {
     }
 }
 
+// A drum machine's row, as in "x..x ..x.", becomes a tuple of truths. Absent if none is next.
+static Syntax parse_row_of_steps(Parser *parser) {
+    const char *next = scan_peek(&parser->scanner);
+    if (*next != '"' && *next != '\'')
+        return (Syntax){0};
+    size_t length = strspn(next + 1, "xX.-~| ");
+    if (length == 0)
+        length = strspn(next + 1, "01");
+    if (next[1 + length] != *next)
+        return (Syntax){0};
+    VEC(Value) steps = {0};
+    for (size_t i = 1; i <= length; i++)
+        if (!strchr("| ", next[i]))
+            VEC_PUSH(steps, value_bool(strchr("xX1", next[i]) != NULL));
+    Value row = store_tuple(parser->store, steps.items, steps.count);
+    VEC_FREE(steps);
+    return syntax_constant(parser, row, scan_take(&parser->scanner, length + 2));
+}
+
+static Syntax parse_ring_operand(Parser *parser) {
+    Syntax row = parse_row_of_steps(parser);
+    return syntax_given(&row) ? row : parse_condition(parser);
+}
+
 void parse_ring(Parser *parser, Statement *statement) {
+    Scanner *scanner = &parser->scanner;
     statement->name = parse_node_name(parser, "the ring's name");
-    uint32_t start = scan_start(&parser->scanner);
-    SyntaxVec numbers = {0};
-    if (!parse_arguments(parser, &numbers))
-        scan_expected(&parser->scanner, "(PULSES, STEPS), as in ring kick(3, 8) : bd");
-    statement->value = syntax_node(parser, SYNTAX_TUPLE, start, numbers.items, numbers.count);
-    if (numbers.count < 2 || numbers.count > 3)
-        FAIL(parser, statement->value.at,
-             "a ring takes (PULSES, STEPS) or (PULSES, STEPS, ROTATION)");
-    VEC_FREE(numbers);
-    statement->ring_settings = parse_settings(parser);
+    uint32_t start = scan_start(scanner);
+    SyntaxVec operands = {0};
+    if (scan_open(scanner, "(")) {
+        while (!scan_sees(scanner, ")")) {
+            VEC_PUSH(operands, parse_ring_operand(parser));
+            if (!scan_accept(scanner, ","))
+                break;
+        }
+        scan_close(scanner, ")", start);
+    } else if (scan_sees(scanner, "\"") || scan_sees(scanner, "'")) {
+        Syntax row = parse_row_of_steps(parser);
+        VEC_PUSH(operands, syntax_given(&row) ? row : parse_operand(parser));
+    } else {
+        scan_expected(scanner, "(PULSES, STEPS), as in ring kick(3, 8) : bd, or steps in quotes");
+    }
+    statement->value = syntax_node(parser, SYNTAX_TUPLE, start, operands.items, operands.count);
+    if (operands.count < 1 || operands.count > 3)
+        FAIL(parser, statement->value.at, RING_FORMS);
+    VEC_FREE(operands);
+    statement->ring_settings = parse_settings(parser, false);
+}
+
+// `loop` is a section's name unless another name follows it.
+static bool accept_loop(Parser *parser) {
+    const char *next = scan_peek(&parser->scanner);
+    if (strncmp(next, "loop", strlen("loop")) != 0 || space_length(next + strlen("loop")) == 0)
+        return false;
+    next = skip_space(next + strlen("loop"));
+    return (starts_name(next) || *next == '{') && scan_accept_word(&parser->scanner, "loop");
+}
+
+void parse_sections(Parser *parser, Statement *statement) {
+    VEC(ChainStep) list = {0};
+    size_t loop = SIZE_MAX;
+    do {
+        SourceSpan at = scan_here(&parser->scanner);
+        if (accept_loop(parser)) {
+            if (loop != SIZE_MAX)
+                FAIL(parser, at, "the sections can loop back to only one point; keep one 'loop'");
+            loop = list.count;
+        }
+        ChainStep section = {
+            .name = parse_node_name(parser, "a section, as in sections verse @8, chorus @4")};
+        if (starts_name(scan_peek(&parser->scanner)))
+            scan_expected(&parser->scanner, "a length such as @8, or ',' and the next section");
+        section.settings = parse_settings(parser, true);
+        VEC_PUSH(list, section);
+    } while (scan_accept_joiner(&parser->scanner, ","));
+    statement->sections.loop = MIN_OF(loop, list.count);
+    KEEP_LIST(parser, statement->sections.list, list);
 }

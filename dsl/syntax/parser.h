@@ -55,6 +55,8 @@ Syntax syntax_expected(Parser *parser, const char *what);
 // literals.c
 bool starts_number(const char *text);
 Syntax parse_number(Parser *parser);
+// `#c4` or `#Am7`.
+Syntax parse_note_or_chord(Parser *parser);
 Syntax parse_text(Parser *parser);
 Syntax parse_mini(Parser *parser);
 Syntax parse_identifier(Parser *parser, const char *what);
@@ -82,8 +84,10 @@ bool parse_arguments(Parser *parser, SyntaxVec *out);
 bool parse_parameters(Parser *parser, SyntaxVec *out);
 
 // net_lines.c
+#define RING_FORMS "a ring takes (PULSES, STEPS), (PULSES, STEPS, ROTATION), or steps in quotes"
 void parse_place_or_chain(Parser *parser, Statement *statement);
 void parse_ring(Parser *parser, Statement *statement);
+void parse_sections(Parser *parser, Statement *statement);
 Side parse_side(Parser *parser);
 
 // directives.c

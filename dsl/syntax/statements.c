@@ -148,12 +148,19 @@ static bool parse_keyword_statement(Parser *parser, Statement *statement) {
         StatementKind kind;
         void (*parse)(Parser *, Statement *);
     } keywords[] = {
-        {"let", STATEMENT_LET, parse_let},      {"play", STATEMENT_PLAY, parse_play},
-        {"feed", STATEMENT_FEED, parse_feed},   {"ring", STATEMENT_RING, parse_ring},
-        {"for", STATEMENT_FOR, parse_for},      {"if", STATEMENT_IF, parse_if},
-        {"part", STATEMENT_PART, parse_part},   {"join", STATEMENT_JOIN, parse_join},
-        {"left", STATEMENT_PORTS, parse_ports}, {"right", STATEMENT_PORTS, parse_ports},
-        {"mix", STATEMENT_MIX, parse_mix},      {"all", STATEMENT_ALL, parse_all},
+        {"let", STATEMENT_LET, parse_let},
+        {"play", STATEMENT_PLAY, parse_play},
+        {"feed", STATEMENT_FEED, parse_feed},
+        {"ring", STATEMENT_RING, parse_ring},
+        {"for", STATEMENT_FOR, parse_for},
+        {"if", STATEMENT_IF, parse_if},
+        {"part", STATEMENT_PART, parse_part},
+        {"join", STATEMENT_JOIN, parse_join},
+        {"left", STATEMENT_PORTS, parse_ports},
+        {"right", STATEMENT_PORTS, parse_ports},
+        {"mix", STATEMENT_MIX, parse_mix},
+        {"all", STATEMENT_ALL, parse_all},
+        {"sections", STATEMENT_SECTIONS, parse_sections},
     };
     const char *next = scan_peek(&parser->scanner);
     for (size_t i = 0; i < COUNT_OF(keywords); i++) {

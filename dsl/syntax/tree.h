@@ -21,6 +21,7 @@ typedef struct {
     const Statement *part;
     struct Definition *global;
     struct Section *net;
+    struct Section *ring_in, *ring_also_in; // nets built so far that have a ring of this name
 } Symbol;
 
 typedef enum {
@@ -174,6 +175,7 @@ typedef enum {
     STATEMENT_PLACE,
     STATEMENT_CHAIN,
     STATEMENT_RING,
+    STATEMENT_SECTIONS,
     STATEMENT_FOR,
     STATEMENT_IF,
     STATEMENT_PART,
@@ -199,6 +201,10 @@ struct Statement {
             LIST(ChainStep) links;
         } chain;
         SettingList ring_settings;
+        struct {
+            LIST(ChainStep) list; // each has a name and settings
+            size_t loop;          // the one that follows the last, or `list.count` if none does
+        } sections;
         const Syntax *orbit; // in `mix orbit N`; NULL in any other `mix`
         struct {
             const Loop *loop;
@@ -219,5 +225,5 @@ struct Statement {
 static inline bool statement_shapes_net(const Statement *statement) {
     return statement->kind == STATEMENT_PLACE || statement->kind == STATEMENT_CHAIN ||
            statement->kind == STATEMENT_RING || statement->kind == STATEMENT_FEED ||
-           statement->kind == STATEMENT_JOIN;
+           statement->kind == STATEMENT_JOIN || statement->kind == STATEMENT_SECTIONS;
 }

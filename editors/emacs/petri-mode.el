@@ -50,7 +50,8 @@
   `((,(rx bol (* blank) (group (or (seq "!" (+ alpha)) "#petri")))
      1 font-lock-preprocessor-face)
     (,(rx (or bol "{") (* blank)
-          (group (or "let" "play" "mix" "feed" "ring" "for" "part" "join" "left" "right"))
+          (group (or "let" "play" "mix" "feed" "ring" "sections" "for" "part" "join"
+                     "left" "right"))
           (+ blank) (not (any "-:+^" blank)))
      1 font-lock-keyword-face)
     (,(rx symbol-start (group (+ (or word "_"))) "(") 1 font-lock-function-name-face)
@@ -59,6 +60,7 @@
      . font-lock-keyword-face)
     (,(rx (or (seq "-" (* blank) "[") (seq "]" (* blank) "->") "=>" ">>"))
      . font-lock-builtin-face)
+    (,(rx "#" (any "a-gA-G") (* (any alnum "#^/"))) . font-lock-constant-face)
     (,(rx (? "#") word-start (+ digit) (? "." (+ digit)) word-end) . font-lock-constant-face)))
 
 (defclass petri-server (eglot-lsp-server) ()

@@ -106,7 +106,7 @@ json_t *answer_completion(const EditorQuery *query) {
     Menu menu = {document->buffer.text.items + context.typed.offset, context.typed.length,
                  buffer_range(&document->buffer, context.typed), .items = json_array()};
     offer_words(&menu, context.words);
-    offer_words(&menu, context.keywords ? "let play ring feed for if part join " : "");
+    offer_words(&menu, context.keywords ? "let play ring sections feed for if part join " : "");
     for (DirectiveKind kind = 0; context.directives && kind < DIRECTIVE_KINDS; kind++)
         offer(&menu, directive_name(kind), ITEM_KEYWORD, NULL);
     offer_entities(&menu, &context, document);

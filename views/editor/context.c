@@ -130,7 +130,8 @@ static void outside_quotes(WritingContext *context, const TypedLine *line, const
     } else if (line->open > 0 || is_expression) {
         bool is_method = word > text && word[-1] == '.' && (word - 1 == text || word[-2] != '.');
         context->kinds = is_method ? CALLABLE : ANY_VALUE | (is_expression ? 0u : 1 << NAME_COLOUR);
-    } else if (line->in_transition || starts_with(first, "ring")) {
+    } else if (line->in_transition || starts_with(first, "ring") ||
+               starts_with(first, "sections")) {
         in_settings(context, line, word);
     } else if (!is_naming) {
         context->kinds = 1 << NAME_PLACE;

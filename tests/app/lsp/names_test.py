@@ -148,6 +148,13 @@ class Rename(ServedCase):
             self.assertEqual(self.renamed(text[:at] + "‸" + text[at:], "ζ"),
                              re.sub(rf"\b{word}\b", "ζ", text))
 
+    def test_a_ring_as_a_pattern_and_a_section(self):
+        text = ('#petri kit\nring kick "x..x" : bd\n#petri song\nsections verse @2, b @1, verse\n'
+                "play beat = kick.emits().mask(song.gate('verse'))\n")
+        for name in ("kick", "verse"):
+            self.assertEqual(self.renamed(text.replace(name, "‸" + name, 1), "other"),
+                             text.replace(name, "other"))
+
     def test_namesakes_are_left_alone(self):
         text = ("let n = 1\nlet f(n) = n\n#petri a\n‸bd : 1 // bd\nbd -[ bd : bd ]-> bd\n"
                 "#petri b\nbd : {n}\nplay v = stack(a.gate('bd'), b.gate('bd'), n(\"0\"))")
