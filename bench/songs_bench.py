@@ -114,6 +114,8 @@ def report(title: str, songs: list[Song], has_targets: bool) -> None:
 
 def published_songs(folder: Path) -> list[Song]:
     index = Path(os.environ.get("PETRICHOR_SONG_LIST", folder / "songs.jsonl"))
+    if not index.is_file():
+        sys.exit(f"{index} is missing: put the list there, or name it in PETRICHOR_SONG_LIST")
     rows = [json.loads(line) for line in index.read_text(encoding="utf-8").splitlines()]
     return [Song(row["path"], (folder / row["repo"] / row["path"]).read_text(encoding="utf-8"),
                  onsets_of([(event[0], event[3]) for event in row["events"]]),

@@ -16,10 +16,10 @@ bool is_drawing(const char *name) {
                       "animate analyze fft log logValues");
 }
 
-static const Rule *rule_named(const char *name) {
-    const Rules *tables[] = {&function_rules, &joining_rules, &number_rules, &harmony_rules};
+static const CallRule *rule_named(const char *name) {
+    const CallRules *tables[] = {&function_rules, &joining_rules, &number_rules, &harmony_rules};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
-        for (const Rule *rule = tables[i]->rules; rule < tables[i]->rules + tables[i]->count;
+        for (const CallRule *rule = tables[i]->rules; rule < tables[i]->rules + tables[i]->count;
              rule++)
             if (name_among(name, rule->names))
                 return rule;
@@ -48,25 +48,24 @@ Phrase call_without_effect(Translator *t, const SongCall *call, Phrase subject, 
                         remark_quoting(t, why, first_token(call), call->node->last));
 }
 
-// The list of a call's arguments, if they are all of them and can keep their lines.
-static const JsNode *argument_list(const SongCall *call) {
+const JsNode *argument_list(const SongCall *call) {
     return call->count == call->node->count && call->node->kind == JS_CALL ? call->node : NULL;
 }
 
 Phrase plain_argument(Translator *t, const SongCall *call, size_t index, char letter) {
-    static const char letters[] = "nbwsodmh";
-    static const Reading readings[] = {READ_NUMBER, READ_TRUTH, READ_WORD,    READ_SCALE,
-                                       READ_OCTAVE, READ_STYLE, READ_NEGATED, READ_HALVED};
+    static const char letters[] = "nbcwsodmg";
+    static const Reading readings[] = {READ_NUMBER, READ_TRUTH,   READ_CONDITION,
+                                       READ_WORD,   READ_SCALE,   READ_OCTAVE,
+                                       READ_STYLE,  READ_NEGATED, READ_GAIN};
     const JsNode *node = call->arguments[index];
-    if (letter == 'g')
-        return translate_numbers(t, node, call->scope, READ_GAIN);
+
     Reading reading = readings[strchr(letters, letter) - letters];
     if (reading == READ_SCALE)
-        return translate_fields(t, node, call->scope, (Want){.reading = reading});
+        return translate_fields(t, node, call->scope, (SongWant){.reading = reading});
     return translate_numbers(t, node, call->scope, reading);
 }
 
-Phrase plain_call(Translator *t, const SongCall *call, const Rule *rule, Phrase subject) {
+Phrase plain_call(Translator *t, const SongCall *call, const CallRule *rule, Phrase subject) {
     Phrase *arguments = ARENA_NEW(&t->arena, Phrase, call->count);
     for (size_t i = 0; subject.text && i < call->count; i++)
         if (!(arguments[i] = plain_argument(t, call, i, rule->arguments[i])).text)
@@ -74,7 +73,7 @@ Phrase plain_call(Translator *t, const SongCall *call, const Rule *rule, Phrase 
     return subject.text ? call_with(t, call, rule, subject, arguments) : subject;
 }
 
-Phrase call_with(Translator *t, const SongCall *call, const Rule *rule, Phrase subject,
+Phrase call_with(Translator *t, const SongCall *call, const CallRule *rule, Phrase subject,
                  const Phrase *arguments) {
     const char *text =
         FORMAT(t, "%s(%s)", rule->ours ? rule->ours : call->name,
@@ -87,14 +86,14 @@ Phrase call_with(Translator *t, const SongCall *call, const Rule *rule, Phrase s
     return subject;
 }
 
-static Phrase by_rule(Translator *t, SongCall *call, const Rule *rule, JsArgument *last) {
+static Phrase by_rule(Translator *t, SongCall *call, const CallRule *rule, JsArgument *last) {
     size_t needed = rule->arguments ? strcspn(rule->arguments, "*") : 0;
     bool takes_any = rule->arguments && rule->arguments[needed] == '*';
     bool has_brackets = call->node->kind == JS_CALL;
-    if (!call->subject && !rule->arguments == has_brackets)
+    if (rule->arguments ? !call->subject && !has_brackets : call->subject || has_brackets)
         return untranslatable(t, call->node,
-                              has_brackets ? "`%s` is a pattern, and cannot be called"
-                                           : "`%s` is a function, and a pattern is needed here",
+                              !rule->arguments ? "`%s` is a pattern, and cannot be called"
+                                               : "`%s` is a function, and a pattern is needed here",
                               call->name);
     if (!call->subject && !(rule->traits & RULE_MAKES)) {
         if (call->count <= needed)
@@ -107,12 +106,12 @@ static Phrase by_rule(Translator *t, SongCall *call, const Rule *rule, JsArgumen
                               call->name, needed, needed == 1 ? "" : "s", call->count);
     if (rule->traits & RULE_PASSES)
         return rule->translate(t, call, rule);
-    Want want = call->want;
+    SongWant want = call->want;
     call->want = in_strudel_units(want);
     return in_our_units(t, call->node, rule->translate(t, call, rule), want);
 }
 
-static Phrase by_definition(Translator *t, const SongCall *call, Definition *definition) {
+static Phrase by_definition(Translator *t, const SongCall *call, SongDefinition *definition) {
     size_t count = call->count + (call->subject != NULL);
     if (count > PARAMETERS_MAX)
         return untranslatable(t, call->node, "a function may have at most %d parameters",
@@ -127,8 +126,8 @@ static Phrase by_definition(Translator *t, const SongCall *call, Definition *def
     Phrase result = definition_applied(t, definition, arguments, count, call->want);
     Phrase *values = ARENA_NEW(&t->arena, Phrase, count);
     for (size_t i = 0; result.text && i < count; i++) {
-        values[i] =
-            arguments[i]->is_read ? arguments[i]->value : argument_read(t, arguments[i], (Want){0});
+        values[i] = arguments[i]->is_read ? arguments[i]->value
+                                          : argument_read(t, arguments[i], (SongWant){0});
         if (!values[i].text)
             return values[i];
     }
@@ -138,20 +137,36 @@ static Phrase by_definition(Translator *t, const SongCall *call, Definition *def
         result.text = FORMAT(t, "%s(%s)", result.text, values[0].text);
         return result;
     }
-    Phrase made = call_with(t, call, &(Rule){.ours = result.text}, values[count - 1], values);
+    Phrase made = call_with(t, call, &(CallRule){.ours = result.text}, values[count - 1], values);
     result.text = made.text;
     return result;
 }
 
+// Several arguments, where there is room for one, are the steps of a sequence.
+static void gather_arguments(Translator *t, SongCall *call) {
+    static const JsNode name = {JS_NAME, .text = "seq"};
+    JsNode sequence = *call->node;
+    sequence.left = &name;
+    sequence.first = call->arguments[0]->first;
+    const JsNode *argument = arena_copy(&t->arena, &sequence, 1, sizeof sequence);
+    call->arguments = arena_copy(&t->arena, &argument, 1, sizeof argument);
+    call->count = 1;
+}
+
 static Phrase by_name(Translator *t, SongCall *call, JsArgument *last) {
-    Definition *method = call->dot ? method_named(t, call->name, call->scope) : NULL;
+    SongDefinition *method = call->dot ? method_named(t, call->name, call->scope) : NULL;
     if (method)
         return by_definition(t, call, method);
     if (is_drawing(call->name) && call->subject)
         return without_call(t, call, argument_read(t, call->subject, call->want), "");
     if (is_drawing(call->name) && call->count == 1) // it gives only the rhythm
-        return translate(t, call->arguments[0], call->scope, (Want){.reading = READ_ONSET});
-    const Rule *rule = rule_named(call->name);
+        return translate(t, call->arguments[0], call->scope, (SongWant){.reading = READ_ONSET});
+    const CallRule *rule = rule_named(call->name);
+    bool takes_one = rule ? call->dot && rule->arguments && name_among(rule->arguments, "n b") &&
+                                !(rule->traits & RULE_MAKES)
+                          : call->dot && is_control(call->name);
+    if (takes_one && call->count > 1)
+        gather_arguments(t, call);
     if (rule)
         return by_rule(t, call, rule, last);
     if (is_control(call->name) && (call->subject || call->node->kind == JS_CALL))
@@ -160,7 +175,7 @@ static Phrase by_name(Translator *t, SongCall *call, JsArgument *last) {
 }
 
 // Events that have their controls still make sense without one call of a chain. Bare values do not.
-static Phrase left_out(Translator *t, const SongCall *call, Want want, Phrase failure) {
+static Phrase left_out(Translator *t, const SongCall *call, SongWant want, Phrase failure) {
     Phrase subject =
         call->subject->is_read ? call->subject->value : argument_read(t, call->subject, want);
     if (!subject.text)
@@ -172,7 +187,7 @@ static Phrase left_out(Translator *t, const SongCall *call, Want want, Phrase fa
 }
 
 Phrase translate_call(Translator *t, const JsNode *node, const JsScope *scope, JsArgument *subject,
-                      Want want) {
+                      SongWant want) {
     bool has_brackets = node->kind == JS_CALL;
     const JsNode *callee = has_brackets ? node->left : node;
     SongCall call = {callee->text,
@@ -182,7 +197,7 @@ Phrase translate_call(Translator *t, const JsNode *node, const JsScope *scope, J
                      .count = has_brackets ? node->count : 0,
                      .scope = scope,
                      .want = want};
-    Definition *definition = definition_of(t, callee, scope);
+    SongDefinition *definition = definition_of(t, callee, scope);
     JsArgument written = {callee->left, .scope = scope};
     bool is_method = callee->kind == JS_MEMBER && has_brackets && !definition && !subject;
     if (is_method) {
@@ -191,7 +206,7 @@ Phrase translate_call(Translator *t, const JsNode *node, const JsScope *scope, J
     } else if (callee->kind == JS_CALL && node->count == 1 && !subject) { // as in fast(2)(pattern)
         written.node = node->items[0];
         if (!translator_enter(t, node))
-            return (Phrase){.why = t->limit.message, .at = t->limit.at};
+            return past_a_limit(t);
         Phrase applied = translate_call(t, callee, scope, &written, want);
         t->depth--;
         return applied;

@@ -15,6 +15,7 @@ static const ControlRule rules[] = {
     {"lp", "lpf", NULL, 0},
     {"hp", "hpf", NULL, 0},
     {"bp", "bpf", NULL, 0},
+    {"o", "orbit", NULL, 0},
     {"rsize", "roomsize", NULL, 0},
     {"duckorbit", "duck", NULL, 0},
     {"duckattack duckatt", "ducktime", NULL, 0},
@@ -22,6 +23,8 @@ static const ControlRule rules[] = {
     {"phd", "phaserdepth", NULL, 0},
     {"tremolo trem", "tremolorate", "tremolorate:tremolodepth", 0},
     {"tremdepth", "tremolodepth", NULL, 0},
+    {"tremolosync tremsync", "tremolorate", NULL, 0},
+    {"duration dur", "sustain", NULL, 0},
     {"delay", NULL, "delay:delaytime:delayfeedback", 0},
     {"delaysync", "delaytime", NULL, 0},
     {"room", NULL, "room:size", 0},
@@ -44,12 +47,15 @@ static const ControlRule rules[] = {
 // Ours are other things than these of Strudel's.
 static const char FALSE_FRIENDS[] = "osc curve lag midinote up number glide mono";
 
+// These become more than a control of another name.
+static const char WORKED_OUT[] = "tremolosync tremsync duration dur delaysync ad ar loop";
+
 // A control, as it is being translated.
 typedef struct {
     const ControlRule *rule;
     const char *name; // ours
     ControlId id;     // CONTROL_COUNT if it is not a row of the table
-    Want want;
+    SongWant want;
 } SongControl;
 
 static ControlId control_named(const char *name) {
@@ -78,10 +84,11 @@ bool is_control(const char *name) {
 }
 
 // Reads names such as "note:gain", which are Strudel's or ours. False if one is not a control.
-static bool read_fields(Translator *t, const char *names, Want *want) {
+static bool read_fields(Translator *t, const char *names, SongWant *want) {
     for (want->field_count = 0; *names;) {
         size_t length = strcspn(names, ":");
-        ControlId id = control_for(FORMAT(t, "%.*s", (int)length, names)).id;
+        const char *name = FORMAT(t, "%.*s", (int)length, names);
+        ControlId id = name_among(name, WORKED_OUT) ? CONTROL_COUNT : control_for(name).id;
         if (id == CONTROL_COUNT || want->field_count == FIELDS_MAX)
             return false;
         want->fields[want->field_count++] = id;
@@ -113,14 +120,14 @@ static unsigned feature_of(ControlId id) {
     }
 }
 
-static SongControl control_of(Translator *t, const char *name, Want outer) {
+static SongControl control_of(Translator *t, const char *name, SongWant outer) {
     SongControl control = control_for(name);
-    control.want = (Want){control.rule->reading,
-                          .sink = name,
-                          .operation = outer.operation,
-                          .degrees = outer.degrees && control.id == CONTROL_N,
-                          .pitched = outer.pitched || feature_of(control.id) == HAS_PITCH,
-                          .sounded = true};
+    control.want = (SongWant){control.rule->reading,
+                              .sink = name,
+                              .operation = outer.operation,
+                              .degrees = outer.degrees && control.id == CONTROL_N,
+                              .pitched = outer.pitched || feature_of(control.id) == HAS_PITCH,
+                              .sounded = true};
     if (control.rule->fields) {
         read_fields(t, control.rule->fields, &control.want);
     } else if (control.id != CONTROL_COUNT) {
@@ -179,7 +186,7 @@ static const char *conversion(Translator *t, const SongControl *control, Phrase 
                                                : FORMAT(t, ".%s()", control->name);
 }
 
-Phrase settled(Translator *t, Phrase phrase, Want want) {
+Phrase settled(Translator *t, Phrase phrase, SongWant want) {
     if (phrase.form == FORM_NOTES)
         return with_names(t, phrase, 1);
     if (!phrase.text || phrase.form != FORM_BARE || !want.sink)
@@ -193,7 +200,7 @@ Phrase settled(Translator *t, Phrase phrase, Want want) {
 
 // Where no `note` is set Strudel's oscillators play C2, and that is the note at which its drums
 // sound as they were recorded. Both are middle C here.
-static Phrase at_strudels_pitch(Translator *t, Phrase phrase, Want later) {
+static Phrase at_strudels_pitch(Translator *t, Phrase phrase, SongWant later) {
     unsigned features = phrase.features, sounds = HAS_OSCILLATOR | HAS_DRUM | HAS_INSTRUMENT;
     if (!phrase.text || later.operation)
         return phrase;
@@ -213,14 +220,15 @@ static Phrase at_strudels_pitch(Translator *t, Phrase phrase, Want later) {
 }
 
 // The subject of a call that sets a control. If its values go to no control, it is only a rhythm.
-static Phrase subject_to_set(Translator *t, const SongCall *call, Want want, bool *is_rhythm) {
+static Phrase subject_to_set(Translator *t, const SongCall *call, SongWant want, bool *is_rhythm) {
     Phrase subject = settled(t, argument_read(t, call->subject, want), want);
     *is_rhythm = subject.text && subject.form == FORM_BARE;
     if (!*is_rhythm)
         return subject;
     if (!call->dot)
         return untranslatable(t, call->node, "the values on the left have no control to go to");
-    return translate(t, call->subject->node, call->subject->scope, (Want){.reading = READ_ONSET});
+    return translate(t, call->subject->node, call->subject->scope,
+                     (SongWant){.reading = READ_ONSET});
 }
 
 // `setting` is the call without its dot.
@@ -240,23 +248,23 @@ static Phrase with_sound(Phrase phrase, unsigned features, const char *sound) {
     return phrase;
 }
 
-Phrase translate_piano(Translator *t, const SongCall *call, const Rule *rule) {
+Phrase translate_piano(Translator *t, const SongCall *call, const CallRule *rule) {
     (void)rule;
-    Want want = call->want;
+    SongWant want = call->want;
     want.sounded = true;
     bool is_rhythm;
     Phrase subject = subject_to_set(t, call, want, &is_rhythm);
     return with_sound(set_on(t, call, subject, is_rhythm, "piano()"), HAS_INSTRUMENT, "piano");
 }
 
-Phrase translate_as(Translator *t, const SongCall *call, const Rule *rule) {
+Phrase translate_as(Translator *t, const SongCall *call, const CallRule *rule) {
     (void)rule;
     const JsNode *names = call->arguments[0];
     const char *listed_names = names->kind == JS_STRING ? names->text : "";
-    for (size_t i = 0; names->kind == JS_ARRAY && i < names->count; i++)
+    for (size_t i = 0; names->kind == JS_ARRAY && i < MIN_OF(names->count, FIELDS_MAX + 1); i++)
         listed_names = FORMAT(t, "%s%s%s", listed_names, i > 0 ? ":" : "",
                               names->items[i]->kind == JS_STRING ? names->items[i]->text : "?");
-    Want fields = {0};
+    SongWant fields = {0};
     if (!read_fields(t, listed_names, &fields))
         return untranslatable(t, names, "this needs the names of up to %d controls that we have",
                               FIELDS_MAX);
@@ -291,16 +299,25 @@ static Phrase from_subject(Translator *t, const SongCall *call, SongControl *con
 
 static const char *setting_text(Translator *t, const SongCall *call, const SongControl *control,
                                 Phrase values, Phrase subject) {
-    const JsNode *list = call->node->kind == JS_CALL ? call->node : NULL;
+
     if (values.form == FORM_CONTROLS || needs_fields_named(control, values)) {
         if (values.form == FORM_BARE)
             values = followed_by(t, values, as_fields(t, control));
         return call->subject && subject.form != FORM_BARE ? FORMAT(t, "set(%s)", values.text)
                                                           : values.text;
     }
-    const char *text = listed(t, &values, call->arguments, 1, list);
+    const char *text = listed(t, &values, call->arguments, 1, argument_list(call));
     if (strcmp(control->name, "p") == 0)
         return FORMAT(t, "p('%s', %s)", call->name, text);
+    // These count in cycles, and ours in seconds.
+    if (name_among(call->name, "tremolosync tremsync duration dur"))
+        return FORMAT(t, "%s(%s%c(%s))", control->name,
+                      values.looseness > 0 ? FORMAT(t, "(%s)", values.text) : values.text,
+                      *call->name == 't' ? '*' : '/', t->tempo.text);
+    // One time is both times.
+    if (name_among(call->name, "ad ar"))
+        return FORMAT(t, "attack(%s).%s(%s)", text, control_name(control->want.fields[1]),
+                      values.text);
     return FORMAT(t, "%s(%s)%s", control->name, text,
                   strcmp(call->name, "delaysync") == 0 ? ".lock(1)" : "");
 }
@@ -323,7 +340,7 @@ static bool keeps_its_sense(const SongControl *control) {
 
 static Phrase from_argument(Translator *t, const SongCall *call, SongControl *control) {
     unsigned feature = feature_of(control->id);
-    Want later = call->want;
+    SongWant later = call->want;
     later.pitched |= feature == HAS_PITCH;
     later.numbered |= feature == HAS_N && !later.degrees;
     later.degrees |= strcmp(call->name, "chord") == 0;
@@ -343,18 +360,21 @@ static Phrase from_argument(Translator *t, const SongCall *call, SongControl *co
                               control->name);
     if (control->id == CONTROL_LOOP)
         return looping(t, call, values, subject);
-    values = settled(t, fitted(t, control, values), (Want){0});
-    if (strcmp(call->name, "ad") == 0 && values.field_count < 2)
-        return untranslatable(t, call->node, "give both fields, as in \"0.1:0.2\"");
+    values = settled(t, fitted(t, control, values), (SongWant){0});
+
     const char *setting = setting_text(t, call, control, values, subject);
     Phrase result = call->subject ? set_on(t, call, subject, is_rhythm, setting)
                                   : (Phrase){setting, .form = FORM_CONTROLS};
     result.features |= values.features & ~(unsigned)(HAS_LOOSE_VALUE | HAS_FRACTION);
     if (feature == HAS_SOUND)
         result = with_sound(result, values.features & ~(unsigned)HAS_LOOSE_VALUE, values.sound);
-    if (control->id == CONTROL_BANDQ && values.is_number && values.least > 1)
-        result =
-            followed_by(t, result, FORMAT(t, ".amp(0.4/%.12g)", values.least)); // its peak's gain
+    // Our band's peak is as high as it is narrow.
+    if (control->id == CONTROL_BANDQ && !values.is_number)
+        result = followed_by(
+            t, result,
+            FORMAT(t, ".amp(%s)", followed_by(t, values, ".max(1).pow(-1).mul(0.4)").text));
+    else if (control->id == CONTROL_BANDQ && values.least > 1)
+        result = followed_by(t, result, FORMAT(t, ".amp(0.4/%.12g)", values.least));
     if (control->id == CONTROL_BANK)
         result = followed_by(t, result,
                              remark(t, "nothing is downloaded, so a bank that is not in "
@@ -369,8 +389,12 @@ Phrase translate_control(Translator *t, const SongCall *call) {
                               "`%s` has other units here, in which this arithmetic "
                               "would not be the same",
                               call->name);
-    if (call->count > 1 || (call->count == 0 && !call->subject))
-        return untranslatable(t, call->node, "`%s` is translated with one argument", call->name);
+    if (call->count > 1)
+        return untranslatable(t, call->node, "`%s` takes one argument", call->name);
+    bool needs_argument =
+        !call->subject || strcmp(control.name, "p") == 0 || name_among(call->name, WORKED_OUT);
+    if (call->count == 0 && needs_argument)
+        return untranslatable(t, call->node, "`%s` needs a value in its brackets", call->name);
     Phrase result =
         call->count == 0 ? from_subject(t, call, &control) : from_argument(t, call, &control);
     return feature_of(control.id) & (HAS_SOUND | HAS_PITCH)

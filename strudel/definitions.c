@@ -4,39 +4,44 @@
 #include "engine/pattern/functions.h"
 #include "strudel/translator.h"
 
-typedef struct Spelling Spelling;
-struct Spelling {
-    Want want;
+typedef struct LetSpelling LetSpelling;
+struct LetSpelling {
+    SongWant want;
     const char *parameters; // NULL unless it is a function
     const char *body;       // NULL if an earlier spelling says the same, or it failed
     Phrase named;
-    Spelling *next;
+    LetSpelling *next;
 };
 
-struct Definition {
+struct SongDefinition {
     const char *name;
     const JsNode *value;
     size_t statement;
     bool is_method, has_used_entry, is_unused;
-    Spelling *spellings;
-    Definition *earlier;    // of the same name
-    Definition *next_entry; // of the same statement
+    LetSpelling *spellings;
+    SongDefinition *earlier;    // of the same name
+    SongDefinition *next_entry; // of the same statement
 };
 
 struct Definitions {
     KeySet names, taken;
-    VEC(Definition *) latest;  // by name
-    Definition **of_statement; // NULL where a statement defines nothing
-    Definition **of_entry;     // by the entry's node
+    VEC(SongDefinition *) latest;  // by name
+    SongDefinition **of_statement; // NULL where a statement defines nothing
+    SongDefinition **of_entry;     // by the entry's node
 };
 
-const char *allowed_name(Translator *t, const char *name) {
+const char *allowed_name(Translator *t, const char *name, bool is_function) {
     char *plain = FORMAT(t, "%s", name);
     for (char *at = plain; *at; at += MAX_OF(word_length(at), 1))
         if (word_length(at) == 0)
             *at = '_';
-    bool is_free = name_is_identifier(plain) && !function_find(plain) &&
-                   !word_is_reserved(plain, strlen(plain));
+    // A function would hide the method of its name, and any value one that a translation calls.
+    bool hides =
+        is_function
+            ? function_find(plain) != NULL
+            : name_among(plain,
+                         "stack seq run rev pow silence midinote min max floor ceil round abs");
+    bool is_free = name_is_identifier(plain) && !hides && !word_is_reserved(plain, strlen(plain));
     return is_free ? plain : FORMAT(t, "my_%s", plain);
 }
 
@@ -61,15 +66,16 @@ static bool is_registration(const JsNode *node) {
 void definitions_collect(Translator *t) {
     const JsProgram *program = t->program;
     Definitions *all = t->definitions = NEW(Definitions, 1);
-    all->of_statement = ARENA_NEW(&t->arena, Definition *, program->statements.count);
-    all->of_entry = ARENA_NEW(&t->arena, Definition *, program->node_count);
+    all->of_statement = ARENA_NEW(&t->arena, SongDefinition *, program->statements.count);
+    all->of_entry = ARENA_NEW(&t->arena, SongDefinition *, program->node_count);
     for (size_t i = 0; i < program->statements.count; i++) {
         const JsStatement *statement = &program->statements.items[i];
         bool is_method = is_registration(statement->value);
         if (statement->kind != JS_DEFINITION && !is_method)
             continue;
-        Definition *definition = all->of_statement[i] = ARENA_NEW(&t->arena, Definition, 1);
-        *definition = (Definition){statement->name, statement->value, i, .is_method = is_method};
+        SongDefinition *definition = all->of_statement[i] = ARENA_NEW(&t->arena, SongDefinition, 1);
+        *definition =
+            (SongDefinition){statement->name, statement->value, i, .is_method = is_method};
         if (is_method) {
             definition->name = statement->value->items[0]->text;
             definition->value = statement->value->items[1];
@@ -100,11 +106,11 @@ const JsScope *parameter_named(const JsScope *scope, const char *name) {
 }
 
 // The last before the statement; or else the first after it, which a function may look ahead to.
-static Definition *definition_named(Translator *t, const char *name, const JsScope *scope) {
+static SongDefinition *definition_named(Translator *t, const char *name, const JsScope *scope) {
     uint32_t index = key_set_find(&t->definitions->names, name, strlen(name));
-    Definition *found = NULL;
-    for (Definition *each = index == NO_INDEX ? NULL : t->definitions->latest.items[index]; each;
-         each = each->earlier, t->steps++) {
+    SongDefinition *found = NULL;
+    for (SongDefinition *each = index == NO_INDEX ? NULL : t->definitions->latest.items[index];
+         each; each = each->earlier, t->steps++) {
         if (each->statement < scope->statement)
             return each;
         if (each->statement > scope->statement && scope->name)
@@ -113,12 +119,12 @@ static Definition *definition_named(Translator *t, const char *name, const JsSco
     return found;
 }
 
-Definition *method_named(Translator *t, const char *name, const JsScope *scope) {
-    Definition *definition = definition_named(t, name, scope);
+SongDefinition *method_named(Translator *t, const char *name, const JsScope *scope) {
+    SongDefinition *definition = definition_named(t, name, scope);
     return definition && definition->is_method ? definition : NULL;
 }
 
-static Definition *entry_of(Translator *t, Definition *whole, const char *key) {
+static SongDefinition *entry_of(Translator *t, SongDefinition *whole, const char *key) {
     const JsNode *list = whole->value, *value = NULL;
     for (size_t i = 0; list->kind == JS_OBJECT && i < list->count; i++, t->steps++)
         if (list->items[i]->kind == JS_PAIR && strcmp(list->items[i]->text, key) == 0)
@@ -129,45 +135,46 @@ static Definition *entry_of(Translator *t, Definition *whole, const char *key) {
         value = list->items[index];
     if (!value)
         return NULL;
-    Definition **entry = &t->definitions->of_entry[value->id];
+    SongDefinition **entry = &t->definitions->of_entry[value->id];
     if (!*entry) {
-        Definition *top = t->definitions->of_statement[whole->statement];
-        *entry = ARENA_NEW(&t->arena, Definition, 1);
-        **entry = (Definition){FORMAT(t, "%s_%s", whole->name, key), value, whole->statement,
-                               .next_entry = top->next_entry};
+        SongDefinition *top = t->definitions->of_statement[whole->statement];
+        *entry = ARENA_NEW(&t->arena, SongDefinition, 1);
+        **entry = (SongDefinition){FORMAT(t, "%s_%s", whole->name, key), value, whole->statement,
+                                   .next_entry = top->next_entry};
         top->next_entry = *entry;
         top->has_used_entry = true;
     }
     return *entry;
 }
 
-Definition *definition_of(Translator *t, const JsNode *node, const JsScope *scope) {
+SongDefinition *definition_of(Translator *t, const JsNode *node, const JsScope *scope) {
     if (node->kind == JS_NAME)
         return parameter_named(scope, node->text) ? NULL : definition_named(t, node->text, scope);
     bool has_key =
         node->kind == JS_MEMBER || (node->kind == JS_INDEX && node->right->kind <= JS_STRING);
     if (!has_key || !translator_enter(t, node))
         return NULL;
-    Definition *whole = definition_of(t, node->left, scope);
+    SongDefinition *whole = definition_of(t, node->left, scope);
     t->depth--;
     return whole ? entry_of(t, whole, node->right ? node->right->text : node->text) : NULL;
 }
 
-const JsNode *definition_value(Translator *t, const Definition *definition, const JsScope **scope) {
+const JsNode *definition_value(Translator *t, const SongDefinition *definition,
+                               const JsScope **scope) {
     *scope = scope_of_statement(t, definition->statement);
     return definition->value;
 }
 
-static bool wants_equal(Want a, Want b) {
+static bool wants_equal(SongWant a, SongWant b) {
     return wants_read_alike(a, b) && a.operation == b.operation && a.degrees == b.degrees &&
            a.pitched == b.pitched && a.numbered == b.numbered && a.sounded == b.sounded;
 }
 
-static Phrase add_spelling(Translator *t, Definition *definition, Want want, const char *parameters,
-                           Phrase body) {
-    Spelling made = {want, parameters, body.text, body, NULL}, **end = &definition->spellings;
+static Phrase add_spelling(Translator *t, SongDefinition *definition, SongWant want,
+                           const char *parameters, Phrase body) {
+    LetSpelling made = {want, parameters, body.text, body, NULL}, **end = &definition->spellings;
     for (; *end; end = &(*end)->next, t->steps++) {
-        const Spelling *known = *end;
+        const LetSpelling *known = *end;
         if (made.body && known->body && strcmp(known->body, made.body) == 0 &&
             !known->parameters == !parameters) {
             made.body = NULL;
@@ -175,24 +182,25 @@ static Phrase add_spelling(Translator *t, Definition *definition, Want want, con
         }
     }
     if (made.body)
-        made.named.text = unique_name(t, &t->definitions->taken, allowed_name(t, definition->name));
+        made.named.text = unique_name(t, &t->definitions->taken,
+                                      allowed_name(t, definition->name, parameters != NULL));
     made.named.looseness = 0;
     if (!parameters || made.body || !definition->spellings)
         *end = arena_copy(&t->arena, &made, 1, sizeof made);
     return made.named;
 }
 
-Phrase definition_use(Translator *t, Definition *definition, Want want) {
-    for (const Spelling *known = definition->spellings; known; known = known->next, t->steps++)
+Phrase definition_use(Translator *t, SongDefinition *definition, SongWant want) {
+    for (const LetSpelling *known = definition->spellings; known; known = known->next, t->steps++)
         if (!known->parameters && wants_equal(known->want, want))
             return known->named;
     const JsScope *scope = scope_of_statement(t, definition->statement);
     return add_spelling(t, definition, want, NULL, translate(t, definition->value, scope, want));
 }
 
-Phrase definition_use_as_function(Translator *t, Definition *definition, const char *parameters,
+Phrase definition_use_as_function(Translator *t, SongDefinition *definition, const char *parameters,
                                   Phrase body) {
-    return add_spelling(t, definition, (Want){0}, parameters, body);
+    return add_spelling(t, definition, (SongWant){0}, parameters, body);
 }
 
 bool statement_defines(const Translator *t, size_t statement) {
@@ -200,7 +208,7 @@ bool statement_defines(const Translator *t, size_t statement) {
 }
 
 void definition_use_if_unused(Translator *t, size_t statement) {
-    Definition *definition = t->definitions->of_statement[statement];
+    SongDefinition *definition = t->definitions->of_statement[statement];
     if (!definition || definition->spellings || definition->has_used_entry)
         return;
     const JsNode *value = definition->value;
@@ -210,14 +218,15 @@ void definition_use_if_unused(Translator *t, size_t statement) {
         for (size_t i = 0; i < inner->count && count < PARAMETERS_MAX; i++)
             arguments[count++] = &unseen;
     Phrase named = value->kind == JS_FUNCTION
-                       ? definition_applied(t, definition, arguments, count, (Want){0})
-                       : definition_use(t, definition, (Want){.reading = READ_WORD});
+                       ? definition_applied(t, definition, arguments, count, (SongWant){0})
+                       : definition_use(t, definition, (SongWant){.reading = READ_WORD});
     definition->is_unused = !named.text || (named.form == FORM_BARE && !named.is_number);
 }
 
-static const char *spelling_lines(Translator *t, const Definition *definition, Phrase *failure) {
+static const char *spelling_lines(Translator *t, const SongDefinition *definition,
+                                  Phrase *failure) {
     Text lines = {0};
-    for (const Spelling *each = definition->spellings; each; each = each->next) {
+    for (const LetSpelling *each = definition->spellings; each; each = each->next) {
         bool has_parameters = each->parameters && *each->parameters;
         if (!each->named.text)
             *failure = each->named;
@@ -232,7 +241,7 @@ static const char *spelling_lines(Translator *t, const Definition *definition, P
 }
 
 const char *definition_lines(Translator *t, size_t statement) {
-    const Definition *top = t->definitions->of_statement[statement];
+    const SongDefinition *top = t->definitions->of_statement[statement];
     const JsStatement *written = &t->program->statements.items[statement];
     // What its words are cannot be told, and the music does not depend on it.
     if (top->is_unused)
@@ -240,7 +249,7 @@ const char *definition_lines(Translator *t, size_t statement) {
                               written->last);
     VEC(const char *) entries = {0};
     Phrase failure = {0};
-    for (const Definition *each = top; each; each = each->next_entry) {
+    for (const SongDefinition *each = top; each; each = each->next_entry) {
         const char *lines = spelling_lines(t, each, &failure);
         if (*lines)
             VEC_PUSH(entries, lines);

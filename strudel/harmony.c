@@ -11,8 +11,8 @@ Phrase as_degrees(Translator *t, Phrase phrase) {
 static Phrase subject_for_notes(Translator *t, const SongCall *call, Reading reading,
                                 const char *sink) {
     return argument_read(t, call->subject,
-                         (Want){reading, .sink = sink, .degrees = true, .pitched = true,
-                                .sounded = call->want.sounded});
+                         (SongWant){reading, .sink = sink, .degrees = true, .pitched = true,
+                                    .sounded = call->want.sounded});
 }
 
 static Phrase as_notes(Phrase phrase, Form of_bare_values) {
@@ -26,7 +26,7 @@ static Phrase as_notes(Phrase phrase, Form of_bare_values) {
 }
 
 // On notes, Strudel's `scale` is our `inScale`.
-static Phrase scale(Translator *t, const SongCall *call, const Rule *rule) {
+static Phrase scale(Translator *t, const SongCall *call, const CallRule *rule) {
     Phrase subject = subject_for_notes(t, call, READ_NUMBER, "n");
     bool is_bare = subject.form == FORM_BARE;
     bool has_notes =
@@ -34,13 +34,13 @@ static Phrase scale(Translator *t, const SongCall *call, const Rule *rule) {
     if (is_bare)
         subject = has_notes ? followed_by(t, with_names(t, subject, 1), ".note()")
                             : as_degrees(t, subject);
-    Rule ours = *rule;
+    CallRule ours = *rule;
     ours.ours = has_notes ? "inScale" : "scale";
     return as_notes(plain_call(t, call, &ours, subject), FORM_NOTES);
 }
 
-static Phrase transpose(Translator *t, const SongCall *call, const Rule *rule) {
-    Want want = call->want;
+static Phrase transpose(Translator *t, const SongCall *call, const CallRule *rule) {
+    SongWant want = call->want;
     want.reading = READ_NUMBER;
     want.field_count = 0;
     Phrase subject = argument_read(t, call->subject, want);
@@ -56,7 +56,7 @@ static Phrase transpose(Translator *t, const SongCall *call, const Rule *rule) {
 }
 
 // The rule's arguments say whether Strudel gives bare notes for bare symbols.
-static Phrase from_chords(Translator *t, const SongCall *call, const Rule *rule) {
+static Phrase from_chords(Translator *t, const SongCall *call, const CallRule *rule) {
     Phrase subject = subject_for_notes(t, call, READ_WORD, "chord");
     Phrase notes =
         as_notes(plain_call(t, call, rule, subject), *rule->arguments ? FORM_NOTES : FORM_CONTROLS);
@@ -67,7 +67,7 @@ static Phrase from_chords(Translator *t, const SongCall *call, const Rule *rule)
 }
 
 // clang-format off
-static const Rule rules[] = {
+static const CallRule rules[] = {
     {"scale", "s", scale, NULL, 0},
     {"transpose trans scaleTranspose scaleTrans strans", "n", transpose, NULL, 0},
     {"voicing", "", from_chords, NULL, 0},
@@ -76,4 +76,4 @@ static const Rule rules[] = {
 };
 // clang-format on
 
-const Rules harmony_rules = {rules, COUNT_OF(rules)};
+const CallRules harmony_rules = {rules, COUNT_OF(rules)};

@@ -1,14 +1,14 @@
 // The rules for functions that join several patterns, or choose among them.
 #include "strudel/translator.h"
 
-static Phrase silence(Translator *t, const SongCall *call, const Rule *rule) {
+static Phrase silence(Translator *t, const SongCall *call, const CallRule *rule) {
     (void)t, (void)call, (void)rule;
     return (Phrase){.text = "silence"};
 }
 
 // The subject, if there is one, is the first of the patterns; the rest are the arguments.
-static Phrase joined_call(Translator *t, const SongCall *call, const Rule *rule, Phrase *patterns,
-                          const char *const *formats) {
+static Phrase joined_call(Translator *t, const SongCall *call, const CallRule *rule,
+                          Phrase *patterns, const char *const *formats) {
     size_t first = call->subject ? 0 : 1;
     if (call->subject)
         patterns[0] = argument_read(t, call->subject, call->want);
@@ -23,13 +23,10 @@ static Phrase joined_call(Translator *t, const SongCall *call, const Rule *rule,
     return result;
 }
 
-static Phrase join(Translator *t, const SongCall *call, const Rule *rule) {
+static Phrase join(Translator *t, const SongCall *call, const CallRule *rule) {
     Phrase *patterns = ARENA_NEW(&t->arena, Phrase, call->count + 1);
-    for (size_t i = 0; i < call->count; i++) {
-        const JsNode *item = call->arguments[i];
-        patterns[i + 1] = item->kind == JS_OTHER ? translate(t, item, call->scope, call->want)
-                                                 : translate_item(t, item, call->scope, call->want);
-    }
+    for (size_t i = 0; i < call->count; i++)
+        patterns[i + 1] = translate_item(t, call->arguments[i], call->scope, call->want);
     return joined_call(t, call, rule, patterns, NULL);
 }
 
@@ -66,7 +63,7 @@ static Phrase read_rows(Translator *t, const SongCall *call, const char *letters
     return (Phrase){.text = ""};
 }
 
-static Phrase weighted(Translator *t, const SongCall *call, const Rule *rule) {
+static Phrase weighted(Translator *t, const SongCall *call, const CallRule *rule) {
     Phrase *patterns = ARENA_NEW(&t->arena, Phrase, call->count + 1);
     const char **marks = ARENA_NEW(&t->arena, const char *, 2 * call->count);
     Phrase read = read_rows(t, call, *call->name == 'w' ? "pn" : "np", patterns + 1, marks);
@@ -74,7 +71,7 @@ static Phrase weighted(Translator *t, const SongCall *call, const Rule *rule) {
 }
 
 // Strudel's parts run on unheard, where ours would each start from the beginning.
-static Phrase sections_in_a_loop(Translator *t, const SongCall *call, const Rule *rule) {
+static Phrase sections_in_a_loop(Translator *t, const SongCall *call, const CallRule *rule) {
     Phrase *patterns = ARENA_NEW(&t->arena, Phrase, call->count);
     Phrase *rows = ARENA_NEW(&t->arena, Phrase, call->count);
     const char **marks = ARENA_NEW(&t->arena, const char *, 2 * call->count);
@@ -91,17 +88,17 @@ static Phrase sections_in_a_loop(Translator *t, const SongCall *call, const Rule
 }
 
 // Strudel rounds a choice's number, and holds it to the list unless the name has `mod` in it.
-static Phrase as_choice(Translator *t, const SongCall *call, Phrase selector, size_t length) {
+Phrase as_choice(Translator *t, const char *pick, Phrase selector, size_t length) {
     selector = with_names(t, selector, 0);
     bool is_inside = selector.bounded && selector.least >= 0 && selector.most <= (double)length - 1;
     if (selector.features & HAS_FRACTION)
         selector = followed_by(t, selector, ".round()");
-    if (!is_inside && name_among(call->name, "pickRestart pickReset inhabit pickSqueeze"))
+    if (!is_inside && name_among(pick, "pickRestart pickReset inhabit pickSqueeze"))
         selector = followed_by(t, selector, FORMAT(t, ".max(0).min(%zu)", length - 1));
     return selector;
 }
 
-static Phrase pick(Translator *t, const SongCall *call, const Rule *rule) {
+static Phrase pick(Translator *t, const SongCall *call, const CallRule *rule) {
     const JsNode *list = call->arguments[0], *other = call->subject->node;
     JsArgument swapped = {list, .scope = call->scope}, *chooser = call->subject;
     // Without a dot, the list may come first or last.
@@ -111,14 +108,14 @@ static Phrase pick(Translator *t, const SongCall *call, const Rule *rule) {
         chooser = &swapped;
     }
     Phrase choices = translate(t, list, call->scope, call->want);
-    Phrase selector =
-        argument_read(t, chooser, (Want){.reading = choices.is_table ? READ_WORD : READ_NUMBER});
+    Phrase selector = argument_read(
+        t, chooser, (SongWant){.reading = choices.is_table ? READ_WORD : READ_NUMBER});
     if (!choices.text || !selector.text)
         return choices.text ? selector : choices;
     if (choices.length == 0)
         return untranslatable(t, list, "this should be an array or a table of patterns");
     if (!choices.is_table)
-        selector = as_choice(t, call, selector, choices.length);
+        selector = as_choice(t, call->name, selector, choices.length);
     Phrase result = choices;
     result.text = call_with(t, call, rule, selector, &choices).text;
     result.length = 0;
@@ -127,7 +124,7 @@ static Phrase pick(Translator *t, const SongCall *call, const Rule *rule) {
 }
 
 // The rule's `p` is a pattern or a list of them, and its other letters are plain.
-static Phrase mixed(Translator *t, const SongCall *call, const Rule *rule) {
+static Phrase mixed(Translator *t, const SongCall *call, const CallRule *rule) {
     Phrase arguments[3], patterns[3];
     size_t count = 0;
     if (call->subject)
@@ -151,7 +148,7 @@ static Phrase mixed(Translator *t, const SongCall *call, const Rule *rule) {
 enum { JOINS = RULE_MAKES | RULE_PASSES };
 
 // clang-format off
-static const Rule rules[] = {
+static const CallRule rules[] = {
     {"silence nothing", NULL, silence, NULL, JOINS},
     {"gap", "n", mixed, NULL, JOINS},
     {"pure reify mini m", "p", join, "stack", JOINS},
@@ -169,4 +166,4 @@ static const Rule rules[] = {
 };
 // clang-format on
 
-const Rules joining_rules = {rules, COUNT_OF(rules)};
+const CallRules joining_rules = {rules, COUNT_OF(rules)};

@@ -6,7 +6,7 @@ enum { INDENT = 2 };
 
 typedef struct {
     const JsProgram *program;
-    const Remark *remarks;
+    const SongRemark *remarks;
     LaidOut out;
     size_t line_start, indent; // of the line being written
     size_t breaks;             // that are owed before more text: 2 leaves an empty line
@@ -59,7 +59,10 @@ const char *marks_for_stray_comments(Arena *arena, const JsProgram *program, con
 // Each line of the text becomes a comment that starts with `lead`.
 static void add_comment_lines(Text *comments, const char *lead, const char *text, size_t length) {
     for (const char *end = text + length; text < end;) {
-        size_t line = strcspn(text, "\r\n"), kept = line = MIN_OF(line, (size_t)(end - text));
+        size_t line = 0;
+        while (text + line < end && text[line] != '\n' && text[line] != '\r')
+            line++;
+        size_t kept = line;
         while (kept > 0 && (text[kept - 1] == ' ' || text[kept - 1] == '\t'))
             kept--;
         text_format(comments, "%s%.*s\n", kept > 0 ? lead : "//", (int)kept, text);
@@ -92,7 +95,7 @@ static void put_comments_above(Typesetter *setter) {
     VEC_FREE(rest);
 }
 
-static void end_line(Typesetter *setter, size_t next_indent) {
+static void end_line(Typesetter *setter, size_t comment_indent) {
     Text *out = &setter->out.text;
     bool was_empty = line_is_empty(setter);
     while (!line_is_empty(setter) && VEC_LAST(*out) == ' ')
@@ -102,12 +105,11 @@ static void end_line(Typesetter *setter, size_t next_indent) {
     if (!was_empty)
         text_add(out, setter->beside.count > 0 ? "  " : "\n");
     write_comments(out, &setter->beside, 0);
-    write_comments(out, &setter->below, next_indent);
+    write_comments(out, &setter->below, comment_indent);
     if (setter->breaks > 1 && out->count > 0)
         text_add(out, "\n");
     setter->line_start = out->count;
     setter->breaks = 0;
-    setter->indent = next_indent;
 }
 
 // Comments that stand on lines of their own, before whatever comes next.
@@ -145,7 +147,7 @@ static void set_gap(Typesetter *setter, const JsToken *token, bool keeps_breaks)
 }
 
 static void set_remark(Typesetter *setter, uint32_t index) {
-    const Remark *remark = &setter->remarks[index];
+    const SongRemark *remark = &setter->remarks[index];
     size_t known = setter->said.keys.count;
     // A remark that quotes nothing holds for the whole piece, so it is made once.
     bool is_general = remark->quoted.length == 0;
@@ -163,10 +165,14 @@ static void set_remark(Typesetter *setter, uint32_t index) {
 
 static void start_line(Typesetter *setter, char first) {
     size_t indent = setter->open.count > 0 ? VEC_LAST(setter->open) + INDENT : 0;
-    if (first == '.')
+    if (first == '.') {
         indent += INDENT;
-    else if (setter->open.count > 0 && strchr(")]", first))
+    } else if (setter->open.count > 0 && strchr(")]", first)) {
         indent -= INDENT;
+        setter->breaks = 1;
+    }
+    size_t comment_indent =
+        MAX_OF(indent, setter->open.count > 0 ? VEC_LAST(setter->open) + INDENT : 0);
     // The part that this text belongs to was opened before the line broke.
     size_t before = setter->out.text.count, waiting = 0;
     PartEdge *edges = setter->out.edges.items + setter->out.edges.count;
@@ -175,7 +181,8 @@ static void start_line(Typesetter *setter, char first) {
         edges--;
         waiting++;
     }
-    end_line(setter, indent);
+    end_line(setter, comment_indent);
+    setter->indent = indent;
     for (size_t i = 0; i < waiting; i++)
         edges[i].offset = (uint32_t)setter->line_start;
     text_format(&setter->out.text, "%*s", (int)indent, "");
@@ -201,7 +208,7 @@ static void set_character(Typesetter *setter, char c) {
     text_append(&setter->out.text, &c, 1);
 }
 
-LaidOut lay_out(const JsProgram *program, const Remark *remarks, const char *marked) {
+LaidOut lay_out(const JsProgram *program, const SongRemark *remarks, const char *marked) {
     Typesetter setter = {.program = program, .remarks = remarks};
     for (; *marked; marked++) {
         if (*marked != '\1') {
@@ -234,16 +241,19 @@ void laid_out_free(LaidOut *piece) {
     VEC_FREE(piece->remarks);
 }
 
-uint32_t laid_out_part_at(const LaidOut *piece, uint32_t offset) {
+uint32_t laid_out_part_at(const LaidOut *piece, uint32_t offset, bool outermost) {
     size_t closed = 0;
-    for (size_t i = piece->edges.count; i-- > 0;) {
+    uint32_t part = NO_PART;
+    for (size_t i = piece->edges.count; i-- > 0 && (outermost || part == NO_PART);) {
         const PartEdge *edge = &piece->edges.items[i];
         if (edge->offset > offset)
             continue;
         if (edge->part == NO_PART)
             closed++;
-        else if (closed-- == 0)
-            return edge->part;
+        else if (closed > 0)
+            closed--;
+        else
+            part = edge->part;
     }
-    return NO_PART;
+    return part;
 }

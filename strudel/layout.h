@@ -24,7 +24,7 @@ typedef struct {
     const char *message;
     SourceSpan quoted; // of the song, to be kept under the message
     SourceSpan fault;  // where it could not be translated, or NOWHERE
-} Remark;
+} SongRemark;
 
 typedef struct {
     uint32_t offset; // in the piece
@@ -39,7 +39,7 @@ typedef struct {
     Indices remarks; // that it makes, each once
 } LaidOut;
 
-LaidOut lay_out(const JsProgram *program, const Remark *remarks, const char *marked);
+LaidOut lay_out(const JsProgram *program, const SongRemark *remarks, const char *marked);
 void laid_out_free(LaidOut *piece);
-// The innermost part of the song that this byte came from, or NO_PART.
-uint32_t laid_out_part_at(const LaidOut *piece, uint32_t offset);
+// The innermost or outermost part of the song that this byte came from, or NO_PART.
+uint32_t laid_out_part_at(const LaidOut *piece, uint32_t offset, bool outermost);

@@ -23,6 +23,8 @@ typedef struct {
     size_t step_start; // of the step being read
     bool step_has_steps;
     int step_field;
+    long step_repeats; // 0 unless it has `!`
+    bool step_is_weighted;
     const char *wrap_end; // where the brackets that we put round a polymeter close
 } MiniGroup;
 
@@ -33,7 +35,7 @@ typedef struct {
 
 typedef struct {
     Translator *t;
-    Want want;
+    SongWant want;
     const char *next;
     Text out, remarks;
     MiniGroup groups[JS_NESTING_MAX];
@@ -43,6 +45,7 @@ typedef struct {
     bool numbers_are_notes; // as they stand among names of notes
     bool drops_number;      // the last sound is not chosen by `n`
     bool has_layers, has_choice;
+    bool has_moved_text; // so that the stretches are out of date
     VEC(MiniStretch) values, rhythms;
     Phrase result;
 } MiniRewriter;
@@ -154,6 +157,10 @@ static const char *value_here(MiniRewriter *mini, const char *word, size_t field
     switch (reading_of_field(mini->want, field)) {
     case READ_WORD:
         return is_number ? amount_here(mini, word, field) : word;
+    case READ_CONDITION: // between the pulses of "1(3,8)" we would have false, and Strudel a rest
+        if (*mini->next == '(' && !(is_number && number == 0))
+            return "on";
+        __attribute__((fallthrough));
     case READ_TRUTH: // any word is true in Strudel, and is one step
         if (is_number)
             return number == 0 ? "0" : strlen(word) > 1 ? "1" : word;
@@ -186,10 +193,41 @@ static int start_slice(MiniRewriter *mini) {
     group->step_start = mini->out.count;
     group->step_has_steps = false;
     group->step_field = group->role;
+    group->step_repeats = 0;
+    group->step_is_weighted = false;
     return group->role;
 }
 
+// In `a!2@2` or `a!2 _`, the repeats together grow by one step, where here each or the last would.
+static void weigh_step(MiniRewriter *mini) {
+    MiniGroup *group = &mini->groups[mini->depth];
+    char sign = *mini->next++;
+    if (group->step_repeats == 0 || group->step_is_weighted) {
+        text_append(&mini->out, &sign, 1);
+        mini->has_next_role = sign == '@' && is_digit(*mini->next);
+        mini->next_role = AMOUNT;
+    } else {
+        char *end = NULL;
+        double weight = sign == '@' && is_digit(*mini->next) ? strtod(mini->next, &end) : 2;
+        mini->next = end ? end : mini->next;
+        Text *out = &mini->out;
+        while (out->count > group->step_start && strchr(" \t\n", VEC_LAST(*out)))
+            out->count--;
+        const char *step = FORMAT(mini->t, "%.*s", (int)(out->count - group->step_start),
+                                  out->items + group->step_start);
+        out->count = group->step_start;
+        text_format(out, "[%s]@%.12g", step, (double)group->step_repeats + weight - 1);
+        mini->has_moved_text = true;
+    }
+    group->step_is_weighted = true;
+}
+
 static bool rewrite_word(MiniRewriter *mini, size_t length) {
+    if (length == 1 && *mini->next == '_' && !mini->has_next_role) {
+        weigh_step(mini);
+        mini->groups[mini->depth].has_steps |= mini->groups[mini->depth].opener != '<';
+        return true;
+    }
     const char *word = FORMAT(mini->t, "%.*s", (int)length, mini->next);
     mini->next += length;
     int role = start_slice(mini);
@@ -259,12 +297,24 @@ static bool rewrite_sign(MiniRewriter *mini) {
         mini->next = slice_end(mini->next + 1);
         return true;
     }
+    if (strchr("@!?", sign) && mini->next[1] == '.' && is_digit(mini->next[2]))
+        return refuse(mini, "Strudel takes this number for the next step; write it with a 0 first");
+    if (sign == '!' && group->step_is_weighted)
+        return refuse(mini,
+                      "in Strudel a `!` undoes the weight before it; put the step in brackets");
+    if (sign == '!') {
+        long count = is_digit(mini->next[1]) ? strtol(mini->next + 1, NULL, 10) : 2;
+        group->step_repeats = MAX_OF(group->step_repeats, 1) + MIN_OF(count, INT32_MAX) - 1;
+    } else if (sign == '@') {
+        weigh_step(mini);
+        return true;
+    }
     if (strchr("[<{(", sign)) {
         open_group(mini);
     } else if (strchr("]>})", sign)) {
         close_group(mini);
-    } else if (strchr("*/%@!?:", sign)) {
-        mini->has_next_role = !strchr("@!?", sign) || has_number;
+    } else if (strchr("*/%!?:", sign)) {
+        mini->has_next_role = !strchr("!?", sign) || has_number;
         mini->next_role = sign == ':' && group->step_field >= 0 ? ++group->step_field : AMOUNT;
         group->step_has_steps |= sign == '*' || sign == '/';
         group->has_steps |= group->step_has_steps || (sign == '!' && group->opener != '<');
@@ -311,13 +361,15 @@ static void rewrite(MiniRewriter *mini, const char *text) {
     if (mini->depth > 0)
         refuse(mini, "a bracket in this string is never closed");
     mini->result.features |= mini->groups[0].has_steps ? HAS_STEPS : 0;
+    if (strchr(text, '/') || (strchr(text, '<') && strpbrk(text, "@_")))
+        mini->result.features |= HAS_TIES;
 }
 
-typedef enum { OTHER_STEPS, GROUPS_ALONE, RHYTHMS_ALONE } MiniLayer;
+typedef enum { OTHER_STEPS, GROUPS_ALONE, RHYTHMS_ALONE } RhythmLayer;
 
 // The string with rests for all but one kind of step. `*is_empty` is cleared if it has a value
 // outside the groups.
-static const char *layer_text(MiniRewriter *mini, MiniLayer layer, bool *is_empty) {
+static const char *layer_text(MiniRewriter *mini, RhythmLayer layer, bool *is_empty) {
     const char *all = text_string(&mini->out);
     Text text = {0};
     size_t done = 0, value = 0;
@@ -348,7 +400,8 @@ static const char *layer_text(MiniRewriter *mini, MiniLayer layer, bool *is_empt
 
 // In `[bd sd](3,8)`, each pulse takes the value that it finds, where ours plays the whole group.
 static const char *with_rhythms_apart(MiniRewriter *mini) {
-    bool overlap = mini->has_choice || (mini->has_layers && mini->rhythms.count > 1);
+    bool overlap =
+        mini->has_choice || mini->has_moved_text || (mini->has_layers && mini->rhythms.count > 1);
     for (size_t i = 1; i < mini->rhythms.count; i++)
         overlap |= mini->rhythms.items[i].start < mini->rhythms.items[i - 1].end;
     if (overlap) {
@@ -371,7 +424,8 @@ static void rewriter_free(MiniRewriter *mini) {
     free(mini);
 }
 
-static MiniRewriter *rewritten(Translator *t, const char *text, Want want, bool numbers_are_notes) {
+static MiniRewriter *rewritten(Translator *t, const char *text, SongWant want,
+                               bool numbers_are_notes) {
     MiniRewriter *mini = NEW(MiniRewriter, 1);
     mini->t = t;
     mini->want = want;
@@ -380,7 +434,7 @@ static MiniRewriter *rewritten(Translator *t, const char *text, Want want, bool 
     return mini;
 }
 
-Phrase translate_mini(Translator *t, const JsNode *node, const char *text, Want want) {
+Phrase translate_mini(Translator *t, const JsNode *node, const char *text, SongWant want) {
     t->steps += (int64_t)strlen(text) / 8;
     MiniRewriter *mini = rewritten(t, text, want, false);
     if (mini->result.names > 0 && mini->result.least <= mini->result.most) {

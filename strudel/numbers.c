@@ -3,17 +3,15 @@
 
 #include <math.h>
 
-static Phrase signal(Translator *t, const SongCall *call, const Rule *rule) {
-    (void)rule;
-    if (call->subject)
-        return untranslatable(t, call->node, "`%s` is a pattern, and not a function", call->name);
+static Phrase signal(Translator *t, const SongCall *call, const CallRule *rule) {
+    (void)t, (void)rule;
     return (Phrase){call->name,       .form = FORM_BARE, .features = HAS_FRACTION | HAS_STEPS,
                     .field_count = 1, .bounded = true,   .least = strchr(call->name, '2') ? -1 : 0,
                     .most = 1};
 }
 
 // Whole numbers from 0.
-static Phrase counting(Translator *t, const SongCall *call, const Rule *rule) {
+static Phrase counting(Translator *t, const SongCall *call, const CallRule *rule) {
     if (call->subject)
         return untranslatable(t, call->node, "`%s` is translated only without a dot", call->name);
     return plain_call(t, call, rule,
@@ -22,7 +20,7 @@ static Phrase counting(Translator *t, const SongCall *call, const Rule *rule) {
 }
 
 // Strudel's has only as many steps as the number has bits.
-static Phrase binary(Translator *t, const SongCall *call, const Rule *rule) {
+static Phrase binary(Translator *t, const SongCall *call, const CallRule *rule) {
     Phrase number = plain_argument(t, call, 0, 'n');
     if (number.text && (!number.is_number || number.least < 1 || call->subject))
         return untranslatable(t, call->node, "say how many bits, with `binaryN`");
@@ -33,7 +31,7 @@ static Phrase binary(Translator *t, const SongCall *call, const Rule *rule) {
     return number;
 }
 
-static Phrase slider(Translator *t, const SongCall *call, const Rule *rule) {
+static Phrase slider(Translator *t, const SongCall *call, const CallRule *rule) {
     (void)rule;
     if (call->subject)
         return untranslatable(t, call->node, "`slider` is not a method");
@@ -49,14 +47,14 @@ static Phrase slider(Translator *t, const SongCall *call, const Rule *rule) {
 }
 
 static Phrase numbers_of(Translator *t, const SongCall *call) {
-    Want want = call->want;
+    SongWant want = call->want;
     want.reading = READ_NUMBER;
     want.field_count = 0;
     return argument_read(t, call->subject, want);
 }
 
 // A function of each number, whose results are whole if the rule has no arguments and rounds.
-static Phrase of_numbers(Translator *t, const SongCall *call, const Rule *rule) {
+static Phrase of_numbers(Translator *t, const SongCall *call, const CallRule *rule) {
     Phrase result = plain_call(t, call, rule, with_names(t, numbers_of(t, call), 0));
     bool rounds = name_among(call->name, "round floor ceil");
     result.features =
@@ -68,7 +66,7 @@ static Phrase of_numbers(Translator *t, const SongCall *call, const Rule *rule) 
     return result;
 }
 
-static Phrase range(Translator *t, const SongCall *call, const Rule *rule) {
+static Phrase range(Translator *t, const SongCall *call, const CallRule *rule) {
     Phrase subject = with_names(t, numbers_of(t, call), 0);
     Phrase ends[] = {plain_argument(t, call, 0, 'n'), plain_argument(t, call, 1, 'n')};
     if (!subject.text || !ends[0].text || !ends[1].text)
@@ -81,14 +79,14 @@ static Phrase range(Translator *t, const SongCall *call, const Rule *rule) {
     return call_with(t, call, rule, subject, ends);
 }
 
-static Phrase invert(Translator *t, const SongCall *call, const Rule *rule) {
-    Phrase result =
-        plain_call(t, call, rule, argument_read(t, call->subject, (Want){.reading = READ_TRUTH}));
+static Phrase invert(Translator *t, const SongCall *call, const CallRule *rule) {
+    Phrase result = plain_call(
+        t, call, rule, argument_read(t, call->subject, (SongWant){.reading = READ_CONDITION}));
     result.bounded = false;
     return result;
 }
 
-static Phrase on_controls(Translator *t, const SongCall *call, const Rule *rule, Phrase subject,
+static Phrase on_controls(Translator *t, const SongCall *call, const CallRule *rule, Phrase subject,
                           Phrase operand) {
     subject = settled(t, subject, call->want);
     if (subject.form == FORM_BARE)
@@ -99,15 +97,15 @@ static Phrase on_controls(Translator *t, const SongCall *call, const Rule *rule,
     return call_with(t, call, rule, subject, &operand);
 }
 
-static Phrase arithmetic(Translator *t, const SongCall *call, const Rule *rule) {
+static Phrase arithmetic(Translator *t, const SongCall *call, const CallRule *rule) {
     bool adds = name_among(call->name, "add sub"), sets = strcmp(call->name, "set") == 0;
     Phrase subject = numbers_of(t, call);
-    Want operand_want = {.operation = sets   ? '\0'
-                                      : adds ? '+'
-                                             : '*',
-                         .degrees = call->want.degrees,
-                         .pitched = true,
-                         .sounded = true};
+    SongWant operand_want = {.operation = (char)(sets   ? '\0'
+                                                 : adds ? '+'
+                                                        : '*'),
+                             .degrees = call->want.degrees,
+                             .pitched = true,
+                             .sounded = true};
     Phrase operand =
         subject.text ? translate(t, call->arguments[0], call->scope, operand_want) : subject;
     if (!operand.text)
@@ -134,7 +132,7 @@ static Phrase arithmetic(Translator *t, const SongCall *call, const Rule *rule) 
 }
 
 // Strudel's is so many cycles a minute at the song's tempo.
-static Phrase cycles_a_minute(Translator *t, const SongCall *call, const Rule *rule) {
+static Phrase cycles_a_minute(Translator *t, const SongCall *call, const CallRule *rule) {
     (void)rule;
     Phrase subject = argument_read(t, call->subject, call->want);
     Phrase rate = plain_argument(t, call, 0, 'n');
@@ -151,7 +149,7 @@ static Phrase cycles_a_minute(Translator *t, const SongCall *call, const Rule *r
 }
 
 // clang-format off
-static const Rule rules[] = {
+static const CallRule rules[] = {
     {"sine cosine saw isaw tri itri square sine2 cosine2 saw2 isaw2 tri2 itri2 square2 rand rand2 "
      "perlin berlin brand", NULL, signal, NULL, RULE_MAKES},
     {"run irand brandBy", "n", counting, NULL, RULE_MAKES},
@@ -167,4 +165,4 @@ static const Rule rules[] = {
 };
 // clang-format on
 
-const Rules number_rules = {rules, COUNT_OF(rules)};
+const CallRules number_rules = {rules, COUNT_OF(rules)};

@@ -20,7 +20,7 @@ Phrase untranslatable(Translator *t, const JsNode *node, const char *format, ...
 }
 
 // The same remark gets the same mark, so that texts which say the same are equal.
-static const char *remark_mark(Translator *t, Remark made) {
+static const char *remark_mark(Translator *t, SongRemark made) {
     const char *key = FORMAT(t, "%u %s", made.quoted.offset, made.message);
     uint32_t index = key_set_add(&t->remark_keys, key, strlen(key));
     if (index == t->remarks.count)
@@ -29,16 +29,16 @@ static const char *remark_mark(Translator *t, Remark made) {
 }
 
 const char *remark(Translator *t, const char *message) {
-    return remark_mark(t, (Remark){.message = message});
+    return remark_mark(t, (SongRemark){.message = message});
 }
 
 const char *remark_quoting(Translator *t, const char *message, uint32_t first, uint32_t last) {
-    return remark_mark(t, (Remark){message, js_span(t->program, first, last), NOWHERE});
+    return remark_mark(t, (SongRemark){message, js_span(t->program, first, last), NOWHERE});
 }
 
 const char *remark_failure(Translator *t, Phrase failure, uint32_t first, uint32_t last) {
     assert(!failure.text && failure.at.length > 0);
-    return remark_mark(t, (Remark){failure.why, js_span(t->program, first, last), failure.at});
+    return remark_mark(t, (SongRemark){failure.why, js_span(t->program, first, last), failure.at});
 }
 
 const char *gap_before(Translator *t, uint32_t token) {
@@ -102,7 +102,7 @@ static Phrase common_to(const Phrase *phrases, size_t count) {
     return all;
 }
 
-Phrase joined(Translator *t, Phrase *phrases, size_t count, Want want) {
+Phrase joined(Translator *t, Phrase *phrases, size_t count, SongWant want) {
     Phrase all = common_to(phrases, count);
     if (all.form == FORM_NOTES && !want.sink)
         want.sink = "note";

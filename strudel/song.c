@@ -1,5 +1,5 @@
 // The song's statements: its tempo, its voices, and what is left out.
-#include "dsl/syntax/names.h"
+
 #include "strudel/translator.h"
 
 typedef enum {
@@ -62,7 +62,7 @@ static void choose_voices(const Translator *t, StatementPurpose *purposes) {
             last = i;
         if (purposes[i] == DOES_PLAY && *statement->name != '_' &&
             key_set_add(&labels, statement->name, strlen(statement->name)) < known &&
-            strcmp(statement->name, "$") != 0)
+            !strchr(statement->name, '$'))
             purposes[i] = DOES_NOTHING;
     }
     if (labels.keys.count == 0 && last != SIZE_MAX)
@@ -76,8 +76,8 @@ static const char *failed(Translator *t, Phrase failure, const JsStatement *stat
 
 static const char *tempo_line(Translator *t, const JsStatement *statement, const JsScope *scope) {
     const JsNode *call = statement->value;
-    Phrase rate =
-        call->count == 1 ? translate(t, call->items[0], scope, (Want){0}) : (Phrase){.text = ""};
+    Phrase rate = call->count == 1 ? translate(t, call->items[0], scope, (SongWant){0})
+                                   : (Phrase){.text = ""};
     if (rate.text && !(rate.is_number && rate.least > 0))
         rate = untranslatable(t, call, "the tempo must be one number above 0");
     if (!rate.text)
@@ -101,30 +101,32 @@ static const char *voice_name(SongWriter *writer, const char *label, const JsNod
                               Phrase voice) {
     Translator *t = writer->t;
     label += strspn(label, "_$");
+    label = FORMAT(t, "%.*s", (int)strcspn(label, "$"), label);
     const char *name = *label                  ? label
                        : node->kind == JS_NAME ? node->text
                        : voice.sound ? voice.sound + (strncmp(voice.sound, "gm_", 3) == 0 ? 3 : 0)
                                      : "voice";
-    return unique_name(t, &writer->voice_names,
-                       name_is_identifier(name) && !word_is_reserved(name, strlen(name))
-                           ? name
-                           : allowed_name(t, name));
+    return unique_name(t, &writer->voice_names, allowed_name(t, name, false));
 }
 
 static const char *voice_line(SongWriter *writer, const char *label, const JsNode *node,
                               const JsScope *scope, uint32_t first) {
     Translator *t = writer->t;
-    Phrase voice = translate(t, node, scope, (Want){0});
+    Phrase voice = translate(t, node, scope, (SongWant){0});
     if (voice.text && voice.form == FORM_BARE)
         voice = untranslatable(t, node, "these values go to no control, such as `note` or `s`");
     if (!voice.text)
         return remark_failure(t, voice, first, node->last);
-    voice = with_a_sound(t, settled(t, voice, (Want){0}));
+    voice = with_a_sound(t, settled(t, voice, (SongWant){0}));
     writer->features |= voice.features;
     if (*label == '_' || (*label && label[strlen(label) - 1] == '_'))
         voice = followed_by(t, voice, ".hush()");
     return as_part(t, whole_part(node),
                    FORMAT(t, "play %s = %s", voice_name(writer, label, node, voice), voice.text));
+}
+
+static bool is_layered(const JsNode *node) {
+    return name_among(first_name(node), "stack arrange");
 }
 
 // The layers of a song that is one `stack` are its voices, so that each can be muted and mixed.
@@ -137,7 +139,8 @@ static const char *voice_lines(SongWriter *writer, const JsStatement *statement,
         stack = stack->left->left;
     if (label[strspn(label, "$")] || strcmp(called_name(stack), "stack") != 0 ||
         stack->left->kind != JS_NAME || stack->count == 0)
-        return voice_line(writer, label, statement->value, scope, statement->first);
+        return voice_line(writer, statement->name || !is_layered(stack) ? label : "song",
+                          statement->value, scope, statement->first);
     Text lines = {0};
     for (size_t i = 0; i < stack->count; i++) {
         const JsNode *item = stack->items[i];
@@ -164,7 +167,7 @@ static const char *all_line(SongWriter *writer, const JsStatement *statement,
     JsArgument voices = unseen_argument();
     voices.value.features =
         (writer->features | HAS_OCTAVE | HAS_SOUND) & ~(unsigned)HAS_LOOSE_VALUE;
-    Transform transform = translate_transform(t, call->items[0], scope, &voices, (Want){0});
+    Transform transform = translate_transform(t, call->items[0], scope, &voices, (SongWant){0});
     if (!transform.body.text)
         return failed(t, transform.body, statement);
     const char *body = transform.body.text;
@@ -185,7 +188,7 @@ static const char *left_out_line(Translator *t, StatementPurpose purpose,
                               statement->first, statement->last);
     // Anything but a pattern may have been written for what it does.
     if (statement->kind != JS_LABELLED) {
-        Phrase pattern = translate(t, statement->value, scope, (Want){0});
+        Phrase pattern = translate(t, statement->value, scope, (SongWant){0});
         if (!pattern.text)
             return failed(t, pattern, statement);
     }

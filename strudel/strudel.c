@@ -6,18 +6,20 @@
 #include "engine/piece/performance.h"
 #include "strudel/translator.h"
 
-enum { ATTEMPTS_MAX = 12, TRIAL_CYCLES = 4, TRIAL_STEPS = 200000 };
+enum { CAREFUL_ATTEMPTS = 8, ATTEMPTS_MAX = 12, TRIAL_CYCLES = 4, TRIAL_STEPS = 200000 };
 
 typedef struct {
     const JsProgram *program;
     const char **refusals;
     Arena arena;
     bool has_new_refusal;
-    Failure failure; // that leaves no piece
+    bool refuses_whole_lines; // once leaving out single calls has taken too many attempts
+    Failure failure;          // that leaves no piece
 } SongTrial;
 
 static void refuse_part(SongTrial *trial, const LaidOut *piece, SourceSpan at, const char *why) {
-    uint32_t part = at.length > 0 ? laid_out_part_at(piece, at.offset) : NO_PART;
+    uint32_t part =
+        at.length > 0 ? laid_out_part_at(piece, at.offset, trial->refuses_whole_lines) : NO_PART;
     if (part != NO_PART && !trial->refusals[part]) {
         trial->refusals[part] = arena_format(&trial->arena, "%s", why);
         trial->has_new_refusal = true;
@@ -60,12 +62,12 @@ static bool try_piece(SongTrial *trial, const LaidOut *text, bool is_last_attemp
 }
 
 static int compare_faults(const void *a, const void *b) {
-    return COMPARE(((const Remark *)a)->fault.offset, ((const Remark *)b)->fault.offset);
+    return COMPARE(((const SongRemark *)a)->fault.offset, ((const SongRemark *)b)->fault.offset);
 }
 
 static SongOutcome report_faults(const Translator *t, const LaidOut *piece,
                                  Diagnostics *diagnostics) {
-    VEC(Remark) faults = {0};
+    VEC(SongRemark) faults = {0};
     VEC_EACH (index, piece->remarks)
         if (t->remarks.items[*index].fault.length > 0)
             VEC_PUSH(faults, t->remarks.items[*index]);
@@ -112,8 +114,10 @@ SongOutcome strudel_translate(const char *song, size_t length, Text *piece,
         failure_set(&trial.failure, NOWHERE, "a song may be at most 1 MB");
     else if (js_parse(song, length, &program, &trial.failure))
         trial.refusals = ARENA_NEW(&trial.arena, const char *, 2 * (size_t)program.node_count);
-    for (int i = 1; outcome == SONG_REFUSED && !trial.failure.failed; i++)
+    for (int i = 1; outcome == SONG_REFUSED && !trial.failure.failed; i++) {
+        trial.refuses_whole_lines = i > CAREFUL_ATTEMPTS;
         outcome = attempt(&trial, i == ATTEMPTS_MAX, piece, diagnostics);
+    }
     if (trial.failure.failed)
         diagnose(diagnostics, SEVERITY_ERROR, trial.failure.at, "%s", trial.failure.message);
     arena_free(&trial.arena);

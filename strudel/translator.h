@@ -2,7 +2,7 @@
 //
 // A string means nothing by itself: "a b" may be notes, sounds or the keys of a table, and only
 // notes change their spelling here. So each expression is translated for what its user wants (a
-// Want), and gives back its text with what is known of its values (a Phrase).
+// SongWant), and gives back its text with what is known of its values (a Phrase).
 #pragma once
 #include "engine/base/key_set.h"
 #include "engine/pattern/controls.h"
@@ -13,7 +13,8 @@ typedef enum {
     READ_NUMBER, // or the name of a note
     READ_WORD,
     READ_TRUTH,
-    READ_ONSET, // the values are not used
+    READ_CONDITION, // truths in which a rest is not the same as false
+    READ_ONSET,     // the values are not used
     READ_SOUND,
     READ_SCALE,
     READ_MODE,
@@ -38,7 +39,7 @@ typedef struct {
     char operation;                  // '+' or '*' if its controls are added to or multiply others
     bool degrees;                    // a scale or a chord will use up `n`
     bool pitched, numbered, sounded; // a pitch, an `n` or a sound is set later in the chain
-} Want;
+} SongWant;
 
 // In the order in which each can be made into the next.
 typedef enum {
@@ -61,7 +62,8 @@ typedef enum {
     HAS_OCTAVE = 512,
     HAS_FRACTION = 1024,    // a value may not be whole
     HAS_STEPS = 2048,       // the value may change within a cycle
-    HAS_LOOSE_VALUE = 4096, // Strudel has not yet given its values to a control, though we have
+    HAS_TIES = 4096,        // an event may be held from one cycle into the next
+    HAS_LOOSE_VALUE = 8192, // Strudel has not yet given its values to a control, though we have
 } Feature;
 
 typedef struct {
@@ -76,7 +78,7 @@ typedef struct {
     bool bounded;       // every value is from `least` to `most`
     double least, most;
     bool is_number; // a plain one, which in Strudel is `least`
-    int looseness;  // 0, or 1 for a product and 2 for a sum, which need brackets before a dot
+    int looseness;  // 1 for a product, 2 for a sum and 3 for a choice, which need brackets
     size_t length;  // if it is an array or a table
     bool is_table;
     const char *sound; // the first that it plays, or NULL
@@ -88,7 +90,7 @@ typedef struct {
     const JsNode *node; // NULL if there is only `value`
     const JsScope *scope;
     bool is_read;
-    Want want;
+    SongWant want;
     Phrase value;
 } JsArgument;
 
@@ -106,7 +108,7 @@ typedef struct {
     const JsProgram *program;
     const char *const *refusals; // for each part, why our loader would not have it, or NULL
     Arena arena;
-    VEC(Remark) remarks;
+    VEC(SongRemark) remarks;
     KeySet remark_keys;
     Definitions *definitions;
     Phrase tempo; // in cycles a second
@@ -143,7 +145,7 @@ Phrase followed_by(Translator *t, Phrase phrase, const char *more);
 // The same values, counted as if each were the sum of so many names of notes.
 Phrase with_names(Translator *t, Phrase phrase, int names);
 // Makes the phrases alike, so that they can play as one pattern, and returns what holds of that.
-Phrase joined(Translator *t, Phrase *phrases, size_t count, Want want);
+Phrase joined(Translator *t, Phrase *phrases, size_t count, SongWant want);
 // Gives a pattern that has no sound the one that Strudel would.
 Phrase with_a_sound(Translator *t, Phrase phrase);
 // The texts with commas between, on the lines of the nodes that they came from. `list`, which is
@@ -154,17 +156,17 @@ const char *listed(Translator *t, const Phrase *phrases, const JsNode *const *no
 // units.c
 
 Reading reading_of_control(ControlId id);
-Reading reading_of_field(Want want, size_t field);
+Reading reading_of_field(SongWant want, size_t field);
 // A number in our units, with a remark in `*remarks` if it had to be brought into range.
-const char *number_in_units(Translator *t, Want want, size_t field, double number,
+const char *number_in_units(Translator *t, SongWant want, size_t field, double number,
                             const char *written, Text *remarks);
 // For numbers that have to be worked out first: what to ask for, and the result in our units.
-Want in_strudel_units(Want want);
-Phrase in_our_units(Translator *t, const JsNode *node, Phrase phrase, Want want);
+SongWant in_strudel_units(SongWant want);
+Phrase in_our_units(Translator *t, const JsNode *node, Phrase phrase, SongWant want);
 
 // mini.c
 
-Phrase translate_mini(Translator *t, const JsNode *node, const char *text, Want want);
+Phrase translate_mini(Translator *t, const JsNode *node, const char *text, SongWant want);
 
 // sounds.c
 
@@ -175,41 +177,46 @@ const char *nearest_sound(const char *name, bool is_pitched);
 
 // Counts a step, and a level that the caller then takes off `depth`. False past a limit.
 bool translator_enter(Translator *t, const JsNode *node);
-Phrase translate(Translator *t, const JsNode *node, const JsScope *scope, Want want);
+Phrase past_a_limit(const Translator *t);
+Phrase translate(Translator *t, const JsNode *node, const JsScope *scope, SongWant want);
 // One of several patterns. If it cannot be translated, it is silence and a remark.
-Phrase translate_item(Translator *t, const JsNode *node, const JsScope *scope, Want want);
+Phrase translate_item(Translator *t, const JsNode *node, const JsScope *scope, SongWant want);
 // Numbers, with any names of notes counted as Strudel does.
 Phrase translate_numbers(Translator *t, const JsNode *node, const JsScope *scope, Reading reading);
 // As `translate`, but an array is the fields of one value.
-Phrase translate_fields(Translator *t, const JsNode *node, const JsScope *scope, Want want);
+Phrase translate_fields(Translator *t, const JsNode *node, const JsScope *scope, SongWant want);
+bool is_plain_entry(const JsNode *entry);
+// An array or a table, whose items have these texts.
+const char *list_text(Translator *t, Phrase *items, const JsNode *list);
 Phrase number_phrase(const char *text, double value, int looseness);
-Phrase argument_read(Translator *t, JsArgument *argument, Want want);
-bool wants_read_alike(Want a, Want b);
+Phrase argument_read(Translator *t, JsArgument *argument, SongWant want);
+bool wants_read_alike(SongWant a, SongWant b);
 
 // definitions.c
 
-typedef struct Definition Definition;
+typedef struct SongDefinition SongDefinition;
 
 void definitions_collect(Translator *t);
 void definitions_free(Translator *t);
 const JsScope *scope_of_statement(Translator *t, size_t statement);
 const JsScope *parameter_named(const JsScope *scope, const char *name);
 // What a name, or an entry such as `parts.verse`, stands for; NULL if the song does not define it.
-Definition *definition_of(Translator *t, const JsNode *node, const JsScope *scope);
+SongDefinition *definition_of(Translator *t, const JsNode *node, const JsScope *scope);
 // A function that `register` has made a method, or NULL.
-Definition *method_named(Translator *t, const char *name, const JsScope *scope);
-const JsNode *definition_value(Translator *t, const Definition *definition, const JsScope **scope);
+SongDefinition *method_named(Translator *t, const char *name, const JsScope *scope);
+const JsNode *definition_value(Translator *t, const SongDefinition *definition,
+                               const JsScope **scope);
 // Its name, under which it is defined as it is wanted here.
-Phrase definition_use(Translator *t, Definition *definition, Want want);
+Phrase definition_use(Translator *t, SongDefinition *definition, SongWant want);
 // The same for a function, given its parameters and the body that they make.
-Phrase definition_use_as_function(Translator *t, Definition *definition, const char *parameters,
+Phrase definition_use_as_function(Translator *t, SongDefinition *definition, const char *parameters,
                                   Phrase body);
 // Whether a statement defines something, and the `let`s that it has become.
 bool statement_defines(const Translator *t, size_t statement);
 void definition_use_if_unused(Translator *t, size_t statement);
 const char *definition_lines(Translator *t, size_t statement);
 // A spelling of the name that the notation allows and that hides none of its functions.
-const char *allowed_name(Translator *t, const char *name);
+const char *allowed_name(Translator *t, const char *name, bool is_function);
 // The name, with a number if it is taken. It is then taken too.
 const char *unique_name(Translator *t, KeySet *taken, const char *name);
 
@@ -224,15 +231,15 @@ typedef struct {
 } Transform;
 
 Transform translate_transform(Translator *t, const JsNode *node, const JsScope *scope,
-                              JsArgument *subject, Want want);
+                              JsArgument *subject, SongWant want);
 Phrase transform_phrase(Translator *t, Transform transform);
 // The body of a function, given these arguments. `shown` receives the names of its parameters, but
 // for those that the caller has set.
 Phrase function_body(Translator *t, const JsNode *function, const JsScope *scope,
-                     JsArgument *const *arguments, size_t count, const char **shown, Want want);
+                     JsArgument *const *arguments, size_t count, const char **shown, SongWant want);
 // The name of one of the song's functions, with what it makes of these arguments.
-Phrase definition_applied(Translator *t, Definition *definition, JsArgument *const *arguments,
-                          size_t count, Want want);
+Phrase definition_applied(Translator *t, SongDefinition *definition, JsArgument *const *arguments,
+                          size_t count, SongWant want);
 // For a function that is given patterns which cannot be seen from here.
 JsArgument unseen_argument(void);
 
@@ -249,12 +256,12 @@ typedef struct {
     const JsNode *const *arguments;
     size_t count;
     const JsScope *scope;
-    Want want;
+    SongWant want;
 } SongCall;
 
 // `subject` is for a call that is written without one, as in `every(2, fast(2))`.
 Phrase translate_call(Translator *t, const JsNode *node, const JsScope *scope, JsArgument *subject,
-                      Want want);
+                      SongWant want);
 bool is_drawing(const char *name);
 // The subject, and the call on the line where it was written.
 Phrase chained(Translator *t, const SongCall *call, Phrase subject, const char *text);
@@ -263,13 +270,13 @@ Phrase without_call(Translator *t, const SongCall *call, Phrase subject, const c
 // The same for a call that does nothing in Strudel either, which is kept as a comment.
 Phrase call_without_effect(Translator *t, const SongCall *call, Phrase subject, const char *why);
 
-typedef struct Rule Rule;
-struct Rule {
+typedef struct CallRule CallRule;
+struct CallRule {
     const char *names; // Strudel's, with spaces between
     // A letter for each argument but the pattern: see `plain_argument`. `*` repeats the last.
     // NULL for a pattern, which has no brackets.
     const char *arguments;
-    Phrase (*translate)(Translator *t, const SongCall *call, const Rule *rule);
+    Phrase (*translate)(Translator *t, const SongCall *call, const CallRule *rule);
     const char *ours; // NULL if it is the same
     unsigned traits;
 };
@@ -279,29 +286,37 @@ enum {
     RULE_SETS = 4,   // it sets controls
 };
 typedef struct {
-    const Rule *rules;
+    const CallRule *rules;
     size_t count;
-} Rules;
-extern const Rules function_rules, joining_rules, number_rules, harmony_rules;
+} CallRules;
+extern const CallRules function_rules, joining_rules, number_rules, harmony_rules;
 
-// An argument as its letter says: n numbers, b truths, w words, s a scale, o an octave, d a style
-// of voicing, g a gain, m negated or h halved.
+// The call's node, if its arguments are as they were written and so can keep their lines.
+const JsNode *argument_list(const SongCall *call);
+// An argument as its letter says: n numbers, b truths, c a condition, w words, s a scale, o an
+// octave, d a style of voicing, g a gain, or m negated.
 Phrase plain_argument(Translator *t, const SongCall *call, size_t index, char letter);
 // The call under the rule's name, with these arguments. It has the subject's values, and is chained
 // to it if the call has one.
-Phrase call_with(Translator *t, const SongCall *call, const Rule *rule, Phrase subject,
+Phrase call_with(Translator *t, const SongCall *call, const CallRule *rule, Phrase subject,
                  const Phrase *arguments);
 // The same, where all the arguments are plain.
-Phrase plain_call(Translator *t, const SongCall *call, const Rule *rule, Phrase subject);
+Phrase plain_call(Translator *t, const SongCall *call, const CallRule *rule, Phrase subject);
 // Whether the name is among those of a rule. Letter case matters.
 bool name_among(const char *name, const char *names);
 
+// The transform that a pattern picks from an array or a table of them.
+Transform picked_transform(Translator *t, const SongCall *pick, const JsNode *selector,
+                           const JsNode *list, JsArgument *subject);
+// Numbers as the pick of this name takes them, from a list of that length.
+Phrase as_choice(Translator *t, const char *pick, Phrase selector, size_t length);
+
 bool is_control(const char *name);
 Phrase translate_control(Translator *t, const SongCall *call);
-Phrase translate_piano(Translator *t, const SongCall *call, const Rule *rule);
-Phrase translate_as(Translator *t, const SongCall *call, const Rule *rule);
+Phrase translate_piano(Translator *t, const SongCall *call, const CallRule *rule);
+Phrase translate_as(Translator *t, const SongCall *call, const CallRule *rule);
 // Gives bare values to the control that is waiting for them, so that other controls can be set.
-Phrase settled(Translator *t, Phrase phrase, Want want);
+Phrase settled(Translator *t, Phrase phrase, SongWant want);
 // Rounds degrees up, as Strudel does where we round down.
 Phrase as_degrees(Translator *t, Phrase phrase);
 

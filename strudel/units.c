@@ -27,7 +27,7 @@ Reading reading_of_control(ControlId id) {
     }
 }
 
-Reading reading_of_field(Want want, size_t field) {
+Reading reading_of_field(SongWant want, size_t field) {
     if (want.field_count == 0)
         return want.reading;
     return field < want.field_count ? reading_of_control(want.fields[field]) : READ_WORD;
@@ -64,7 +64,7 @@ static double converted(Reading reading, double number) {
     }
 }
 
-const char *number_in_units(Translator *t, Want want, size_t field, double number,
+const char *number_in_units(Translator *t, SongWant want, size_t field, double number,
                             const char *written, Text *remarks) {
     double ours = converted(reading_of_field(want, field), number);
     if (field < want.field_count && !want.operation) {
@@ -85,7 +85,7 @@ static bool is_numeric(Reading reading) {
     return reading == READ_NUMBER || reading >= READ_GAIN;
 }
 
-Want in_strudel_units(Want want) {
+SongWant in_strudel_units(SongWant want) {
     Reading reading = reading_of_field(want, 0);
     if (!is_numeric(reading))
         return want;
@@ -95,7 +95,7 @@ Want in_strudel_units(Want want) {
     return want;
 }
 
-Phrase in_our_units(Translator *t, const JsNode *node, Phrase phrase, Want want) {
+Phrase in_our_units(Translator *t, const JsNode *node, Phrase phrase, SongWant want) {
     static const char *const conversions[] = {
         [READ_GAIN] = ".abs().pow(0.25)",
         [READ_RESONANCE] = ".div(60)",

@@ -27,7 +27,8 @@ class Layers(unittest.TestCase):
 
     def test_nothing_below_app_prints(self):
         printing = re.compile(r"\b(printf|puts|putchar|perror)\(|\bstd(out|err)\b")
-        found = [str(path) for path, text in sources("library", "views", "live", "analysis", "dsl")
+        layers = "library", "strudel", "views", "live", "analysis", "dsl"
+        found = [str(path) for path, text in sources(*layers)
                  if printing.search(re.sub(r"__attribute__.*|//.*", "", text))]
         self.assertEqual(found, [])
 

@@ -286,12 +286,15 @@ static JsNode *read_expression(JsParser *parser) {
         next_is_arrow(parser) ? read_function(parser, first, true) : read_operand(parser, 1);
     if (take(parser, "?")) {
         bool is_chain = take(parser, ".");
-        read_expression(parser);
+        const JsNode *branches[2] = {read_expression(parser)};
         if (!is_chain) {
             expect(parser, ":", "`:`");
-            read_expression(parser);
+            branches[1] = read_expression(parser);
         }
-        node = other_from(parser, first, is_chain ? "`?.`" : "a choice with `?` and `:`");
+        JsNode choice = {JS_CHOICE, .left = node, .count = 2,
+                         .items =
+                             arena_copy(&parser->program->arena, branches, 2, sizeof *branches)};
+        node = is_chain ? other_from(parser, first, "`?.`") : node_from(parser, first, choice);
     } else if (take(parser, "= += -= *= /= %=")) {
         read_expression(parser);
         node = other_from(parser, first, "a change to a variable");

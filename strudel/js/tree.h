@@ -17,6 +17,7 @@ typedef enum {
     JS_FUNCTION, // (items) => left
     JS_SIGNED,   // text left, where the text is + or -
     JS_BINARY,   // left text right
+    JS_CHOICE,   // left ? items[0] : items[1]
     JS_OTHER,    // text says what it is, as in "a loop"
 } JsKind;
 
