@@ -1,10 +1,6 @@
 // What several checking methods share. The methods themselves are listed in method_table.h.
 #pragma once
 #include "analysis/decide.h"
-#include "engine/net/subnets.h"
-
-// The subnets that run independently in the search's view. Freed with subnets_free.
-Subnets subnets_in_view(const Search *search);
 
 // Shrinks a set of places to the largest inside it to which whatever takes from it also gives.
 void shrink_to_trap(const Net *net, bool *in_trap);
@@ -15,14 +11,8 @@ bool is_small_enough_as_it_is(const Question *question);
 // Asks only the subnets that the formula mentions.
 bool decide_by_projection(const Question *question, Verdict *verdict);
 
-// For each subnet, whether a local formula names a node in it. The caller frees them.
-bool *subnets_mentioned(const Subnets *subnets, const Formula *formula);
-
 // Decides each operand of `&` or `|` on its own, since they may be about different things.
 void decide_operands(const Question *question, Verdict *verdict);
-
-// Decides it, or says why not, if it needs a joint search; see joint/joint.h.
-bool decide_jointly(const Question *question, Verdict *verdict);
 
 // Why a joint search cannot follow the voice for ever, if its pattern shows that; else NULL.
 const char *why_voice_is_unsteady(const Search *search, uint32_t voice);

@@ -2,7 +2,6 @@
 
 #include "analysis/ctl.h"
 #include "analysis/joint/joint.h"
-#include "analysis/methods.h"
 
 static bool is_uncounted(const Place *place, bool feeds_open) {
     return feeds_open ? place_is_open(place) : place->input;

@@ -1,6 +1,6 @@
 // What a verdict owes to the performer, whose `!input` places may hold anything at any time.
 #pragma once
-#include "analysis/decide.h"
+#include "analysis/question.h"
 
 // Why the formula cannot be judged, if it asks about tokens that the search does not count: in an
 // `!input` place, or in a fed one that is left open. Else NULL.

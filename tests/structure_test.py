@@ -21,9 +21,6 @@ RECURSIVE = [f'{folder}/{names}'.replace(' ', f' {folder}/').split() for folder,
     ('engine/value', 'expr functional operators'),
     # An expression may name a net, which is then built; building it works out expressions.
     ('dsl', 'assemble lower'),
-    # A method that makes a smaller question asks `decide` again.
-    ('analysis', 'decide methods performer resumable'),
-    ('analysis/joint', 'hearing state'),
     # A state holds its agenda, which reads the state to put the next round in order.
     ('engine/net', 'agenda state'),
     # A message quotes its source, and compiling a source gives messages.

@@ -1,6 +1,7 @@
 // A state's key is its GapMoment, a bit for each `firing` and `sounds` atom, and the joint's state.
 #include "analysis/joint/explorer.h"
 
+#include "analysis/joint/start.h"
 #include "engine/net/monitor.h"
 
 enum { BATCH_EDGES = 128 };

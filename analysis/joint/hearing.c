@@ -234,14 +234,7 @@ static const FedTokens *onsets_of_cycle(Joint *joint, JointPattern *pattern, boo
 
 // Appends those at the clock's time, and returns whether there is a later one.
 static bool take_onsets(const FedToken *onsets, size_t count, JointClock *clock, FedTokens *now) {
-    size_t at = 0;
-    for (size_t high = count; at < high;) {
-        size_t middle = (at + high) / 2;
-        if (rat_less(onsets[middle].at, clock->time))
-            at = middle + 1;
-        else
-            high = middle;
-    }
+    size_t at = FIRST_NOT_BEFORE(i, 0, count, rat_less(onsets[i].at, clock->time));
     for (; at < count && rat_equal(onsets[at].at, clock->time); at++)
         VEC_PUSH(*now, onsets[at]);
     if (at < count)

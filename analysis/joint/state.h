@@ -29,8 +29,6 @@ typedef struct {
     MemberState *members;
 } JointState;
 
-// The search's start, before its first round. On a failure, which is the joint's, it means nothing.
-JointState joint_state_start(Joint *joint);
 // With any contents, to be assigned or decoded.
 JointState joint_state_new(const Joint *joint);
 void joint_state_free(const Joint *joint, JointState *state);

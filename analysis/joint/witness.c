@@ -1,6 +1,7 @@
 #include "analysis/joint/witness.h"
 
 #include "analysis/joint/explorer.h"
+#include "analysis/joint/start.h"
 
 typedef struct {
     Trace *trace;

@@ -32,20 +32,6 @@ static bool ignores_other_subnets(const Question *question) {
            !formula_contains(formula, FORMULA_AF, FORMULA_EG);
 }
 
-bool *subnets_mentioned(const Subnets *subnets, const Formula *formula) {
-    const Net *net = subnets->whole;
-    bool *places = NEW(bool, net->place_count), *transitions = NEW(bool, net->transition_count);
-    bool *mentioned = NEW(bool, subnets->count);
-    formula_flag_nodes(formula, places, transitions);
-    for (uint32_t p = 0; p < net->place_count; p++)
-        mentioned[subnets->of_place[p].subnet] |= places[p];
-    for (uint32_t t = 0; t < net->transition_count; t++)
-        mentioned[subnets->of_transition[t].subnet] |= transitions[t];
-    free(places);
-    free(transitions);
-    return mentioned;
-}
-
 // The same transitions, but that those of other subnets have only the arc `never`; NULL if no
 // subnet can be left out. Indices stay as they are, so formulas, states and traces serve for both
 // nets.

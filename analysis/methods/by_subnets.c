@@ -1,11 +1,6 @@
 // A net is dead when each of its independent subnets is, so each subnet is asked on its own.
 #include "analysis/methods.h"
 
-Subnets subnets_in_view(const Search *search) {
-    return search->view == VIEW_ORDERS ? subnets_connected(search->net)
-                                       : subnets_performed(search->net);
-}
-
 static Verdict ask_subnet(const Question *question, const Subnet *subnet, const Formula *formula,
                           Verdict *whole) {
     Question own = *question;

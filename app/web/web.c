@@ -11,7 +11,7 @@
 
 #include <pthread.h>
 
-#define NEWS_SECONDS 0.015
+#define UPDATE_SECONDS 0.015
 
 extern const EmbeddedFile page_files[];
 
@@ -26,14 +26,14 @@ struct Web {
 };
 
 // Each message is a batch of lines, after one that tells the page the time.
-static bool feed_news(void *context, uint64_t *position, Text *more) {
+static bool feed_updates(void *context, uint64_t *position, Text *more) {
     Web *web = context;
     Text lines = {0};
     if (*position == 0) {
         player_events(web->player, position, &lines);
         player_status(web->player, true, &lines);
     } else {
-        sleep_seconds(NEWS_SECONDS);
+        sleep_seconds(UPDATE_SECONDS);
         player_events(web->player, position, &lines);
     }
     if (lines.count > 0) {
@@ -48,7 +48,7 @@ static bool feed_news(void *context, uint64_t *position, Text *more) {
 
 static HttpAnswer answer_updates(Web *web, const HttpRequest *request) {
     (void)web, (void)request;
-    return (HttpAnswer){HTTP_OK, "text/event-stream", .feed = feed_news};
+    return (HttpAnswer){HTTP_OK, "text/event-stream", .feed = feed_updates};
 }
 
 static HttpAnswer answer_styles(Web *web, const HttpRequest *request) {
@@ -107,7 +107,7 @@ static bool page_may(const char *verb) {
     return false;
 }
 
-static HttpAnswer answer_act(Web *web, const HttpRequest *request) {
+static HttpAnswer answer_page_command(Web *web, const HttpRequest *request) {
     const char *words[] = {http_parameter(request, "verb"), http_parameter(request, "name"),
                            "--net", http_parameter(request, "net")};
     if (!page_may(words[0]))
@@ -144,7 +144,7 @@ static HttpAnswer answer_request(void *web, const HttpRequest *request) {
         HttpAnswer (*answer)(Web *, const HttpRequest *);
     } ROUTES[] = {
         {"updates", false, answer_updates},   {"drawings", false, answer_drawings},
-        {"walk", false, answer_walk},         {"act", true, answer_act},
+        {"walk", false, answer_walk},         {"command", true, answer_page_command},
         {"figure.css", false, answer_styles},
     };
     for (size_t i = 0; i < COUNT_OF(ROUTES); i++)

@@ -13,7 +13,7 @@ void feed_close(Feed *feed) {
     VEC_FREE(feed->arrivals);
 }
 
-static int by_arrival(const void *left, const void *right) {
+int arrivals_in_order(const void *left, const void *right) {
     const Arrival *a = left, *b = right;
     int order = rat_compare(a->at, b->at);
     return order != 0 ? order : COMPARE(a->order, b->order);
@@ -38,7 +38,7 @@ bool feed_load(Feed *feed, int64_t cycle, Budget *budget) {
     feed->loaded = budget_spend(budget, 1);
     if (!feed->loaded)
         feed->arrivals.count = 0;
-    VEC_SORT(feed->arrivals, by_arrival);
+    VEC_SORT(feed->arrivals, arrivals_in_order);
     return feed->loaded;
 }
 

@@ -24,6 +24,8 @@ typedef struct {
     Value colour;
 } Arrival;
 
+int arrivals_in_order(const void *left, const void *right);
+
 // How many of some arrivals, soonest first, come before a time; if `inclusive`, also at it.
 size_t arrivals_before(const Arrival *arrivals, size_t count, Rat time, bool inclusive);
 

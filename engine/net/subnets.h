@@ -4,6 +4,7 @@
 // Each subnet is a Net with the whole net's name and rules, but no name tables: look a name up in
 // the whole net.
 #pragma once
+#include "engine/net/formula.h"
 #include "engine/net/net.h"
 
 typedef struct {
@@ -29,3 +30,6 @@ Subnets subnets_connected(const Net *net);
 // the net is one subnet.
 Subnets subnets_performed(const Net *net);
 void subnets_free(Subnets *subnets);
+
+// For each subnet, whether a local formula names a node in it. The caller frees them.
+bool *subnets_mentioned(const Subnets *subnets, const Formula *formula);

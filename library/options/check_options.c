@@ -90,13 +90,12 @@ static bool read_reductions(CheckRequest *request, const char *list, Text *messa
 
 static bool read_progress(CheckRequest *request, const char *text, Text *messages) {
     if (!text && request->forbidden != 0 && !(request->forbidden & REDUCE_SWEEP))
-        message_error(messages,
-                      "--reduce sweep needs a measure, such as --progress 'tokens(done)'");
-    else if (text && request->view != VIEW_ORDERS)
-        message_error(messages, "--progress is for a search of all orders; add --under orders");
-    else
-        return !text || request_read_progress(request, text, messages);
-    return false;
+        return message_error(messages,
+                             "--reduce sweep needs a measure, such as --progress 'tokens(done)'");
+    if (text && request->view != VIEW_ORDERS)
+        return message_error(messages,
+                             "--progress is for a search of all orders; add --under orders");
+    return !text || request_read_progress(request, text, messages);
 }
 
 static bool read_net(CheckRequest *request, const char *name, Text *messages) {
@@ -106,13 +105,9 @@ static bool read_net(CheckRequest *request, const char *name, Text *messages) {
             request->only_net = i;
         nearest_offer(&nearest, request->piece->nets.items[i]->name);
     }
-    if (!name || request->only_net != NO_INDEX)
-        return true;
-    if (nearest.best)
-        message_error(messages, "there is no net `%s`; did you mean `%s`?", name, nearest.best);
-    else
-        message_error(messages, "there is no net `%s`", name);
-    return false;
+    return !name || request->only_net != NO_INDEX ||
+           message_error(messages, "there is no net `%s`%s", name,
+                         did_you_mean(nearest.best, '`', "").text);
 }
 
 static void take_own_checks(CheckRequest *request) {

@@ -57,7 +57,6 @@ bool sounds_explain_once(Sounds *sounds, const Event *event, Text *message) {
         return false;
     const char *nearest = catalogue_nearest(&sounds->catalogue, name);
     text_format(message, "neither the kit nor the piece's sample folders have a sound '%s'", name);
-    if (nearest)
-        text_format(message, "; did you mean '%s'?", nearest);
+    text_add(message, did_you_mean(nearest, '\'', "").text);
     return true;
 }

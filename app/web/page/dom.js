@@ -66,6 +66,6 @@ export function notify(error) {
 }
 
 /** @param {{verb: string, name?: string, net?: string}} request */
-export function act(request) {
-  ask("act", request, "POST").catch(notify);
+export function command(request) {
+  ask("command", request, "POST").catch(notify);
 }

@@ -1,5 +1,5 @@
 // The live view: joins the player's updates to the nets, the roll and the readings.
-import { act, byId, html, notify, set, write } from "./dom.js";
+import { command, byId, html, notify, set, write } from "./dom.js";
 import { Grid } from "./grid.js";
 import { Wire, ask } from "./protocol.js";
 import { Roll } from "./roll.js";
@@ -142,7 +142,7 @@ prefersLight.onchange = () => setTheme(prefersLight.matches);
 setTheme(prefersLight.matches);
 document.onkeydown = press;
 byId("theme").onclick = () => setTheme(document.documentElement.dataset.theme === "dark");
-byId("pause").onclick = () => act({ verb: status?.paused ? "resume" : "pause" });
+byId("pause").onclick = () => command({ verb: status?.paused ? "resume" : "pause" });
 byId("larger").onclick = () => grid.zoom(ZOOM_STEP);
 byId("smaller").onclick = () => grid.zoom(1 / ZOOM_STEP);
 byId("help").onclick = () => /** @type {HTMLDialogElement} */ (byId("keys")).showModal();

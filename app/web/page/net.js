@@ -1,5 +1,5 @@
 // One net on the screen: its tokens, its firings, and poking it by pointer and keyboard.
-import { SVG, act, set, shape } from "./dom.js";
+import { SVG, command, set, shape } from "./dom.js";
 import { NodeView } from "./node.js";
 import { Runs } from "./runs.js";
 import { Sparks, TRAVEL_SECONDS } from "./sparks.js";
@@ -54,7 +54,7 @@ export class NetView {
       event.preventDefault();
       if (!this.isLive || ((removes || event.altKey) && !node.isPlace)) return;
       const verb = event.altKey ? "steer" : removes ? "remove" : node.isPlace ? "inject" : "fire";
-      act({ verb, name: node.plan.name, net: this.plan.name });
+      command({ verb, name: node.plan.name, net: this.plan.name });
     };
     // By this it gets the focus back when its net is drawn afresh.
     set(node.element, {

@@ -1,5 +1,5 @@
 // The scrolling roll: a lane for each voice, with mute and solo, and beneath them token counts.
-import { act, byId, html, set, write } from "./dom.js";
+import { command, byId, html, set, write } from "./dom.js";
 
 /** @import {Controls, Count, Sound, Status, Voice} from "./protocol.js" */
 /** @typedef {{cycle: number, cycles: number, gain: number, pitch?: number, sound: string}} Note */
@@ -30,8 +30,8 @@ class VoiceLane {
     this.element.append(html("span", name), this.mute, this.solo);
     set(this.mute, { "aria-label": `mute ${name}` });
     set(this.solo, { "aria-label": `solo ${name}` });
-    this.mute.onclick = () => act({ verb: this.voice.muted ? "unmute" : "mute", name });
-    this.solo.onclick = () => act({ verb: this.voice.soloed ? "unsolo" : "solo", name });
+    this.mute.onclick = () => command({ verb: this.voice.muted ? "unmute" : "mute", name });
+    this.solo.onclick = () => command({ verb: this.voice.soloed ? "unsolo" : "solo", name });
   }
 
   /**

@@ -45,7 +45,7 @@ class GateTest(WebCase):
         self.start(LOOP)
         root, port = self.address.path, self.address.port
         self.assertRegex(self.address.geturl(), r"^http://127\.0\.0\.1:\d+/[0-9a-f]{32}/$")
-        poke = "act?verb=inject&name=pad"
+        poke = "command?verb=inject&name=pad"
         for wrong in ("/", root[:-2] + "/", root[:-2] + "x/", root[:-1]):
             for path, method in (("", "GET"), ("drawings", "GET"), ("updates", "GET"),
                                  (poke, "POST")):
@@ -56,13 +56,14 @@ class GateTest(WebCase):
             self.assertEqual(self.open(root + poke, "POST", header).status, 403, header)
         self.assertEqual(self.open(root + poke).status, 404)
         for verb in ("quit", "eval", "set", ""):
-            self.assertEqual(self.ask("act", "POST", verb=verb).status, 400)
+            self.assertEqual(self.ask("command", "POST", verb=verb).status, 400)
         self.player.wait_for_sound("bd", times=len(self.player.sounds()) + 2)
         self.assertEqual({sound for _, sound in self.player.sounds()}, {"bd"})
         own = {"Host": f"localhost:{port}", "Origin": f"http://localhost:{port}"}
         self.assertEqual(self.open(root + poke, "POST", own).status, 200)
         self.player.wait_for_sound("cp")
-        self.assertIn(b"no place `pod`", self.ask("act", "POST", verb="inject", name="pod").read())
+        refusal = self.ask("command", "POST", verb="inject", name="pod").read()
+        self.assertIn(b"no place `pod`", refusal)
         self.player.finish()
         self.start(LOOP)
         self.assertNotEqual(self.address.path, root)
