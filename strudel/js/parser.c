@@ -101,7 +101,7 @@ static JsNode read_items(JsParser *parser, JsKind kind, const char *closer,
 
 static JsNode *read_pair(JsParser *parser) {
     uint32_t first = parser->next;
-    if (next_kind(parser) > JS_TOKEN_STRING || token_is(parser, first + 1, "(")) {
+    if (next_kind(parser) > JS_TOKEN_STRING || token_is(parser, first + 1, "( =")) {
         while (!next_is(parser, ", }") && !parser->failure->failed)
             next_is(parser, "( [ {") ? skip_brackets(parser) : (void)parser->next++;
         return other_from(parser, first, "an entry that is computed");

@@ -220,6 +220,7 @@ class Untranslated(SongCase):
             ('$: stack(s("sd"), mondo`s hh`).n(0)', "2:19", "mondo`s hh`"),
             ('for (const x of y) {\n z(x) }\n$: s("sd")', "2:1", "for (const x of y) {"),
             ('const f = x => { g(); return x }\n$: s("sd").apply(f)', "2:16", ".apply(f)"),
+            ('const f = ({a = 1}) => a\n$: s("sd").apply(f)', "2:11", ".apply(f)"),
             ('$: s("sd").scale("C:nosuch")', "2:12", '.scale("C:nosuch")'),
             ('$: s("sd").silence()', "2:12", ".silence()"),
             ('$: s("sd").add(gain(.1))', "2:16", ".add(gain(.1))"),
