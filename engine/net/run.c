@@ -10,6 +10,13 @@ typedef struct {
     Earlier earlier;
 } Strand;
 
+// A place is known to have at least so many tokens throughout the span.
+typedef struct {
+    uint32_t place;
+    int64_t least;
+    Span span;
+} MarkedSpan;
+
 struct Run {
     Subnets subnets;
     const Store *store;
@@ -18,6 +25,7 @@ struct Run {
     Run *past;
     Firings firings;
     CountHistory counts;
+    VEC(MarkedSpan) marked;
     bool has_lent;
 };
 
@@ -40,6 +48,7 @@ void run_free(Run *run) {
     subnets_free(&run->subnets);
     VEC_FREE(run->firings);
     VEC_FREE(run->counts);
+    VEC_FREE(run->marked);
     free(run);
 }
 
@@ -217,6 +226,43 @@ CountSteps run_counts(Run *run, uint32_t place, Span span, Arena *arena, Budget 
         track_counts(run_track(run, where.subnet), where.index,
                      (Span){early ? since : span.begin, span.end}, false, budget, &run->counts);
     return (CountSteps){ARENA_COPY_VEC(arena, run->counts), run->counts.count};
+}
+
+static Span *marked_span(Run *run, uint32_t place, int64_t least) {
+    VEC_EACH (known, run->marked)
+        if (known->place == place && known->least == least)
+            return &known->span;
+    VEC_PUSH(run->marked, (MarkedSpan){place, least, {RAT_ZERO, RAT_ZERO}});
+    return &VEC_LAST(run->marked).span;
+}
+
+// The search doubles its reach, and leaps over what is known.
+Rat run_marked_since(Run *run, uint32_t place, int64_t least, Rat time, Arena *arena,
+                     Budget *budget) {
+    // A search gives one run many recordings in turn, so nothing is known of those.
+    Span known =
+        run_net(run)->recording ? (Span){RAT_ZERO, RAT_ZERO} : *marked_span(run, place, least);
+    Span found = {time, time};
+    for (int64_t reach = 1; found.begin.num > 0; reach *= 2) {
+        if (rat_less(known.begin, found.begin) && !rat_less(known.end, found.begin)) {
+            found = (Span){known.begin, rat_max(known.end, time)};
+            reach = 1;
+        }
+        Rat from = rat_int(MAX_OF(rat_ceil(found.begin) - reach, 0));
+        if (found.begin.num == 0)
+            break;
+        CountSteps steps = run_counts(run, place, (Span){from, found.begin}, arena, budget);
+        if (!budget_spend(budget, 1) || steps.count == 0)
+            break;
+        size_t left = steps.count;
+        while (left > 0 && steps.items[left - 1].count >= least)
+            found.begin = steps.items[--left].from;
+        if (left > 0)
+            break;
+    }
+    if (!run_net(run)->recording)
+        *marked_span(run, place, least) = found;
+    return found.begin;
 }
 
 // With a place, how its count repeats; with NO_INDEX, how the subnet's events do.

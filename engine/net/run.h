@@ -49,6 +49,10 @@ typedef struct {
 // then at each change before `span.end`. Before time 0 they are the initial marking's. Empty only
 // if the budget ran out.
 CountSteps run_counts(Run *run, uint32_t place, Span span, Arena *arena, Budget *budget);
+// Since when a place that has at least `least` tokens at `time` has had so many, but not before 0.
+// The run remembers how far it has looked, so asking again as time goes on costs little.
+Rat run_marked_since(Run *run, uint32_t place, int64_t least, Rat time, Arena *arena,
+                     Budget *budget);
 
 // How its events repeat, as far as the budget lets it find out. The counts of places that grow
 // without end never repeat: ask about one place with run_count_repeat.

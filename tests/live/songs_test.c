@@ -101,6 +101,20 @@ TEST(a_section_starts_from_its_own_top) {
     offline_close(set);
 }
 
+TEST(a_section_of_an_hour_costs_no_more_than_a_short_one) {
+    OfflineSet *set = offline_open(
+        "!conflict random\non : 1\na : 1\na + &on -[ x ]-> b\na -[ z ]-> b\nb -[ y ]-> a\n"
+        "play p = s(\"<a b c>\").during(net.gate('on'))");
+    transport_advance(&set->transport, rat_int(1800));
+    Budget budget = {.steps_left = 5000};
+    Span bar = {rat_int(1800), rat_int(1801)};
+    assert_int_equal(
+        performance_onsets(set->transport.sequencer.performance, 0, bar, &budget).count, 1);
+    assert_true(offline_send(set, "1801", "eval --block", "let z = 1"));
+    HEARD("p", 1800, 1804, "1800:a 1801:b 1802:c 1803:a");
+    offline_close(set);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_next_song_starts_from_its_own_top),
@@ -109,6 +123,7 @@ int main(void) {
         cmocka_unit_test(once_plays_one_cycle_from_its_top),
         cmocka_unit_test(a_ramp_outlasts_edits_and_gives_way_to_another),
         cmocka_unit_test(a_section_starts_from_its_own_top),
+        cmocka_unit_test(a_section_of_an_hour_costs_no_more_than_a_short_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

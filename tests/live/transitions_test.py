@@ -58,6 +58,13 @@ class TransitionsTest(SoundCase):
         gain = np.sin(np.interp(frames / RATE, [1, 2, 3], [1, 0.5, 1]) * np.pi / 2)
         self.assertLess(np.abs(sound[frames, 0] / (0.25 * PLAIN * np.sqrt(2)) - gain).max(), 0.01)
 
+    def test_a_check_of_a_section_knows_where_its_pattern_starts(self):
+        song = ("!timing timed\n!conflict random\nverse : 1\nverse -[ v @3/2 ]-> chorus\n"
+                "chorus -[ c @1 ]-> verse\nchorus -[ d @{} ]-> verse\n!check AG !sounds(p)\n"
+                "play p = s(\"<~ bd>\").during(net.gate('chorus'))")
+        run("check", "-e", song.format(2), status=1)
+        self.assertRegex(run("check", "-e", song.format(1)).stdout, "(unknown|holds): AG")
+
     def test_a_log_in_midi_keeps_to_the_bars_and_to_the_sound(self):
         ramp = 1 + 2 * np.log(2)
         log = self.log('!cps 1\nplay v = s("click*4").pan(0)', ramp + 2.4,

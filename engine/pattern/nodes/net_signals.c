@@ -46,19 +46,6 @@ static void scan_count(Scan *scan, NodeVisit visit) {
 NODE_TYPE(TOKENS, "signal", "ccc", period_of_net, .scan = scan_count, .traits = NET_SIGNAL);
 NODE_TYPE(GATE, "gate", "cccn", period_of_net, .scan = scan_count, .traits = NET_SIGNAL);
 
-// When the gate, which is open at `time`, last opened. The search doubles its reach.
-static Rat opened_at(Scan *scan, NodeVisit gate, Run *run, Rat time) {
-    for (int64_t reach = 1; time.num > 0 && budget_spend(scan->budget, 1); reach *= 2) {
-        Rat from = rat_int(MAX_OF(rat_ceil(time) - reach, 0));
-        CountSteps steps = counts_of(scan, gate, run, (Span){from, time});
-        for (size_t i = steps.count; i-- > 0; time = steps.items[i].from)
-            if (count_value(gate, steps.items[i].count).num == 0)
-                return time;
-        time = from;
-    }
-    return time;
-}
-
 // Items: the source and a gate. Each time that the gate opens, the source starts from its cycle 0.
 static void scan_during(Scan *scan, NodeVisit visit) {
     NodeVisit gate = {visit.items[1].object, visit.items[1].object->items, visit.view};
@@ -77,7 +64,10 @@ static void scan_during(Scan *scan, NodeVisit visit) {
         if (rat_less(open.begin, open.end) &&
             !(net_place_span(scan, gate, open, &placed) && view_narrow(&view, placed)))
             continue;
-        Rat top = i > 0 ? open.begin : opened_at(scan, gate, run, open.begin);
+        Rat top = i > 0 ? open.begin
+                        : run_marked_since(run, (uint32_t)gate.items[2].num,
+                                           rat_ceil(value_rat(gate.items[3])), open.begin,
+                                           scan->query->arena, scan->budget);
         scan_framed(scan, visit.items[0], &view, frame_placed(view.frame, top, RAT_ONE));
     }
 }
