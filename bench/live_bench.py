@@ -16,6 +16,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from harness import PROGRAM, ROOT
+from set_bench import long_piece
 
 RATE, PERIOD = 48000, 256
 TRIES = 15
@@ -116,6 +117,24 @@ def edits(ear: Ear, folder: Path) -> None:
             report(name, seconds, 0.03)
 
 
+def blocks(ear: Ear, folder: Path) -> None:
+    for name, rest in (("block", ""), ("block, in 1,000 lines", long_piece())):
+        piece = folder / "blocks.petri"
+        piece.write_text(BUZZ.format(0) + rest)
+
+        def send(gain: int) -> None:
+            subprocess.run([PROGRAM, "send", "eval", "--block", "-e",
+                            BUZZ.format(gain).splitlines()[-1]], check=True)
+
+        with running(PROGRAM, "play", piece):
+            time.sleep(1)
+            seconds = []
+            for _ in range(2 * TRIES):
+                seconds.append(ear.seconds_after(lambda: send(1)))
+                send(0)
+            report(name, seconds, 0.03)
+
+
 def make_library(folder: Path) -> Path:
     """200 banks of 50 half-second files."""
     first = folder / "first.wav"
@@ -144,6 +163,7 @@ def main() -> None:
         cold_start(ear, "start, 10,000 sample files", "-e", 's("bank7:3 bank150*2")', "--samples",
                    make_library(folder))
         edits(ear, folder)
+        blocks(ear, folder)
         ear.jack.jack_client_close(ear.client)
 
 

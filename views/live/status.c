@@ -121,6 +121,11 @@ void status_write_ready(const Session *session, Rat cycle, size_t net, Text *out
     net_state_free(&seen);
 }
 
+// A ramp or a pattern has it change from moment to moment.
+static double cps_heard(const PlayPosition *position) {
+    return rat_to_double(tempo_cps_at(&position->tempo, position_cycle(position)));
+}
+
 void status_write_json(const Session *session, Text *out) {
     PlayPosition position = scheduler_position(session->scheduler);
     const SetSettings *settings = &session->state.settings;
@@ -129,7 +134,7 @@ void status_write_json(const Session *session, Text *out) {
                 "\"hushed\":%s,\"version\":%" PRIu64 ",\"load\":%.4f,\"notes\":%" PRId64
                 ",\"late\":%" PRId64 ",\"underflows\":%" PRId64 ",\"verdict\":",
                 session_seconds(session), rat_to_double(position_cycle(&position)),
-                rat_to_double(settings->cps), truth(settings->paused), truth(settings->hushed),
+                cps_heard(&position), truth(settings->paused), truth(settings->hushed),
                 set_state_version(&session->state)->number, position.output.load,
                 position.output.notes, position.output.late, position.output.underflows);
     write_json_string(out, text_string(&session->verdict));
@@ -155,7 +160,7 @@ void status_write_text(const Session *session, Text *out) {
     const SetSettings *settings = &session->state.settings;
     const Piece *piece = set_state_version(&session->state)->source.piece;
     text_format(out, "cycle %-7.1f %.6g bpm   load %2.0f%%%s%s",
-                rat_to_double(position_cycle(&position)), 240 * rat_to_double(settings->cps),
+                rat_to_double(position_cycle(&position)), 240 * cps_heard(&position),
                 100 * position.output.load, settings->paused ? "   paused" : "",
                 settings->hushed ? "   hushed" : "");
     if (position.output.late > 0)
@@ -166,9 +171,10 @@ void status_write_text(const Session *session, Text *out) {
     text_add(out, "\nvoices:");
     VEC_EACH (voice, piece->voices)
         text_format(out, " %s%s", voice->name,
-                    voice_list_has(&settings->muted, voice->name)    ? " (muted)"
-                    : voice_list_has(&settings->soloed, voice->name) ? " (solo)"
-                                                                     : "");
+                    voice_list_has(&settings->muted, voice->name)     ? " (muted)"
+                    : voice_list_has(&settings->stopped, voice->name) ? " (stopped)"
+                    : voice_list_has(&settings->soloed, voice->name)  ? " (solo)"
+                                                                      : "");
     text_add(out, "\n");
     write_overrides(out, settings);
     for (size_t n = 0; n < piece->nets.count; n++) {
