@@ -60,10 +60,13 @@ static void take_line(Lighting *lighting, const char *text, size_t length) {
         lighting->changed = true;
     } else if (lighting->path && json_unpack(line, "{ss si si sF}", "type", &type, "offset",
                                              &offset, "length", &span, "seconds", &seconds) == 0) {
+        double until = monotonic_seconds() + MAX_OF(seconds - BLINK_SECONDS, BLINK_SECONDS);
         add_light(lighting,
-                  (Light){{(uint32_t)offset, (uint32_t)span},
-                          strcmp(type, "firing") == 0,
-                          monotonic_seconds() + MAX_OF(seconds - BLINK_SECONDS, BLINK_SECONDS)});
+                  (Light){{(uint32_t)offset, (uint32_t)span}, strcmp(type, "firing") == 0, until});
+        json_t *arguments = json_object_get(line, "arguments");
+        for (size_t i = 0; i < json_array_size(arguments); i++)
+            if (json_unpack(json_array_get(arguments, i), "[ii]", &offset, &span) == 0)
+                add_light(lighting, (Light){{(uint32_t)offset, (uint32_t)span}, false, until});
     }
     json_decref(line);
 }

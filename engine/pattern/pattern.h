@@ -3,6 +3,7 @@
 #include "engine/base/arena.h"
 #include "engine/net/run.h"
 #include "engine/pattern/controls.h"
+#include "engine/pattern/step_trail.h"
 #include "engine/value/store.h"
 
 typedef struct {
@@ -26,6 +27,7 @@ typedef struct {
     Run *const *runs; // one for each net of the piece
     size_t run_count;
     const float *knobs; // what cc(n) reads: KNOB_COUNT values from 0 to 1, or NULL for all zeros
+    StepTrail *trail;   // NULL unless the steps of arguments are wanted
 } Query;
 
 // A budget that lets through any music and stops a runaway within a second.

@@ -124,6 +124,12 @@ size_t scan_pieces(Scan *scan, Value pattern, const ScanView *view) {
     return first;
 }
 
+// A signal has no step to show.
+static void trace_step(Scan *scan, size_t first, Event argument) {
+    for (size_t i = first; event_has_onset(&argument) && i < scan->count; i++)
+        scan->events[i].at = step_trail_join(scan->query->trail, scan->events[i].at, argument.at);
+}
+
 // Scans the node once for each value of each joined argument from `item` on.
 static void scan_joined(Scan *scan, const Object *node, Value *items, size_t item,
                         const ScanView *view) {
@@ -136,8 +142,11 @@ static void scan_joined(Scan *scan, const Object *node, Value *items, size_t ite
     for (size_t i = first; i < end && budget_spend(scan->budget, 1); i++) {
         ScanView narrowed = *view;
         narrowed.window = scan->events[i].part;
+        size_t made = scan->count;
         if (scan_argument(scan, node, item, &scan->events[i], &items[item]))
             scan_joined(scan, node, items, item + 1, &narrowed);
+        if (scan->query->trail)
+            trace_step(scan, made, scan->events[i]);
     }
     scan_remove(scan, first, end);
 }
@@ -163,6 +172,15 @@ static ScanView view_of_argument(const Scan *scan, const ScanView *view, const E
     return (ScanView){view->frame, event->part, view->point, view->before, false};
 }
 
+// An event that takes its value from an argument takes its step too.
+static SourceSpan traced_step(Scan *scan, char role, const Event *event, const Event *argument) {
+    StepTrail *trail = scan->query->trail;
+    if (role == ROLE_VALUES)
+        return trail && event_has_onset(event) ? step_trail_join(trail, argument->at, event->at)
+                                               : argument->at;
+    return event_has_onset(argument) ? step_trail_join(trail, event->at, argument->at) : event->at;
+}
+
 // Appends the changed event once for each value of each sampled argument from `next` on.
 static void change_sampled(Scan *scan, SampledCall *change, Event *event, size_t next) {
     const Object *node = change->visit.node;
@@ -183,9 +201,12 @@ static void change_sampled(Scan *scan, SampledCall *change, Event *event, size_t
         Event piece = *event;
         if (!view.point)
             piece.part = argument->part;
-        if (type->roles[item] == ROLE_VALUES)
-            piece.at = argument->at;
-        if (scan_argument(scan, node, item, argument, &change->items[item]))
+        char role = type->roles[item];
+        if (role == ROLE_VALUES || scan->query->trail)
+            piece.at = traced_step(scan, role, event, argument);
+        change->items[item] = argument->value;
+        if (role != ROLE_SAMPLED_NUMBER ||
+            scan_argument(scan, node, item, argument, &change->items[item]))
             change_sampled(scan, change, &piece, next + 1);
     }
     if (end > first + 1)

@@ -18,6 +18,7 @@ struct Performance {
     Listener *listeners;
     Arena arena;
     const float *knobs;
+    StepTrail *trail;
 };
 
 static Query query_in(const Performance *performance, Arena *arena, Budget *budget) {
@@ -136,11 +137,16 @@ Query performance_query(Performance *performance, Budget *budget) {
     // Feeds do not see the knobs: a run must come out the same whenever it is replayed.
     Query query = query_in(performance, &performance->arena, budget);
     query.knobs = performance->knobs;
+    query.trail = performance->trail;
     return query;
 }
 
 void performance_set_knobs(Performance *performance, const float *knobs) {
     performance->knobs = knobs;
+}
+
+void performance_set_trail(Performance *performance, StepTrail *trail) {
+    performance->trail = trail;
 }
 
 void performance_set_past(Performance *performance, const Performance *past) {

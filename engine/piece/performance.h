@@ -22,6 +22,8 @@ Feeder performance_feeder(Performance *performance, size_t net);
 void performance_set_past(Performance *performance, const Performance *past);
 // What cc(n) reads: KNOB_COUNT values, which the caller keeps.
 void performance_set_knobs(Performance *performance, const float *knobs);
+// While it has a trail, which the caller keeps, its voices' events are traced there. May be NULL.
+void performance_set_trail(Performance *performance, StepTrail *trail);
 
 // Starts a query, which ends the life of every earlier query's results.
 Query performance_query(Performance *performance, Budget *budget);

@@ -26,6 +26,7 @@ typedef struct {
     double seconds; // when that was true
     Text *out;
     size_t start; // in `out`
+    StepTrail *trail;
 } EventBatch;
 
 static EventBatch batch_begin(EventStream *stream) {
@@ -36,7 +37,8 @@ static EventBatch batch_begin(EventStream *stream) {
         stream->dropped += half;
     }
     PlayPosition position = scheduler_position(stream->session->scheduler);
-    return (EventBatch){stream, position, session_seconds(stream->session), lines, lines->count};
+    return (EventBatch){stream, position, session_seconds(stream->session), lines,
+                        .start = lines->count};
 }
 
 static bool is_full(const EventBatch *batch) {
@@ -75,7 +77,13 @@ static void report_onset(void *context, const Onset *onset) {
     add_name(batch, "voice", onset->voice_name);
     text_format(batch->out, ",\"cycles\":%.6f,\"value\":", onset->seconds * onset->cps);
     write_json_controls(batch->out, onset->controls);
-    close_line(batch, onset->at, onset->seconds);
+    EventSteps steps = step_trail_read(batch->trail, onset->at);
+    text_add(batch->out, ",\"arguments\":[");
+    VEC_EACH (step, steps)
+        text_format(batch->out, "%s[%" PRIu32 ",%" PRIu32 "]", step == steps.items ? "" : ",",
+                    step->offset, step->length);
+    text_add(batch->out, "]");
+    close_line(batch, steps.own, onset->seconds);
 }
 
 static void report_net(const EventBatch *batch, Run *run, Span span, Query *query) {
@@ -138,8 +146,12 @@ static void report_until(EventBatch *batch, Rat cycle) {
     sequencer->performance = set_state_playing(state).performance;
     sequencer->steps_max = LIVE_STEPS_MAX;
     performance_set_knobs(sequencer->performance, state->settings.knobs);
+    StepTrail trail = {0};
+    performance_set_trail(sequencer->performance, batch->trail = &trail);
     sequencer_advance(sequencer, &batch->position.tempo, cycle,
                       &(OnsetSink){.context = batch, .onset = report_onset});
+    performance_set_trail(sequencer->performance, batch->trail = NULL);
+    VEC_FREE(trail.links);
     Budget budget = {.steps_left = LIVE_STEPS_MAX};
     Query query = performance_query(sequencer->performance, &budget);
     Indices changed = {0};

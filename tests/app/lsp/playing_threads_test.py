@@ -56,6 +56,14 @@ class Playing(ServedCase):
         self.assertTrue(player.status()["hushed"])
         player.finish()
 
+    def test_the_steps_of_arguments_are_lit(self):
+        text = '!cps 2\nplay v = s("bd sd").gain("0.25 0.75")\n'
+        self.client.open(text)
+        player = Player(self, text)
+        for word in "0.25", "0.75":
+            self.wait_for_light("steps", word)
+        player.finish()
+
     def test_another_buffer_is_lit_once_it_is_evaluated_and_dark_at_the_end(self):
         player = Player(self, PIECE)
         self.client.uri = "untitled:1"
