@@ -4,6 +4,7 @@ project(petrichor VERSION 0.1.0 LANGUAGES C
 
 option(PETRICHOR_WERROR "Treat warnings as errors" OFF)
 option(PETRICHOR_MODELS "Read PNML and CPN Tools files, which playing does not need" ON)
+option(PETRICHOR_LINK "Build petrichor-link, for `play --link`, if Ableton Link is installed" ON)
 option(PETRICHOR_TESTS "Build the tests" OFF)
 option(PETRICHOR_BENCH "Build the benchmarks" OFF)
 set(PETRICHOR_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
@@ -52,6 +53,7 @@ foreach(layer system dsl analysis samples audio live io views strudel library ap
   add_subdirectory(${layer})
 endforeach()
 include(cmake/Install.cmake)
+add_subdirectory(link)
 if(PETRICHOR_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -38,8 +38,15 @@ static void describe_directive(TopStatement *entry, const char *text, const Stat
     DirectiveKind kind = statement->directive.kind;
     bool is_single = kind <= DIRECTIVE_FINAL || kind == DIRECTIVE_CPS || kind == DIRECTIVE_BPM ||
                      kind == DIRECTIVE_QUANTIZE || kind == DIRECTIVE_END;
+    SourceSpan at = statement->at;
+    // A `!midi` line is known by what it joins, so that its range can be changed.
+    if (kind == DIRECTIVE_MIDI) {
+        const Side *places = &statement->directive.places;
+        SourceSpan target = places->count > 0 ? places->items->at : statement->value.at;
+        at.length = target.offset + target.length - at.offset;
+    }
     add_key(entry, directive_name(kind == DIRECTIVE_BPM ? DIRECTIVE_CPS : kind), text,
-            is_single ? NOWHERE : statement->at);
+            is_single ? NOWHERE : at);
     if (kind < DIRECTIVE_CPS && entry->role == OF_PIECE)
         entry->role = NET_SETTING;
 }

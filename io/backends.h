@@ -7,6 +7,8 @@
 #define OUTPUT_BACKENDS(X) X(osc) X(midi) X(dirt) X(sampler)
 // The first that can keep time does.
 #define CLOCK_BACKENDS(X) X(device) X(system)
+// Clocks that say where the beat is. The settings ask for one at most.
+#define LEADER_BACKENDS(X) X(link) X(midi)
 
 // What back ends are given while they open.
 typedef struct {
@@ -22,6 +24,10 @@ bool wants_built_in_kit(const Strings *folders);
 // NAME_output_open adds its output if the settings ask for it. False only on failure.
 #define DECLARE(name) bool name##_output_open(OutputContext *opening, Failure *failure);
 OUTPUT_BACKENDS(DECLARE)
+#undef DECLARE
+// NAME_leader_open does the same with outputs_set_leader.
+#define DECLARE(name) bool name##_leader_open(OutputContext *opening, Failure *failure);
+LEADER_BACKENDS(DECLARE)
 #undef DECLARE
 // NAME_clock_open returns a new clock, or NULL to leave it to the next.
 #define DECLARE(name) Clock *name##_clock_open(const OutputContext *opening);

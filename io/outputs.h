@@ -5,14 +5,19 @@
 
 typedef struct {
     bool sampler;
-    const char *device; // these three are as in DeviceSettings
+    const char *device; // these four are as in DeviceSettings
     double buffer;
+    size_t channels;
     bool tapped;
-    const char *dirt; // an address, "" for the default, or NULL for no SuperDirt
-    const char *osc;  // where voices with an `osc` control go; NULL for where SuperDirt is
-    double latency;   // seconds by which OSC is sent ahead; until then it can be taken back
-    const char *midi; // a port as for midi_port_open, or NULL
+    const char *dirt;       // an address, "" for the default, or NULL for no SuperDirt
+    const char *osc;        // where voices with an `osc` control go; NULL for where SuperDirt is
+    double latency;         // seconds by which OSC is sent ahead; until then it can be taken back
+    VEC(const char *) midi; // ports, as for midi_port_open
     bool midi_clock;
+    const char *midi_sync; // the port whose clock leads, or NULL
+    bool link;
+    double cps; // for a Link session that has no tempo yet
+    Offsets offsets;
 } OutputSettings;
 
 // `folders` are the piece's sample folders. Free it with outputs_close. NULL on failure.

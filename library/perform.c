@@ -17,7 +17,7 @@ static bool start(PetrichorPerformance *performance, const PetrichorPiece *piece
     if (rate < RATE_MIN || rate > RATE_MAX)
         return message_error(messages, "the rate must be from %d to %d", RATE_MIN, RATE_MAX);
     Failure failure = {0};
-    performance->stream = stream_new(rate, true, false);
+    performance->stream = stream_new(rate, 2, true, false);
     performance->outputs = outputs_for_stream(performance->stream, rate, &sound_file_decoder,
                                               &piece->source.sample_folders, &failure);
     if (!performance->outputs)

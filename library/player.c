@@ -4,6 +4,7 @@
 #include "live/background_check.h"
 #include "live/queue.h"
 #include "live/request.h"
+#include "live/sync/follower.h"
 #include "system/clock.h"
 #include "system/path.h"
 #include "system/platform.h"
@@ -82,10 +83,15 @@ Player *player_open(PlayerSettings settings) {
     player->log_folder = settings.log_path ? path_folder(settings.log_path) : NULL;
     player->log = (SetLog){
         .folder = player->log_folder, .recording = settings.recording_path, .locate = locate};
+    const Stream *stream = outputs_stream(settings.outputs);
+    player->log.channels = stream ? stream_channels(stream) : 2;
     const TempoMap *tempo = &player->scheduler.transport.tempo;
     if (settings.logged)
         set_log_begin(&player->log, &settings.version->source, settings.options, tempo->rate,
                       tempo->anchor.frame, settings.end);
+    // The scheduler has waited, and this puts that in the log.
+    if (outputs_leader(settings.outputs))
+        player_request(player, (const char *[]){"pause"}, 1, NULL, NULL);
     return player;
 }
 
@@ -215,6 +221,34 @@ bool player_request(Player *player, const char *const *words, size_t count, cons
 
 void player_attend(Player *player) {
     scheduler_attend(&player->scheduler);
+}
+
+// False if the set needed no command.
+static bool follow_leader(Player *player, BeatFollower *follower) {
+    PlayPosition position = scheduler_position(&player->scheduler);
+    pthread_mutex_lock(&player->scheduler_mutex);
+    double origin = outputs_time_of(player->scheduler.outputs, follower->leader->backend->offset,
+                                    (FrameTime){0});
+    pthread_mutex_unlock(&player->scheduler_mutex);
+    Strings words = {0};
+    Text messages = {0};
+    follower_step(follower, &position, origin, monotonic_seconds(), &words, &messages);
+    if (messages.count > 0)
+        player_tell(player, messages.items, false);
+    bool asked = words.count > 0 && !player->closing &&
+                 player_request(player, (const char *const *)words.items, words.count, NULL, NULL);
+    strings_free(&words);
+    VEC_FREE(messages);
+    return asked;
+}
+
+void player_serve_leader(Player *player) {
+    // A start takes a seek, a tempo and a resume, with no wait between them.
+    enum { COMMANDS_AT_ONCE_MAX = 4 };
+    BeatFollower follower = {.leader = outputs_leader(player->scheduler.outputs)};
+    for (; follower.leader && !player->closing; sleep_seconds(FOLLOWER_TICK_SECONDS))
+        for (int i = 0; i < COMMANDS_AT_ONCE_MAX && follow_leader(player, &follower); i++)
+            continue;
 }
 
 Version *player_version(Player *player) {

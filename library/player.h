@@ -34,6 +34,8 @@ bool player_check(Player *player);
 // Each does one of those two over and over, as a thread's whole job, until the player is closing.
 void player_serve_queue(Player *player);
 void player_serve_checks(Player *player);
+// Keeps the set in time with the outputs' leader, if they have one, until the player is closing.
+void player_serve_leader(Player *player);
 // Starts to fade out.
 void player_stop(Player *player);
 // True once the set is finishing; threads that serve it should then return.

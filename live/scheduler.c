@@ -9,6 +9,8 @@
 #define LEAD_SECONDS 0.2
 #define LOAD_AHEAD_SECONDS 2.0
 #define FADE_SECONDS 0.25
+// A start that has to be in phase with a leader comes this late, so that it can still be moved.
+#define PHASING_SECONDS 0.06
 #define LATE_REPORT_SECONDS 5.0
 
 static void enter(const Scheduler *scheduler) {
@@ -134,6 +136,7 @@ void scheduler_open(Scheduler *scheduler, Outputs *outputs, Version *version, Ra
     load_sounds(scheduler, frames_in(scheduler, ONSET_EARLY_SECONDS_MAX),
                 scheduler->waits_for_sounds);
     transport->tempo.anchor.frame = soon(scheduler);
+    transport->paused = outputs_leader(outputs);
     schedule(scheduler);
     outputs_commit(outputs);
 }
@@ -198,6 +201,25 @@ void scheduler_attend(Scheduler *scheduler) {
     leave(scheduler);
 }
 
+Offsets scheduler_offsets(Scheduler *scheduler) {
+    enter(scheduler);
+    Offsets offsets = *outputs_offsets(scheduler->outputs);
+    leave(scheduler);
+    return offsets;
+}
+
+void scheduler_set_offsets(Scheduler *scheduler, Offsets offsets) {
+    enter(scheduler);
+    *outputs_offsets(scheduler->outputs) = offsets;
+    leave(scheduler);
+}
+
+// Taking back goes by frames, which cannot tell the notes on either side of a nudge forward apart.
+static int64_t first_changeable(const Scheduler *scheduler) {
+    int64_t earliest = outputs_earliest(scheduler->outputs);
+    return MAX_OF(earliest, scheduler->overlap_until);
+}
+
 void scheduler_stop(Scheduler *scheduler) {
     enter(scheduler);
     if (scheduler->phase == PLAY_RUNNING) {
@@ -228,7 +250,7 @@ PlayPosition scheduler_position(Scheduler *scheduler) {
                              transport->floor,
                              transport->paused,
                              outputs_now(scheduler->outputs),
-                             outputs_earliest(scheduler->outputs),
+                             first_changeable(scheduler),
                              outputs_status(scheduler->outputs),
                              scheduler->fade_from,
                              scheduler->fade_frames,
@@ -284,6 +306,8 @@ static void take(Scheduler *scheduler, TransportChange *change, int64_t frame) {
              new_performance && &change->next.version->source != transport_source(transport);
     transport_take(transport, change, frame);
     scheduler->changed_at = frame;
+    if (change->nudge < 0)
+        scheduler->overlap_until = frame;
     scheduler->pulsed_until = transport->floor;
     if (new_performance)
         follow_with_loader(scheduler);
@@ -299,11 +323,15 @@ static void take(Scheduler *scheduler, TransportChange *change, int64_t frame) {
 OfferAnswer scheduler_offer(Scheduler *scheduler, TransportChange *change, int64_t *frame) {
     const Transport *transport = &scheduler->transport;
     enter(scheduler);
-    int64_t next = soon(scheduler);
+    const Leader *leader = outputs_leader(scheduler->outputs);
+    int64_t next = MAX_OF(soon(scheduler), scheduler->overlap_until + 1);
+    if (leader && leader->backend->starts_in_phase && !change->paused)
+        next += frames_in(scheduler, PHASING_SECONDS);
     *frame = transport->paused ? MAX_OF(next, scheduler->changed_at)
                                : tempo_time_of(&transport->tempo, change->at).frame;
-    bool late =
-        *frame <= outputs_earliest(scheduler->outputs) || rat_less(change->at, transport->floor);
+    int64_t forward = change->nudge < 0 ? frames_in(scheduler, -change->nudge) + 1 : 0;
+    bool late = *frame - forward <= outputs_earliest(scheduler->outputs) ||
+                *frame <= scheduler->overlap_until || rat_less(change->at, transport->floor);
     OfferAnswer answer = scheduler->phase != PLAY_RUNNING ? OFFER_REFUSED
                          : late                           ? OFFER_LATE
                                                           : OFFER_TAKEN;

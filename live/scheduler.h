@@ -30,7 +30,8 @@ typedef struct {
     Transport transport;
     Sequencer loading; // runs further ahead, so that sounds are ready for their first note
     Rat pulsed_until;
-    int64_t changed_at;                  // the frame of the last change
+    int64_t changed_at;    // the frame of the last change
+    int64_t overlap_until; // notes from before the last nudge forward sound up to this frame
     int64_t late_told, late_quiet_until; // how many late notes have been reported, and a frame
     KeySet voice_names, said;
     int64_t fade_from, fade_frames; // once it has been told to stop
@@ -38,7 +39,8 @@ typedef struct {
 } Scheduler;
 
 // Loads the first sounds, chooses the frame of cycle 0, and hands over the first notes. `end` may
-// be invalid. The scheduler must stay where it is.
+// be invalid. If the outputs have a leader it starts paused, and the host must then give the
+// session a `pause`. The scheduler must stay where it is.
 void scheduler_open(Scheduler *scheduler, Outputs *outputs, Version *version, Rat end,
                     HostLock lock);
 void scheduler_close(Scheduler *scheduler);
@@ -46,6 +48,8 @@ void scheduler_close(Scheduler *scheduler);
 PlayPhase scheduler_tick(Scheduler *scheduler);
 // Notes that there is a performer, who has edited or poked the set or has an editor or page on it.
 void scheduler_attend(Scheduler *scheduler);
+Offsets scheduler_offsets(Scheduler *scheduler);
+void scheduler_set_offsets(Scheduler *scheduler, Offsets offsets);
 // Starts to fade out, if it is still running.
 void scheduler_stop(Scheduler *scheduler);
 // Returns the warnings since the last call, which the caller frees, and appends all else to `news`.

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const char *folder;    // that it is kept in, absolute and ending with a slash; or NULL
     const char *recording; // the sound file beside it, or NULL
+    size_t channels;       // of the sampler's sound
     // Gives the way from that folder to a path, or with no folder the absolute path. It is freed.
     char *(*locate)(const char *folder, const char *path);
     Text lines;  // those that the host has not taken yet
@@ -42,6 +43,7 @@ typedef struct {
     char *path;   // the source's
     char *folder; // that the log was written in, and that its relative paths start from; or NULL
     int64_t rate, start;
+    size_t channels;
     Rat end;
     VEC(LoggedCommand) commands;
     SoundJournal sounds;

@@ -1,6 +1,7 @@
 // Reads every version of the log that has been released.
 #include "live/set_log.h"
 
+#include "audio/mix/mixer.h"
 #include "live/command_parser.h"
 #include "live/render/score.h"
 
@@ -51,7 +52,11 @@ static bool read_header(LoggedSet *set, json_t *line) {
         if (!read_option(&set->options, pair))
             return false;
     }
-    return rate >= RATE_MIN && rate <= RATE_MAX && start >= 0 && start < frames_most;
+    const json_t *given = json_object_get(line, "channels");
+    json_int_t channels = given ? json_integer_value(given) : 2;
+    set->channels = (size_t)channels;
+    return channels >= 2 && channels <= CHANNELS_MAX && channels % 2 == 0 && rate >= RATE_MIN &&
+           rate <= RATE_MAX && start >= 0 && start < frames_most;
 }
 
 static bool read_command(LoggedSet *set, json_t *line, Text *messages) {

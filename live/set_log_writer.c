@@ -45,13 +45,15 @@ void set_log_begin(SetLog *log, const Source *source, const SourceOptions *optio
                               json_pack("[ss]", "--seed", rat_text(rat_int(options->seed)).text));
     VEC_EACH (folder, options->sample_folders)
         json_array_append_new(pairs, json_pack("[so]", "--samples", located(log, *folder)));
-    write_line(log, json_pack("{si so? sI sI ss? so* so? so ss%}", "petrichor_set", SET_LOG_VERSION,
-                              "recording", log->recording ? name_of(log->recording) : NULL, "rate",
-                              (json_int_t)rate, "start", (json_int_t)start, "end",
-                              rat_valid(end) ? rat_text(end).text : NULL, "folder",
-                              log->folder ? json_string(log->folder) : NULL, "path",
-                              source->path ? located(log, source->path) : NULL, "options", pairs,
-                              "text", text_string(&source->text), source->text.count));
+    write_line(
+        log, json_pack("{si so? sI so* sI ss? so* so? so ss%}", "petrichor_set", SET_LOG_VERSION,
+                       "recording", log->recording ? name_of(log->recording) : NULL, "rate",
+                       (json_int_t)rate, "channels",
+                       log->channels > 2 ? json_integer((json_int_t)log->channels) : NULL, "start",
+                       (json_int_t)start, "end", rat_valid(end) ? rat_text(end).text : NULL,
+                       "folder", log->folder ? json_string(log->folder) : NULL, "path",
+                       source->path ? located(log, source->path) : NULL, "options", pairs, "text",
+                       text_string(&source->text), source->text.count));
 }
 
 void set_log_add(SetLog *log, const LiveCommand *command, Rat at, int64_t frame) {

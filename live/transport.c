@@ -216,7 +216,8 @@ static void take_tempo(Transport *transport, const TransportChange *change, int6
     bool jumps = rat_valid(change->seek_to);
     if (transport->paused || (jumps && !change->starts_song))
         time = (FrameTime){frame, 0};
-    if (jumps || transport->paused || tempo->steps)
+    time = frame_time_after(time, change->nudge * (double)tempo->rate);
+    if (jumps || transport->paused || tempo->steps || change->nudge != 0)
         *tempo = tempo_moved(tempo, change->at, transport->floor, time);
     if (change->retimes && !(tempo_is_steady(tempo) && rat_equal(change->cps, tempo->cps)))
         *tempo = tempo_ramped(tempo, transport->floor, change->cps, change->cycles);

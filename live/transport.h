@@ -4,6 +4,9 @@
 #include "audio/schedule/tempo.h"
 #include "live/deck.h"
 
+// What is brought forward sounds together with what came before it, so that is kept short.
+enum { NUDGE_EARLIER_MILLISECONDS_MAX = 100, NUDGE_LATER_MILLISECONDS_MAX = 20000 };
+
 // How a set goes on from cycle `at`.
 typedef struct {
     Rat at;
@@ -17,6 +20,7 @@ typedef struct {
     bool retimes, follows_tempo;
     Rat seek_to;      // invalid unless it jumps
     bool starts_song; // it jumps to 0, and the last song fades out over `cycles`
+    double nudge;     // seconds by which all from here on is later
     bool paused, hushes;
     float knobs[KNOB_COUNT];
 } TransportChange;

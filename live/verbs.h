@@ -40,10 +40,14 @@
     X("hush", "", "silence everything until the next edit or unmute", verb_hush, 0, 0) \
     X("cps", "X", "change the tempo, in cycles a second", verb_tempo, VERB_RAMPS, 1) \
     X("bpm", "X", "change the tempo, in beats a minute", verb_tempo, VERB_RAMPS, 240) \
+    X("nudge", "MS", "move the beat later by so many milliseconds, or earlier", \
+      verb_nudge, VERB_AT_ONCE, 0) \
     X("seek", "CYCLE", "jump to where the untouched piece is at that cycle", verb_seek, 0, 0) \
     X("pause", "", "stop the clock", verb_pause, 0, true) \
     X("resume", "", "start it again", verb_pause, VERB_AT_ONCE, false) \
     X("knob", "N VALUE", "set cc(N) to a value from 0 to 1", verb_knob, 0, 0) \
+    X("offset", "[OUTPUT=MS...]", "make one output later than the rest, or show the offsets", \
+      verb_offset, VERB_UNLOGGED, 0) \
     X("status", "", "show the cycle, tempo, voices and markings", verb_status, VERB_UNLOGGED, 0) \
     X("watch", "", "print a JSON line for each step and firing as it sounds", \
       verb_watch, VERB_UNLOGGED, 0) \

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -57,14 +58,14 @@ static struct timespec time_after(struct timespec start, double seconds) {
 #ifdef __APPLE__
 
 #include <crt_externs.h>
-#include <limits.h>
 #include <mach-o/dyld.h>
 
-static int spawn_alone(pid_t *process, posix_spawn_file_actions_t *actions,
+static bool own_path(char path[PATH_MAX]) {
+    return _NSGetExecutablePath(path, &(uint32_t){PATH_MAX}) == 0;
+}
+
+static int spawn_alone(const char *path, pid_t *process, posix_spawn_file_actions_t *actions,
                        posix_spawnattr_t *attributes, char *const *words) {
-    char path[PATH_MAX];
-    if (_NSGetExecutablePath(path, &(uint32_t){sizeof path}) != 0)
-        return ENAMETOOLONG;
     posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_CLOEXEC_DEFAULT);
     return posix_spawn(process, path, actions, attributes, words, *_NSGetEnviron());
 }
@@ -97,11 +98,15 @@ void condition_wait(pthread_cond_t *condition, pthread_mutex_t *lock, double sec
 #else
 
 // That path leads to the running program even after an upgrade has replaced its file.
-static int spawn_alone(pid_t *process, posix_spawn_file_actions_t *actions,
+static bool own_path(char path[PATH_MAX]) {
+    return snprintf(path, PATH_MAX, "/proc/self/exe") > 0;
+}
+
+static int spawn_alone(const char *path, pid_t *process, posix_spawn_file_actions_t *actions,
                        posix_spawnattr_t *attributes, char *const *words) {
     posix_spawn_file_actions_addclosefrom_np(actions, STDERR_FILENO + 1);
     posix_spawnattr_setflags(attributes, POSIX_SPAWN_SETSIGMASK);
-    return posix_spawn(process, "/proc/self/exe", actions, attributes, words, environ);
+    return posix_spawn(process, path, actions, attributes, words, environ);
 }
 
 struct timespec file_changed_at(const struct stat *file) {
@@ -137,7 +142,7 @@ void condition_wait(pthread_cond_t *condition, pthread_mutex_t *lock, double sec
 
 #endif
 
-int spawn_self(const char *const *words, int channel, pid_t *process) {
+static int spawn(const char *path, const char *const *words, int channel, pid_t *process) {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     sigset_t none;
@@ -148,8 +153,23 @@ int spawn_self(const char *const *words, int channel, pid_t *process) {
     posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, channel, STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    int error = spawn_alone(process, &actions, &attributes, (char *const *)words);
+    int error = spawn_alone(path, process, &actions, &attributes, (char *const *)words);
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return error;
+}
+
+int spawn_self(const char *const *words, int channel, pid_t *process) {
+    char path[PATH_MAX];
+    return own_path(path) ? spawn(path, words, channel, process) : ENAMETOOLONG;
+}
+
+int spawn_beside(const char *name, int channel, pid_t *process) {
+    char own[PATH_MAX], real[PATH_MAX], path[PATH_MAX];
+    if (!own_path(own) || !realpath(own, real))
+        return ENOENT;
+    int folder = (int)(strrchr(real, '/') - real);
+    if (snprintf(path, sizeof path, "%.*s/%s", folder, real, name) >= PATH_MAX)
+        return ENAMETOOLONG;
+    return spawn(path, (const char *[]){name, NULL}, channel, process);
 }

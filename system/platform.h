@@ -25,6 +25,8 @@ bool nameless_link(int descriptor, const char *path);
 // Starts this program again with `channel` as its input and output, and none of our other files.
 // `words` ends with NULL. Returns 0 or an errno.
 int spawn_self(const char *const *words, int channel, pid_t *process);
+// The same for another program, which is in the same folder as this one.
+int spawn_beside(const char *name, int channel, pid_t *process);
 
 // A condition variable whose waits a step of the wall clock cannot stretch.
 void condition_init(pthread_cond_t *condition);

@@ -24,8 +24,11 @@ static bool start(Subprocess *subprocess) {
     } else {
         subprocess->socket = ends[0];
         fcntl(ends[0], F_SETFL, O_NONBLOCK);
-        error = spawn_self((const char *[]){"petrichor", SUBPROCESS_WORD, subprocess->name, NULL},
-                           ends[1], &subprocess->process);
+        error =
+            subprocess->is_program
+                ? spawn_beside(subprocess->name, ends[1], &subprocess->process)
+                : spawn_self((const char *[]){"petrichor", SUBPROCESS_WORD, subprocess->name, NULL},
+                             ends[1], &subprocess->process);
         close(ends[1]);
         if (error != 0)
             close(ends[0]);

@@ -15,6 +15,7 @@ typedef struct {
     const char *name;
     double seconds; // for all its questions together
     const atomic_bool *cancel;
+    bool is_program; // `name` is another program, in the same folder as this one
     pid_t process;
     int socket;
     double deadline;

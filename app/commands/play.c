@@ -1,3 +1,4 @@
+#include "app/channels_option.h"
 #include "app/live/recorder.h"
 #include "app/live/services.h"
 #include "app/live/socket.h"
@@ -22,6 +23,20 @@ typedef struct {
     Recorder recorder;
 } Set;
 
+static bool read_peers(OutputSettings *settings, const Arguments *arguments) {
+    VEC_EACH (given, arguments->options) {
+        if (strcmp(given->option->name, "--midi") == 0)
+            VEC_PUSH(settings->midi, given->value);
+        if (strcmp(given->option->name, "--offset") == 0 &&
+            !offsets_set(&settings->offsets, given->value, arguments->messages))
+            return false;
+    }
+    if (settings->link && settings->midi_sync)
+        return refuse("a set can follow one clock: give --link or --midi-sync, not both");
+    return !settings->midi_clock || settings->midi.count > 0 ||
+           refuse("--midi-clock needs a port: add --midi PORT");
+}
+
 static bool read_settings(Set *set) {
     const Arguments *arguments = set->arguments;
     OutputSettings *settings = &set->settings;
@@ -30,12 +45,14 @@ static bool read_settings(Set *set) {
                                  .tapped = set->record_path && !is_set_log(set->record_path),
                                  .dirt = argument(arguments, "--dirt"),
                                  .osc = argument(arguments, "--osc"),
-                                 .midi = argument(arguments, "--midi"),
+                                 .midi_sync = argument(arguments, "--midi-sync"),
+                                 .link = argument(arguments, "--link"),
                                  .midi_clock = argument(arguments, "--midi-clock")};
     settings->sampler = !settings->dirt || settings->device || argument(arguments, "--sampler");
     Rat latency = {1, 10}, buffer = RAT_ZERO;
     if (!argument_positive(arguments, "--latency", &latency) ||
         !argument_positive(arguments, "--buffer", &buffer) ||
+        !read_channels(arguments, &settings->channels) ||
         !argument_positive(arguments, "--cycles", &set->end))
         return false;
     settings->latency = rat_to_double(latency);
@@ -49,10 +66,12 @@ static bool read_settings(Set *set) {
     if (settings->tapped && !settings->sampler)
         return refuse("SuperDirt's sound cannot be recorded here: add --sampler, or keep just the "
                       "log with --record SET.log");
+    if (settings->channels > 0 && !settings->sampler)
+        return refuse(
+            "--channels is for the sampler; SuperDirt's outputs are set in SuperCollider");
     if (set->record_path && argument(arguments, "--trace"))
         return refuse("a witness cannot be recorded; `render --trace` writes it to a file");
-    return !settings->midi_clock || settings->midi ||
-           refuse("--midi-clock needs a port: add --midi PORT");
+    return read_peers(settings, arguments);
 }
 
 static bool perform(Set *set) {
@@ -83,6 +102,7 @@ static bool perform(Set *set) {
 
 static bool perform_on_outputs(Set *set) {
     Failure failure = {0};
+    set->settings.cps = rat_to_double(set->version->source.piece->cps);
     set->outputs = outputs_open(&set->settings, &set->version->source.sample_folders, &failure);
     if (!set->outputs)
         return refuse("%s", failure.message);
@@ -99,8 +119,10 @@ static bool perform_on_outputs(Set *set) {
 static ExitStatus run_play(const Arguments *arguments) {
     Set set = {.arguments = arguments};
     Source source;
-    if (!read_settings(&set) || !source_open(&source, arguments))
+    if (!read_settings(&set) || !source_open(&source, arguments)) {
+        VEC_FREE(set.settings.midi);
         return EXIT_BAD_INPUT;
+    }
     bool fine = witness_install(&source, arguments) && source_options_read(&set.options, arguments);
     set.version = version_from(&source);
     if (fine) {
@@ -112,6 +134,7 @@ static ExitStatus run_play(const Arguments *arguments) {
         services_close(&set.services);
     }
     version_release(set.version);
+    VEC_FREE(set.settings.midi);
     source_options_free(&set.options);
     return fine ? EXIT_FINE : EXIT_BAD_INPUT;
 }
@@ -127,13 +150,17 @@ const Command play_command = {
             {"--device", "NAME", "the sound device, by its number or part of its name"},
             {"--buffer", "SECONDS",
              "sound held ready for the device; raise it if it crackles (0.1)"},
+            CHANNELS_OPTION,
             {"--dirt", "[HOST:PORT]", "play through SuperDirt instead (127.0.0.1:57120)"},
             {"--sampler", NULL, "with --dirt, play through the sampler as well"},
             {"--latency", "SECONDS", "how far ahead of their time events are sent (0.1)"},
             {"--osc", "HOST:PORT", "where voices with an `osc` address go"},
-            {"--midi", "PORT", "the MIDI output for voices that ask for one"},
+            {"--midi", "PORT", "a MIDI output for voices that ask for one; may be repeated"},
             {"--midi-clock", NULL, "send MIDI clock there too"},
             {"--midi-in", "PORT", "keys poke the `!input` places, and knobs are cc(n)"},
+            {"--midi-sync", "PORT", "follow the MIDI clock that comes in there"},
+            {"--link", NULL, "share tempo, bar, start and stop by Ableton Link, on the network"},
+            {"--offset", "OUTPUT=MS", "make sampler, dirt, osc, midi, link or midi-sync later"},
             {"--listen", "PORT", "take pokes as OSC on 127.0.0.1"},
             {"--record", "OUT.wav", "record the sound, and OUT.log for `render` to play again"},
             WEB_OPTION,

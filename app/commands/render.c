@@ -1,3 +1,4 @@
+#include "app/channels_option.h"
 #include "app/live/set_render.h"
 #include "app/output.h"
 #include "app/progress.h"
@@ -37,8 +38,8 @@ static bool read_format(const Arguments *arguments, RenderSettings *settings) {
 }
 
 static bool suits_midi(const Arguments *arguments) {
-    const char *sound_options[] = {"--stems",      "--rate", "--format",
-                                   "--no-limiter", "--lufs", "--no-meter"};
+    const char *sound_options[] = {"--stems", "--rate",     "--format",  "--no-limiter",
+                                   "--lufs",  "--no-meter", "--channels"};
     for (size_t i = 0; i < COUNT_OF(sound_options); i++)
         if (argument(arguments, sound_options[i]))
             return refuse("%s is for sound files, not MIDI", sound_options[i]);
@@ -69,6 +70,7 @@ static bool read_settings(const Arguments *arguments, RenderSettings *settings) 
     int64_t threads = processor_count();
     if (!argument_integer(arguments, "--rate", RATE_MIN, RATE_MAX, &settings->format.rate) ||
         !argument_integer(arguments, "--threads", 1, THREADS_MAX, &threads) ||
+        !read_channels(arguments, &settings->format.channels) ||
         !read_loudness(arguments, settings))
         return false;
     settings->threads = (size_t)threads;
@@ -151,6 +153,7 @@ const Command render_command = {
             {"--rate", "HZ", "frames a second (48000)"},
             {"--format", "16|24|float", "the size of each value (24); 16 is dithered"},
             {"--stems", NULL, "also write each voice by itself, as OUT.VOICE.wav"},
+            CHANNELS_OPTION,
             {"--loop", NULL, "make a seamless loop, with the tails ringing over its start"},
             {"--lufs", "L", "make it this loud, such as -14, with its true peak under -1 dBTP"},
             {"--substitute", NULL, "render a set's log even if its samples have changed"},

@@ -38,7 +38,8 @@ bool recorder_open(Recorder *recorder, const char *path, Stream *stream, int64_t
     name_take(recorder);
     const char *take = recorder->path.items;
     Failure failure = {0};
-    SoundFormat format = {.depth = DEPTH_24, .rate = rate};
+    SoundFormat format = {
+        .depth = DEPTH_24, .rate = rate, .channels = stream ? stream_channels(stream) : 0};
     Text messages = {0};
     bool opened = (!stream || (audio_format_for_path(take, &format, &messages) &&
                                audio_file_open(&recorder->audio, take, format, &messages))) &&
@@ -71,7 +72,7 @@ static void make_way(Recorder *recorder, Text *said) {
 
 // After a failure it goes on emptying the tap, and the music goes on.
 static void write_sound(Recorder *recorder) {
-    float block[2 * WRITTEN_AT_ONCE];
+    float block[CHANNELS_MAX * WRITTEN_AT_ONCE];
     Text complaint = {0};
     for (size_t count; (count = stream_read_tap(recorder->stream, block, WRITTEN_AT_ONCE)) > 0;) {
         recorder->frames += (int64_t)count;

@@ -2,7 +2,6 @@
 
 #include "app/terminal.h"
 #include "live/command_parser.h"
-#include "system/clock.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
@@ -115,44 +114,4 @@ void serve_osc(Player *player, int descriptor) {
             osc_dispatch(player, packet, (size_t)size);
     }
     free(packet);
-}
-
-// Channel 0 plays the first `!input` place, channel 1 the second, and so on round.
-static void strike(Player *player, MidiInput key) {
-    Version *version = player_version(player);
-    VEC(const char *) names = {0};
-    VEC_EACH (net, version->source.piece->nets)
-        for (uint32_t p = 0; p < (*net)->place_count; p++)
-            if ((*net)->places[p].input)
-                VEC_APPEND(names, ((const char *[]){(*net)->name, (*net)->places[p].name}), 2);
-    if (names.count > 0) {
-        const char **chosen = names.items + 2 * (size_t)key.channel % names.count;
-        player_request(player,
-                       (const char *[]){"inject", chosen[1], rat_text(rat_int(key.number)).text,
-                                        "--net", chosen[0]},
-                       5, NULL, NULL);
-    }
-    VEC_FREE(names);
-    version_release(version);
-}
-
-void serve_midi(Player *player, MidiPort *port) {
-    const double pause_seconds = 0.001;
-    enum { FULL_TURN = 127 };
-    for (; !player_is_closing(player); sleep_seconds(pause_seconds)) {
-        // Of a knob's many messages since the last look, only the last matters.
-        Rat turned[KNOB_COUNT] = {0};
-        for (MidiInput input; midi_port_poll(port, &input);) {
-            if (input.gesture == MIDI_KEY_DOWN)
-                strike(player, input);
-            else if (input.gesture == MIDI_KNOB)
-                turned[input.number % KNOB_COUNT] = rat_make(input.value, FULL_TURN);
-        }
-        for (int knob = 0; knob < KNOB_COUNT; knob++)
-            if (rat_valid(turned[knob]))
-                player_request(player,
-                               (const char *[]){"knob", rat_text(rat_int(knob)).text,
-                                                rat_text(turned[knob]).text},
-                               3, NULL, NULL);
-    }
 }

@@ -3,6 +3,7 @@
 #include "app/command.h"
 #include "app/live/display.h"
 #include "app/live/file_watch.h"
+#include "app/live/midi_in.h"
 #include "app/live/remote.h"
 #include "app/live/socket.h"
 #include "app/live/socket_server.h"
@@ -31,6 +32,11 @@ static void *run_queue(void *services) {
 
 static void *run_checks(void *services) {
     player_serve_checks(((Services *)services)->player);
+    return NULL;
+}
+
+static void *run_leader(void *services) {
+    player_serve_leader(((Services *)services)->player);
     return NULL;
 }
 
@@ -69,6 +75,7 @@ void services_start(Services *services, Player *player, const Source *watched) {
     services->watched = watched;
     void *(*const jobs[])(void *) = {run_queue,
                                      run_checks,
+                                     run_leader,
                                      run_terminal,
                                      run_socket,
                                      watched ? run_watcher : NULL,

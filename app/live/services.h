@@ -1,5 +1,5 @@
 // The threads that serve a player: its queue of commands, the background check, the terminal, the
-// socket, the file watcher, OSC and MIDI.
+// socket, the file watcher, OSC, MIDI and the clock that it follows.
 #pragma once
 #include "app/command.h"
 #include "io/midi/port.h"

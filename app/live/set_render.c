@@ -65,6 +65,8 @@ ExitStatus render_set_log(const Arguments *arguments, const RenderSettings *aske
     } else if ((written = written && replay_open(&replay, &set, &finder, &messages))) {
         RenderSettings settings = *asked;
         settings.format.rate = set.rate;
+        if (settings.format.channels == 0)
+            settings.format.channels = set.channels;
         written = render_with_progress(&replay.sounds, &replay.score, settings, &messages);
         replay_close(&replay);
     }

@@ -66,8 +66,27 @@ static int velocity_of(const ControlSet *controls) {
     return data_byte(plain * gain * gain * sqrt(amp));
 }
 
+static unsigned messages_of(const ControlSet *controls) {
+    return (controls_have(controls, CONTROL_PROGNUM) ? SENDS_PROGRAM : 0U) |
+           (controls_have(controls, CONTROL_MIDIBEND) ? SENDS_BEND : 0U) |
+           (controls_have(controls, CONTROL_MIDITOUCH) ? SENDS_CHANNEL_PRESSURE : 0U) |
+           (controls_have(controls, CONTROL_POLYTOUCH) ? SENDS_KEY_PRESSURE : 0U);
+}
+
+static void add_messages(MidiEvent *event, const ControlSet *controls) {
+    double bend = control_value(controls, CONTROL_MIDIBEND);
+    event->sends = messages_of(controls);
+    event->program_change = data_byte(control_value(controls, CONTROL_PROGNUM));
+    event->bend = MIDI_BEND_CENTRE + (int)lround(bend * (MIDI_BEND_CENTRE - (bend > 0)));
+    event->channel_pressure = data_byte(127 * control_value(controls, CONTROL_MIDITOUCH));
+    event->key_pressure = data_byte(127 * control_value(controls, CONTROL_POLYTOUCH));
+    if (event->sends & SENDS_PROGRAM)
+        event->program = MIDI_NONE;
+}
+
 bool midi_is_addressed(const ControlSet *controls) {
     return controls_have(controls, CONTROL_MIDICHAN) || controls_have(controls, CONTROL_CCN) ||
+           controls_have(controls, CONTROL_MIDIPORT) || messages_of(controls) != 0 ||
            strcmp(controls_text(controls, CONTROL_S, ""), "midi") == 0;
 }
 
@@ -93,7 +112,10 @@ MidiEvent midi_event_from(const ControlSet *controls, double seconds, int channe
         event.controller = data_byte(controls_number(controls, CONTROL_CCN, 0));
         event.value = data_byte(controls_number(controls, CONTROL_CCV, 0));
     }
-    bool only_moves_controller = controls_have(controls, CONTROL_CCN) && drum == MIDI_NONE &&
+    add_messages(&event, controls);
+    bool sends_other =
+        controls_have(controls, CONTROL_CCN) || event.sends & ~(unsigned)SENDS_KEY_PRESSURE;
+    bool only_moves_controller = sends_other && drum == MIDI_NONE &&
                                  !controls_have_pitch(controls) &&
                                  !controls_have(controls, CONTROL_N);
     if (only_moves_controller || event.velocity == 0 || event.length == 0)

@@ -10,9 +10,35 @@ static void let_go(Keyboard *keyboard, int channel, int key) {
     send(keyboard, MIDI_NOTE_OFF | channel, key, usual_release_velocity);
 }
 
-void keyboard_start(Keyboard *keyboard, const MidiEvent *event, double time) {
+static void send_short(Keyboard *keyboard, int status, int value) {
+    keyboard->send(keyboard->context, (const uint8_t[]){(uint8_t)status, (uint8_t)value}, 2);
+}
+
+static void bend(Keyboard *keyboard, int channel, int value) {
+    send(keyboard, MIDI_PITCH_BEND | channel, value & 0x7F, value >> 7);
+    keyboard->channels[channel].is_bent = value != MIDI_BEND_CENTRE;
+}
+
+// Many instruments fall silent for a moment at a program change, so one is not repeated.
+static void set_channel(Keyboard *keyboard, const MidiEvent *event) {
+    int channel = event->channel, *program = &keyboard->channels[channel].program_from_1;
     if (event->controller != MIDI_NONE)
-        send(keyboard, MIDI_CONTROL_CHANGE | event->channel, event->controller, event->value);
+        send(keyboard, MIDI_CONTROL_CHANGE | channel, event->controller, event->value);
+    // A bank is chosen by controllers 0 and 32, and comes in only with the next program change.
+    if (event->controller == 0 || event->controller == 32)
+        *program = 0;
+    if (event->sends & SENDS_PROGRAM && *program != event->program_change + 1) {
+        *program = event->program_change + 1;
+        send_short(keyboard, MIDI_PROGRAM_CHANGE | channel, event->program_change);
+    }
+    if (event->sends & SENDS_BEND)
+        bend(keyboard, channel, event->bend);
+    if (event->sends & SENDS_CHANNEL_PRESSURE)
+        send_short(keyboard, MIDI_CHANNEL_PRESSURE | channel, event->channel_pressure);
+}
+
+void keyboard_start(Keyboard *keyboard, const MidiEvent *event, double time) {
+    set_channel(keyboard, event);
     if (event->key == MIDI_NONE)
         return;
     bool was_down = keyboard->keys[event->channel][event->key].notes++ > 0;
@@ -23,6 +49,8 @@ void keyboard_start(Keyboard *keyboard, const MidiEvent *event, double time) {
     if (was_down)
         let_go(keyboard, event->channel, event->key);
     send(keyboard, MIDI_NOTE_ON | event->channel, event->key, event->velocity);
+    if (event->sends & SENDS_KEY_PRESSURE)
+        send(keyboard, MIDI_KEY_PRESSURE | event->channel, event->key, event->key_pressure);
 }
 
 void keyboard_end(Keyboard *keyboard, const MidiEvent *event) {
@@ -37,5 +65,7 @@ void keyboard_release_all(Keyboard *keyboard) {
                 let_go(keyboard, channel, key);
             keyboard->keys[channel][key].notes = 0;
         }
+        if (keyboard->channels[channel].is_bent)
+            bend(keyboard, channel, MIDI_BEND_CENTRE);
     }
 }

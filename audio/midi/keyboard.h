@@ -11,10 +11,15 @@ typedef struct {
         uint32_t notes;
         double struck_at;
     } keys[MIDI_CHANNELS][MIDI_KEYS];
+    struct {
+        int program_from_1; // 0 until one has been sent
+        bool is_bent;
+    } channels[MIDI_CHANNELS];
 } Keyboard;
 
-// Sends the event's controller, then its note. Notes in unison at one `time` sound as one.
+// Sends the event's controller, program, bend and aftertouch, then its note. Notes in unison at one
+// `time` sound as one.
 void keyboard_start(Keyboard *keyboard, const MidiEvent *event, double time);
 void keyboard_end(Keyboard *keyboard, const MidiEvent *event);
-// Ends every note. keyboard_end must not follow for those.
+// Ends every note and bend. keyboard_end must not follow for those.
 void keyboard_release_all(Keyboard *keyboard);

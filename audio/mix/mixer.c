@@ -30,7 +30,8 @@ struct Mixer {
     Router router;
     Desk *desk;
     Orbits *orbits;
-    Limiter *limiter;
+    size_t pairs;
+    Limiter *limiters[ORBITS]; // for each pair, or none
 
     // The blocks being made, and their cues.
     size_t block_count;
@@ -39,7 +40,7 @@ struct Mixer {
     size_t due_count;
     size_t parts_done; // of the next block, by mixer_work_ahead
 
-    float (*made)[2];
+    float (*made)[2]; // each frame's pairs
     size_t made_count, pulled_count;
     size_t frames_to_skip;
 
@@ -63,9 +64,11 @@ Mixer *mixer_new(MixerSettings settings) {
             mask |= 1U << share;
         mixer->pools[thread] = note_pool_new(settings.kernels, settings.rate, settings.voice, mask);
     }
-    if (settings.limited) {
-        mixer->limiter = limiter_create(settings.rate);
-        mixer->frames_to_skip = limiter_latency(mixer->limiter);
+    assert(settings.channels % 2 == 0 && settings.channels <= CHANNELS_MAX);
+    mixer->pairs = MAX_OF(settings.channels / 2, 1);
+    for (size_t pair = 0; pair < mixer->pairs && settings.limited; pair++) {
+        mixer->limiters[pair] = limiter_create(settings.rate);
+        mixer->frames_to_skip = limiter_latency(mixer->limiters[pair]);
     }
     size_t lead = settings.lead_frames > 0 ? settings.lead_frames + mixer_reach(mixer) : 0;
     mixer->desk =
@@ -74,7 +77,7 @@ Mixer *mixer_new(MixerSettings settings) {
     mixer->orbits = orbits_new(settings.kernels, mixer->desk, settings.rate);
     size_t blocks = threads > 1 ? THREADED_BLOCKS : 1;
     mixer->shares = rows_allocate(blocks, sizeof *mixer->shares);
-    mixer->made = memory_zeroed(blocks * BLOCK_FRAMES, sizeof *mixer->made);
+    mixer->made = memory_zeroed(blocks * BLOCK_FRAMES * mixer->pairs, sizeof *mixer->made);
     return mixer;
 }
 
@@ -83,6 +86,7 @@ void mixer_prefault(Mixer *mixer) {
     assert(mixer->pool_count == 1);
     memory_prefault(mixer->queue.order, capacity * sizeof *mixer->queue.order);
     memory_prefault(mixer->due, capacity * sizeof(const Cue *));
+    memory_prefault(mixer->made, BLOCK_FRAMES * mixer->pairs * sizeof *mixer->made);
     memory_prefault(&mixer->router, sizeof mixer->router);
     for (Buses *share = *mixer->shares; share < *mixer->shares + SHARES; share++)
         memory_prefault(share,
@@ -110,8 +114,8 @@ void mixer_free(Mixer *mixer) {
     bus_repeater_free(&mixer->repeater);
     orbits_free(mixer->orbits);
     desk_free(mixer->desk);
-    if (mixer->limiter)
-        limiter_free(mixer->limiter);
+    for (size_t pair = 0; pair < mixer->pairs && mixer->settings.limited; pair++)
+        limiter_free(mixer->limiters[pair]);
     cue_queue_free(&mixer->queue);
     rows_free(mixer->shares);
     free(mixer->due);
@@ -197,10 +201,11 @@ static void fade_out(const Mixer *mixer, int64_t frame, Row out[2]) {
     }
 }
 
-static void interleave(float (*restrict frames)[2], const Row *restrict sides) {
+static inline void interleave(float (*restrict frames)[2], const Row *restrict sides,
+                              size_t pairs) {
     for (size_t n = 0; n < BLOCK_FRAMES; n++) {
-        frames[n][0] = sides[0].at[n];
-        frames[n][1] = sides[1].at[n];
+        frames[n * pairs][0] = sides[0].at[n];
+        frames[n * pairs][1] = sides[1].at[n];
     }
 }
 
@@ -221,16 +226,25 @@ static void finish_block(Mixer *mixer, size_t block) {
     int64_t frame = block_frame(mixer, block);
     if (mixer->repeater.period > 0)
         bus_repeater_process(&mixer->repeater, mixer->shares[block], frame);
-    Row out[2] = {0};
+    Row out[ORBITS][2];
+    memset(out, 0, mixer->pairs * sizeof *out);
     desk_run_voices(mixer->desk, mixer->shares[block], frame);
-    bool ringing = orbits_mix(mixer->orbits, mixer->shares[block], frame, out);
-    if (desk_run_master(mixer->desk, out) || ringing)
+    bool ringing = orbits_mix(mixer->orbits, mixer->shares[block], frame, out, mixer->pairs);
+    if (desk_run_master(mixer->desk, out[0]) || ringing)
         mixer->effects_end = frame + BLOCK_FRAMES;
-    if (mixer->fade_frames > 0)
-        fade_out(mixer, frame, out);
-    if (mixer->limiter)
-        limiter_process(mixer->limiter, (float *[]){out[0].at, out[1].at}, BLOCK_FRAMES);
-    interleave(mixer->made + block * BLOCK_FRAMES, out);
+    for (size_t pair = 0; pair < mixer->pairs; pair++) {
+        if (mixer->fade_frames > 0)
+            fade_out(mixer, frame, out[pair]);
+        if (mixer->limiters[pair])
+            limiter_process(mixer->limiters[pair], (float *[]){out[pair][0].at, out[pair][1].at},
+                            BLOCK_FRAMES);
+        // Apart, so that the usual case is vectorised.
+        if (mixer->pairs == 1)
+            interleave(mixer->made + block * BLOCK_FRAMES, out[0], 1);
+        else
+            interleave(mixer->made + block * BLOCK_FRAMES * mixer->pairs + pair, out[pair],
+                       mixer->pairs);
+    }
 }
 
 // Renders the next block's notes up to that part.
@@ -291,9 +305,10 @@ void mixer_pull(Mixer *mixer, float *frames, size_t count) {
         if (mixer->pulled_count == mixer->made_count)
             make_blocks(mixer);
         size_t given = MIN_OF(count, mixer->made_count - mixer->pulled_count);
-        memcpy(frames, mixer->made + mixer->pulled_count, given * sizeof *mixer->made);
+        memcpy(frames, mixer->made + mixer->pulled_count * mixer->pairs,
+               given * mixer->pairs * sizeof *mixer->made);
         mixer->pulled_count += given;
-        frames += 2 * given;
+        frames += 2 * mixer->pairs * given;
         count -= given;
     }
     denormals_restore(former);
@@ -301,7 +316,7 @@ void mixer_pull(Mixer *mixer, float *frames, size_t count) {
 
 size_t mixer_reach(const Mixer *mixer) {
     return (size_t)(mixer->pool_count > 1 ? THREADED_BLOCKS : 1) * BLOCK_FRAMES +
-           (mixer->limiter ? limiter_latency(mixer->limiter) : 0);
+           (mixer->limiters[0] ? limiter_latency(mixer->limiters[0]) : 0);
 }
 
 MixerStatus mixer_status(const Mixer *mixer) {

@@ -8,6 +8,8 @@
 
 typedef struct Mixer Mixer;
 
+enum { CHANNELS_MAX = 2 * ORBITS };
+
 typedef struct {
     double rate;
     const Kernels *kernels;
@@ -15,6 +17,9 @@ typedef struct {
     size_t cue_capacity;
     uint32_t voice; // EVERY_VOICE, or the one to be heard: the others still cut and duck it
     bool limited;
+    // Even; 0 is 2. Orbits take the pairs in turn. The master's effects are on the first pair, and
+    // each has a limiter of its own.
+    size_t channels;
     // If above 0, all that the notes play comes again every so many frames, ahead of the effects.
     // Pulling may then allocate.
     int64_t repeat_frames;
@@ -40,8 +45,8 @@ bool mixer_add(Mixer *mixer, const Cue *cue);
 // If the queue of cues is full, doubles it, up to `most`. This allocates.
 void mixer_make_room(Mixer *mixer, size_t most);
 
-// The next `count` frames, left and right interleaved. The first ever is the cues' frame 0: the
-// limiter's delay is made up for by working that far ahead.
+// The next `count` frames, with their channels interleaved. The first ever is the cues' frame 0:
+// the limiter's delay is made up for by working that far ahead.
 void mixer_pull(Mixer *mixer, float *frames, size_t count);
 // Makes as much of the next block as has been pulled of this one. A host that pulls less than a
 // block at a time calls it after each pull, so that each does a like share of the work. It takes

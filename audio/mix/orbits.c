@@ -94,9 +94,12 @@ static bool mix_orbit(Orbits *orbits, int index, Buses shares[SHARES], int64_t f
     return ringing;
 }
 
-bool orbits_mix(Orbits *orbits, Buses shares[SHARES], int64_t block_frame, Row out[2]) {
+bool orbits_mix(Orbits *orbits, Buses shares[SHARES], int64_t block_frame, Row (*out)[2],
+                size_t pairs) {
     bool ringing = false;
-    for (unsigned awake = orbits->awake; awake != 0; awake &= awake - 1)
-        ringing |= mix_orbit(orbits, __builtin_ctz(awake), shares, block_frame, out);
+    for (unsigned awake = orbits->awake; awake != 0; awake &= awake - 1) {
+        int orbit = __builtin_ctz(awake);
+        ringing |= mix_orbit(orbits, orbit, shares, block_frame, out[(size_t)orbit % pairs]);
+    }
     return ringing;
 }

@@ -13,5 +13,7 @@ void orbits_prefault(Orbits *orbits, const Note *note);
 
 // Hears a note that starts in the block at `block_frame`.
 void orbits_cue(Orbits *orbits, const Cue *cue, int64_t block_frame);
-// Adds that block of every orbit to `out`, and spoils `shares`. Returns whether an effect sounded.
-bool orbits_mix(Orbits *orbits, Buses shares[SHARES], int64_t block_frame, Row out[2]);
+// Adds that block of each orbit to one of the `pairs` in `out`, taking them in turn, and spoils
+// `shares`. Returns whether an effect sounded.
+bool orbits_mix(Orbits *orbits, Buses shares[SHARES], int64_t block_frame, Row (*out)[2],
+                size_t pairs);

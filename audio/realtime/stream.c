@@ -26,21 +26,26 @@ struct Stream {
     _Atomic int64_t notes, late, dropped, frames_not_tapped;
 };
 
-Stream *stream_new(double rate, bool limited, bool tapped) {
+Stream *stream_new(double rate, size_t channels, bool limited, bool tapped) {
     Stream *stream = NEW(Stream, 1);
     stream->mixer = mixer_new((MixerSettings){.rate = rate,
                                               .kernels = kernels_available(0),
                                               .threads = 1,
                                               .cue_capacity = WAITING_CUES + SPARE_CUES,
                                               .voice = EVERY_VOICE,
-                                              .limited = limited});
+                                              .limited = limited,
+                                              .channels = channels});
     ring_init(&stream->cues, sizeof(Cue), RING_CUES);
-    ring_init(&stream->tap, 2 * sizeof(float), tapped ? TAP_FRAMES : 1);
+    ring_init(&stream->tap, channels * sizeof(float), tapped ? TAP_FRAMES : 1);
     mixer_prefault(stream->mixer);
     memory_prefault(stream->tap.items, stream->tap.capacity * stream->tap.item_size);
     stream->tapped = tapped;
     stream->reach = (int64_t)mixer_reach(stream->mixer);
     return stream;
+}
+
+size_t stream_channels(const Stream *stream) {
+    return stream->tap.item_size / sizeof(float);
 }
 
 void stream_free(Stream *stream) {

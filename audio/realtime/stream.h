@@ -6,7 +6,8 @@
 typedef struct Stream Stream;
 
 // With `tapped`, every frame played can be read back, and must be within a few seconds.
-Stream *stream_new(double rate, bool limited, bool tapped);
+Stream *stream_new(double rate, size_t channels, bool limited, bool tapped);
+size_t stream_channels(const Stream *stream);
 void stream_free(Stream *stream);
 // Before any pull: the device may take this many frames in a rush of callbacks, as it fills its
 // buffer. Until the first cue, the safe frame allows for that, so that the opening note is not
@@ -24,7 +25,7 @@ void stream_pull(Stream *stream, float *frames, size_t count);
 // notes and glides are ever dropped, once seconds' worth are waiting, and they are counted.
 void stream_send(Stream *stream, const Cue *cue);
 void stream_commit(Stream *stream);
-// Returns how many interleaved stereo frames it gave. The first ever is frame 0.
+// Returns how many interleaved frames it gave. The first ever is frame 0.
 size_t stream_read_tap(Stream *stream, float *frames, size_t count);
 
 typedef struct {

@@ -1,5 +1,5 @@
 // What the lines that start with `!` do, but for `!check`.
-#include "dsl/assemble/draft.h"
+#include "dsl/assemble/midi_routes.h"
 
 enum { BPM_PER_CPS = 240 };
 
@@ -119,6 +119,10 @@ void run_directive(Loader *loader, Draft *draft, const Statement *statement) {
     case DIRECTIVE_FINAL:
     case DIRECTIVE_INPUT:
         request_places(loader, draft, statement);
+        break;
+    case DIRECTIVE_MIDI:
+        request_places(loader, draft, statement);
+        add_midi_route(loader, draft, statement);
         break;
     case DIRECTIVE_CPS:
     case DIRECTIVE_BPM:

@@ -3,9 +3,9 @@
 
 #include <strings.h>
 
-static const char *const DIRECTIVES[] = {"timing",  "grid",     "conflict", "seed",     "final",
-                                         "input",   "check",    "keep",     "cps",      "bpm",
-                                         "samples", "quantize", "end",      "soundfont"};
+static const char *const DIRECTIVES[] = {"timing", "grid",    "conflict", "seed", "final",
+                                         "input",  "midi",    "check",    "keep", "cps",
+                                         "bpm",    "samples", "quantize", "end",  "soundfont"};
 
 const char *directive_name(DirectiveKind kind) {
     return DIRECTIVES[kind];
@@ -15,8 +15,7 @@ static bool spells(const char *text, size_t length, const char *word) {
     return length == strlen(word) && strncasecmp(text, word, length) == 0;
 }
 
-// The index of the word that comes next, whatever its letter case.
-static int parse_choice(Parser *parser, const char *const *words, size_t count, const char *what) {
+int parse_choice(Parser *parser, const char *const *words, size_t count, const char *what) {
     const char *next = scan_peek(&parser->scanner);
     size_t length = joined_word_length(next);
     for (size_t i = 0; i < count; i++) {
@@ -97,6 +96,9 @@ static void parse_directive_operand(Parser *parser, Statement *statement) {
         break;
     case DIRECTIVE_INPUT:
         statement->directive.places = parse_plain_places(parser, false);
+        break;
+    case DIRECTIVE_MIDI:
+        parse_midi_line(parser, statement);
         break;
     case DIRECTIVE_CHECK:
     case DIRECTIVE_KEEP:

@@ -90,7 +90,12 @@ void parse_ring(Parser *parser, Statement *statement);
 void parse_sections(Parser *parser, Statement *statement);
 Side parse_side(Parser *parser);
 
+// midi_line.c
+void parse_midi_line(Parser *parser, Statement *statement);
+
 // directives.c
+// The index of the word that comes next, whatever its letter case.
+int parse_choice(Parser *parser, const char *const *words, size_t count, const char *what);
 void parse_directive(Parser *parser, Statement *statement);
 void parse_header(Parser *parser, Statement *statement);
 

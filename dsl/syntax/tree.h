@@ -2,6 +2,7 @@
 // parser's arena.
 #pragma once
 #include "engine/net/net.h"
+#include "engine/piece/midi_route.h"
 
 #define LIST(Type)                                                                                 \
     struct {                                                                                       \
@@ -146,6 +147,7 @@ typedef enum {
     DIRECTIVE_SEED,
     DIRECTIVE_FINAL,
     DIRECTIVE_INPUT,
+    DIRECTIVE_MIDI,
     DIRECTIVE_CHECK,
     DIRECTIVE_KEEP,
     DIRECTIVE_CPS, // from here on, they are about the whole piece
@@ -183,6 +185,12 @@ typedef enum {
     STATEMENT_JOIN,
 } StatementKind;
 
+// Each number is NULL if it is not given.
+typedef struct {
+    MidiRoute route; // its source and fields
+    const Syntax *first, *last, *channel, *least, *most, *step;
+} MidiLine;
+
 struct Statement {
     StatementKind kind;
     SourceSpan at;
@@ -194,6 +202,7 @@ struct Statement {
             DirectiveKind kind;
             int choice; // a Timing or a Conflict; for a check, whether it is under `orders`
             Side places;
+            const MidiLine *midi;
         } directive;
         LIST(TokenGroup) tokens;
         struct {

@@ -341,4 +341,15 @@ CONTROL(COMPRESSORRELEASE, ("compressorRelease"), NUMBER, 0.05, 0, 10, DESK,
 CONTROL(SIDECHAIN, ("sidechain"), TEXT, 0, 0, 0, DESK,
         "The voice that the compressor listens to.",
         "s(\"bd sd\").sidechain('main')")
+CONTROL(MIDIPORT, ("midiport"), TEXT, 0, 0, 0, MIDI,
+        "Which `--midi` port it goes to: its place among them, from '0', or part of its name.",
+        "s(\"bd sd\").midiport('minilogue')")
+CONTROL(PROGNUM, ("progNum"), INTEGER, 0, 0, 127, DIRT | MIDI,
+        "A MIDI program change, from 0 to 127.", "s(\"bd sd\").progNum(\"<4 11>\")")
+CONTROL(MIDIBEND, ("midibend"), NUMBER, 0, -1, 1, MIDI,
+        "MIDI pitch bend, from -1 to 1.", "s(\"bd sd\").midibend(\"0 0.5\")")
+CONTROL(MIDITOUCH, ("miditouch"), NUMBER, 0, 0, 1, MIDI,
+        "MIDI aftertouch for the whole channel, from 0 to 1.", "s(\"bd sd\").miditouch(\"0 1\")")
+CONTROL(POLYTOUCH, ("polyTouch"), NUMBER, 0, 0, 1, MIDI,
+        "MIDI aftertouch for the note's own key, from 0 to 1.", "s(\"bd sd\").polyTouch(0.5)")
 // clang-format on

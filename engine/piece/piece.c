@@ -31,6 +31,7 @@ void piece_free(Piece *piece) {
     VEC_FREE(piece->voices);
     piece_drop_buses(piece);
     VEC_FREE(piece->checks);
+    VEC_FREE(piece->midi_routes);
     VEC_FREE(piece->sample_folders);
     store_free(piece->store);
     arena_free(&piece->arena);

@@ -1,6 +1,7 @@
 // A loaded piece: nets, voices and tempo. It never changes, so any thread may read it.
 #pragma once
 #include "engine/net/net.h"
+#include "engine/piece/midi_route.h"
 #include "engine/piece/mix.h"
 
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct Piece {
     VEC(Voice) voices; // with no `play` line, one for each net, named after it
     VEC(MixBus) buses; // those that have effects, and side chains
     VEC(Check) checks;
+    VEC(MidiRoute) midi_routes;
     VEC(const char *) sample_folders; // as written
     Rat cps, quantize;
     uint32_t end_net; // the net named by `!end`, or NO_INDEX

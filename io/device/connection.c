@@ -41,14 +41,14 @@ void connection_fill(Connection *connection, float *frames, size_t count, double
     bool attached = atomic_compare_exchange_strong(&connection->state, &seen, PULLING);
     size_t silent =
         attached ? MIN_OF((size_t)MAX_OF(connection->joins_at - first, 0), count) : count;
-    memset(frames, 0, 2 * silent * sizeof *frames);
+    memset(frames, 0, connection->channels * silent * sizeof *frames);
     if (silent < count) {
         Playback *playback = connection->playback;
         playback->origin = began + ahead - (double)(playback->frames - (int64_t)silent) / rate;
         // After the time, so that whoever sees the underflow finds the new time.
         playback->underflows += underflow && playback->frames > 0;
         playback->frames += (int64_t)(count - silent);
-        stream_pull(playback->stream, frames + 2 * silent, count - silent);
+        stream_pull(playback->stream, frames + connection->channels * silent, count - silent);
         double seconds = (double)count / rate, load = playback->load;
         playback->load =
             load + (monotonic_seconds() - began - load * seconds) / (LOAD_SECONDS + seconds);

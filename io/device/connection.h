@@ -24,12 +24,13 @@ typedef struct {
     double silence_seconds_max; // a device that asks for nothing for longer has gone
 } DeviceDriver;
 
-// A driver's own struct starts with this, and it sets the first five.
+// A driver's own struct starts with this, and it sets the first six.
 struct Connection {
     const DeviceDriver *driver;
     char *name;
     int64_t rate;
     double buffer; // seconds; 0 where a server decides
+    size_t channels;
     bool is_jack;
     atomic_bool lost; // the driver has been told so
 
@@ -45,11 +46,12 @@ typedef struct {
     bool exactly;     // it is the whole name
     int64_t rate;     // 0 for the device's own
     double buffer;
+    size_t channels;
 } DeviceRequest;
 
 // Each returns a connection that has not started, or NULL. A JACK client whose name is given is
 // played into; with NULL it is the sound card.
-Connection *jack_connection_open(const char *client, Failure *failure);
+Connection *jack_connection_open(const char *client, size_t channels, Failure *failure);
 Connection *portaudio_connection_open(const DeviceRequest *request, Failure *failure);
 
 // A connection plays silence until this gives it the stream, from its own frame `joins_at` on.

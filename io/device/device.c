@@ -72,7 +72,7 @@ static bool stand_in(Device *device, double frame) {
     enum { PIECE = 256 };
     const double seconds_at_once = 0.03;
     Playback *playback = &device->playback;
-    float unheard[PIECE][2];
+    float unheard[PIECE][CHANNELS_MAX];
     double most = (double)playback->frames + seconds_at_once * (double)device->request.rate;
     for (; (double)playback->frames < fmin(frame, most); playback->frames += PIECE)
         stream_pull(playback->stream, unheard[0], PIECE);
@@ -117,9 +117,9 @@ static void *watch_device(void *context) {
 
 static Connection *reconnect(Device *device) {
     Failure failure = {0};
-    Connection *connection = device->is_jack
-                                 ? jack_connection_open(device->name, &failure)
-                                 : portaudio_connection_open(&device->request, &failure);
+    Connection *connection =
+        device->is_jack ? jack_connection_open(device->name, device->request.channels, &failure)
+                        : portaudio_connection_open(&device->request, &failure);
     if (!connection)
         return NULL;
     if (connection->rate != device->request.rate)
@@ -168,11 +168,12 @@ static Device *device_new(Connection *connection, const DeviceSettings *settings
     Device *device = NEW(Device, 1);
     device->name = strdup(connection->name);
     device->wanted = strdup(by_name ? name : connection->name);
-    device->request =
-        (DeviceRequest){device->wanted, !by_name, connection->rate, connection->buffer};
+    device->request = (DeviceRequest){device->wanted, !by_name, connection->rate,
+                                      connection->buffer, connection->channels};
     device->is_jack = connection->is_jack;
     device->connection = connection;
-    device->playback.stream = stream_new((double)connection->rate, true, settings->tapped);
+    device->playback.stream =
+        stream_new((double)connection->rate, connection->channels, true, settings->tapped);
     stream_expect_burst(device->playback.stream,
                         (int64_t)(connection->buffer * (double)connection->rate));
     return device;
@@ -210,9 +211,11 @@ static void finish(Device *device) {
 
 Device *device_open(const DeviceSettings *settings, Failure *failure) {
     DeviceRequest request = {
-        settings->name, .buffer = settings->buffer > 0 ? settings->buffer : BUFFER_SECONDS_DEFAULT};
+        settings->name, .buffer = settings->buffer > 0 ? settings->buffer : BUFFER_SECONDS_DEFAULT,
+        settings->channels};
     int quiet = quiet_begin();
-    Connection *connection = settings->name ? NULL : jack_connection_open(NULL, &(Failure){0});
+    Connection *connection =
+        settings->name ? NULL : jack_connection_open(NULL, request.channels, &(Failure){0});
     connection = connection ? connection : portaudio_connection_open(&request, failure);
     Device *device = connection ? device_new(connection, settings) : NULL;
     if (device) {

@@ -19,7 +19,8 @@ typedef struct {
     // default.
     const char *name;
     double buffer; // seconds of sound that the device holds; 0 for the default
-    bool tapped;   // stream_read_tap gives all that it plays, from frame 0
+    size_t channels;
+    bool tapped; // stream_read_tap gives all that it plays, from frame 0
 } DeviceSettings;
 
 // It plays at the device's own rate, and has begun to when this returns. NULL on failure.

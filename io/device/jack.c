@@ -14,11 +14,11 @@ enum { PERIOD_MAX = 8192 };
 typedef struct {
     Connection connection;
     jack_client_t *client;
-    jack_port_t *ports[2];
+    jack_port_t *ports[CHANNELS_MAX];
     const char **targets; // ends with NULL
     double latency;
     atomic_bool overran;
-    float frames[PERIOD_MAX][2];
+    float frames[PERIOD_MAX * CHANNELS_MAX];
 } JackConnection;
 
 static int process(jack_nframes_t count, void *context) {
@@ -26,12 +26,13 @@ static int process(jack_nframes_t count, void *context) {
     if (count > PERIOD_MAX)
         return 1;
     double late = jack_frames_since_cycle_start(jack->client) / (double)jack->connection.rate;
-    connection_fill(&jack->connection, jack->frames[0], count, jack->latency - late,
+    connection_fill(&jack->connection, jack->frames, count, jack->latency - late,
                     atomic_exchange(&jack->overran, false));
-    for (size_t side = 0; side < 2; side++) {
+    size_t channels = jack->connection.channels;
+    for (size_t side = 0; side < channels; side++) {
         float *out = jack_port_get_buffer(jack->ports[side], count);
         for (size_t n = 0; n < count; n++)
-            out[n] = jack->frames[n][side];
+            out[n] = jack->frames[n * channels + side];
     }
     return 0;
 }
@@ -49,7 +50,7 @@ static bool start(Connection *connection, Failure *failure) {
     JackConnection *jack = (JackConnection *)connection;
     jack_client_t *client = jack->client;
     bool fine = true;
-    for (size_t side = 0; side < 2 && fine; side++) {
+    for (size_t side = 0; side < connection->channels && fine; side++) {
         char name[sizeof "out_18446744073709551615"];
         snprintf(name, sizeof name, "out_%zu", side + 1);
         jack->ports[side] =
@@ -61,15 +62,17 @@ static bool start(Connection *connection, Failure *failure) {
     if (target)
         jack_port_get_latency_range(target, JackPlaybackLatency, &latency);
     jack->latency = latency.max / (double)connection->rate;
-    memory_prefault(jack->frames, sizeof jack->frames);
+    memory_prefault(jack->frames, PERIOD_MAX * connection->channels * sizeof(float));
     jack_set_process_callback(client, process, jack);
     jack_set_xrun_callback(client, note_overrun, jack);
     jack_on_shutdown(client, note_shutdown, jack);
     fine = fine && jack_activate(client) == 0;
-    // A device with one channel gets both sides.
-    for (size_t side = 0; side < 2 && fine; side++)
-        jack_connect(client, jack_port_name(jack->ports[side]),
-                     jack->targets[jack->targets[1] ? side : 0]);
+    // Channels that the device lacks are left for the user to connect, but a mono one gets both
+    // sides.
+    for (size_t side = 0; side < connection->channels && jack->targets[side] && fine; side++)
+        jack_connect(client, jack_port_name(jack->ports[side]), jack->targets[side]);
+    if (fine && !jack->targets[1])
+        jack_connect(client, jack_port_name(jack->ports[1]), jack->targets[0]);
     return fine ||
            failure_set(failure, NOWHERE, "the JACK server would not take the player's ports");
 }
@@ -103,7 +106,7 @@ static void ignore(const char *message) {
     (void)message;
 }
 
-Connection *jack_connection_open(const char *client, Failure *failure) {
+Connection *jack_connection_open(const char *client, size_t channels, Failure *failure) {
     // The server says when it goes, so silence is most likely a server that waits for a client.
     static const DeviceDriver driver = {start, close_client, .silence_seconds_max = 2};
     jack_set_error_function(ignore);
@@ -123,14 +126,14 @@ Connection *jack_connection_open(const char *client, Failure *failure) {
     }
     jack->connection =
         (Connection){&driver, strndup(jack->targets[0], strcspn(jack->targets[0], ":")),
-                     jack_get_sample_rate(jack->client), .is_jack = true};
+                     jack_get_sample_rate(jack->client), .channels = channels, .is_jack = true};
     return &jack->connection;
 }
 
 #else
 
-Connection *jack_connection_open(const char *client, Failure *failure) {
-    (void)client;
+Connection *jack_connection_open(const char *client, size_t channels, Failure *failure) {
+    (void)client, (void)channels;
     failure_set(failure, NOWHERE, "this copy was built without JACK");
     return NULL;
 }

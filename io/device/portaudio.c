@@ -103,8 +103,14 @@ static Connection *open_stream(PaDeviceIndex index, const DeviceRequest *request
     Connection *connection = &own->connection;
     *connection = (Connection){&driver, strdup(info->name),
                                request->rate > 0 ? request->rate : llround(info->defaultSampleRate),
-                               .buffer = request->buffer};
-    own->channels = MIN_OF(info->maxOutputChannels, 2);
+                               .buffer = request->buffer, request->channels};
+    own->channels = MIN_OF(info->maxOutputChannels, (int)request->channels);
+    if (request->channels > 2 && (size_t)own->channels < request->channels) {
+        failure_set(failure, NOWHERE, "the sound device '%s' has %d channels, not %zu", info->name,
+                    own->channels, request->channels);
+        close_stream(connection);
+        return NULL;
+    }
     PaStreamParameters output = {index, own->channels, paFloat32, request->buffer, NULL};
     PaError error = Pa_OpenStream(&own->handle, NULL, &output, (double)connection->rate,
                                   paFramesPerBufferUnspecified, paNoFlag, fill_buffer, own);
@@ -140,7 +146,8 @@ Connection *portaudio_connection_open(const DeviceRequest *request, Failure *fai
         return open_stream(index, request, failure);
     char *client = info ? strdup(info->name) : NULL;
     Pa_Terminate();
-    Connection *connection = client ? jack_connection_open(client, failure) : NULL;
+    Connection *connection =
+        client ? jack_connection_open(client, request->channels, failure) : NULL;
     if (!client && name)
         failure_set(failure, NOWHERE,
                     "there is no sound device '%s'; `petrichor devices` lists them", name);

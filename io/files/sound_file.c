@@ -10,7 +10,8 @@
 #include <unistd.h>
 
 enum {
-    PIECE_FRAMES = 8192,
+    PIECE_VALUES = 16384,
+    FLAC_CHANNELS_MAX = 8,
     // Room in a plain WAV for tails, whose length is not known when its header is written.
     TAIL_SECONDS_ALLOWED = 1200,
 };
@@ -78,9 +79,10 @@ static bool check(const SoundFile *file, Failure *failure) {
 
 static int format_code(SoundFile *file) {
     static const int depths[] = {SF_FORMAT_PCM_16, SF_FORMAT_PCM_24, SF_FORMAT_FLOAT};
-    static const int frame_bytes[] = {4, 6, 8};
+    static const int value_bytes[] = {2, 3, 4};
     SoundFormat format = file->format;
-    int64_t plain_frames_max = PLAIN_BYTES_MAX / frame_bytes[format.depth];
+    int64_t plain_frames_max =
+        PLAIN_BYTES_MAX / value_bytes[format.depth] / (int64_t)format_channels(format);
     file->frames_max = INT64_MAX;
     if (format.container == CONTAINER_OGG)
         return SF_FORMAT_OGG | SF_FORMAT_VORBIS;
@@ -101,10 +103,22 @@ static bool fits(const SoundFile *file, int64_t frames, Failure *failure) {
 }
 
 SoundFile *sound_file_open(int descriptor, SoundFormat format, Failure *failure) {
+    if (format.container == CONTAINER_FLAC && format.channels > FLAC_CHANNELS_MAX) {
+        failure_set(failure, NOWHERE, "FLAC holds %d channels at most; use .wav",
+                    FLAC_CHANNELS_MAX);
+        return NULL;
+    }
+    // Ogg would take some of them for a centre or a subwoofer, and filter those.
+    if (format.container == CONTAINER_OGG && format.channels > 2) {
+        failure_set(failure, NOWHERE, "Ogg is for stereo; use .wav or .flac for more channels");
+        return NULL;
+    }
     SoundFile *file = NEW(SoundFile, 1);
     *file = (SoundFile){.format = format, .descriptor = descriptor};
     SF_VIRTUAL_IO io = {io_length, io_seek, NULL, io_write, io_tell};
-    SF_INFO info = {.samplerate = (int)format.rate, .channels = 2, .format = format_code(file)};
+    SF_INFO info = {.samplerate = (int)format.rate,
+                    .channels = (int)format_channels(format),
+                    .format = format_code(file)};
     if (fits(file, format.frames_expected, failure))
         file->handle = sf_open_virtual(&io, SFM_WRITE, &info, file);
     if (!file->handle) {
@@ -125,25 +139,28 @@ SoundFile *sound_file_open(int descriptor, SoundFormat format, Failure *failure)
 static sf_count_t write_piece(SoundFile *file, const float *frames, size_t count) {
     if (file->format.depth == DEPTH_FLOAT || file->format.container == CONTAINER_OGG)
         return sf_writef_float(file->handle, frames, (sf_count_t)count);
-    int32_t whole[2 * PIECE_FRAMES];
+    int32_t whole[PIECE_VALUES];
+    size_t channels = format_channels(file->format), values = channels * count;
     if (file->format.depth == DEPTH_16)
-        file->clipped += quantise_16(frames, whole, 2 * count, 2 * (uint64_t)file->frames_written);
+        file->clipped +=
+            quantise_16(frames, whole, values, channels * (uint64_t)file->frames_written);
     else
-        file->clipped += quantise_24(frames, whole, 2 * count);
+        file->clipped += quantise_24(frames, whole, values);
     if (file->format.container != CONTAINER_WAV)
         return sf_writef_int(file->handle, whole, (sf_count_t)count);
     // The usual format, which libsndfile would pack a byte at a time and write in small pieces.
     sf_count_t size =
-        (sf_count_t)(file->format.depth == DEPTH_16 ? pack_16 : pack_24)(whole, 2 * count);
+        (sf_count_t)(file->format.depth == DEPTH_16 ? pack_16 : pack_24)(whole, values);
     return sf_write_raw(file->handle, whole, size) == size ? (sf_count_t)count : 0;
 }
 
 bool sound_file_write(SoundFile *file, const float *frames, size_t count, Failure *failure) {
     if (!fits(file, file->frames_written + (int64_t)count, failure))
         return false;
-    for (size_t done = 0; done < count; done += PIECE_FRAMES) {
-        size_t piece = MIN_OF(count - done, PIECE_FRAMES);
-        if (write_piece(file, frames + 2 * done, piece) != (sf_count_t)piece)
+    size_t channels = format_channels(file->format), most = PIECE_VALUES / channels;
+    for (size_t done = 0; done < count; done += most) {
+        size_t piece = MIN_OF(count - done, most);
+        if (write_piece(file, frames + channels * done, piece) != (sf_count_t)piece)
             return failure_set(failure, NOWHERE, "%s", sf_strerror(file->handle));
         file->frames_written += (int64_t)piece;
     }

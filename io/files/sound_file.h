@@ -1,4 +1,5 @@
-// Writes stereo frames to a sound file through libsndfile. The same frames give the same bytes.
+// Writes interleaved frames to a sound file through libsndfile. The same frames give the same
+// bytes.
 #pragma once
 #include "engine/base/failure.h"
 
@@ -12,10 +13,15 @@ typedef struct {
     Depth depth; // Ogg has none
     int64_t rate;
     int64_t frames_expected; // chooses RF64 or refuses an AIFF when it is long; 0 if not known
+    size_t channels;         // 0 is 2
 } SoundFormat;
 
 // By extension, in any letter case; a path with none is WAV.
 bool container_for_path(const char *path, Container *container);
+
+static inline size_t format_channels(SoundFormat format) {
+    return format.channels > 0 ? format.channels : 2;
+}
 
 typedef struct SoundFile SoundFile;
 

@@ -66,8 +66,10 @@ void osc_sender_hold(OscSender *sender, const char *path, lo_message message, co
     if (replaces_one_sent || nudged_too_far)
         lo_message_free(message);
     else
-        VEC_PUSH(sender->held,
-                 (HeldMessage){strdup(path), message, onset->time, onset->origin, shift});
+        VEC_PUSH(
+            sender->held,
+            (HeldMessage){strdup(path), message, onset->time, onset->origin, shift,
+                          controls_have(onset->controls, CONTROL_OSC) ? OFFSET_OSC : OFFSET_DIRT});
 }
 
 bool osc_sender_play(Output *output, const Onset *onset) {
@@ -83,7 +85,9 @@ bool osc_sender_play(Output *output, const Onset *onset) {
 
 int64_t osc_sender_earliest(const Output *output) {
     const OscSender *sender = (const OscSender *)output;
-    int64_t horizon = outputs_now(output->outputs) +
+    int64_t dirt = outputs_advance(output->outputs, OFFSET_DIRT),
+            osc = outputs_advance(output->outputs, OFFSET_OSC);
+    int64_t horizon = outputs_now(output->outputs) + MAX_OF(dirt, osc) +
                       (int64_t)(sender->lead * (double)outputs_rate(output->outputs));
     return MAX_OF(horizon, sender->sent_until);
 }
@@ -97,7 +101,7 @@ void osc_sender_commit(Output *output) {
             sender->held.items[kept++] = *held;
             continue;
         }
-        double when = outputs_time_of(output->outputs, held->time);
+        double when = outputs_time_of(output->outputs, held->offset, held->time);
         if (when > monotonic_seconds() - LATE_SECONDS_MAX)
             osc_link_send_at(sender->link, held->path, held->message, when + held->shift);
         else

@@ -11,6 +11,7 @@ typedef struct {
     FrameTime time;
     int64_t origin;
     double shift; // seconds added to its timetag
+    OffsetId offset;
 } HeldMessage;
 
 // Set the first three fields and zero the rest.

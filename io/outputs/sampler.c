@@ -15,7 +15,8 @@ bool sampler_output_open(OutputContext *opening, Failure *failure) {
     const OutputSettings *settings = opening->settings;
     if (!settings->sampler && !(settings->dirt && wants_built_in_kit(opening->folders)))
         return true;
-    DeviceSettings wanted = {settings->device, settings->buffer, settings->tapped};
+    DeviceSettings wanted = {settings->device, settings->buffer, MAX_OF(settings->channels, 2),
+                             settings->tapped};
     // Where it would only fill in for SuperDirt, the music can do without a device.
     Device *device = opening->device =
         device_open(&wanted, settings->sampler ? failure : &(Failure){0});

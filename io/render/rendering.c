@@ -85,6 +85,7 @@ static void start_mixers(Rendering *rendering, size_t count) {
             .repeat_frames = rendering->repeat_frames,
             .voice = i == 0 ? EVERY_VOICE : (uint32_t)(i - 1),
             .limited = i == 0 && settings->limited && settings->lufs == 0,
+            .channels = rendering->tracks[i].channels,
             .leader = i == 0 ? NULL : rendering->tracks->mixer,
             .lead_frames = i == 0 && count > 1 ? CHUNK_FRAMES : 0,
         });
@@ -100,9 +101,8 @@ static void end_mixers(Rendering *rendering) {
 
 static void end_tracks(Rendering *rendering) {
     for (size_t i = 0; i < rendering->track_count; i++) {
-        audio_file_abandon(&rendering->tracks[i].file);
         text_add(rendering->messages, text_string(&rendering->tracks[i].messages));
-        VEC_FREE(rendering->tracks[i].messages);
+        track_close(&rendering->tracks[i]);
     }
     free(rendering->tracks);
 }
@@ -152,6 +152,7 @@ static bool open_files(Rendering *rendering) {
     format.frames_expected = rendering->feed.score->frames;
     bool opened = open_file(rendering, 0, settings->path, format);
     format.depth = settings->stem_depth;
+    format.channels = 2;
     for (size_t i = 1; i < rendering->track_count && opened; i++) {
         Text path = stem_path(settings->path, rendering->feed.score->voice_names[i - 1]);
         opened = open_file(rendering, i, path.items, format);
@@ -173,7 +174,7 @@ static bool keep_files(Rendering *rendering) {
 static void start_measuring(Rendering *rendering) {
     RenderTrack *mix = rendering->tracks;
     Failure failure = {0};
-    if (rendering->settings->metered || rendering->settings->lufs != 0)
+    if (mix->channels == 2 && (rendering->settings->metered || rendering->settings->lufs != 0))
         mix->meter = loudness_meter_new(rendering->settings->format.rate, &failure);
     // Without the library a plain render goes on, and only has no figures.
     if (rendering->settings->lufs == 0)
@@ -242,6 +243,9 @@ static bool write_files(Rendering *rendering) {
     rendering->track_count =
         1 + (rendering->settings->stems ? rendering->feed.score->voice_count : 0);
     rendering->tracks = NEW(RenderTrack, rendering->track_count);
+    for (size_t i = 0; i < rendering->track_count; i++)
+        track_open(&rendering->tracks[i],
+                   i == 0 ? format_channels(rendering->settings->format) : 2);
     rendering->failed = !open_files(rendering);
     if (rendering->settings->loop && !rendering->failed)
         plan_loop(rendering);
@@ -262,6 +266,9 @@ bool render_score(const Source *source, const Score *score, const RenderSettings
     if (settings->stems && score->voice_count > STEMS_MAX)
         return message_error(messages, "--stems can write %d voices, and this piece has %zu",
                              STEMS_MAX, score->voice_count);
+    if (settings->format.channels > 2 && (settings->lufs != 0 || settings->stems))
+        return message_error(messages, "%s is for a stereo mix: give --channels 2",
+                             settings->stems ? "--stems" : "--lufs");
     Rendering rendering = {.feed = {.score = score, .messages = messages},
                            .settings = settings,
                            .excerpt = {.end = INT64_MAX},

@@ -6,8 +6,21 @@
 
 #include <assert.h>
 
+void track_open(RenderTrack *track, size_t channels) {
+    track->channels = channels;
+    track->chunk = NEW(float, CHUNK_FRAMES *channels);
+    track->seam = NEW(float, SEAM_FRAMES *channels);
+}
+
+void track_close(RenderTrack *track) {
+    audio_file_abandon(&track->file);
+    VEC_FREE(track->messages);
+    free(track->chunk);
+    free(track->seam);
+}
+
 void track_pull(RenderTrack *track) {
-    mixer_pull(track->mixer, track->chunk[0], CHUNK_FRAMES);
+    mixer_pull(track->mixer, track->chunk, CHUNK_FRAMES);
 }
 
 static void join_seam(RenderTrack *track, int64_t frame, Excerpt excerpt) {
@@ -15,11 +28,13 @@ static void join_seam(RenderTrack *track, int64_t frame, Excerpt excerpt) {
     for (int64_t n = 0; n < length; n++) {
         int64_t before = excerpt.first - length + n - frame,
                 last = excerpt.end - length + n - frame;
+        float *seam = track->seam + (size_t)n * track->channels;
         if (before >= 0 && before < CHUNK_FRAMES)
-            memcpy(track->seam[n], track->chunk[before], sizeof track->seam[n]);
-        for (size_t side = 0; side < 2 && last >= 0 && last < CHUNK_FRAMES; side++) {
-            float *value = &track->chunk[last][side];
-            *value += (track->seam[n][side] - *value) * (float)(n + 1) / (float)length;
+            memcpy(seam, track->chunk + (size_t)before * track->channels,
+                   track->channels * sizeof *seam);
+        for (size_t side = 0; side < track->channels && last >= 0 && last < CHUNK_FRAMES; side++) {
+            float *value = &track->chunk[(size_t)last * track->channels + side];
+            *value += (seam[side] - *value) * (float)(n + 1) / (float)length;
         }
     }
 }
@@ -34,15 +49,13 @@ void track_write(RenderTrack *track, int64_t frame, Excerpt excerpt) {
     if (first >= end)
         return;
     size_t count = (size_t)(end - first);
-    assert(track->unmeasured_count == 0);
+    const float *frames = track->chunk + (size_t)first * track->channels;
+    assert(track->unmeasured_count == 0 && (track->channels == 2 || !track->meter));
     track->unmeasured_count = track->meter ? count : 0;
-    memcpy(track->unmeasured, track->chunk[first],
-           track->unmeasured_count * sizeof track->chunk[0]);
+    memcpy(track->unmeasured, frames, track->unmeasured_count * sizeof track->unmeasured[0]);
     if (!track->unmastered) {
-        track->failed |=
-            !audio_file_write(&track->file, track->chunk[first], count, &track->messages);
-    } else if (fwrite(track->chunk[first], sizeof track->chunk[0], count, track->unmastered) !=
-               count) {
+        track->failed |= !audio_file_write(&track->file, frames, count, &track->messages);
+    } else if (fwrite(frames, sizeof track->unmeasured[0], count, track->unmastered) != count) {
         message_error(&track->messages, "cannot keep the mix in a temporary file: %s",
                       strerror(errno));
         track->failed = true;

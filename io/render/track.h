@@ -26,11 +26,15 @@ typedef struct {
     FILE *unmastered;     // unless NULL, the frames wait here and do not go to the file
     Text messages;        // its own, since tracks are written in parallel
     bool failed;
-    float chunk[CHUNK_FRAMES][2];
+    size_t channels;
+    float *chunk, *seam;               // of CHUNK_FRAMES and SEAM_FRAMES
     float unmeasured[CHUNK_FRAMES][2]; // what was last written, which the meter has yet to see
     size_t unmeasured_count;
-    float seam[SEAM_FRAMES][2];
 } RenderTrack;
+
+// A track of more than two channels cannot be measured or mastered.
+void track_open(RenderTrack *track, size_t channels);
+void track_close(RenderTrack *track);
 
 void track_pull(RenderTrack *track);
 // Writes what the excerpt has of the chunk, which starts at `frame`.

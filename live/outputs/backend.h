@@ -57,7 +57,10 @@ struct Clock {
 Outputs *outputs_new(void);
 void outputs_add(Outputs *outputs, Output *output);
 void outputs_set_clock(Outputs *outputs, Clock *clock);
+void outputs_set_leader(Outputs *outputs, Leader *leader);
 
+// For an output: the frames by which that offset brings it forward, or 0.
+int64_t outputs_advance(const Outputs *outputs, OffsetId id);
 // For an output: adds a warning to the diagnostics, unless the same one has been given before.
 void outputs_warn_once(Outputs *outputs, SourceSpan at, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

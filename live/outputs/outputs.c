@@ -11,6 +11,8 @@ enum { ADVANCE_WINDOW_SECONDS = 4 };
 
 struct Outputs {
     Clock *clock;
+    Leader *leader;
+    Offsets offsets;
     VEC(Output *) all;
     int64_t unready;
     // The most frames by which `nudge` has brought an onset forward, in this window and the last.
@@ -40,7 +42,23 @@ void outputs_set_clock(Outputs *outputs, Clock *clock) {
     outputs->clock = clock;
 }
 
+void outputs_set_leader(Outputs *outputs, Leader *leader) {
+    assert(!outputs->leader);
+    outputs->leader = leader;
+}
+
+Leader *outputs_leader(const Outputs *outputs) {
+    return outputs->leader;
+}
+
+Offsets *outputs_offsets(Outputs *outputs) {
+    return &outputs->offsets;
+}
+
 void outputs_close(Outputs *outputs) {
+    if (outputs->leader)
+        outputs->leader->backend->close(outputs->leader);
+    free(outputs->leader);
     // The clock first: a device's notes read the sampler's sounds until it has stopped.
     if (outputs->clock && outputs->clock->backend->close)
         outputs->clock->backend->close(outputs->clock);
@@ -127,8 +145,14 @@ static void note_advance(Outputs *outputs, const Onset *onset) {
     outputs->advances[0] = MAX_OF(outputs->advances[0], onset->origin - onset->time.frame);
 }
 
-double outputs_time_of(const Outputs *outputs, FrameTime time) {
-    return frame_clock_time(&outputs->clock->frames, (double)time.frame + time.fraction);
+double outputs_time_of(const Outputs *outputs, OffsetId id, FrameTime time) {
+    return frame_clock_time(&outputs->clock->frames, (double)time.frame + time.fraction) +
+           offsets_shift(&outputs->offsets, id);
+}
+
+int64_t outputs_advance(const Outputs *outputs, OffsetId id) {
+    double shift = offsets_shift(&outputs->offsets, id);
+    return shift < 0 ? (int64_t)(-shift * outputs->clock->frames.rate) : 0;
 }
 
 bool outputs_are_silent(const Outputs *outputs) {
@@ -158,7 +182,7 @@ static void desk(void *context, const DeskChange *change) {
         output->backend->desk(output, change);
         heard = true;
     }
-    if (!heard && change->settings.on != 0)
+    if (!heard && change->settings.on != 0 && !change->only_fades)
         outputs_warn_once(context, NOWHERE,
                           "the desk's effects work only on the built-in sampler's sound");
 }

@@ -7,6 +7,7 @@
 #include "audio/sound_journal.h"
 #include "engine/base/diagnostics.h"
 #include "engine/base/string_list.h"
+#include "live/outputs/leader.h"
 
 typedef struct Outputs Outputs;
 
@@ -35,9 +36,13 @@ int64_t outputs_now(const Outputs *outputs);
 // can still be taken back. It allows for the earliest `nudge` that the sink or a loader has lately
 // been given.
 int64_t outputs_earliest(const Outputs *outputs);
-// When a frame is heard, in monotonic seconds.
-double outputs_time_of(const Outputs *outputs, FrameTime time);
-// Whether the sampler has nothing left to play.
+// When a frame is due at one of the outputs, in monotonic seconds.
+double outputs_time_of(const Outputs *outputs, OffsetId id, FrameTime time);
+// The caller may change these at any time.
+Offsets *outputs_offsets(Outputs *outputs);
+// The clock whose beat the set is to follow, or NULL.
+Leader *outputs_leader(const Outputs *outputs);
+// Whether they have nothing left to play.
 bool outputs_are_silent(const Outputs *outputs);
 
 // Plays what it is given, without ever waiting. What SuperDirt has been sent cannot be hushed.

@@ -26,6 +26,16 @@ bool verb_tempo(const VerbCall *call) {
            message_error(call->messages, "that tempo has too many digits to keep exactly");
 }
 
+bool verb_nudge(const VerbCall *call) {
+    Rat milliseconds;
+    if (!read_number(call, 0, rat_int(-NUDGE_EARLIER_MILLISECONDS_MAX),
+                     rat_int(NUDGE_LATER_MILLISECONDS_MAX), &milliseconds))
+        return false;
+    call->update->change.nudge = rat_to_double(milliseconds) / 1000;
+    return !call->update->settings.paused ||
+           message_error(call->messages, "the clock is paused, so there is no beat to nudge");
+}
+
 bool verb_knob(const VerbCall *call) {
     Rat knob, value;
     if (!read_number(call, 0, RAT_ZERO, rat_int(KNOB_COUNT - 1), &knob) ||

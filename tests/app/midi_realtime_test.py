@@ -75,6 +75,22 @@ class OutputTest(FolderCase):
         self.wait_for_exit_and_stop()
         self.assertEqual(self.keys_down(), set())
 
+    def test_voices_choose_their_ports_and_a_bend_ends_with_the_set(self):
+        self.start("--midi", "jack:")
+        self.edit('!cps 2\nplay a = midinote(60).midiport(\'MONITOR\').midibend(1).sustain(99)\n'
+                  'play b = midinote(62).midiport(\'1\').sustain(99)\n'
+                  'play c = midinote(64).midiport(\'minilogue\').sustain(99)\n'
+                  'play d = midinote(65).progNum(7).sustain(99)')
+        self.wait_for_messages([NOTE_ON, 60], [0xE0, 127], [0xC0, 7], [NOTE_ON, 65])
+        self.assertEqual(self.player.finish().count("no MIDI port is 'minilogue'"), 1)
+        self.wait_for_exit_and_stop()
+        self.assertEqual({message[1] for message in self.heard() if message[0] == NOTE_ON},
+                         {60, 65})
+        self.assertEqual([message for message in self.heard() if message[0] == 0xE0][-1], [0xE0, 0])
+
+    def wait_for_messages(self, *messages):
+        self.player.wait_until(lambda: all(message in self.heard() for message in messages))
+
     def pulses_before_notes(self):
         """For each note that a running follower hears, how many pulses it has counted."""
         count = None
@@ -124,6 +140,21 @@ class InputTest(FolderCase):
                     for message in player.receiver.heard()}
         player.wait_until(lambda: {(-12, 1), (19, 1)} <= played())
         self.assertEqual({note for note, _ in played()}, {-12, 19})
+        player.finish()
+
+    def test_a_piece_routes_velocity_releases_and_a_knob(self):
+        jack = Jack(self)
+        player = Player(self, "!cps 2\nlet side = 0\n!midi keys -> down(key, velocity)\n"
+                        "!midi releases -> up\n!midi knob 7 -> let side from 0 to 0.5\n"
+                        "down(k, v) -[ a : (k + 127 * v) ]->\nup(k) -[ b : (k - 1) ]->\n"
+                        'play v = net.emits().s("sine").pan(side)', "--midi-in", "jack:", jack=jack)
+        jack.start(PROGRAM, "play", "--midi", "jack:petrichor-in", "--cps", 2, "--dirt",
+                   Receiver(self).address, "--socket", self.folder / "keyboard", "-e",
+                   'stack(midinote(48).s("midi").velocity(20/127), ccv(127).ccn(7))',
+                   stdin=subprocess.DEVNULL, **QUIET)
+        player.wait_until(lambda: {(8, 0.5), (-13, 0.5)} <= {
+            (message.controls["note"], message.controls["pan"])
+            for message in player.receiver.heard()})
         player.finish()
 
 

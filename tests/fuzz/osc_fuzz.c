@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         text_add(&source.text, "let k = 1\na : {k}\na -[ t : bd ]-> a\n");
         source_compile(&source, NULL, &(Text){0});
         Version *version = version_from(&source);
-        Outputs *outputs = outputs_for_stream(stream_new(48000, true, false), 48000,
+        Outputs *outputs = outputs_for_stream(stream_new(48000, 2, true, false), 48000,
                                               &sound_file_decoder, &(Strings){0}, &(Failure){0});
         player = player_open((PlayerSettings){outputs, version, &options, .end = RAT_INVALID});
         player_stop(player);

@@ -35,6 +35,17 @@ class MidiFileTest(FolderCase):
                              [(tick, channel, key, 100) for tick in ticks[:-1]])
             self.assertEqual([off[0] for off in self.found("Note_off_c", track)], ticks[1:])
 
+    def test_program_change_bend_and_aftertouch(self):
+        self.render('stack(note("0 2").s("piano").progNum("<5 9>").polyTouch(1), '
+                    'midibend("-1 0 0.5 1"), miditouch("~ 0.5"))', "--cycles", 2)
+        self.assertEqual(self.found("Program_c"), [(0, 0, 5), (CYCLE, 0, 9)])
+        self.assertEqual([bend[2] for bend in self.found("Pitch_bend_c")[:2]], [0, 8192])
+        self.assertEqual(self.found("Pitch_bend_c")[-1][2], 16383)
+        self.assertEqual(self.found("Channel_aftertouch_c")[0], (CYCLE // 2, 0, 64))
+        self.assertEqual(self.found("Poly_aftertouch_c")[:2],
+                         [(0, 0, 60, 127), (CYCLE // 2, 0, 62, 127)])
+        self.assertEqual([note[2] for note in self.found("Note_on_c")], [60, 62] * 2)
+
     def test_a_note_that_is_already_sounding_is_struck_again(self):
         self.render('stack("60 ~", "60 ~", "~ 60 ~ ~", "~ 60 ~ ~".late(1/8))', "--cycles", 1)
         notes = [(int(row[1]), row[2]) for row in self.rows if row[2].startswith("Note")]

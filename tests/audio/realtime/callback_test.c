@@ -132,7 +132,7 @@ TEST(the_callback_never_allocates_locks_or_calls_the_system) {
     Medley medley;
     // So dense that notes have to give way.
     medley_make(&medley, 5, 2000, FRAMES / 8, true);
-    Stream *stream = stream_new(TEST_RATE, true, true);
+    Stream *stream = stream_new(TEST_RATE, 2, true, true);
     VEC_EACH (cue, medley.cues)
         stream_send(stream, cue);
     stream_send(stream, &(Cue){.kind = CUE_RETRACT, .frame = FRAMES / 9});

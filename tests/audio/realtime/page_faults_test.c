@@ -43,7 +43,8 @@ TEST(the_callback_touches_no_fresh_page) {
     }
     // The first stream brings in the code and the stack. It is kept, so that the second is not
     // given its pages.
-    Stream *first = stream_new(TEST_RATE, true, true), *second = stream_new(TEST_RATE, true, true);
+    Stream *first = stream_new(TEST_RATE, 2, true, true),
+           *second = stream_new(TEST_RATE, 2, true, true);
     faults_in_pulls(first, &medley);
     long faults = faults_in_pulls(second, &medley);
     // A sanitizer's and an emulator's own pages cannot be told from ours.

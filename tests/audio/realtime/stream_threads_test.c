@@ -37,7 +37,7 @@ TEST(what_is_played_through_retractions_is_what_threads_render) {
     static float played[FRAMES][2], rendered[FRAMES][2];
     Medley medley;
     medley_make(&medley, 6, 300, FRAMES, true);
-    Rig rig = {.stream = stream_new(TEST_RATE, true, true)};
+    Rig rig = {.stream = stream_new(TEST_RATE, 2, true, true)};
     pthread_t device;
     assert_int_equal(pthread_create(&device, NULL, play, &rig), 0);
     for (size_t tapped = 0; tapped < FRAMES; sched_yield()) {
@@ -71,7 +71,7 @@ TEST(the_safe_frame_is_the_first_that_the_next_callback_leaves_alone) {
     Medley medley;
     medley_make(&medley, 1, 1, 1, false);
     Cue note = medley.cues.items[0];
-    Stream *stream = stream_new(TEST_RATE, true, false);
+    Stream *stream = stream_new(TEST_RATE, 2, true, false);
     float frames[37][2];
     stream_pull(stream, *frames, COUNT_OF(frames));
     for (int64_t round = 1; round <= BLOCK_FRAMES; round++) {
@@ -91,7 +91,7 @@ static void hush_after_a_flood(size_t notes, bool in_one_batch, int64_t dropped)
     Sample sample = test_constant(TEST_RATE, 0.001F);
     Cue note;
     assert_true(test_note(&note, &sample, TEST_RATE, &(ControlSet){0}));
-    Stream *stream = stream_new(TEST_RATE, true, false);
+    Stream *stream = stream_new(TEST_RATE, 2, true, false);
     if (in_one_batch)
         stream_send(stream, &(Cue){.kind = CUE_RETRACT});
     for (size_t i = 0; i < notes; i++) {
