@@ -10,7 +10,7 @@
 
 // Each is a few seconds of work.
 #define SOLVER_STEPS_MAX INT64_C(2000000000)
-enum { SAMPLING_STEPS_MAX = 50000000, SOLVED_STATES_MAX = 2000000 };
+enum { SAMPLING_STEPS_MAX = 25000000, ONLY_TAKE_STEPS = 100000, SOLVED_STATES_MAX = 2000000 };
 
 static void merge(Odds *whole, const Subnet *subnet, const Odds *own) {
     whole->states += own->states;
@@ -66,10 +66,16 @@ Odds odds_if_solvable(const Piece *piece, uint32_t net, const Effort *effort) {
 
 Odds odds_of(const Piece *piece, uint32_t net, const Effort *effort) {
     assert(!piece->is_model);
-    Odds odds = odds_if_solvable(piece, net, effort);
-    if (!odds.known) {
+    bool varies = piece->nets.items[net]->rules.conflict == CONFLICT_RANDOM ||
+                  feeds_may_depend_on_seed(piece, net);
+    Odds only = varies ? (Odds){0} : odds_of_only_take(piece, net, ONLY_TAKE_STEPS), odds = {0};
+    if (!only.failure.failed && !(only.known && only.takes == 0))
+        odds = odds_if_solvable(piece, net, effort);
+    if (odds.known) {
+        odds_free(&only);
+    } else {
         odds_free(&odds);
-        odds = odds_sample(piece, net, SAMPLING_STEPS_MAX, effort);
+        odds = varies ? odds_sample(piece, net, SAMPLING_STEPS_MAX, effort) : only;
     }
     for (uint32_t t = 0; odds.rates && t < piece->nets.items[net]->transition_count; t++)
         odds.total_rate += odds.rates[t];

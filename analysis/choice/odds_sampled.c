@@ -50,6 +50,11 @@ static bool play_take(Sampling *sampling, int64_t seed, Budget *budget) {
 static void count_take(Sampling *sampling) {
     const Take *take = &sampling->take;
     Odds *odds = &sampling->odds;
+    if (take->fate == TAKE_FAILED) {
+        failure_set(&odds->failure, take->driver.fault.at, "%s (with seed %lld)",
+                    take->driver.fault.message, (long long)take->nets[take->net].rules.seed);
+        return;
+    }
     double *fates[] = {[TAKE_GOES_ON] = &odds->endless,
                        [TAKE_ENDED] = &odds->ends,
                        [TAKE_STUCK] = &odds->stuck,
@@ -105,33 +110,52 @@ static void finish(Sampling *sampling, uint32_t transition_count) {
     }
 }
 
-Odds odds_sample(const Piece *piece, uint32_t net, int64_t steps, const Effort *effort) {
+static void sampling_open(Sampling *sampling, const Piece *piece, uint32_t net) {
     uint32_t count = piece->nets.items[net]->transition_count;
-    Sampling sampling = {.odds = {.mean = NAN, .fires = NEW(double, count)},
-                         .rates = NEW(Moments, count),
-                         .firings = NEW(int64_t, count),
-                         .late_firings = NEW(int64_t, count)};
-    Odds *odds = &sampling.odds;
-    take_open(&sampling.take, piece, net);
+    *sampling = (Sampling){.odds = {.mean = NAN, .fires = NEW(double, count)},
+                           .rates = NEW(Moments, count),
+                           .firings = NEW(int64_t, count),
+                           .late_firings = NEW(int64_t, count)};
+    take_open(&sampling->take, piece, net);
+}
+
+static Odds sampling_close(Sampling *sampling) {
+    Odds *odds = &sampling->odds;
+    odds->known = odds->takes > 0 && !odds->failure.failed;
+    if (odds->known)
+        finish(sampling, sampling->take.nets[sampling->take.net].transition_count);
+    take_close(&sampling->take);
+    free(sampling->rates);
+    free(sampling->firings);
+    free(sampling->late_firings);
+    return *odds;
+}
+
+Odds odds_sample(const Piece *piece, uint32_t net, int64_t steps, const Effort *effort) {
+    Sampling sampling;
+    sampling_open(&sampling, piece, net);
     choose_horizon(&sampling, steps);
     Budget budget = {.steps_left = steps};
-    for (int64_t seed = 0;
-         seed < TAKES_MAX && !effort_cancelled(effort) && play_take(&sampling, seed, &budget);
-         seed++) {
-        if (sampling.take.fate == TAKE_FAILED) {
-            const Failure *fault = &sampling.take.driver.fault;
-            failure_set(&odds->failure, fault->at, "%s (with seed %lld)", fault->message,
-                        (long long)seed);
-            break;
-        }
+    for (int64_t seed = 0; seed < TAKES_MAX && !sampling.odds.failure.failed &&
+                           !effort_cancelled(effort) && play_take(&sampling, seed, &budget);
+         seed++)
         count_take(&sampling);
+    return sampling_close(&sampling);
+}
+
+Odds odds_of_only_take(const Piece *piece, uint32_t net, int64_t steps) {
+    Sampling sampling;
+    sampling_open(&sampling, piece, net);
+    sampling.odds.horizon = rat_int(HORIZON_CYCLES_MAX);
+    bool played = play_take(&sampling, 0, &(Budget){.steps_left = steps});
+    if (!played) {
+        sampling.odds.horizon = rat_int(rat_floor(sampling.take.cursor.state.now) - 1);
+        played = sampling.odds.horizon.num > 0 && play_take(&sampling, 0, &UNMETERED);
     }
-    odds->known = odds->takes > 1 && !odds->failure.failed;
-    if (odds->known)
-        finish(&sampling, count);
-    take_close(&sampling.take);
-    free(sampling.rates);
-    free(sampling.firings);
-    free(sampling.late_firings);
-    return *odds;
+    if (played)
+        count_take(&sampling);
+    Odds odds = sampling_close(&sampling);
+    odds.takes = odds.endless > 0;
+    odds.chance_error = odds.mean_error = odds.rate_error = 0;
+    return odds;
 }

@@ -79,10 +79,18 @@ bool feeds_may_depend_on_seed(const Piece *piece, uint32_t net) {
     if (!net_is_fed(piece->nets.items[net]))
         return false;
     Indices heard = nets_heard_by(piece->nets.items[net]);
-    bool depends = false;
-    VEC_EACH (other, heard)
-        depends |= piece->nets.items[*other]->rules.conflict == CONFLICT_RANDOM ||
-                   net_is_fed(piece->nets.items[*other]);
+    bool *seen = NEW(bool, piece->nets.count), depends = false;
+    while (heard.count > 0 && !depends) {
+        uint32_t other = heard.items[--heard.count];
+        if (seen[other])
+            continue;
+        seen[other] = true;
+        depends = piece->nets.items[other]->rules.conflict == CONFLICT_RANDOM;
+        Indices further = nets_heard_by(piece->nets.items[other]);
+        VEC_APPEND(heard, further.items, further.count);
+        VEC_FREE(further);
+    }
     VEC_FREE(heard);
+    free(seen);
     return depends;
 }

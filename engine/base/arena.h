@@ -28,7 +28,10 @@ static inline void *arena_take(Arena *arena, size_t size) {
 void *arena_zeroed(Arena *arena, size_t count, size_t size);
 void *arena_copy(Arena *arena, const void *source, size_t count, size_t size);
 char *arena_format(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
-#define ARENA_NEW(arena, Type, count) ((Type *)arena_zeroed(arena, count, sizeof(Type)))
+// The array's size is negative, and so an error, for a type that an arena cannot align.
+#define ARENA_NEW(arena, Type, count)                                                              \
+    ((Type *)arena_zeroed(                                                                         \
+        arena, count, sizeof(char[_Alignof(Type) <= ARENA_ALIGNMENT ? (int)sizeof(Type) : -1])))
 #define ARENA_COPY_VEC(arena, vec) arena_copy(arena, (vec).items, (vec).count, sizeof *(vec).items)
 
 // Takes everything back but keeps the newest block, so steady use stops allocating.

@@ -15,8 +15,8 @@ typedef VEC(Tokens) TokenList;
 // For qsort: by place, then colour.
 int tokens_in_order(const void *left, const void *right);
 
-// A bit for each value of a knob.
-typedef unsigned __int128 KnobValues;
+// A bit for each value of a knob. A binder may live in an arena, which aligns no further.
+typedef unsigned __int128 KnobValues __attribute__((aligned(ARENA_ALIGNMENT)));
 
 typedef struct {
     uint32_t transition;

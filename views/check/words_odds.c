@@ -68,7 +68,9 @@ void write_odds_section(Text *out, const Findings *findings) {
     const Net *net = findings->net;
     if (!odds->known)
         return;
-    if (odds->takes > 0)
+    if (odds->takes > 0 && odds->chance_error == 0)
+        text_add(out, "  Every seed plays the same take. These figures go only that far into it\n");
+    else if (odds->takes > 0)
         text_format(out,
                     "  Estimated from %zu takes: each chance is good to within %.2g points, 19 "
                     "times in 20\n",
