@@ -52,6 +52,7 @@ typedef struct {
     Rat cycles;      // of a --fade or an --over; zero for none
     bool keeps_hush; // an `eval` that a hush came after, while it waited
     Rat every;       // it acts on the next multiple of this; zero is at once, and invalid unsaid
+    Rat within;      // from --in; invalid if it was not given
     Text text;       // of an `eval`
     char *path;      // the file that the text is from; NULL for the same as the playing one
     // All that an edit is to play, and the file that it is from; see edit_resolve.

@@ -19,6 +19,7 @@ static Forecast after_poke(Playing playing, PendingCommand *poke) {
     bool possible = poke->command.verb->run(&(VerbCall){
         .command = &poke->command, .messages = &refusal, .piece = piece, .update = &update});
     VEC_FREE(refusal);
+    VEC_FREE(update.answer);
     if (possible)
         handover_settle(next.handover, playing.performance);
     if (!possible || next.handover->harm.failed)

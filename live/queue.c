@@ -144,6 +144,10 @@ static OfferAnswer attempt(Session *session, PendingCommand *pending, Trial *fir
         if (answer == OFFER_REFUSED)
             message_error(messages, "the player is finishing");
     }
+    if (answer == OFFER_TAKEN && update.answer.count > 0) {
+        text_add(messages, text_string(&update.answer));
+        session_tell(session, text_string(&update.answer));
+    }
     if (answer == OFFER_TAKEN)
         commit(session, pending, &update, frame);
     set_update_free(&update);

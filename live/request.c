@@ -186,6 +186,8 @@ static bool will_make_sense(Session *session, PendingCommand *later, Text *reply
     }
     SetUpdate update;
     bool possible = set_state_prepare(&session->state, &later->command, later->at, &update, reply);
+    if (possible)
+        text_add(reply, text_string(&update.answer));
     set_update_free(&update);
     return possible;
 }

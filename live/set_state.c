@@ -1,5 +1,6 @@
 #include "live/set_state.h"
 
+#include "analysis/handover/knob_places.h"
 #include "dsl/messages.h"
 
 SourceOptions later_song_options(const SourceOptions *first) {
@@ -127,6 +128,10 @@ bool set_state_prepare(const SetState *state, LiveCommand *command, Rat at, SetU
         update->handover = handover_edit(set_state_playing(state), piece, at);
     if (!command->verb->run(&(VerbCall){command, messages, piece, state, update, NULL}))
         return false;
+    if (!update->handover && nets_hear_knobs_change(piece, now->knobs, update->settings.knobs))
+        update->handover = handover_edit(set_state_playing(state), piece, at);
+    if (update->handover)
+        handover_set_knobs(update->handover, update->settings.knobs);
     TransportChange *change = &update->change;
     change->cps = update->settings.cps;
     change->paused = update->settings.paused;
@@ -175,4 +180,5 @@ void set_update_free(SetUpdate *update) {
     handover_free(update->handover);
     settings_free(&update->settings);
     version_release(update->version);
+    VEC_FREE(update->answer);
 }

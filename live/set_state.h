@@ -63,6 +63,7 @@ typedef struct {
     const LiveCommand *edit; // that made the version, or NULL
     Handover *handover;      // NULL if the nets go on as they are
     Performance *twin;       // for the state, as the change's is for the transport
+    Text answer;             // for whoever asked, once it is certain
 } SetUpdate;
 
 // What the function of a verb is given.
