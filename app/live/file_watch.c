@@ -7,6 +7,8 @@
 #include "system/file.h"
 #include "system/platform.h"
 
+#include <jansson.h>
+
 #define LOOK_SECONDS 0.003
 // A new version must stand this long, in case more of it is still being written.
 #define STEADY_SECONDS 0.001
@@ -37,10 +39,40 @@ static bool take_version(Player *player, const char *path, const struct stat *ve
     return steady;
 }
 
-void watch_file(Player *player, const char *path, const Text *played) {
+typedef struct {
+    json_int_t song;
+    uint64_t version; // the last that was looked at
+} SongSeen;
+
+// The playing version, if a `next` has brought it from another file; else NULL.
+static Version *find_next_song(Player *player, const char *path, SongSeen *last) {
+    Version *version = player_version(player);
+    bool is_elsewhere = version->number != last->version && version->source.path &&
+                        strcmp(version->source.path, path) != 0;
+    json_int_t song = last->song;
+    last->version = version->number;
+    if (is_elsewhere) {
+        Text text = {0};
+        player_status(player, true, &text);
+        json_t *status = json_loads(text_string(&text), 0, NULL);
+        last->song = json_integer_value(json_object_get(status, "song"));
+        json_decref(status);
+        VEC_FREE(text);
+    }
+    if (last->song != song)
+        return version;
+    version_release(version);
+    return NULL;
+}
+
+// Returns the next song, or NULL once the player is closing.
+static Version *watch_song(Player *player, const char *path, const Text *played, SongSeen *last) {
     struct stat taken = {0}, seen = {0}, now;
     double seen_at = 0;
     for (; !player_is_closing(player); sleep_seconds(LOOK_SECONDS)) {
+        Version *next = find_next_song(player, path, last);
+        if (next)
+            return next;
         if (stat(path, &now) != 0 || !S_ISREG(now.st_mode) || same_version(&now, &taken))
             continue;
         if (!same_version(&now, &seen)) {
@@ -53,5 +85,14 @@ void watch_file(Player *player, const char *path, const Text *played) {
             taken = now;
             played = NULL;
         }
+    }
+    return NULL;
+}
+
+void watch_file(Player *player, const char *path, const Text *played) {
+    SongSeen last = {.song = 1};
+    for (Version *song = watch_song(player, path, played, &last), *next; song; song = next) {
+        next = watch_song(player, song->source.path, &song->source.text, &last);
+        version_release(song);
     }
 }

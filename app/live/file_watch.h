@@ -2,5 +2,6 @@
 #pragma once
 #include "library/player.h"
 
-// Returns once the player is closing. `played` is the text that was read at the start.
+// Returns once the player is closing. `played` is the text that was read at the start. After a
+// `next` it follows that song's file instead.
 void watch_file(Player *player, const char *path, const Text *played);

@@ -30,6 +30,7 @@ static bool feed_updates(void *context, uint64_t *position, Text *more) {
     Web *web = context;
     Text lines = {0};
     if (*position == 0) {
+        player_attend(web->player);
         player_events(web->player, position, &lines);
         player_status(web->player, true, &lines);
     } else {

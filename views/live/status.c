@@ -140,6 +140,7 @@ void status_write_json(const Session *session, Text *out) {
     write_json_string(out, text_string(&session->verdict));
     text_add(out, ",\"error\":");
     write_json_string(out, text_string(&session->last_error));
+    text_format(out, ",\"song\":%" PRIu32, session->state.song + 1);
     write_json_lists(session, &position, out);
     text_add(out, "}\n");
 }
