@@ -61,6 +61,13 @@ static bool compile(Loader *loader, Definition *function) {
     return function->stage != STAGE_FAILED;
 }
 
+OWN_FRAME static bool apply_compiled(Loader *loader, Definition *function, const Expr *arguments,
+                                     SourceSpan at, Expr *result) {
+    return compile(loader, function) &&
+           fold(loader, (Expr){.kind = EXPR_APPLY, .at = at, .user_function = function->compiled},
+                arguments, arity(function), result);
+}
+
 // Expanding in place lets the body use tokens('p') and computed names. It would never end for
 // recursion on a colour, and would copy an argument that takes work.
 static bool apply_function(Loader *loader, Definition *function, const Expr *arguments,
@@ -71,53 +78,60 @@ static bool apply_function(Loader *loader, Definition *function, const Expr *arg
                     (arguments[i].kind == EXPR_SLOT && function->calls_in_progress == 0);
     if (in_place || !function->symbol)
         return expand(loader, function, arguments, result);
-    return compile(loader, function) &&
-           fold(loader, (Expr){.kind = EXPR_APPLY, .at = at, .user_function = function->compiled},
-                arguments, arity(function), result);
+    return apply_compiled(loader, function, arguments, at, result);
 }
 
-static bool apply_transform(Loader *loader, Expr transform, Expr subject, SourceSpan at,
-                            Expr *result) {
-    Expr operands[] = {subject, transform};
+OWN_FRAME static bool apply_transform(Loader *loader, const Expr *transform, const Expr *subject,
+                                      SourceSpan at, Expr *result) {
+    Expr operands[] = {*subject, *transform};
     return fold(loader, (Expr){.kind = EXPR_TRANSFORM, .at = at}, operands, 2, result);
 }
 
 // `callee` is a function, or holds a transform. Its last argument is the pattern that it acts on.
-static bool apply(Loader *loader, Definition *callee, Operands operands, Expr *result) {
+static bool apply(Loader *loader, Definition *callee, const Operands *operands, Expr *result) {
     return is_function(callee)
-               ? apply_function(loader, callee, operands.items, operands.at, result)
-               : apply_transform(loader, callee->value, operands.items[0], operands.at, result);
+               ? apply_function(loader, callee, operands->items, operands->at, result)
+               : apply_transform(loader, &callee->value, operands->items, operands->at, result);
 }
 
-// The transform that applies `before`, if there is one, and then the callee.
-static bool abstract(Loader *loader, Definition *callee, Operands operands, const Expr *before,
-                     Expr *result) {
+// The transform that applies the subject, if there is one, and then the callee. That subject is a
+// transform, and comes last.
+OWN_FRAME static bool abstract(Loader *loader, Definition *callee, Operands *operands,
+                               Expr *result) {
     Value stand_in = transform_stand_in(loader->piece->store, loader->stand_ins++);
     Expr parts[2] = {expr_constant(loader, stand_in, NOWHERE)};
-    Expr *subject = &operands.items[operands.count++];
-    *subject = parts[0];
-    bool done = (!before || apply_transform(loader, *before, parts[0], operands.at, subject)) &&
+    Expr *subject = &operands->items[operands->count - operands->has_subject];
+    if (!operands->has_subject)
+        *subject = parts[0];
+    loader->depth++; // it takes the stack of one more level
+    bool done = (!operands->has_subject ||
+                 apply_transform(loader, subject, parts, operands->at, subject)) &&
                 apply(loader, callee, operands, &parts[1]) &&
-                fold(loader, (Expr){.kind = EXPR_LAMBDA, .at = operands.at}, parts, 2, result);
+                fold(loader, (Expr){.kind = EXPR_LAMBDA, .at = operands->at}, parts, 2, result);
+    loader->depth--;
     loader->stand_ins--;
     return done;
 }
 
-static bool call_definition(Loader *loader, Definition *callee, Operands operands, Expr *result) {
+OWN_FRAME static void put_subject_last(Operands *operands) {
+    Expr subject = operands->items[0];
+    memmove(operands->items, operands->items + 1, (operands->count - 1) * sizeof(Expr));
+    operands->items[operands->count - 1] = subject;
+}
+
+static bool call_definition(Loader *loader, Definition *callee, Operands *operands, Expr *result) {
     size_t wanted = is_function(callee) ? arity(callee) : 1;
-    if (!operands.has_subject && operands.count + 1 == wanted)
-        return abstract(loader, callee, operands, NULL, result);
-    if (operands.count != wanted)
-        return load_error(loader, operands.at, "%s takes %zu argument%s, not %zu%s",
+    if (!operands->has_subject && operands->count + 1 == wanted)
+        return abstract(loader, callee, operands, result);
+    if (operands->count != wanted)
+        return load_error(loader, operands->at, "%s takes %zu argument%s, not %zu%s",
                           callee->symbol ? callee->symbol->name : "this function", wanted,
-                          wanted == 1 ? "" : "s", operands.count,
-                          operands.has_subject ? " (what stands before the dot is the last)" : "");
-    if (operands.has_subject) {
-        Expr subject = operands.items[0];
-        memmove(operands.items, operands.items + 1, --operands.count * sizeof(Expr));
-        if (is_constant_of(&subject, VALUE_TRANSFORM))
-            return abstract(loader, callee, operands, &subject, result);
-        operands.items[operands.count++] = subject;
+                          wanted == 1 ? "" : "s", operands->count,
+                          operands->has_subject ? " (what stands before the dot is the last)" : "");
+    if (operands->has_subject) {
+        put_subject_last(operands);
+        if (is_constant_of(&operands->items[wanted - 1], VALUE_TRANSFORM))
+            return abstract(loader, callee, operands, result);
     }
     return apply(loader, callee, operands, result);
 }
@@ -129,7 +143,7 @@ bool lower_function_value(Loader *loader, Definition *function, SourceSpan at, E
                           "give it all but the last",
                           arity(function));
     Expr room[1];
-    return call_definition(loader, function, (Operands){.items = room, .at = at}, result);
+    return call_definition(loader, function, &(Operands){.items = room, .at = at}, result);
 }
 
 // `let n = 5` must not take n("0 1") away, so a value gives way to a built-in of its name.
@@ -149,11 +163,8 @@ static bool is_callable(Loader *loader, Definition *definition, const Syntax *na
                       name->symbol->name, value_kind_name(value->constant));
 }
 
-// This and lower_operands are not inlined, or their locals would stay on the stack at each level of
-// a user's recursion.
-__attribute__((noinline)) static bool call_built_in(Loader *loader, const Syntax *call,
-                                                    const Function *function,
-                                                    const Operands *operands, Expr *result) {
+OWN_FRAME static bool call_built_in(Loader *loader, const Syntax *call, const Function *function,
+                                    const Operands *operands, Expr *result) {
     // A method's span starts at its name, or a fault in a long chain would point at its beginning.
     SourceSpan at = {call->items->at.offset,
                      call->at.offset + call->at.length - call->items->at.offset};
@@ -163,7 +174,7 @@ __attribute__((noinline)) static bool call_built_in(Loader *loader, const Syntax
 }
 
 static bool call_by_name(Loader *loader, const Syntax *call, const Function *spreader,
-                         Operands operands, bool lowered, Expr *result) {
+                         Operands *operands, bool lowered, Expr *result) {
     const Syntax *name = call->items;
     const Symbol *symbol = name->symbol;
     Definition *definition = find_definition(loader, symbol);
@@ -178,7 +189,7 @@ static bool call_by_name(Loader *loader, const Syntax *call, const Function *spr
     if (!symbol->built_in)
         return unknown_name(loader, name, true);
     return lowered &&
-           call_built_in(loader, call, spreader ? spreader : symbol->built_in, &operands, result);
+           call_built_in(loader, call, spreader ? spreader : symbol->built_in, operands, result);
 }
 
 // The built-in function that a bare name means, or NULL.
@@ -200,8 +211,8 @@ static const Function *spreader_of(Loader *loader, const Syntax *call, size_t fi
     return spreader == called || !may_be_control ? spreader : NULL;
 }
 
-__attribute__((noinline)) static bool lower_operands(Loader *loader, const Syntax *call,
-                                                     const Function *spreader, Expr *operands) {
+OWN_FRAME static bool lower_operands(Loader *loader, const Syntax *call, const Function *spreader,
+                                     Expr *operands) {
     size_t first = 1 + (size_t)(call->kind == SYNTAX_METHOD);
     bool lowered = true;
     for (size_t i = 1; i < call->count; i++) {
@@ -226,7 +237,7 @@ bool lower_call(Loader *loader, const Syntax *call, Expr *result) {
                          call->at};
     const Function *spreader = spreader_of(loader, call, 1 + (size_t)operands.has_subject);
     bool lowered = lower_operands(loader, call, spreader, operands.items);
-    bool done = call_by_name(loader, call, spreader, operands, lowered, result);
+    bool done = call_by_name(loader, call, spreader, &operands, lowered, result);
     free(operands.items);
     return done;
 }

@@ -88,13 +88,15 @@ bool expr_same(const Expr *a, const Expr *b) {
     return true;
 }
 
-static bool lower_strict(Loader *loader, const Syntax *syntax, Expr node, Expr *result) {
-    Expr few[3];
+OWN_FRAME static bool lower_strict(Loader *loader, const Syntax *syntax, ExprKind kind,
+                                   Expr *result) {
+    Expr few[3], node = {.kind = kind, .at = syntax->at};
+    if (kind == EXPR_OPERATOR)
+        node.op = syntax->op;
     Expr *operands = syntax->count <= COUNT_OF(few) ? few : NEW(Expr, syntax->count);
     bool done = true;
     for (uint32_t i = 0; i < syntax->count; i++)
         done &= lower(loader, &syntax->items[i], &operands[i]);
-    node.at = syntax->at;
     done = done && fold(loader, node, operands, syntax->count, result);
     if (operands != few)
         free(operands);
@@ -107,7 +109,8 @@ static bool lower_condition(Loader *loader, const Syntax *syntax, Expr *result) 
 }
 
 // A branch that cannot be taken is never lowered, which is what lets a function call itself.
-static bool lower_choice(Loader *loader, const Syntax *syntax, ExprKind kind, Expr *result) {
+OWN_FRAME static bool lower_choice(Loader *loader, const Syntax *syntax, ExprKind kind,
+                                   Expr *result) {
     Expr operands[3];
     if (!lower_condition(loader, &syntax->items[0], &operands[0]))
         return false;
@@ -126,7 +129,7 @@ static bool lower_choice(Loader *loader, const Syntax *syntax, ExprKind kind, Ex
            fold(loader, (Expr){.kind = kind, .at = syntax->at}, operands, syntax->count, result);
 }
 
-static bool lower_text(Loader *loader, const Syntax *syntax, Expr *result) {
+OWN_FRAME static bool lower_text(Loader *loader, const Syntax *syntax, Expr *result) {
     Text buffer = {0};
     const char *text = lower_name(loader, syntax, &buffer);
     if (text)
@@ -135,7 +138,7 @@ static bool lower_text(Loader *loader, const Syntax *syntax, Expr *result) {
     return text != NULL;
 }
 
-static bool lower_lambda(Loader *loader, const Syntax *syntax, Expr *result) {
+OWN_FRAME static bool lower_lambda(Loader *loader, const Syntax *syntax, Expr *result) {
     Definition lambda = {.at = syntax->at, .syntax = syntax, .outer = loader->context.scope};
     return lower_function_value(loader, &lambda, syntax->at, result);
 }
@@ -150,10 +153,9 @@ static bool lower_compound(Loader *loader, const Syntax *syntax, Expr *result) {
     case SYNTAX_GROUP:
         return lower(loader, syntax->items, result);
     case SYNTAX_TUPLE:
-        return lower_strict(loader, syntax, (Expr){.kind = EXPR_TUPLE}, result);
+        return lower_strict(loader, syntax, EXPR_TUPLE, result);
     case SYNTAX_OPERATOR:
-        return lower_strict(loader, syntax, (Expr){.kind = EXPR_OPERATOR, .op = syntax->op},
-                            result);
+        return lower_strict(loader, syntax, EXPR_OPERATOR, result);
     case SYNTAX_AND:
         return lower_choice(loader, syntax, EXPR_AND, result);
     case SYNTAX_OR:
@@ -170,11 +172,14 @@ static bool lower_compound(Loader *loader, const Syntax *syntax, Expr *result) {
     }
 }
 
+OWN_FRAME static bool lower_constant(Loader *loader, const Syntax *syntax, Expr *result) {
+    *result = expr_constant(loader, syntax->constant, syntax->at);
+    return budget_spend(&loader->budget, 1) || load_spend(loader, syntax->at, 0);
+}
+
 bool lower(Loader *loader, const Syntax *syntax, Expr *result) {
-    if (syntax->kind == SYNTAX_CONSTANT) {
-        *result = expr_constant(loader, syntax->constant, syntax->at);
-        return budget_spend(&loader->budget, 1) || load_spend(loader, syntax->at, 0);
-    }
+    if (syntax->kind == SYNTAX_CONSTANT)
+        return lower_constant(loader, syntax, result);
     if (!load_spend(loader, syntax->at, 1))
         return false;
     if (loader->depth >= LOAD_DEPTH_MAX) {

@@ -4,6 +4,10 @@
 #pragma once
 #include "dsl/lower/loader.h"
 
+// Keeps a function from being inlined, or its locals would stay on the stack at each level of a
+// user's recursion.
+#define OWN_FRAME __attribute__((noinline))
+
 // The operands of the result belong to the piece; keep the result itself with expr_kept.
 bool lower(Loader *loader, const Syntax *syntax, Expr *result);
 const Expr *expr_kept(Loader *loader, Expr expr);

@@ -39,6 +39,18 @@ class Limits(FolderCase):
         if not SANITIZED and sys.platform == "linux":
             self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, 256 << 10)
 
+    def test_endless_recursion_meets_its_limit_in_half_a_threads_stack(self):
+        # Every thread has 8 MB. What is left is the margin for other compilers and sanitizers.
+        def limit_stack():
+            resource.setrlimit(resource.RLIMIT_STACK, (4 << 20, 4 << 20))
+        for function in ("f(x) = f(x)", "f(x) = 1 + f(x)", "f(x) = x.f()", "f(x) = f",
+                         "f(x) = x.every(2, f)", "f(x) = if true then f(x) else 1",
+                         "f(a, x) = f(a)", "f(a, x) = fast(2).f(a)", "f(x) = (y => f(y))"):
+            with self.subTest(function):
+                said = run("events", "-e", f'let {function}\nlet y = f("a")', status=2,
+                           preexec_fn=limit_stack).stderr
+                self.assertIn("call itself", said)
+
     def test_text_that_is_not_utf8(self):
         for data in (b"p : 1 // caf\xe9\n", "p : 1".encode("utf-16"), b"p : 1\0"):
             path = self.folder / "bytes.petri"

@@ -49,6 +49,12 @@ class ChecksTest(FolderCase):
         text = "!check AG empty(a)\na : 1\na -[ t : bd ]-> a\n"
         self.assertIn("not because of", Player(self, text).send("eval", "-e", text + VOICE).stdout)
 
+    def test_endless_recursion_is_refused_like_any_error(self):
+        player = Player(self, VOICE)
+        said = player.send("eval", "-e", "let f(x) = f\nlet y = f(1)\n", status=2).stderr
+        self.assertIn("call itself", said)
+        player.finish()
+
     @UNSANITIZED
     def test_a_check_that_wants_more_memory_than_there_is_leaves_the_music_playing(self):
         endless = ("!quantize 0\n!check AG EF marked(p)\n!conflict random\np : ((0, 0))\n"

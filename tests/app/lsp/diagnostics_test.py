@@ -26,6 +26,9 @@ class Diagnostics(ServedCase):
         self.client.change(text.index("🥁"), text.index("(2)"), "bd').fast")
         self.assertEqual(self.client.diagnostics(), [])
 
+    def test_endless_recursion_is_an_error_like_another(self):
+        self.assertEqual(self.remark("let f(x) = f\nlet y = f(1)\n", "call itself"), (ERROR, "f"))
+
     def test_stuck(self):
         text = "#petri song\n!grid 1\nfuel : 12\nfuel -[ burn : bd ]-> ash\n"
         self.assertEqual(self.remark(text, "stuck at cycle 12"), (WARNING, "song"))
