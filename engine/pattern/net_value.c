@@ -32,7 +32,9 @@ Value net_value(Store *store, const Net *net, uint32_t index_in_piece) {
     facts[NET_EMITS] = value_bool(emits);
     facts[NET_DELAY_MAX] = value_number(delay);
     free(items);
-    Value identity[] = {store_string(store, net->name), value_int(index_in_piece)};
+    // With its zero byte the name is no word of the piece's, and is not taken for a sound's.
+    Value identity[] = {store_text(store, net->name, strlen(net->name) + 1),
+                        value_int(index_in_piece)};
     return store_object(store, VALUE_NET, 0, identity, COUNT_OF(identity), NOWHERE,
                         store_tuple(store, facts, NET_FACTS));
 }

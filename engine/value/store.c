@@ -203,7 +203,7 @@ void store_visit_texts(const Store *store, void (*visit)(void *context, const ch
                        void *context) {
     for (size_t i = 0; i < store->slot_count; i++) {
         const Object *object = store->slots[i].object;
-        if (object && object->kind == VALUE_TEXT)
+        if (object && object->kind == VALUE_TEXT && !memchr(object->items, 0, object->count))
             visit(context, (const char *)object->items);
     }
 }

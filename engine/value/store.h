@@ -23,7 +23,8 @@ Value store_tuple(Store *store, const Value *items, size_t count);
 // The same value, rebuilt in this store from any other.
 Value store_adopt(Store *store, Value value);
 
-// Visits each text of this store, but not its parents', in no particular order.
+// Visits each text of this store, but not its parents', in no particular order. Those with a zero
+// byte in them are data that nobody typed, and are left out.
 void store_visit_texts(const Store *store, void (*visit)(void *context, const char *text),
                        void *context);
 

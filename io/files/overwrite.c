@@ -1,8 +1,7 @@
 #include "io/files/overwrite.h"
 
-#include "audio/banks/banks.h"
+#include "audio/banks/named_files.h"
 #include "dsl/messages.h"
-#include "io/files/sound_decoder.h"
 #include "io/files/sound_file.h"
 #include "system/inputs.h"
 #include "system/output_file.h"
@@ -51,52 +50,24 @@ static bool is_log(const char *path) {
     return header != NULL;
 }
 
-typedef struct {
-    const Source *source;
-    const char *path;
-    Banks *banks; // opened when first needed
-} SampleSearch;
-
-static void add_bank_to_inputs(void *context, const BankInfo *bank) {
-    (void)context;
-    for (size_t i = 0; bank->files && i < bank->count; i++)
-        inputs_add_path(bank->files[i]);
-}
-
-static bool starts_a_component(const char *path, const char *name) {
-    for (const char *slash = path; *name && (slash = strchr(slash, '/')); slash++)
-        if (strncasecmp(slash + 1, name, strlen(name)) == 0)
-            return true;
-    return false;
-}
-
-// Listing a bank opens its files, so only a name that is in the path is looked up. A net's name is
-// not taken for a sound's, since a render is often named after it.
-static void consider_name(void *context, const char *name) {
-    SampleSearch *search = context;
-    const Strings *folders = &search->source->sample_folders;
-    if (!starts_a_component(search->path, name) ||
-        piece_find_net(search->source->piece, name) != NO_INDEX)
-        return;
-    if (!search->banks)
-        search->banks = banks_open((const char *const *)folders->items, folders->count,
-                                   &sound_file_decoder, &(Failure){0});
-    if (search->banks)
-        banks_list(search->banks, name, add_bank_to_inputs, NULL);
-}
-
 // A command reads only the samples that it plays, but the piece needs the others too.
-static void add_samples_to_inputs(const char *path, const Source *source) {
-    SampleSearch search = {source, path, NULL};
-    store_visit_texts(source->piece->store, consider_name, &search);
-    banks_close(search.banks);
+static void add_samples_to_inputs(const Source *source) {
+    Catalogue catalogue;
+    const Strings *folders = &source->sample_folders;
+    catalogue_open(&catalogue, (const char *const *)folders->items, folders->count, NULL,
+                   &(Failure){0});
+    Names files = files_named_by(&catalogue, source->piece);
+    VEC_EACH (file, files)
+        inputs_add_path(*file);
+    VEC_FREE(files);
+    catalogue_close(&catalogue);
 }
 
 bool may_overwrite(const char *path, const Source *source, Text *messages) {
     char *real_path = is_regular_file(path) ? realpath(path, NULL) : NULL;
     if (!real_path)
         return true;
-    add_samples_to_inputs(real_path, source);
+    add_samples_to_inputs(source);
     const char *kind = is_log(real_path)         ? "the log of a set"
                        : is_recording(real_path) ? "the recording of a set"
                                                  : NULL;

@@ -57,6 +57,31 @@ class Overwriting(SoundCase):
         self.write("out.wav", "an older mix")
         self.assert_spared("inputs", "render", self.piece, "--stems", "-o", "out.wav")
 
+    def test_a_silent_sample_that_is_a_link(self):
+        tail, take = self.samples / "tail" / "0.wav", self.folder / "take.wav"
+        tail.rename(take)
+        for link in (os.symlink, os.link):
+            link(take, tail)
+            for name in (take, tail):
+                self.assert_spared("inputs", "render", self.piece, "--cycles", 1, "-o", name)
+            tail.unlink()
+
+    def test_a_silent_sample_whose_bank_is_named_like_a_net(self):
+        for net in ('a : 1\na -[ t ]-> a\nplay late = s("<click tail>")',
+                    "!timing timed\na : 1\na -[ t @1 : click ]-> b -[ u @1 : tail ]-> a"):
+            piece = self.write("song.petri", f"!samples 'samples'\n#petri tail\n{net}")
+            self.assert_spared("inputs", "render", piece, "--cycles", 1, "-o", "samples/tail/0.wav")
+
+    def test_a_silent_sample_that_is_spelt_otherwise_or_has_a_machine(self):
+        for path, sound in (("Drums/Hi Hats/1.wav", 's("<~ hi_hats>")'),
+                            ("tr8_kick/1.wav", 's("<~ kick>").bank(\'tr8\')'),
+                            ("Machines/TR 9/Kick/1.wav", 's("<~ kick>").bank(\'tr_9\')')):
+            sample = self.samples / path
+            sample.parent.mkdir(parents=True)
+            shutil.copy(self.click, sample)
+            piece = self.write("song.petri", f"{PIECE}play more = {sound}")
+            self.assert_spared("inputs", "render", piece, "--cycles", 1, "-o", sample)
+
     def test_a_render_beside_its_samples_can_be_made_again(self):
         piece = self.write("samples/song.petri",
                            "!samples '.'\n#petri song\na : 1\na -[ t : click ]-> a")
