@@ -102,6 +102,16 @@ class Grammar(Hearing):
         self.assertTrue(700 < len(events) < 900)
         self.assertGreater(sum(2 <= size <= 6 for size in sizes.values()), 160)
 
+    def test_the_corners_where_the_manual_says_that_tidal_differs(self):
+        self.check({'s("a b(1,2)*2")': "0:a 1/2:b 3/4:b", 'note("ab")': "8", 'note("c-1")': "-72",
+                    's("[a b(1,2)]*2")': "0:a 1/4:b 1/2:a 3/4:b"})
+        own, every = ([event["value"]["s"] for event in events].count("a")
+                      for events in heard(['s("a b!8?")', 's("a b!8 ?")'], 100))
+        self.assertEqual(own, 100)
+        self.assertTrue(30 < every < 70)
+        for text, words in (("ceg", "not 'ceg'"), ("^name", "no named controllers")):
+            self.assertIn(words, run("events", "-e", f'note("{text}")', status=2).stderr)
+
     def test_spaces_that_cannot_be_seen(self):
         spaces = "\u00a0\u202f\u2009\u3000\u200b\ufeff\u2060\u200e\u2028\u0085"
         self.check({f's("{space}a{space}b*2{space}")': "0:a 1/2:b 3/4:b" for space in spaces})
