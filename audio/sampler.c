@@ -185,6 +185,16 @@ bool sampler_prepare(Sampler *sampler, const Onset *onset, bool wait) {
     return find_sample(sampler, (SoundUse){onset, wait, false}, &sample) != CUE_LOADING;
 }
 
+static void name_empty_slice(Sampler *sampler, const Onset *onset) {
+    double begin = control_value(onset->controls, CONTROL_BEGIN);
+    if (begin == control_value(onset->controls, CONTROL_END) &&
+        is_first_of_kind(sampler, "slice", ""))
+        diagnose(sampler->diagnostics, SEVERITY_WARNING, onset->at,
+                 "`begin` and `end` are both %g, so this note is not heard: they are shares of the "
+                 "sample, from 0 at its start to 1 at its end",
+                 begin);
+}
+
 CueResult sampler_cue(Sampler *sampler, const Onset *onset, bool wait, Cue *cue) {
     const Sample *sample;
     CueResult result = find_sample(sampler, (SoundUse){onset, wait, true}, &sample);
@@ -197,7 +207,10 @@ CueResult sampler_cue(Sampler *sampler, const Onset *onset, bool wait, Cue *cue)
     name_idle_controls(sampler, onset, sample);
     *cue = (Cue){CUE_NOTE, onset->voice, note_frame(onset, sampler->rate), onset->origin,
                  .id = onset->id};
-    return note_make(&cue->note, onset, sample, sampler->rate) ? CUE_MADE : CUE_SILENT;
+    if (note_make(&cue->note, onset, sample, sampler->rate))
+        return CUE_MADE;
+    name_empty_slice(sampler, onset);
+    return CUE_SILENT;
 }
 
 Cue sampler_glide(const Sampler *sampler, const Onset *onset) {

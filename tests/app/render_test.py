@@ -37,6 +37,13 @@ class RenderTest(SoundCase):
         for index, frame in enumerate(found):
             self.assertLessEqual(abs(frame - (1996 + Fraction(index, 7)) * frames_a_cycle), 0.5)
 
+    def test_a_slice_with_nothing_in_it_is_named_once(self):
+        for controls in ("begin(1)", "end(0)", "begin(0.5).end(0.5)"):
+            self.assertFalse(self.render(f's("bd*2").{controls}').any())
+            self.assertEqual(self.said.count("`begin` and `end` are both"), 1)
+        self.assertTrue(self.render('s("bd").begin(1).end(0)').any())
+        self.assertNotIn("warning", self.said)
+
     def test_from_and_rate(self):
         self.add_sample("tick", np.eye(1, 64)[0], rate=44100)
         frames = self.render('s("<~ tick*3>")', "--from", "1000001", "--rate", 44100, cps="7/10")
