@@ -5,7 +5,7 @@ import unittest
 
 import numpy as np
 
-from program import NATIVE_LINUX, SANITIZED, run
+from program import UNSANITIZED, run
 from sound import PLAIN, RATE, SoundCase
 
 
@@ -28,7 +28,7 @@ class LongRenders(SoundCase):
         long = self.render(piece, cps=10, cycles=70)
         np.testing.assert_allclose(loop, long[60 * 4800:61 * 4800], rtol=0, atol=1e-4)
 
-    @unittest.skipIf(SANITIZED or not NATIVE_LINUX, "the cap would stop the sanitizer or emulator")
+    @UNSANITIZED
     def test_forty_stems_fit_a_small_address_space(self):
         piece = "\n".join(f'play v{i} = s("bd*4").room(0.1).size(0)' for i in range(40))
         run("render", "-e", piece, "--stems", "--threads", 2, "-o", self.folder / "out.wav",
