@@ -1,5 +1,6 @@
 #include "live/background_check.h"
 
+#include "engine/base/exhaustion.h"
 #include "live/queue.h"
 
 // It shares the machine with the music.
@@ -30,12 +31,26 @@ bool check_job_take(Session *session, CheckJob *job) {
     session->check_is_stale = false;
     *job = most_needed(session);
     job->effort = (Effort){.bytes = CHECK_BYTES_MAX, .cancel = &session->check_is_stale};
+    job->is_stale = &session->check_is_stale;
+    job->epoch = session->epoch;
     session_leave(session);
     return job->trial.performance;
 }
 
-void check_job_run(CheckJob *job) {
+static void check_thoroughly(void *context) {
+    CheckJob *job = context;
     job->result = edit_check(&job->trial, job->is_edit ? &job->unedited : NULL, job->effort);
+}
+
+void check_job_run(CheckJob *job) {
+    // No one table of a search is larger than its limit, so that much lets it reach its next look
+    // at the flag.
+    AttemptEnd end = memory_attempt(check_thoroughly, job, job->effort.bytes, job->is_stale);
+    job->ran_short = end != ATTEMPT_DONE;
+    if (end == ATTEMPT_ABANDONED) {
+        job->trial.performance = job->unedited.performance = NULL;
+        text_add(&job->result.verdict, "unknown: there is too little memory to check\n");
+    }
 }
 
 // Returns whether that has changed it.
@@ -69,10 +84,15 @@ static void judge_playing(Session *session, const EditCheck *result) {
 
 void check_job_finish(Session *session, CheckJob *job) {
     session_enter(session);
-    if (!session->check_is_stale && job->trial.version == set_state_version(&session->state))
+    // A job that ran short has set the flag itself, and to try it again would end the same way.
+    bool is_stale = job->ran_short ? job->epoch != session->epoch : session->check_is_stale;
+    if (job->ran_short)
+        session_tell(session, "petrichor: warning: the background check ran out of memory and "
+                              "stopped; the piece plays on\n");
+    if (!is_stale && job->trial.version == set_state_version(&session->state))
         judge_playing(session, &job->result);
     VEC_EACH (pending, session->pending) {
-        if (!session->check_is_stale && pending->command.compiled == job->trial.version) {
+        if (!is_stale && pending->command.compiled == job->trial.version) {
             judge_waiting(session, pending, &job->result);
             break;
         }

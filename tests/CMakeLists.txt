@@ -1,6 +1,7 @@
 # Every NAME_test.c is a cmocka program and every NAME_test.py a unittest module, so a new test is a
 # new file. Those named NAME_threads_test also run under ThreadSanitizer, and those named
-# NAME_realtime_test run with nothing beside them.
+# NAME_realtime_test run with nothing beside them. Those named NAME_unsanitized_test.c need native
+# Linux and no sanitizer, so `./dev test` runs them in the release build.
 pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 find_program(PETRICHOR_PYTHON python3 HINTS /usr/bin REQUIRED)
 
@@ -11,7 +12,13 @@ target_link_libraries(test_support PUBLIC app PkgConfig::cmocka)
 target_compile_definitions(test_support PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
 
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c *_test.py)
-if(PETRICHOR_SANITIZE STREQUAL "thread")
+if(PETRICHOR_SANITIZE OR CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  list(FILTER test_files EXCLUDE REGEX "_unsanitized_")
+endif()
+if(NOT PETRICHOR_TESTS)
+  list(FILTER test_files INCLUDE REGEX "_unsanitized_")
+  target_compile_options(test_support PUBLIC -UNDEBUG)
+elseif(PETRICHOR_SANITIZE STREQUAL "thread")
   list(FILTER test_files INCLUDE REGEX "_threads_")
 else()
   add_subdirectory(fuzz)
@@ -48,3 +55,7 @@ foreach(file ${test_files})
     set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
   endif()
 endforeach()
+
+if(TARGET live_out_of_memory_unsanitized_test)
+  target_link_options(live_out_of_memory_unsanitized_test PRIVATE LINKER:--wrap=calloc,--wrap=realloc)
+endif()

@@ -1,6 +1,7 @@
 // Has nauty find generators of the graph's automorphism group. It is opened when first needed.
 #include "analysis/symmetry/graph.h"
 #include "analysis/symmetry/symmetry.h"
+#include "engine/base/exhaustion.h"
 #include "system/late_library.h"
 
 #include <assert.h>
@@ -105,17 +106,23 @@ static void search(const Graph *drawn) {
     free(sparse.e);
 }
 
+static void end_turn(void) {
+    on_attempt_abandoned(NULL);
+    current.symmetry = NULL;
+    pthread_mutex_unlock(&lock);
+}
+
 Symmetry symmetry_find(const Problem *problem, int64_t work) {
     static const LateSymbol symbols[] = {NAUTY_NAMES(LATE_SYMBOL)};
     Symmetry symmetry = {.order = 1};
     Graph drawn = graph_of_problem(problem);
     pthread_mutex_lock(&lock);
+    on_attempt_abandoned(end_turn);
     current = (__typeof__(current)){problem, &symmetry, work};
     if (late.nausparse_freedyn ||
         late_library_open(NAUTY_LIBRARY, symbols, COUNT_OF(symbols), "nauty", &(Failure){0}))
         search(&drawn);
-    current.symmetry = NULL;
-    pthread_mutex_unlock(&lock);
+    end_turn();
     graph_free(&drawn);
     symmetry_widen(&symmetry, problem->place_count);
     return symmetry;

@@ -2,27 +2,77 @@
 
 #include "engine/base/exhaustion.h"
 
+#include <setjmp.h>
+
+typedef struct {
+    void *reserve;
+    atomic_bool *cancel;
+    void (*release)(void);
+    jmp_buf abandon;
+} MemoryAttempt;
+
 static void (*exhausted)(void) = abort;
+static _Thread_local MemoryAttempt *attempt;
 
 void on_memory_exhausted(void (*end)(void)) {
     exhausted = end;
 }
 
-static void *checked(void *block) {
-    if (!block)
+void on_attempt_abandoned(void (*release)(void)) {
+    if (attempt)
+        attempt->release = release;
+}
+
+static bool returns(void (*work)(void *context), void *context) {
+    if (setjmp(attempt->abandon))
+        return false;
+    work(context);
+    return true;
+}
+
+AttemptEnd memory_attempt(void (*work)(void *context), void *context, size_t reserve,
+                          atomic_bool *cancel) {
+    assert(!attempt && reserve > 0);
+    MemoryAttempt own = {.reserve = malloc(reserve), .cancel = cancel};
+    if (!own.reserve)
+        return ATTEMPT_ABANDONED;
+    attempt = &own;
+    bool returned = returns(work, context);
+    attempt = NULL;
+    AttemptEnd end = !returned ? ATTEMPT_ABANDONED : own.reserve ? ATTEMPT_DONE : ATTEMPT_CANCELLED;
+    free(own.reserve);
+    return end;
+}
+
+// Returns only if the allocation is worth trying again.
+static void run_short(void) {
+    if (!attempt) {
         exhausted();
-    return block;
+    } else if (attempt->reserve) {
+        free(attempt->reserve);
+        attempt->reserve = NULL;
+        *attempt->cancel = true;
+    } else {
+        if (attempt->release)
+            attempt->release();
+        longjmp(attempt->abandon, 1);
+    }
 }
 
 void *memory_zeroed(size_t count, size_t size) {
-    return checked(calloc(count ? count : 1, size));
+    void *block;
+    while (!(block = calloc(count ? count : 1, size)))
+        run_short();
+    return block;
 }
 
 void *memory_resized(void *block, size_t count, size_t size) {
     size_t bytes;
-    if (__builtin_mul_overflow(count ? count : 1, size, &bytes))
-        exhausted();
-    return checked(realloc(block, bytes));
+    void *resized;
+    while (__builtin_mul_overflow(count ? count : 1, size, &bytes) ||
+           !(resized = realloc(block, bytes)))
+        run_short();
+    return resized;
 }
 
 void *memory_copied(const void *block, size_t count, size_t size) {
