@@ -4,6 +4,7 @@
 #include "analysis/report.h"
 #include "analysis/run_report.h"
 #include "dsl/formula.h"
+#include "dsl/load.h"
 #include "engine/piece/performance.h"
 #include "support/naive_checker.h"
 #include "support/random_piece.h"
@@ -51,14 +52,31 @@ static void write_listener(uint64_t *seed) {
         ONE_OF(seed, "", " @1/2"), ONE_OF(seed, "home", "home", "gone"));
 }
 
+// Gives the net written so far a rule, if it can keep it. The bound makes that quick to learn.
+static void offer_rule(uint64_t seed) {
+    size_t before = text.count;
+    text_format(&text, "!keep AG tokens(p*) <= 5\n!keep %s\n",
+                ONE_OF(&seed, "AG AF<=1 marked(p0)", "AG tokens(p1) <= 1", "AG<=2 !firing(spare)",
+                       "AG (firing(t0) -> AF<=1 firing(back))", "AF<=3/2 firing(back)"));
+    Diagnostics diagnostics = {0};
+    Piece *piece = load_piece(text.items, text.count, (LoadOptions){0}, &diagnostics);
+    if (!piece)
+        text.items[text.count = before] = '\0';
+    piece_free(piece);
+    diagnostics_free(&diagnostics);
+}
+
 static Piece *random_ensemble(uint64_t *seed) {
+    bool coloured = *seed % 3 == 0;
     text.count = 0;
-    piece_free(random_piece(*seed, (RandomPieceOptions){.coloured = *seed % 3 == 0}, &text));
+    piece_free(random_piece(*seed, (RandomPieceOptions){.coloured = coloured}, &text));
     // So that `emits` has something to read, and more nets have choices.
     text_add(&text, "p0 -[ spare @1/4 : \"hh*2\" ]-> p1\np1 -[ back @1/2 ]-> p0\n");
     char *policy = strstr(text.items, "!conflict priority");
     if (policy)
         memcpy(policy, "!conflict random  ", strlen("!conflict priority"));
+    if (!coloured && strstr(text.items, "!conflict random"))
+        offer_rule(*seed);
     write_listener(seed);
     text_format(&text, "play v0 = b.only('u0').firings()%s\n",
                 ONE_OF(seed, "", ".pan(rand)",

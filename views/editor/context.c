@@ -91,7 +91,8 @@ static void in_directive(WritingContext *context, const TypedLine *line, const c
     else if (starts_with(name, "conflict"))
         context->words = "priority order round-robin random ";
     else if (starts_with(name, "check"))
-        context->words = "AG AF EG EF AX EX dead final marked empty tokens has enabled firing ";
+        context->words =
+            "AG AF EG EF AX EX dead final marked empty tokens has enabled firing sounds ended ";
     else if (starts_with(name, "final") || starts_with(name, "input"))
         context->kinds = 1 << NAME_PLACE;
     else if (!context->directives)

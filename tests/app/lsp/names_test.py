@@ -155,6 +155,13 @@ class Rename(ServedCase):
             self.assertEqual(self.renamed(text.replace(name, "‸" + name, 1), "other"),
                              text.replace(name, "other"))
 
+    def test_voices_and_other_nets_in_a_formula(self):
+        text = ("#petri song\nverse : 1\nverse -[ sing ]-> verse\n#petri kit\nring k(3, 8) : bd\n"
+                "!check AG (marked(song.verse) -> AF<=1 sounds(beat))\nplay beat = kit.emits()")
+        for word in "verse", "song", "beat":
+            self.assertEqual(self.renamed(text.replace(word, "‸" + word, 1), "ζ"),
+                             text.replace(word, "ζ"))
+
     def test_namesakes_are_left_alone(self):
         text = ("let n = 1\nlet f(n) = n\n#petri a\n‸bd : 1 // bd\nbd -[ bd : bd ]-> bd\n"
                 "#petri b\nbd : {n}\nplay v = stack(a.gate('bd'), b.gate('bd'), n(\"0\"))")
