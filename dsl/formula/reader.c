@@ -138,10 +138,8 @@ static bool refuse_name(FormulaReader *reader, const Net *net, bool places, cons
     Nearest nearest = {.wanted = name};
     for (uint32_t i = 0; i < (places ? net->place_count : net->transition_count); i++)
         nearest_offer(&nearest, places ? net->places[i].name : net->transitions[i].name);
-    if (nearest.best)
-        return failure_set(reader->failure, at, "net `%s` has no %s `%s`; did you mean `%s`?",
-                           net->name, kind, name, nearest.best);
-    return failure_set(reader->failure, at, "net `%s` has no %s `%s`", net->name, kind, name);
+    return failure_set(reader->failure, at, "net `%s` has no %s `%s`%s", net->name, kind, name,
+                       did_you_mean(nearest.best, '`', "").text);
 }
 
 void formula_needs_net(const FormulaReader *reader) {
