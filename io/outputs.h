@@ -10,7 +10,6 @@ typedef struct {
     size_t channels;
     bool tapped;
     const char *dirt;       // an address, "" for the default, or NULL for no SuperDirt
-    const char *osc;        // where voices with an `osc` control go; NULL for where SuperDirt is
     double latency;         // seconds by which OSC is sent ahead; until then it can be taken back
     VEC(const char *) midi; // ports, as for midi_port_open
     bool midi_clock;
@@ -18,6 +17,9 @@ typedef struct {
     bool link;
     double cps; // for a Link session that has no tempo yet
     Offsets offsets;
+    // The value of one of the options in backends.h: "" if it takes none, NULL if it was not given.
+    const char *(*option)(const void *options, const char *name);
+    const void *options;
 } OutputSettings;
 
 // `folders` are the piece's sample folders. Free it with outputs_close. NULL on failure.

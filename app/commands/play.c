@@ -4,7 +4,7 @@
 #include "app/live/socket.h"
 #include "app/trace_option.h"
 #include "app/web/web.h"
-#include "io/outputs.h"
+#include "io/backends.h"
 #include "system/clock.h"
 #include "system/interrupt.h"
 
@@ -37,6 +37,10 @@ static bool read_peers(OutputSettings *settings, const Arguments *arguments) {
            refuse("--midi-clock needs a port: add --midi PORT");
 }
 
+static const char *backend_option(const void *arguments, const char *name) {
+    return argument(arguments, name);
+}
+
 static bool read_settings(Set *set) {
     const Arguments *arguments = set->arguments;
     OutputSettings *settings = &set->settings;
@@ -44,7 +48,8 @@ static bool read_settings(Set *set) {
     *settings = (OutputSettings){.device = argument(arguments, "--device"),
                                  .tapped = set->record_path && !is_set_log(set->record_path),
                                  .dirt = argument(arguments, "--dirt"),
-                                 .osc = argument(arguments, "--osc"),
+                                 .option = backend_option,
+                                 .options = arguments,
                                  .midi_sync = argument(arguments, "--midi-sync"),
                                  .link = argument(arguments, "--link"),
                                  .midi_clock = argument(arguments, "--midi-clock")};
@@ -139,6 +144,9 @@ static ExitStatus run_play(const Arguments *arguments) {
     return fine ? EXIT_FINE : EXIT_BAD_INPUT;
 }
 
+#define OPTION(name, value, help) {name, value, help},
+#define OPTIONS_OF_ROW(name, ...) __VA_ARGS__
+
 const Command play_command = {
     .name = "play",
     .operands = "FILE [OPTIONS]",
@@ -154,7 +162,6 @@ const Command play_command = {
             {"--dirt", "[HOST:PORT]", "play through SuperDirt instead (127.0.0.1:57120)"},
             {"--sampler", NULL, "with --dirt, play through the sampler as well"},
             {"--latency", "SECONDS", "how far ahead of their time events are sent (0.1)"},
-            {"--osc", "HOST:PORT", "where voices with an `osc` address go"},
             {"--midi", "PORT", "a MIDI output for voices that ask for one; may be repeated"},
             {"--midi-clock", NULL, "send MIDI clock there too"},
             {"--midi-in", "PORT", "keys poke the `!input` places, and knobs are cc(n)"},
@@ -166,7 +173,8 @@ const Command play_command = {
             WEB_OPTION,
             SOCKET_OPTION,
             WITNESS_OPTIONS,
-            {0}},
+            OUTPUT_BACKENDS(OPTIONS_OF_ROW) CLOCK_BACKENDS(OPTIONS_OF_ROW)
+                LEADER_BACKENDS(OPTIONS_OF_ROW){0}},
     .reads_piece = true,
     .run = run_play,
 };
