@@ -22,9 +22,10 @@ static bool find_verb(LiveCommand *command, const char *word, Text *messages) {
 
 static bool read_length(LiveCommand *command, const char *name, const char *value, Text *messages) {
     enum { CYCLES_MOST = 100000 };
-    bool fades = strcmp(name, "--fade") == 0;
-    Rat cycles = command->cycles = rat_parse(value, strlen(value));
-    if (!command_is(command, fades ? VERB_FADES : VERB_RAMPS))
+    bool fades = strcmp(name, "--fade") == 0, steers = strcmp(name, "--in") == 0;
+    Rat cycles = *(steers ? &command->within : &command->cycles) = rat_parse(value, strlen(value));
+    if (steers ? command->verb->run != verb_steer
+               : !command_is(command, fades ? VERB_FADES : VERB_RAMPS))
         return message_error(messages, "`%s` does not take %s", command->verb->name, name);
     return (rat_valid(cycles) && cycles.num >= 0 && cycles.den <= CYCLES_MOST &&
             rat_ceil(cycles) <= CYCLES_MOST) ||
@@ -76,7 +77,8 @@ bool command_parse(LiveCommand *command, const char *const *words, size_t count,
     for (size_t i = 1; i < count; i++) {
         bool is_option = strcmp(words[i], "--at") == 0 || strcmp(words[i], "--net") == 0 ||
                          strcmp(words[i], "--count") == 0 || strcmp(words[i], PATH_OPTION) == 0 ||
-                         strcmp(words[i], "--fade") == 0 || strcmp(words[i], "--over") == 0;
+                         strcmp(words[i], "--fade") == 0 || strcmp(words[i], "--over") == 0 ||
+                         strcmp(words[i], "--in") == 0;
         if (is_option &&
             !read_option(command, words[i], i + 1 < count ? words[i + 1] : "", messages))
             return false;

@@ -15,6 +15,8 @@
       verb_poke, VERB_POKES | VERB_TAKES_NAMES, POKE_FIRE) \
     X("goto", "PLACE", "end the running section and move its token here", \
       verb_poke, VERB_POKES | VERB_TAKES_NAMES | VERB_QUANTIZED, POKE_GOTO) \
+    X("steer", "PLACE", "get there by the net's own firings: soonest, or --in some cycles", \
+      verb_steer, VERB_POKES, 0) \
     X("reset", "[NET]", "start a net, or all of them, again from the top", \
       verb_reset, VERB_POKES | VERB_TAKES_NAMES, 0) \
     X("eval", "FILE|-", "play this text in place of the piece, or with --block merge it in", \

@@ -169,6 +169,30 @@ class ExamplesTest(FolderCase):
             self.assertTrue(all(3 <= b - a <= 9 for a, b in pairwise(after)))
         self.assert_proved("tides", 1)
 
+    def test_the_counterpoint_keeps_its_rules(self):
+        low, high = ([value["note"] for _, _, value in events("counterpoint", 96, voice)]
+                     for voice in ("low", "high"))
+        gaps = [b - a for a, b in zip(low, high)]
+        self.assertEqual({gap % 12 for gap in gaps}, {0, 3, 4, 7, 8, 9})
+        for i in range(1, len(gaps)):
+            if gaps[i] % 12 in (0, 7):
+                self.assertLess((low[i] - low[i - 1]) * (high[i] - high[i - 1]), 0)
+        for voice in (low, high):
+            leaps = [abs(b - a) > 2 for a, b in pairwise(voice)]
+            self.assertTrue(any(leaps) and not any(a and b for a, b in pairwise(leaps)))
+        homes = [i for i, gap in enumerate(gaps) if gap == 12 and low[i] % 12 == 2]
+        self.assertLessEqual(max(b - a for a, b in pairwise(homes)), 13)
+
+    def test_the_radio_edit_lands_on_bar_32_by_many_forms(self):
+        takes = json_lines("takes", EXAMPLES / "radio-edit.petri", "--count", 200)
+        self.assertEqual({(take["length"], take["form"][-1]) for take in takes}, {("40", "finale")})
+        self.assertGreater(len({tuple(take["form"]) for take in takes}), 20)
+        self.assertEqual(times(firings("radio-edit", 40, "song"), "play-finale"), [32])
+
+    def test_the_floor_is_never_without_a_kick_for_long(self):
+        kicks = [kick[0] for kick in events("floor", 2000, "kick")]
+        self.assertEqual(max(b - a for a, b in pairwise(kicks)), Fraction(33, 4))
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -99,6 +99,7 @@ const Command send_command = {
             {"--block", NULL, "replace only the voices, lets, nets and directives in the text"},
             {"--fade", "CYCLES", "cross to the next song, or take voices in or out, gradually"},
             {"--over", "CYCLES", "change the tempo gradually"},
+            {"--in", "CYCLES", "steer to arrive just so long after the next bar line"},
             {"--net", "NAME", "which net, where several have that place or transition"},
             {"--count", "N", "how many tokens (1)"},
             {"-e", "TEXT", "the text to evaluate, in place of FILE"},

@@ -6,9 +6,9 @@ import tempfile
 import unittest
 from urllib.parse import urljoin
 
-from browser import CHROMIUM, SHIFT, Browser
+from browser import ALT, CHROMIUM, SHIFT, Browser
 from player import Player
-from program import PIECES, SKIPPED, FolderCase
+from program import PIECES, SKIPPED, FolderCase, wait_until
 
 # Nothing fires by itself: `shy` always loses its token to `greedy`.
 PADS = """!cps 1
@@ -69,6 +69,15 @@ class PageTest(FolderCase):
 
     def heard(self):
         return {sound for _, sound in self.player.sounds()} - {"hh"}
+
+    def test_it_steers_to_a_place_and_shows_the_route(self):
+        browser = self.start("!cps 1\n!timing timed\n!conflict random\nverse : 1\n"
+                             "verse -[ stay @1 w=1000000 : hh ]-> verse\n"
+                             "verse -[ rise @2 ]-> build -[ roll @1 ]-> drop -[ bang @1 : cp ]->")
+        self.wait_for_words("240 bpm")
+        browser.click(shape("drop"), ALT)
+        wait_until(self, lambda: browser.value("document.querySelectorAll('.ahead').length"))
+        self.player.wait_for_sound("cp")
 
     def test_clicks_are_heard_and_an_edit_is_seen(self):
         browser = self.start(PADS)
