@@ -77,7 +77,7 @@ static bool arcs_ignore_colour(Eraser *eraser, const Transition *transition) {
     for (uint32_t i = 0; i < transition->first_arc[ARC_RESET]; i++) {
         const Arc *arc = &transition->arcs[i];
         if (arc->colour &&
-            (arc->weight != 1 || arc->kind == ARC_INHIBITOR ||
+            (arc->weight != 1 || arc->kind == ARC_INHIBITOR || arc->front ||
              !only_binds(arc->colour, eraser->slots.items) || !every_token_fits(eraser, arc)))
             return false;
     }
@@ -129,7 +129,7 @@ static bool erase_arcs(Eraser *eraser, Transition *transition, Arena *arena) {
         if (repeats && arc->kind != ARC_COUNT)
             arcs[count - 1].weight += arc->weight;
         else
-            arcs[count++] = (Arc){arc->kind, arc->place, arc->weight, NULL, arc->at};
+            arcs[count++] = (Arc){arc->kind, arc->place, arc->weight, .at = arc->at};
         for (ArcKind later = arc->kind + 1; later <= ARC_KINDS; later++)
             transition->first_arc[later] = count;
     }

@@ -188,8 +188,10 @@ static void load_statements(Loader *loader, LoadOptions options) {
     VEC_EACH (section, loader->sections)
         run_postponed(loader, section, true);
     finish_lets(loader);
-    if (!loader->exhausted)
+    if (!loader->exhausted) {
         check_dependencies(loader);
+        check_front_arcs(loader);
+    }
     if (loader->reporter.diagnostics->error_count == errors)
         keep_rules(loader);
     if (loader->reporter.diagnostics->error_count == errors)

@@ -98,7 +98,7 @@ static Value pitch_of(uint32_t transition) {
 static void add_sound(WitnessChain *chain, uint32_t cueing, const TraceFiring *firing, Rat at) {
     uint32_t cue = place_named(chain, "cue", builder_peek(chain->builder)->place_count);
     builder_add_arc(chain->builder, cueing,
-                    (Arc){ARC_OUTPUT, cue, 1, constant(chain, firing->pattern), NOWHERE});
+                    (Arc){ARC_OUTPUT, cue, 1, .colour = constant(chain, firing->pattern)});
     uint32_t sound =
         add_transition(chain, "sound", cue, rat_sub(firing->span.end, firing->span.begin));
     Settings *settings = builder_edit_settings(chain->builder, sound);

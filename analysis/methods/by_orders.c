@@ -7,6 +7,10 @@ enum { ORDERS_MARKINGS_MAX = 50000 };
 
 // Some arcs look at the start of the round, which a later firing of an order does not see.
 static bool rounds_are_orders(const Net *net) {
+    // Timed firings fill a queue in the order in which they end.
+    for (uint32_t p = 0; p < net->place_count; p++)
+        if (net->places[p].fifo && net->rules.timing == TIMING_TIMED)
+            return false;
     for (uint32_t t = 0; net->rules.timing != TIMING_EVENT && t < net->transition_count; t++) {
         const Transition *transition = &net->transitions[t];
         if (transition->first_arc[ARC_READ] != transition->first_arc[ARC_COUNT] ||

@@ -133,7 +133,13 @@ bool write_obstacles(Text *out, const Transition *transition, Supply supply) {
                         present - supply.free->counts[arc->place]);
     }
     end_list(out, count, OBSTACLES_SHOWN);
-    if (count == 0 && !transition->plain)
+    const Arc *front = NULL;
+    for (uint32_t i = 0; !front && i < transition->first_arc[ARC_INHIBITOR]; i++)
+        front = transition->arcs[i].front ? &transition->arcs[i] : NULL;
+    if (count == 0 && front)
+        text_format(out, "needs tokens that suit it, and only the front of %s will do",
+                    net->places[front->place].name);
+    else if (count == 0 && !transition->plain)
         text_add(out, transition->settings.guard
                           ? "needs tokens for which its guard holds"
                           : "needs tokens of the colours that its arcs ask for");

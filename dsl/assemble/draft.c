@@ -1,6 +1,5 @@
 #include "dsl/assemble/draft.h"
 
-#include "dsl/assemble/shorthands.h"
 #include "engine/pattern/functions.h"
 
 Draft draft_new(Loader *loader, const char *name, SourceSpan at) {

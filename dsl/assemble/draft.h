@@ -68,7 +68,22 @@ bool run_loop(Loader *loader, const Loop *loop, bool outlives, LoopTurn turn, vo
 // nodes.c
 void run_place(Loader *loader, Draft *draft, const Statement *statement);
 void run_chain(Loader *loader, Draft *draft, const Statement *statement);
+// Makes it the transition in the loader's context, until `context.draft` is cleared.
+void enter_transition(Loader *loader, Draft *draft, uint32_t transition);
+// Reports front arcs on places that cannot keep their order; once all feeds are known.
+void check_front_arcs(Loader *loader);
+
+// rings.c
 void run_ring(Loader *loader, Draft *draft, const Statement *statement);
+// Whether some net has a ring of this name. It builds the nets that it must to find out.
+bool ring_exists(Loader *loader, const Syntax *name);
+// The ring's net, with only the ring heard.
+bool ring_reference(Loader *loader, const Syntax *name, Expr *result);
+
+// sections.c
+void run_sections(Loader *loader, Draft *draft, const Statement *statement);
+// Gives a net the timing and the ending that its sections imply, if it has any.
+void sections_finish(Loader *loader, Draft *draft);
 
 // settings.c: for the transition in the loader's context.
 void apply_setting(Loader *loader, const Setting *setting);

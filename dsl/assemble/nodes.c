@@ -1,6 +1,5 @@
 // Places and chains of arcs.
 #include "dsl/assemble/draft.h"
-#include "dsl/assemble/transition.h"
 
 static void add_tokens(Loader *loader, Draft *draft, uint32_t place, const TokenGroup *group) {
     int64_t count = 1;
@@ -47,12 +46,23 @@ void run_place(Loader *loader, Draft *draft, const Statement *statement) {
                    place->name, rat_text(rat_int(place->initial_count)).text);
 }
 
+void enter_transition(Loader *loader, Draft *draft, uint32_t transition) {
+    loader->context.draft = draft;
+    loader->context.transition = transition;
+    loader->context.sees_variables = true;
+}
+
 static bool is_wildcard(const Syntax *colour) {
     return colour->kind == SYNTAX_NAME && strcmp(colour->symbol->name, "_") == 0;
 }
 
 static bool lower_arc_colour(Loader *loader, const Syntax *colour, Arc *arc) {
-    if (!colour || (arc->kind != ARC_OUTPUT && is_wildcard(colour)))
+    Syntax any = {.kind = SYNTAX_NAME};
+    if (arc->front && !colour) {
+        any.symbol = parser_symbol(&loader->parser, "_", 1);
+        colour = &any;
+    }
+    if (!colour || (arc->kind != ARC_OUTPUT && !arc->front && is_wildcard(colour)))
         return true;
     Expr expr;
     bool done = arc->kind == ARC_OUTPUT
@@ -63,7 +73,8 @@ static bool lower_arc_colour(Loader *loader, const Syntax *colour, Arc *arc) {
 }
 
 static void add_arc(Loader *loader, Draft *draft, const Term *term, ArcKind kind) {
-    Arc arc = {kind, draft_named_place(loader, draft, &term->place), 1, NULL, term->at};
+    Arc arc = {kind, draft_named_place(loader, draft, &term->place), 1, .at = term->at};
+    arc.front = term->front && kind != ARC_OUTPUT;
     // A computed weight of 0 leaves the arc out, but "fewer than none" could never hold.
     bool may_vanish =
         term->weight && term->weight->kind != SYNTAX_CONSTANT && kind != ARC_INHIBITOR;
@@ -96,5 +107,30 @@ void run_chain(Loader *loader, Draft *draft, const Statement *statement) {
     VEC_EACH (link, statement->chain.links) {
         run_link(loader, draft, before, link);
         before = link->after;
+    }
+}
+
+static void check_arc_on_fifo(Loader *loader, const Place *place, const Arc *arc) {
+    if (arc->front && place_is_open(place))
+        load_error(loader, arc->at,
+                   "'%s' gets tokens from outside, so it cannot have a front arc; pass them on to "
+                   "a queue that has, as in %s -[ pass ]-> queue",
+                   place->name, place->name);
+    else if (arc->kind == ARC_INPUT && !arc->front)
+        load_error(loader, arc->at,
+                   "'%s' has a front arc, so its tokens can leave only from the front; write >%s "
+                   "here too",
+                   place->name, place->name);
+}
+
+void check_front_arcs(Loader *loader) {
+    VEC_EACH (each, loader->piece->nets) {
+        const Net *net = *each;
+        for (uint32_t t = 0; net->coloured && t < net->transition_count; t++)
+            for (uint32_t i = 0; i < net->transitions[t].first_arc[ARC_INHIBITOR]; i++) {
+                const Arc *arc = &net->transitions[t].arcs[i];
+                if (net->places[arc->place].fifo)
+                    check_arc_on_fifo(loader, &net->places[arc->place], arc);
+            }
     }
 }

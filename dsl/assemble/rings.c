@@ -1,8 +1,6 @@
 // Rings: a token that goes round places, one for each step of a rhythm.
-#include "dsl/assemble/shorthands.h"
 
 #include "dsl/assemble/draft.h"
-#include "dsl/assemble/transition.h"
 #include "engine/pattern/euclid.h"
 #include "engine/pattern/net_value.h"
 #include "engine/pattern/numbers.h"
@@ -45,8 +43,8 @@ static bool add_ring_step(Loader *loader, Draft *draft, const RingDraft *ring, s
         apply_setting(loader, &(Setting){SETTING_EMIT, .at = written, .value = emit});
     }
     loader->context.draft = NULL;
-    return draft_arc(loader, draft, go, (Arc){ARC_INPUT, from, 1, NULL, at}) &&
-           draft_arc(loader, draft, go, (Arc){ARC_OUTPUT, to, 1, NULL, at});
+    return draft_arc(loader, draft, go, (Arc){ARC_INPUT, from, 1, .at = at}) &&
+           draft_arc(loader, draft, go, (Arc){ARC_OUTPUT, to, 1, .at = at});
 }
 
 static Value pulse(bool sounds) {

@@ -4,10 +4,8 @@
 //   verse + sections.3 -[ verse.2 @8 ]-> sections.end
 //
 // So a section has one place, however often it comes, and the numbered places keep the order.
-#include "dsl/assemble/shorthands.h"
 
 #include "dsl/assemble/draft.h"
-#include "dsl/assemble/transition.h"
 
 static const char END[] = "sections.end";
 

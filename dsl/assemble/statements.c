@@ -1,6 +1,5 @@
 // Runs statements: blocks, loops and the definitions that they hold.
 #include "dsl/assemble/draft.h"
-#include "dsl/assemble/shorthands.h"
 
 static void set_scope(Loader *loader, Definition *scope) {
     loader->context.scope = loader->context.statement_scope = scope;

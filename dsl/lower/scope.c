@@ -1,7 +1,6 @@
 // What a name means: a definition, else a transition's variable, else a net, else a built-in,
 // else a ring.
 #include "dsl/assemble/draft.h"
-#include "dsl/assemble/shorthands.h"
 #include "dsl/lower/lower.h"
 #include "engine/pattern/functions.h"
 

@@ -46,7 +46,7 @@ static Side parse_plain_places(Parser *parser, bool weighted) {
         VEC_APPEND(terms, side.items, side.count);
     } while (scan_accept(&parser->scanner, ","));
     VEC_EACH (term, terms)
-        if (term->kind != ARC_INPUT || term->colour || (term->weight && !weighted))
+        if (term->kind != ARC_INPUT || term->front || term->colour || (term->weight && !weighted))
             FAIL(parser, term->at,
                  weighted ? "a final marking only counts tokens, as in !final 2*a + b"
                           : "write just the place's name, as in !input pad");

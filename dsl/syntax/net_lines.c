@@ -93,6 +93,7 @@ static Term parse_term(Parser *parser) {
                          : scan_accept(scanner, "~") ? ARC_INHIBITOR
                          : scan_accept(scanner, "*") ? ARC_RESET
                                                      : ARC_INPUT};
+    term.front = scan_accept(scanner, ">");
     if (starts_number(scan_peek(scanner)) || sees_computed_weight(parser)) {
         Syntax weight = parse_quantity(parser, "a weight");
         term.weight = KEEP(parser, weight);
@@ -110,6 +111,10 @@ static Term parse_term(Parser *parser) {
     term.at = scan_since(scanner, start);
     if (term.kind == ARC_RESET && (term.weight || term.colour))
         FAIL(parser, term.at, "a reset arc takes whatever is there; write just *p");
+    if (term.front && (term.weight || term.kind > ARC_READ))
+        FAIL(parser, term.at,
+             "a front arc takes or reads one token, as in >p(x) or &>p(x); for the first two, "
+             "write >p(x) + >p(y)");
     return term;
 }
 
@@ -292,10 +297,10 @@ static void parse_links(Parser *parser, Statement *statement) {
     }
     KEEP_LIST(parser, statement->chain.links, links);
     VEC_EACH (term, last)
-        if (term->kind != ARC_INPUT)
+        if (term->kind != ARC_INPUT || term->front)
             FAIL(parser, term->at,
-                 "a read, inhibitor or reset arc goes before its transition: move it to the left "
-                 "of the '-['");
+                 "a %s arc goes before its transition: move it to the left of the '-['",
+                 term->front ? "front" : "read, inhibitor or reset");
     if (!scan_at_statement_end(&parser->scanner))
         scan_expected(&parser->scanner, "'+' and another place, or '-[' and another transition");
 }
@@ -336,7 +341,7 @@ void parse_place_or_chain(Parser *parser, Statement *statement) {
         scan_expected(&parser->scanner, "a statement");
     } else if (!scan_sees(&parser->scanner, ":") && !scan_sees(&parser->scanner, "^")) {
         fail_without_arrow(parser, side);
-    } else if (side.count > 1 || first->kind != ARC_INPUT || first->weight || first->colour) {
+    } else if (side.count > 1 || first->kind != ARC_INPUT || first->weight || first->colour || first->front) {
         FAIL(parser, first->at, "a place is declared by its name alone, as in p : 2");
     } else {
         statement->kind = STATEMENT_PLACE;

@@ -77,6 +77,7 @@ typedef struct {
     SourceSpan at;
     Syntax place;
     const Syntax *weight, *colour; // may be NULL
+    bool front;                    // `>p`
 } Term;
 
 typedef LIST(Term) Side;

@@ -120,6 +120,11 @@ static bool is_repeat(BindingSearch *search, const Binding *binding) {
         colour_encode(binding->slots[i], &key);
     encode_multiset(&binding->taken, &key);
     encode_multiset(&binding->given, &key);
+    VEC_EACH (run, binding->given)
+        if (search->binder->net->places[run->place].fifo) {
+            colour_encode(run->colour, &key);
+            encode_unsigned(&key, (uint64_t)run->count);
+        }
     size_t known = search->seen.keys.count;
     bool repeat = key_set_add(&search->seen, key.items, key.count) < known;
     VEC_FREE(key);
@@ -282,8 +287,23 @@ static bool has_enough(const BindingSearch *search, const Marking *marking, cons
                        TokenRun run) {
     int64_t needed =
         arc->weight + (arc->kind == ARC_INPUT ? picked(search->binder, arc->place, run.colour) : 0);
-    return run.count >= needed ||
-           (!search->visit && marking_count_colour(marking, arc->place, run.colour) >= needed);
+    bool sorted = search->visit && !marking->net->places[arc->place].fifo;
+    return arc->front || run.count >= needed ||
+           (!sorted && marking_count_colour(marking, arc->place, run.colour) >= needed);
+}
+
+// The runs that an arc with a colour may choose from.
+static TokenQueue runs_on_offer(const Binder *binder, const Marking *marking, const Arc *arc) {
+    TokenQueue queue = marking->queues[arc->place];
+    if (!arc->front)
+        return queue;
+    int64_t ahead = 0;
+    VEC_EACH (pick, binder->picks)
+        ahead += pick->arc->front && pick->arc->kind == arc->kind && pick->arc->place == arc->place;
+    VEC_EACH (run, queue)
+        if ((ahead -= run->count) < 0)
+            return (TokenQueue){.items = run, .count = 1};
+    return (TokenQueue){0};
 }
 
 static bool choose_matches(BindingSearch *search, const Arc *arc, Value *slots, bool match_again) {
@@ -294,7 +314,8 @@ static bool choose_matches(BindingSearch *search, const Arc *arc, Value *slots, 
     if (arc == end)
         return judge(search, slots, match_again);
     const Marking *marking = arc->kind == ARC_INPUT ? search->supply.free : search->supply.present;
-    VEC_EACH (run, marking->queues[arc->place]) {
+    TokenQueue offered = runs_on_offer(binder, marking, arc);
+    VEC_EACH (run, offered) {
         Value *bound = copy_slots(search, slots);
         Match match =
             affordable(search) ? match_colour(search, arc, run->colour, bound) : MATCH_FAILED;
@@ -314,6 +335,9 @@ static bool choose_matches(BindingSearch *search, const Arc *arc, Value *slots, 
 static bool order_can_matter(const Binder *binder, const Transition *transition) {
     Combinator combinator = transition->settings.combinator;
     bool takes_several = false, carries = false;
+    ARCS_EACH (arc, transition, ARC_READ) // it may meet one colour at several points of the queue
+        if (arc->colour && !arc->front && binder->net->places[arc->place].fifo)
+            return true;
     ARCS_EACH (arc, transition, ARC_INPUT)
         takes_several |= arc->weight > 1 && takes_any_colour(binder, arc);
     ARCS_EACH (arc, transition, ARC_OUTPUT)

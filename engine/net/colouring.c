@@ -45,6 +45,7 @@ static void find_sources(Spread *spread, const Net *net) {
             const Arc *arc = &transition->arcs[i];
             if (arc->colour)
                 colour_place(spread, arc->place);
+            spread->places[arc->place].fifo |= arc->front;
             if (arc->kind == ARC_INPUT || (arc->colour && arc->kind != ARC_OUTPUT))
                 spread->places[arc->place].colours_read = true;
         }

@@ -2,7 +2,7 @@
 #pragma once
 #include "engine/net/net.h"
 
-// Sets each place's `coloured` and `colours_read`, each transition's `plain` and the net's
+// Sets each place's `coloured`, `colours_read` and `fifo`, each transition's `plain` and the net's
 // `coloured`.
 // Colours are `carried` if, as in the notation, an output with no colour passes on those taken.
 void net_find_colours(Net *net, bool carried);

@@ -21,7 +21,9 @@ static bool overfills(const Net *net, const Transition *transition, uint32_t pla
 bool arc_blocks(const Net *net, const Transition *transition, const Arc *arc, Supply supply) {
     switch (arc->kind) {
     case ARC_INPUT:
-        return supply.free->counts[arc->place] < arc->weight;
+        // Tokens leave a front arc's place in order, so if any is taken or held, the front one is.
+        return supply.free->counts[arc->place] <
+               (arc->front ? MAX_OF(supply.present->counts[arc->place], 1) : arc->weight);
     case ARC_READ:
         return supply.present->counts[arc->place] < arc->weight;
     case ARC_INHIBITOR:
@@ -36,7 +38,9 @@ bool arc_blocks(const Net *net, const Transition *transition, const Arc *arc, Su
 const Arc *arc_lacking_tokens(const Binder *binder, const Transition *transition, Supply supply) {
     for (const Arc *arc = transition->arcs;
          arc < transition->arcs + transition->first_arc[ARC_INHIBITOR]; arc++)
-        if (arc_blocks(binder->net, transition, arc, supply) && !arc_is_outside(binder, arc))
+        if ((arc->kind == ARC_INPUT ? supply.free : supply.present)->counts[arc->place] <
+                arc->weight &&
+            !arc_is_outside(binder, arc))
             return arc;
     return NULL;
 }

@@ -161,6 +161,8 @@ int64_t marking_count_colour(const Marking *marking, uint32_t place, Value colou
 
 // An insertion sort, since a firing only appends a few runs to a queue that was sorted.
 void marking_sort(Marking *marking, uint32_t place) {
+    if (marking->net->places[place].fifo)
+        return;
     if (!is_queued(marking, place))
         return;
     TokenQueue *queue = &marking->queues[place];

@@ -43,7 +43,8 @@ uint32_t marking_run_count(const Marking *marking, uint32_t place);
 TokenRun marking_run(const Marking *marking, uint32_t place, uint32_t index);
 int64_t marking_count_colour(const Marking *marking, uint32_t place, Value colour);
 
-// Forgets the order of a place's tokens by sorting them, as the `orders` view does.
+// Forgets the order of a place's tokens by sorting them, as the `orders` view does. A place
+// with a front arc keeps its order.
 void marking_sort(Marking *marking, uint32_t place);
 bool marking_place_equal(const Marking *a, const Marking *b, uint32_t place);
 bool marking_equal(const Marking *a, const Marking *b);

@@ -38,6 +38,7 @@ typedef struct {
     Value feed;                  // a pattern whose onsets drop tokens here, or BLACK
     bool coloured;               // it may ever hold anything but black tokens
     bool colours_read;           // some arc takes or matches its colours
+    bool fifo;                   // it has a front arc, so its order counts even under `orders`
     uint32_t instance;           // the same for all places of one use of a part; else 0
     const ColourSet *colour_set; // in a typed net
     const char *alias;           // another name that formulas may use, or NULL
@@ -65,6 +66,9 @@ typedef struct {
     int64_t weight;     // for ARC_COUNT, the slot that receives the count
     const Expr *colour; // matched, or on an output computed; may be NULL
     SourceSpan at;
+    // `>p(x)`: only the token at the front will do, or after other such arcs of this kind, the next.
+    // It has a colour and a weight of 1. Its place is not open, and has no other input arcs.
+    bool front;
 } Arc;
 
 // Such an arc's `weight` is its list's length if that never changes, else 0.

@@ -6,16 +6,21 @@
 
 enum { PLACES = 3 };
 
-static void write_piece_transition(uint64_t *seed, int t, Text *text) {
+// The marks of an arc, as they must be on a place whose input arcs are front arcs.
+static const char *at_front(const char *marks, bool front) {
+    return !front ? marks : !*marks ? ">" : strcmp(marks, "2*") == 0 ? ">p0 + >" : marks;
+}
+
+static void write_piece_transition(uint64_t *seed, int t, bool front, Text *text) {
     int from = t % PLACES, other = (from + 1 + random_below(seed, PLACES - 1)) % PLACES;
     bool binds = random_below(seed, 4) > 0;
-    text_format(text, binds ? "p%d(x)" : "p%d", from);
+    text_format(text, binds ? "%sp%d(x)" : "%sp%d", at_front("", front && from == 0), from);
     static const char *const SECONDS[][2] = {{"", "(y)"}, {"&", "(x)"}, {"&", "(y)"}, {"&2*", ""},
                                              {"~", ""},   {"~2*", ""},  {"*", ""},    {"2*", ""},
                                              {"", "(x)"}, {"~", "(x)"}};
     size_t second = (size_t)random_below(seed, 2 * COUNT_OF(SECONDS) - 4);
     if (second < COUNT_OF(SECONDS) && (binds || !*SECONDS[second][1]))
-        text_format(text, " + %sp%d%s", SECONDS[second][0], other, SECONDS[second][1]);
+        text_format(text, " + %sp%d%s", at_front(SECONDS[second][0], front && other == 0), other, SECONDS[second][1]);
     bool has_y = binds && (second == 0 || second == 2);
     text_format(text, "%s -[ t%d%s ]-> p%d%s", PICK(seed, "", "", "", " + lock", " + ~lock"), t,
                 has_y   ? PICK(seed, " if x != y", " if x == y", " if x < y")
@@ -28,11 +33,12 @@ static void write_piece_transition(uint64_t *seed, int t, Text *text) {
 }
 
 Piece *random_coloured_piece(uint64_t *seed, Text *text) {
+    bool front = *seed % 7 == 0;
     text_add(text, "p0 : #0, #1, #2\n");
     text_format(text, "p1 : %s\n", PICK(seed, "0", "0 ^2", "#0, #1, #2", "#1", "#0, #0 ^3"));
     text_format(text, "p2 : %s\nlock : 1 ^2\n", PICK(seed, "0", "0", "0 ^1", "#2"));
     for (int t = 0, count = PLACES + random_below(seed, 3); t < count; t++)
-        write_piece_transition(seed, t, text);
+        write_piece_transition(seed, t, front, text);
     text_add(text, PICK(seed, "", "", "", "apart : #1\napart(x) -[ leave ]->\n"));
     return piece_from(text_string(text));
 }

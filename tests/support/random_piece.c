@@ -14,11 +14,12 @@ Piece *piece_from(const char *text) {
     return piece;
 }
 
-static void write_transition(Text *text, uint64_t *seed, int index, int places, bool coloured) {
+static void write_transition(Text *text, uint64_t *seed, int index, int places, bool coloured,
+ bool front) {
     int first = random_below(seed, places);
     bool binds = coloured && random_below(seed, 4) == 0;
     if (binds)
-        text_format(text, "tones(x) + ");
+        text_add(text, front ? ">tones(x) + " : "tones(x) + ");
     text_format(text, "%sp%d", PICK(seed, "", "", "", "2*"), first);
     if (random_below(seed, 2) == 0)
         text_format(text, " + %sp%d", PICK(seed, "", "&", "&2*", "~", "~3*", "*"),
@@ -38,6 +39,7 @@ static void write_transition(Text *text, uint64_t *seed, int index, int places, 
 }
 
 Piece *random_piece(uint64_t seed, RandomPieceOptions options, Text *text) {
+    bool front = seed % 3 == 0;
     int places = 2 + random_below(&seed, 4), transitions = 1 + random_below(&seed, 5);
     text_format(text, "#petri a\n!timing %s\n", PICK(&seed, "step", "event", "timed", "timed"));
     text_format(text, "!conflict %s\n", PICK(&seed, "order", "priority", "round-robin", "random"));
@@ -52,7 +54,7 @@ Piece *random_piece(uint64_t seed, RandomPieceOptions options, Text *text) {
     if (options.coloured)
         text_add(text, "tones : #0, #1\n");
     for (int t = 0; t < transitions; t++)
-        write_transition(text, &seed, t, places, options.coloured);
+        write_transition(text, &seed, t, places, options.coloured, front);
     if (options.fed)
         text_format(text, "feed p0 = %s\n",
                     PICK(&seed, "\"1*3\"", "\"<1 ~ [1 1]>\"", "\"1(2,5)/2\""));

@@ -99,6 +99,10 @@ void write_guard(Text *out, const Piece *piece, const Transition *transition) {
 void write_arc_inscription(Text *out, const Piece *piece, const Transition *transition,
                            const Arc *arc) {
     bool is_worded = arc->colour && arc->colour->wording;
+    bool is_bare = arc->front && arc->colour && arc->colour->at.length == 0;
+    text_add(out, !arc->front ? "" : is_bare ? "front" : "front ");
+    if (is_bare)
+        return;
     if (!is_worded && arc->weight > 1 && arc->kind != ARC_COUNT && arc->kind != ARC_RESET)
         text_format(out, "%" PRId64 "%s", arc->weight, arc->colour ? "*" : "");
     if (arc->colour)

@@ -20,10 +20,12 @@ class Transition:
     duration: Fraction
     overlap: bool
 
-    def text(self):
+    def text(self, queues):
         def arcs(prefix, weights):
             return [f"{prefix}{weight}*{place}" for place, weight in weights.items()]
-        left = (arcs("", self.takes) + arcs("&", self.reads) + arcs("~", self.inhibitors) +
+        takes = [" + ".join([">" + place] * weight) if place in queues else f"{weight}*{place}"
+                 for place, weight in self.takes.items()]
+        left = (takes + arcs("&", self.reads) + arcs("~", self.inhibitors) +
                 ["*" + place for place in self.resets])
         right = " + ".join(arcs("", self.gives))
         settings = (f"pri={self.priority}" + (f" @{self.duration}" if self.duration else "") +
@@ -40,6 +42,7 @@ class Net:
     capacities: dict
     feeds: dict  # so many tokens a cycle, evenly spaced
     transitions: list = field(default_factory=list)
+    queues: list = field(default_factory=list)  # places whose input arcs are front arcs
 
     def text(self):
         lines = [f"#petri {self.name}", f"!timing {self.timing}", f"!conflict {self.conflict}",
@@ -48,7 +51,7 @@ class Net:
                   (f" ^{self.capacities[place]}" if place in self.capacities else "")
                   for place, count in self.tokens.items()]
         lines += [f'feed {place} = "x*{rate}"' for place, rate in self.feeds.items()]
-        return "\n".join(lines + [each.text() for each in self.transitions]) + "\n"
+        return "\n".join(lines + [each.text(self.queues) for each in self.transitions]) + "\n"
 
 
 def random_net(name, dice, conflict, fed=False):
@@ -125,6 +128,8 @@ class State:
                 any(start.get(place, 0) < n for place, n in transition.reads.items()) or
                 any(start.get(place, 0) >= n for place, n in transition.inhibitors.items()) or
                 any(self.free[place] < n for place, n in taken.items()) or
+                any(self.free[place] < start.get(place, 0)
+                    for place in transition.takes if place in self.net.queues) or
                 any(self.load(place) - taken[place] + landing[place] + given[place] > capacity
                     for place, capacity in self.net.capacities.items())):
             return False

@@ -18,7 +18,10 @@ TICKS = 12
 
 def random_nets(count, conflicts, fed=False):
     dice = random.Random(SEED)
-    return [random_net(f"n{i}", dice, dice.choice(conflicts), fed) for i in range(count)]
+    nets = [random_net(f"n{i}", dice, dice.choice(conflicts), fed) for i in range(count)]
+    for net in nets[::3]:
+        net.queues = [place for place in net.tokens if place not in net.feeds]
+    return nets
 
 
 def timelines(nets):
