@@ -57,8 +57,9 @@ static void add_transition(Fingerprint *print, const Net *net, const Transition 
     for (const Arc *arc = transition->arcs;
          arc < transition->arcs + transition->first_arc[ARC_KINDS]; arc++) {
         uint64_t colour = hash_alone(arc->colour);
-        print->shape = HASH_ALL(print->shape, arc->kind + ARC_KINDS * arc->front, hash_string(net->places[arc->place].name),
-                                (uint64_t)arc->weight, arc->kind == ARC_OUTPUT ? 0 : colour);
+        print->shape = HASH_ALL(print->shape, arc->kind + ARC_KINDS * arc->front,
+                                hash_string(net->places[arc->place].name), (uint64_t)arc->weight,
+                                arc->kind == ARC_OUTPUT ? 0 : colour);
         print->whole = hash_mix(print->whole, colour);
     }
 }

@@ -24,8 +24,8 @@ typedef struct {
 } Unfolder;
 
 static bool arc_can_unfold(const Net *net, const Transition *transition, const Arc *arc) {
-    if (arc->kind == ARC_COUNT || net->places[arc->place].fifo || (arc->kind == ARC_INHIBITOR && arc->colour) ||
-        arc->weight > ARC_WEIGHT_MAX)
+    if (arc->kind == ARC_COUNT || net->places[arc->place].fifo ||
+        (arc->kind == ARC_INHIBITOR && arc->colour) || arc->weight > ARC_WEIGHT_MAX)
         return false;
     // In a piece, two read arcs may see one token, where unfolded ones would add up.
     ARCS_EACH (other, transition, ARC_READ)

@@ -1,3 +1,4 @@
+#include "app/midi_conversion.h"
 #include "app/output.h"
 #include "app/song_conversion.h"
 #include "app/source.h"
@@ -8,6 +9,7 @@
 static const Option options[] = {
     {"-o", "OUT", "a .pnml file for a piece, a .petri file for the rest, or - for standard output"},
     {"--force", NULL, "replace OUT even if it is a .petri file"},
+    {"--learn", "ORDER", "turn a MIDI file into nets that improvise, remembering 1 to 8 notes"},
     {0},
 };
 
@@ -20,9 +22,13 @@ static ExitStatus check_output_name(const char *path, bool from_model) {
 
 // What plain PNML lacks and would change the answers of a tool that ignores our part of the file.
 static void warn_of_hidden_behaviour(const Net *net) {
-    bool capacities = false;
-    for (uint32_t p = 0; p < net->place_count; p++)
+    bool capacities = false, queues = false;
+    for (uint32_t p = 0; p < net->place_count; p++) {
         capacities |= net->places[p].capacity != NO_CAPACITY;
+        queues |= net->places[p].fifo;
+    }
+    if (queues)
+        warn("other tools will take the front arcs of net `%s` for ordinary arcs", net->name);
     if (capacities)
         warn("other tools will not see the capacities of net `%s`", net->name);
     if (!net_is_place_transition(net))
@@ -97,6 +103,8 @@ static ExitStatus run(const Arguments *arguments) {
         return complain(
             "`convert` cannot keep --cps, --seed or --samples; write `!cps`, `!seed` or "
             "`!samples` in the piece");
+    if (input_is_midi(arguments))
+        return convert_midi(arguments, path);
     if (input_is_song(arguments, path))
         return convert_song(arguments, path);
     Source source;
@@ -118,7 +126,7 @@ static ExitStatus run(const Arguments *arguments) {
 const Command convert_command = {
     .name = "convert",
     .operands = "IN -o OUT",
-    .summary = "Turn a Strudel song or a PNML net into a piece, or a piece into PNML",
+    .summary = "Turn a Strudel song, MIDI file or PNML net into a piece, or a piece into PNML",
     .example = "petrichor convert drawn.pnml -o drawn.petri",
     .options = options,
     .reads_piece = true,

@@ -92,7 +92,9 @@ bool midi_is_addressed(const ControlSet *controls) {
 
 MidiEvent midi_event_from(const ControlSet *controls, double seconds, int channel) {
     const char *sound = controls_text(controls, CONTROL_S, "");
-    int drum = mapped(DRUM_KEYS, COUNT_OF(DRUM_KEYS), sound);
+    int drum = controls_have(controls, CONTROL_DRUMKEY)
+                   ? data_byte(controls_number(controls, CONTROL_DRUMKEY, 0))
+                   : mapped(DRUM_KEYS, COUNT_OF(DRUM_KEYS), sound);
     int usual_channel = drum == MIDI_NONE ? channel : MIDI_DRUM_CHANNEL;
     double length = controls_number(controls, CONTROL_SUSTAIN,
                                     seconds * controls_number(controls, CONTROL_LEGATO, 1));

@@ -341,7 +341,8 @@ void parse_place_or_chain(Parser *parser, Statement *statement) {
         scan_expected(&parser->scanner, "a statement");
     } else if (!scan_sees(&parser->scanner, ":") && !scan_sees(&parser->scanner, "^")) {
         fail_without_arrow(parser, side);
-    } else if (side.count > 1 || first->kind != ARC_INPUT || first->weight || first->colour || first->front) {
+    } else if (side.count > 1 || first->kind != ARC_INPUT || first->weight || first->colour ||
+               first->front) {
         FAIL(parser, first->at, "a place is declared by its name alone, as in p : 2");
     } else {
         statement->kind = STATEMENT_PLACE;

@@ -35,7 +35,8 @@ static void join_at_place(const State *state, uint32_t *groups, const ArcUse *us
     }
     if (load > place->capacity)
         join_uses(groups, uses, count, true, true);
-    if (wanted > state->free.counts[index] || place->fifo || marking_run_count(&state->free, index) > 1)
+    if (wanted > state->free.counts[index] || place->fifo ||
+        marking_run_count(&state->free, index) > 1)
         join_uses(groups, uses, count, true, false);
     // A controller must know each state that a run can be in, down to the order of unread colours.
     if (place->coloured && (place->colours_read || state->net->controller))

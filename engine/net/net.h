@@ -66,8 +66,8 @@ typedef struct {
     int64_t weight;     // for ARC_COUNT, the slot that receives the count
     const Expr *colour; // matched, or on an output computed; may be NULL
     SourceSpan at;
-    // `>p(x)`: only the token at the front will do, or after other such arcs of this kind, the next.
-    // It has a colour and a weight of 1. Its place is not open, and has no other input arcs.
+    // `>p(x)`: only the token at the front will do, or after other such arcs of this kind, the
+    // next. It has a colour and a weight of 1. Its place is not open, and has no other input arcs.
     bool front;
 } Arc;
 

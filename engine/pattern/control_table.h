@@ -352,4 +352,7 @@ CONTROL(MIDITOUCH, ("miditouch"), NUMBER, 0, 0, 1, MIDI,
         "MIDI aftertouch for the whole channel, from 0 to 1.", "s(\"bd sd\").miditouch(\"0 1\")")
 CONTROL(POLYTOUCH, ("polyTouch"), NUMBER, 0, 0, 1, MIDI,
         "MIDI aftertouch for the note's own key, from 0 to 1.", "s(\"bd sd\").polyTouch(0.5)")
+CONTROL(DRUMKEY, ("drumkey"), INTEGER, 36, 0, 127, MIDI,
+        "The key on MIDI's drum channel that stands for the sound.",
+        "s(\"hh*4\").drumkey(44)")
 // clang-format on

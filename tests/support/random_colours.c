@@ -20,7 +20,8 @@ static void write_piece_transition(uint64_t *seed, int t, bool front, Text *text
                                              {"", "(x)"}, {"~", "(x)"}};
     size_t second = (size_t)random_below(seed, 2 * COUNT_OF(SECONDS) - 4);
     if (second < COUNT_OF(SECONDS) && (binds || !*SECONDS[second][1]))
-        text_format(text, " + %sp%d%s", at_front(SECONDS[second][0], front && other == 0), other, SECONDS[second][1]);
+        text_format(text, " + %sp%d%s", at_front(SECONDS[second][0], front && other == 0), other,
+                    SECONDS[second][1]);
     bool has_y = binds && (second == 0 || second == 2);
     text_format(text, "%s -[ t%d%s ]-> p%d%s", PICK(seed, "", "", "", " + lock", " + ~lock"), t,
                 has_y   ? PICK(seed, " if x != y", " if x == y", " if x < y")

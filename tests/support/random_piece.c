@@ -15,7 +15,7 @@ Piece *piece_from(const char *text) {
 }
 
 static void write_transition(Text *text, uint64_t *seed, int index, int places, bool coloured,
- bool front) {
+                             bool front) {
     int first = random_below(seed, places);
     bool binds = coloured && random_below(seed, 4) == 0;
     if (binds)
