@@ -49,7 +49,7 @@ static Band *band_new(uint64_t seed, double bpm, double jitter) {
                                           .set_running = set_running};
     Band *band = NEW(Band, 1);
     *band = (Band){{&backend},
-                   .follower = {&band->leader},
+                   .follower = {.leader = &band->leader},
                    .set = offline_open("play a = s(\"bd*16\")"),
                    .now = 1,
                    .seed = seed,
