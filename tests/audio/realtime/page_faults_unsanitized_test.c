@@ -1,4 +1,5 @@
 // The audio callback must find all its memory in place, whatever the first cues ask of it.
+// A sanitizer's and an emulator's own pages could not be told from ours.
 #include "audio/realtime/stream.h"
 #include "support/notes.h"
 #include "support/unit.h"
@@ -46,11 +47,7 @@ TEST(the_callback_touches_no_fresh_page) {
     Stream *first = stream_new(TEST_RATE, 2, true, true),
            *second = stream_new(TEST_RATE, 2, true, true);
     faults_in_pulls(first, &medley);
-    long faults = faults_in_pulls(second, &medley);
-    // A sanitizer's and an emulator's own pages cannot be told from ours.
-    const char *sanitizers = getenv("PETRICHOR_SANITIZE"), *emulator = getenv("PETRICHOR_EMULATED");
-    if (!(sanitizers && *sanitizers) && !(emulator && *emulator))
-        assert_int_equal(faults, 0);
+    assert_int_equal(faults_in_pulls(second, &medley), 0);
     stream_free(first);
     stream_free(second);
     medley_free(&medley);
