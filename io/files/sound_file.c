@@ -12,8 +12,6 @@
 enum {
     PIECE_VALUES = 16384,
     FLAC_CHANNELS_MAX = 8,
-    // Room in a plain WAV for tails, whose length is not known when its header is written.
-    TAIL_SECONDS_ALLOWED = 1200,
 };
 // WAV and AIFF hold their sizes in 32 bits.
 #define PLAIN_BYTES_MAX (INT64_C(0xFFFFFFFF) - 4096)
@@ -95,6 +93,10 @@ static int format_code(SoundFile *file) {
     file->frames_max = plain_frames_max;
     return (format.container == CONTAINER_WAV ? SF_FORMAT_WAV : SF_FORMAT_AIFF) |
            depths[format.depth];
+}
+
+int64_t sound_file_capacity(const SoundFile *file) {
+    return file->frames_max;
 }
 
 static bool fits(const SoundFile *file, int64_t frames, Failure *failure) {

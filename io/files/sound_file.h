@@ -8,6 +8,9 @@
 typedef enum { CONTAINER_WAV, CONTAINER_AIFF, CONTAINER_FLAC, CONTAINER_OGG } Container;
 typedef enum { DEPTH_16, DEPTH_24, DEPTH_FLOAT } Depth;
 
+// Room in a plain WAV for tails, whose length is not known when its header is written.
+enum { TAIL_SECONDS_ALLOWED = 1200 };
+
 typedef struct {
     Container container;
     Depth depth; // Ogg has none
@@ -29,6 +32,8 @@ typedef struct SoundFile SoundFile;
 SoundFile *sound_file_open(int descriptor, SoundFormat format, Failure *failure);
 // At 16 bits it adds dither, except to silence.
 bool sound_file_write(SoundFile *file, const float *frames, size_t count, Failure *failure);
+// The most frames that its format can hold.
+int64_t sound_file_capacity(const SoundFile *file);
 // How many values were too large for the format, and were held at full scale.
 uint64_t sound_file_clipped(const SoundFile *file);
 // Frees it, whatever the result.

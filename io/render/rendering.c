@@ -5,6 +5,7 @@
 #include "io/files/overwrite.h"
 #include "io/files/sound_decoder.h"
 #include "io/render/mastering.h"
+#include "io/render/tail.h"
 #include "io/render/track.h"
 #include "live/render/cue_feed.h"
 
@@ -161,6 +162,20 @@ static bool open_files(Rendering *rendering) {
     return opened;
 }
 
+// Near a format's limit it is worth some work to refuse a file now, and not after hours of sound.
+static bool tail_fits(Rendering *rendering) {
+    const Score *score = rendering->feed.score;
+    const AudioFile *file = &rendering->tracks->file;
+    int64_t capacity = sound_file_capacity(file->sound);
+    if (!score->rewind ||
+        capacity - score->frames >= TAIL_SECONDS_ALLOWED * rendering->settings->format.rate ||
+        !tail_passes(&rendering->feed, rendering->tracks, capacity))
+        return !rendering->feed.failed;
+    return message_error(
+        rendering->messages,
+        "cannot write %s: with its tail it would pass this format's 4 GB; use .flac", file->path);
+}
+
 static bool keep_files(Rendering *rendering) {
     for (size_t i = 0; i < rendering->track_count; i++)
         if (!audio_file_finish(&rendering->tracks[i].file, rendering->messages))
@@ -246,7 +261,8 @@ static bool write_files(Rendering *rendering) {
     for (size_t i = 0; i < rendering->track_count; i++)
         track_open(&rendering->tracks[i],
                    i == 0 ? format_channels(rendering->settings->format) : 2);
-    rendering->failed = !open_files(rendering);
+    rendering->failed =
+        !open_files(rendering) || (!rendering->settings->loop && !tail_fits(rendering));
     if (rendering->settings->loop && !rendering->failed)
         plan_loop(rendering);
     start_mixers(rendering, rendering->track_count);

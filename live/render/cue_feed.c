@@ -12,6 +12,8 @@ bool cue_feed_open(CueFeed *feed, const Source *source, double rate, const Sound
 }
 
 static void add_cue(CueFeed *feed, Cue cue) {
+    if (feed->pass_start < 0 && cue.frame + feed->pass_start < 0 && cue.kind != CUE_DESK)
+        return;
     // A nudge can put a note before the start.
     cue.frame = MAX_OF(cue.frame + feed->pass_start, 0);
     cue.silent = feed->only_pass_at > 0 && feed->pass_start != feed->only_pass_at;

@@ -15,7 +15,8 @@ typedef struct {
     Sampler sampler;
     Diagnostics diagnostics;
     VEC(Mixer *) mixers;
-    int64_t pass_start;   // where the score's frame 0 is, this time through it
+    int64_t
+        pass_start; // where the score's frame 0 is, this time through it; below 0, it skips notes
     int64_t passes_left;  // after this one
     int64_t only_pass_at; // if above 0, only the pass that starts at this frame sounds
     bool failed;          // and has said why

@@ -44,6 +44,17 @@ class LongRenders(SoundCase):
             self.assertNotIn("nothing", said)
         self.assertEqual(os.listdir(self.folder), ["samples"])
 
+    def test_so_is_one_that_only_its_tail_makes_too_long(self):
+        # 4 GB are 1,398.1 s of this format. Rendering soon meets the limit on a file's size.
+        def limit_files():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
+        self.add_sample("tail", np.ones(3 * RATE) / 2)
+        for sound, reason in (("tail", "4 GB"), ("click", "too large")):
+            said = run("render", "-e", f's("<~!1396 {sound}>")', "--samples", self.samples,
+                       "--cps", 1, "--cycles", 1397, "--rate", 384000, "--format", "float",
+                       "-o", self.folder / "long.aiff", status=2, preexec_fn=limit_files).stderr
+            self.assertIn(reason, said)
+
 
 if __name__ == "__main__":
     unittest.main()
