@@ -141,7 +141,8 @@ static void send_event(DirtOutput *dirt, const Onset *onset) {
     gather_pitch(&controls,
                  (bare_pitch && has_note) || (oscillator && (has_note || dirt->built_in)));
     clamp_controls(&controls);
-    bool is_synth = bare_pitch || strncmp(controls_text(&controls, CONTROL_S, ""), "super", 5) == 0;
+    const char *name = controls_text(&controls, CONTROL_S, NULL);
+    bool is_synth = bare_pitch || (name && strncmp(name, "super", 5) == 0);
     translate_controls(&controls, onset, is_synth);
     drop_unknown_controls(dirt, &controls, onset, is_synth);
     controls_add_companions(&controls, onset->cps);
