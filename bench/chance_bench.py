@@ -24,11 +24,11 @@ def time_examples() -> None:
     print(f"  {'':16}{'check':>8}{'--odds':>8}")
     for piece in sorted((ROOT / "examples").glob("*.petri")):
         row = ""
-        for options in ([], ["--odds"]):
+        for options in ("", "--odds"):
             times = []
             for _ in range(3):
                 start = time.perf_counter()
-                measure("check", piece, *options)
+                measure("check", piece, *options.split())
                 times.append(time.perf_counter() - start)
             row += f"{1000 * min(times):8.0f}"
         print(f"  {piece.stem:16}{row}")

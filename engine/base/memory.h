@@ -65,14 +65,6 @@ void *vec_grown(void *items, size_t *capacity, size_t needed, size_t size);
 #define VEC_EACH(item, vec)                                                                        \
     for (__typeof__(*(vec).items) *item = (vec).items; item && item < (vec).items + (vec).count;   \
          item++)
-// The same for the `items` and `count` that a call returns. The call is made once.
-#define SLICE_EACH(item, call)                                                                     \
-    for (__typeof__(*(call).items) *item##_end_, *item = ({                                        \
-             __typeof__(call) slice_ = (call);                                                     \
-             item##_end_ = slice_.items + slice_.count;                                            \
-             slice_.items;                                                                         \
-         });                                                                                       \
-         item < item##_end_; item++)
 
 typedef VEC(uint8_t) Bytes;
 typedef VEC(uint32_t) Indices;

@@ -1,5 +1,6 @@
 // Rounds and landings: the steps of a State.
 #include "engine/net/agenda.h"
+#include "engine/net/emit_cache.h"
 #include "engine/net/outputs.h"
 
 // A place that nothing takes colours from keeps this many runs of them for show. Later tokens are
@@ -150,7 +151,8 @@ static bool is_known(const Binder *binder, const Expr *expr) {
 }
 
 // Works out the firing's event.
-static bool describe(const State *state, Binder *binder, Firing *firing, Rat *duration) {
+static bool describe(const State *state, Stepper *stepper, Firing *firing, Rat *duration) {
+    Binder *binder = &stepper->binder;
     const Transition *transition = &state->net->transitions[firing->transition];
     const Settings *settings = &transition->settings;
     Failure *failure = &binder->budget.failure;
@@ -168,9 +170,7 @@ static bool describe(const State *state, Binder *binder, Firing *firing, Rat *du
         return false;
     if (settings->emit)
         firing->emit = UNBOUND;
-    if (is_known(binder, settings->emit) &&
-        !expr_eval(&(Evaluator){.store = binder->store, .budget = &binder->budget}, settings->emit,
-                   binder->binding.slots, &firing->emit))
+    if (is_known(binder, settings->emit) && !emit_evaluate(&stepper->emits, binder, &firing->emit))
         return false;
     firing->span.begin = settings->delay ? rat_add(state->now, delay) : state->now;
     firing->span.end = rat_add(firing->span.begin, *duration);
@@ -208,7 +208,7 @@ bool state_try(State *state, Stepper *stepper, uint32_t index) {
                      .colour = tokens_colour(&binding->taken, 0),
                      .pattern = tokens_pattern(&binding->taken)};
     Rat duration = state->net->rules.grid;
-    if (!describe(state, binder, &firing, &duration))
+    if (!describe(state, stepper, &firing, &duration))
         return false;
     bool timed = state->net->rules.timing == TIMING_TIMED,
          lasts = timed && state->net->transitions[index].settings.duration;

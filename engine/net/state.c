@@ -79,6 +79,7 @@ void stepper_free(Stepper *stepper) {
     }
     VEC_FREE(stepper->scratch);
     VEC_FREE(stepper->key);
+    free(stepper->emits);
     state_hashes_free(&stepper->also_winning);
 }
 

@@ -82,6 +82,7 @@ typedef struct {
     Indices touched; // places whose `present` tokens changed; stepping appends to it
     VEC(struct Turn) turns;
     VEC(State *) scratch;
+    struct EmitCache *emits;
     Bytes key;
     Rat next_arrival;         // if valid, no outcome of a timed net lets time pass beyond it
     bool ignores_controller;  // outcomes that break a kept rule are listed too

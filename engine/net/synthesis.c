@@ -3,7 +3,7 @@
 #include "engine/net/choice_graph.h"
 
 enum {
-    SYNTHESIS_STATES_MAX = 4000000,
+    SYNTHESIS_STATES_MAX = 2000000,
     SYNTHESIS_MEGABYTES_MAX = 600,
     // A performer waits for these searches. What they leave unseen counts as losing.
     EXTENSION_STATES_MAX = 200000,

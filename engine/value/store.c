@@ -12,7 +12,7 @@ struct Store {
     const Store *parent;
     StoreSlot *slots;
     size_t slot_count, object_count;
-    size_t bytes, bytes_after_sweep;
+    size_t bytes, bytes_after_sweep, sweeps;
     uint8_t level;
 };
 
@@ -227,7 +227,12 @@ void store_mark(Store *store, Value value) {
         store_mark(store, object->items[i]);
 }
 
+size_t store_sweeps(const Store *store) {
+    return store->sweeps;
+}
+
 void store_sweep(Store *store) {
+    store->sweeps++;
     for (size_t i = 0; i < store->slot_count; i++) {
         Object *object = store->slots[i].object;
         if (object && object->marked) {

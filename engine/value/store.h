@@ -34,3 +34,5 @@ size_t store_bytes(const Store *store);
 bool store_is_crowded(const Store *store);
 void store_mark(Store *store, Value value);
 void store_sweep(Store *store);
+// How many there have been.
+size_t store_sweeps(const Store *store);

@@ -151,6 +151,17 @@ class KeepTest(unittest.TestCase):
         self.assertEqual(max(line["marking"].get("p", 0) for line in lines), 3)
 
 
+class EmitTest(unittest.TestCase):
+    def test_remembered_emits_are_those_that_would_be_worked_out(self):
+        # Enough different ones to fill the store, so that it is swept on the way.
+        piece = ("a : #0\na(i) + b(k) -[ t : (note(i).s('x')) ]-> b(k + 1) + c(i)\nb : #0\n"
+                 "c(i) + &b(k) -[ u : (n(k).s('y')) ]-> d(i)\n"
+                 "d(i) -[ v : (note(i).s('z')) ]-> a((i + 1) % 5)\n!grid 1/96")
+        played = [event["value"] for event in json_lines("events", "-e", piece, "--cycles", 300)]
+        self.assertEqual([value.get("note", value.get("n")) for value in played],
+                         [each for k in range(9600) for each in (k % 5, k + 1, k % 5)])
+
+
 class KnobTest(unittest.TestCase):
     def holds(self, piece, formula, view="played"):
         done = run("check", "-e", piece, "--ctl", formula, "--under", view, "--json", status=None)
