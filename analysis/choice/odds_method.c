@@ -10,7 +10,12 @@
 
 // Each is a few seconds of work.
 #define SOLVER_STEPS_MAX INT64_C(2000000000)
-enum { SAMPLING_STEPS_MAX = 25000000, ONLY_TAKE_STEPS = 100000, SOLVED_STATES_MAX = 2000000 };
+enum {
+    SAMPLING_STEPS_MAX = 25000000,
+    ONLY_TAKE_STEPS = 100000,
+    GLANCE_STATES = 20000,
+    SOLVED_STATES_MAX = 2000000
+};
 
 static void merge(Odds *whole, const Subnet *subnet, const Odds *own) {
     whole->states += own->states;
@@ -68,9 +73,16 @@ Odds odds_of(const Piece *piece, uint32_t net, const Effort *effort) {
     assert(!piece->is_model);
     bool varies = piece->nets.items[net]->rules.conflict == CONFLICT_RANDOM ||
                   feeds_may_depend_on_seed(piece, net);
-    Odds only = varies ? (Odds){0} : odds_of_only_take(piece, net, ONLY_TAKE_STEPS), odds = {0};
-    if (!only.failure.failed && !(only.known && only.takes == 0))
-        odds = odds_if_solvable(piece, net, effort);
+    // A net with one take may well stop before its feeds repeat, or never repeat itself.
+    Effort glance = effort_at_most(*effort, GLANCE_STATES);
+    Odds odds = odds_if_solvable(piece, net, varies ? effort : &glance), only = {0};
+    if (!varies && !odds.known) {
+        only = odds_of_only_take(piece, net, ONLY_TAKE_STEPS);
+        if (!only.failure.failed && !(only.known && only.takes == 0)) {
+            odds_free(&odds);
+            odds = odds_if_solvable(piece, net, effort);
+        }
+    }
     if (odds.known) {
         odds_free(&only);
     } else {

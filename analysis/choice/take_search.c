@@ -23,14 +23,21 @@ static bool play_through(TakeSearch *search, Take *take, int64_t seed, Rat until
     return take->fate != TAKE_GOES_ON;
 }
 
-bool take_search_try(TakeSearch *search, int64_t seed, bool keep_firings) {
-    Take *timer = search->ending ? search->ending : &search->take;
-    Rat until = rat_valid(search->cycles) ? search->cycles : rat_int(TAKE_CYCLES_MAX);
+static void time_take(TakeSearch *search, Take *timer, int64_t seed, Rat until, bool keep_firings) {
     tallies_clear(&search->condition, search->tallies);
     search->firings.count = 0;
     search->stopped = play_through(search, timer, seed, until, !search->ending, keep_firings);
     search->length = search->stopped ? timer->cursor.state.now : until;
-    if (timer->fate == TAKE_FAILED || (!search->stopped && !rat_valid(search->cycles)))
+}
+
+bool take_search_try(TakeSearch *search, int64_t seed, bool keep_firings) {
+    Take *timer = search->ending ? search->ending : &search->take;
+    bool is_cut = rat_valid(search->cycles);
+    time_take(search, timer, seed, is_cut ? search->cycles : rat_int(TAKE_CYCLES_MAX),
+              keep_firings);
+    if (!search->stopped && !is_cut)
+        time_take(search, timer, seed, rat_int(TAKE_CYCLES_DEFAULT), keep_firings);
+    if (timer->fate == TAKE_FAILED)
         return false;
     if (search->ending)
         play_through(search, &search->take, seed, search->length, true, keep_firings);
@@ -78,6 +85,7 @@ typedef struct {
 
 typedef struct {
     TakeSearch *search;
+    Rat cycles; // as in the search
     ChoiceGraph graph;
     KeySet reached;
     TalliedNode *next;
@@ -87,7 +95,7 @@ typedef struct {
 // Returns whether a take that stops here, or is cut off on the way on, meets the condition.
 static bool follow(TakeProof *proof, const TalliedNode *from) {
     const TakeCondition *condition = &proof->search->condition;
-    Rat cycles = proof->search->cycles;
+    Rat cycles = proof->cycles;
     Edges branches = choice_graph_branches(&proof->graph, (uint32_t)from->node);
     if (branches.count == 0)
         return take_condition_holds(
@@ -110,8 +118,40 @@ static bool follow(TakeProof *proof, const TalliedNode *from) {
     return false;
 }
 
-static Answer search_graph(TakeProof *proof, const Effort *effort) {
+// Whether a complete graph has a cycle, or a route too long to wait for. Nodes are taken off from
+// the end, each with its longest route, until only those that lead to a cycle are left.
+static bool may_go_on(const ChoiceGraph *graph) {
+    BranchSources sources = choice_graph_sources(graph);
+    size_t *left = NEW(size_t, graph->ends.count);
+    double *longest = NEW(double, graph->ends.count);
+    Indices done = {0};
+    for (uint32_t node = 0; node < graph->ends.count; node++)
+        if ((left[node] = choice_graph_branches(graph, node).count) == 0)
+            VEC_PUSH(done, node);
+    for (size_t i = 0; i < done.count; i++) {
+        uint32_t node = done.items[i];
+        SOURCES_EACH(source, sources, node) {
+            double duration = rat_to_double(choice_graph_label(graph, source->label)->duration);
+            longest[source->node] = MAX_OF(longest[source->node], duration + longest[node]);
+            if (--left[source->node] == 0)
+                VEC_PUSH(done, source->node);
+        }
+    }
+    bool goes_on = left[0] > 0 || longest[0] >= TAKE_CYCLES_MAX;
+    branch_sources_free(&sources);
+    free(left);
+    free(longest);
+    VEC_FREE(done);
+    return goes_on;
+}
+
+static Answer search_graph(TakeProof *proof, Rat cycles, const Effort *effort) {
     ChoiceGraph *graph = &proof->graph;
+    proof->cycles = cycles;
+    *proof->next = (TalliedNode){RAT_ZERO, 0};
+    tallies_clear(&proof->search->condition, proof->next->tallies);
+    key_set_free(&proof->reached);
+    key_set_add(&proof->reached, proof->next, proof->size);
     for (size_t i = 0; i < proof->reached.keys.count; i++) {
         const TalliedNode *from = (const TalliedNode *)proof->reached.keys.items[i].bytes;
         if (proof->reached.keys.count > PROOF_STATES_MAX || effort_cancelled(effort))
@@ -136,10 +176,11 @@ Answer take_search_is_possible(TakeSearch *search, const Effort *effort) {
     choice_graph_open(&proof.graph, piece->nets.items[net], piece->store,
                       performance_feeder(performance, net), NULL);
     proof.next = memory_zeroed(1, proof.size);
-    proof.next->now = RAT_ZERO;
-    tallies_clear(&search->condition, proof.next->tallies);
-    key_set_add(&proof.reached, proof.next, proof.size);
-    Answer answer = search_graph(&proof, effort);
+    Answer answer = search_graph(&proof, search->cycles, effort);
+    // A take that goes on is judged by its start, though not every such start need go on.
+    if (answer == ANSWER_NO && !rat_valid(search->cycles) && may_go_on(&proof.graph) &&
+        search_graph(&proof, rat_int(TAKE_CYCLES_DEFAULT), effort) != ANSWER_NO)
+        answer = ANSWER_UNKNOWN;
     free(proof.next);
     key_set_free(&proof.reached);
     choice_graph_close(&proof.graph);

@@ -9,7 +9,7 @@ typedef struct {
     const Piece *piece;
     TakeCondition condition;
     Rat *tallies;
-    Rat cycles;   // a take is cut off here; if invalid, only one that stops counts
+    Rat cycles;   // a take is cut off here; if invalid, only one that never stops is
     Take take;    // of the net that the condition is about
     Take *ending; // of the piece's `!end` net, if that is another; else NULL
     int64_t steps_left;
@@ -19,7 +19,7 @@ typedef struct {
     Firings firings; // only if they were asked for; their colours are not kept
 } TakeSearch;
 
-// With `cycles` invalid, the takes of a piece that never stops are cut off at TAKE_CYCLES_DEFAULT.
+// With `cycles` invalid, a take that has not stopped by TAKE_CYCLES_MAX is cut off at the default.
 enum { TAKE_CYCLES_DEFAULT = 16, TAKE_CYCLES_MAX = 4096 };
 void take_search_open(TakeSearch *search, const Piece *piece, uint32_t net, const Formula *where,
                       Rat cycles);

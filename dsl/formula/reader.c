@@ -255,7 +255,7 @@ bool formula_read_integer(FormulaReader *reader, int64_t *result) {
     *result = number.num;
     return (value_is_int(number) && number.num <= WEIGHT_MAX && number.num >= -WEIGHT_MAX) ||
            failure_set(reader->failure, span_since(reader, start),
-                       "tokens are compared with whole numbers, of at most 2^40");
+                       "only whole numbers up to 2^40 are compared; for a half, double both sides");
 }
 
 bool formula_read_cycles(FormulaReader *reader, Rat *result) {

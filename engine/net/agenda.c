@@ -2,6 +2,7 @@
 
 #include "engine/base/hash.h"
 #include "engine/net/enabling.h"
+#include "engine/net/knobs.h"
 
 #include <math.h>
 
@@ -107,12 +108,14 @@ static Rat weight_of(Stepper *stepper, uint32_t index, Supply supply) {
     const Value *slots = NULL;
     if (expr->kind != EXPR_CONSTANT) {
         const Binding *binding = binding_oldest(binder, index, supply);
-        if (!binding || expr_needs_unbound(expr, slots = binding->slots))
+        if (!binding)
             return RAT_ONE;
+        slots = binding->slots;
     }
     Value weight;
-    if (!expr_eval(&(Evaluator){.store = binder->store, .budget = &binder->budget}, expr, slots,
-                   &weight))
+    Evaluator evaluator = {.store = binder->store, .budget = &binder->budget};
+    if (slots && expr_needs_unbound(expr, slots) ? !knob_greatest_weight(binder, expr, &weight)
+                                                 : !expr_eval(&evaluator, expr, slots, &weight))
         return RAT_ONE;
     if (!value_is_numeric(weight)) {
         failure_set(&binder->budget.failure, expr->at, "a weight must be a number, not %s",

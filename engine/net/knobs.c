@@ -20,17 +20,41 @@ static Match try_values(Binder *binder, const Expr *guard, Value *slots, const A
     return MATCH_YES;
 }
 
+// The last of the knobs that the expression reads, or NULL.
+static const Arc *knob_in(const Binder *binder, const Expr *expr, uint32_t *count) {
+    const Arc *knob = NULL;
+    ARCS_EACH (arc, &binder->net->transitions[binder->binding.transition], ARC_COUNT)
+        if (binder->net->places[arc->place].knob &&
+            expr_mentions_slot(expr, (uint32_t)arc->weight)) {
+            knob = arc;
+            ++*count;
+        }
+    return knob;
+}
+
+bool knob_greatest_weight(Binder *binder, const Expr *weight, Value *greatest) {
+    Evaluator evaluator = {.store = binder->store, .budget = &binder->budget};
+    Value *slots = binder->binding.slots;
+    const Arc *knob = knob_in(binder, weight, &(uint32_t){0});
+    bool known = knob != NULL;
+    for (int value = 0; known && value <= KNOB_STEPS; value++) {
+        Value each;
+        slots[knob->weight] = value_int(value);
+        known = !expr_needs_unbound(weight, slots) && expr_eval(&evaluator, weight, slots, &each);
+        slots[knob->weight] = UNBOUND;
+        if (known &&
+            (value == 0 || !value_is_numeric(each) ||
+             (value_is_numeric(*greatest) && value_double(each) > value_double(*greatest))))
+            *greatest = each;
+    }
+    return known;
+}
+
 bool knob_guard_allows(Binder *binder, const Expr *guard, Value *slots, bool once, Match *match) {
     const Transition *transition = &binder->net->transitions[binder->binding.transition];
-    const Arc *knob = NULL;
     uint32_t knobs = 0;
+    const Arc *knob = knob_in(binder, guard, &knobs);
     bool reads_colour = false;
-    ARCS_EACH (arc, transition, ARC_COUNT)
-        if (binder->net->places[arc->place].knob &&
-            expr_mentions_slot(guard, (uint32_t)arc->weight)) {
-            knob = arc;
-            knobs++;
-        }
     if (!knob)
         return false;
     for (uint32_t slot = 0; slot < transition->settings.slot_count; slot++)

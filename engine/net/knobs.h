@@ -11,3 +11,7 @@ enum { KNOB_STEPS = 100 };
 // that pass. Returns false, having done nothing, unless a knob is all that the guard lacks. `once`
 // says that the search is for the oldest tokens, and not for every binding.
 bool knob_guard_allows(Binder *binder, const Expr *guard, Value *slots, bool once, Match *match);
+
+// Works out a weight for every value of the one knob that it reads, and gives the greatest: any
+// weight above zero allows the same outcomes. Returns false if it lacks more than that, or fails.
+bool knob_greatest_weight(Binder *binder, const Expr *weight, Value *greatest);

@@ -86,6 +86,12 @@ class TakesTest(FolderCase):
             done = run("takes", *source, "--where", where, status=1)
             self.assertEqual((done.stdout, done.stderr[:28]), ("", "No seed can give such a take"))
 
+    def test_an_endless_take_is_judged_by_its_start_beside_those_that_stop(self):
+        piece = "!conflict random\n!grid 1\na : 1\na -[ x ]-> b\na -[ y ]-> c -[ z ]-> c"
+        take = json_lines("takes", "-e", piece, "--where", "fired(y) == 1", "--count", 1)[0]
+        self.assertEqual((take["length"], take["fate"]), ("16", "goes on"))
+        run("takes", "-e", piece, "--where", "fired(y) == 2", status=1)
+
     def test_another_net_is_counted_until_the_piece_ends(self):
         piece = ("!end song\n#petri song\n!timing timed\n!final e\ns : 1\ns -[ all @2 ]-> e\n"
                  "#petri coin\n!conflict random\n!grid 1\nc : 1\n"
@@ -187,6 +193,11 @@ class KnobTest(unittest.TestCase):
         piece = "!conflict random\ns : 1\ns -[ a ]-> e\ns -[ b w=(cc(1)) ]-> f"
         self.assertTrue(self.holds(piece, "EF marked(f)"))
         self.assertEqual(odds("-e", piece, status=1)[0]["odds"]["fires"], {"a": 1, "b": 0})
+
+    def test_a_weight_is_tried_with_every_value(self):
+        piece = "!conflict random\na : 1\na -[ p w=({}) ]-> a\na -[ q ]-> a"
+        self.assertTrue(self.holds(piece.format("cc(1) * 0"), "AG !firing(p)"))
+        self.assertIn("FAULT", run("check", "-e", piece.format("1 / (1 - cc(1))"), status=1).stdout)
 
     def test_what_cannot_be_tried_is_unknown(self):
         self.assertIsNone(self.holds("s : 1\ns -[ a if cc(1) > cc(2) ]-> e", "EF marked(e)"))
