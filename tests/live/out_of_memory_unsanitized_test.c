@@ -2,11 +2,11 @@
 #include "live/background_check.h"
 #include "support/unit.h"
 
-// The first check has too many markings for a glance, and the second is settled by symmetry.
+// Two checks, so that one may be settled and the other not.
 #define PIECE                                                                                      \
     "!check orders: AG EF marked(p)\np : 300\np -[ t : bd ]-> q\nq -[ u ]-> p\n"                   \
-    "#petri band\n!check orders: AG EF marked(lock)\nlock : 1\n"                                   \
-    "for i in 1..14 {\nidle.{i} : 1\nidle.{i} -[ wake.{i} ]-> ready.{i}\n"                         \
+    "#petri band\n!check orders: AG EX marked(*)\nlock : 1\n"                                      \
+    "for i in 1..9 {\nidle.{i} : 1\nidle.{i} -[ wake.{i} ]-> ready.{i}\n"                          \
     "ready.{i} + lock -[ solo.{i} ]-> busy.{i} -[ rest.{i} ]-> idle.{i} + lock\n}\n"
 
 // The `refusals` allocations that follow the `granted` ones fail.
@@ -55,8 +55,8 @@ TEST(a_check_that_runs_out_of_memory_says_so_and_leaves_the_session_whole) {
     long needed = check_with(&session, INT32_MAX, 1);
     Text whole = {0};
     text_add(&whole, text_string(&session.verdict));
-    assert_non_null(strstr(whole.items, "marked(p): holds\nAG EF marked(lock): holds"));
-    for (long grants = 0; grants < needed; grants += 1 + needed / 100) {
+    assert_non_null(strstr(whole.items, "marked(p): holds\nAG EX marked(*): holds"));
+    for (long grants = 0; grants < needed; grants++) {
         check_with(&session, grants, 1);
         assert_non_null(strstr(text_string(&session.messages), "ran out of memory"));
         assert_non_null(strstr(text_string(&session.verdict), "marked(p): "));
