@@ -28,7 +28,7 @@ static bool find_text(Source *source, const Arguments *arguments) {
 }
 
 bool source_open(Source *source, const Arguments *arguments) {
-    *source = (Source){0};
+    *source = (Source){.read = file_read_regular};
     SourceOptions options = {0};
     bool opened = find_text(source, arguments) && source_options_read(&options, arguments) &&
                   source_compile(source, &options, arguments->messages);

@@ -26,17 +26,29 @@ static bool check_encoding(Loader *loader, uint32_t offset, size_t length) {
 static bool take_text(Loader *loader, const char *text, size_t length, LoadOptions options) {
     Text all = {0};
     text_append(&all, text, length);
+    for (size_t i = 0; options.used && i < options.used->list.count; i++) {
+        const UsedFile *file = &options.used->list.items[i];
+        VEC_PUSH(all, '\0');
+        assert(file->offset == all.count);
+        text_append(&all, text_string(&file->text), file->text.count);
+    }
+    size_t with_used = all.count;
     for (size_t i = 0; i < options.definition_count; i++) {
         VEC_PUSH(all, '\0');
         text_add(&all, options.definitions[i]);
     }
-    loader->piece->text = arena_copy(&loader->piece->arena, text_string(&all), length + 1, 1);
+    loader->piece->text = arena_copy(&loader->piece->arena, text_string(&all), with_used + 1, 1);
     loader->reporter.text = loader->parser.scanner.text =
         arena_copy(&loader->scratch, text_string(&all), all.count + 1, 1);
-    loader->reporter.piece_length = (uint32_t)length;
+    loader->reporter.piece_length = (uint32_t)with_used;
     loader->bytes_of_text = loader->piece->arena.reserved + loader->scratch.reserved;
     VEC_FREE(all);
-    return check_encoding(loader, 0, length);
+    bool is_text = check_encoding(loader, 0, length);
+    for (size_t i = 0; is_text && options.used && i < options.used->list.count; i++) {
+        const UsedFile *file = &options.used->list.items[i];
+        is_text = check_encoding(loader, file->offset, file->text.count);
+    }
+    return is_text;
 }
 
 static void apply_overrides(Loader *loader, LoadOptions options) {
@@ -63,9 +75,11 @@ static void apply_overrides(Loader *loader, LoadOptions options) {
 }
 
 static void report_twin(Loader *loader, const Syntax *name, const char *what, SourceSpan first) {
+    const UsedFile *file = used_file_at(loader->used, first);
     if (report_is_wanted(&loader->reporter, SEVERITY_ERROR, name->at))
-        load_error(loader, name->at, "there is already %s '%s', on line %u; rename one of them",
-                   what, name->symbol->name, line_of(loader, first));
+        load_error(loader, name->at, "there is already %s '%s', on line %u%s%s; rename one of them",
+                   what, name->symbol->name, line_of(loader, first), file ? " of " : "",
+                   file ? file->name : "");
 }
 
 static void define_global(Loader *loader, const Statement *let) {
@@ -86,6 +100,19 @@ static void define_part(Loader *loader, const Statement *part) {
         report_twin(loader, &part->name, "a part", symbol->part->name.at);
     else
         symbol->part = part;
+}
+
+static void define_used(Loader *loader, const Block *file) {
+    VEC_EACH (statement, *file) {
+        if (statement->kind == STATEMENT_LET)
+            define_global(loader, statement);
+        else if (statement->kind == STATEMENT_PART)
+            define_part(loader, statement);
+        else if (statement->kind != STATEMENT_USE)
+            load_error(
+                loader, statement->at,
+                "a file that is used may hold only let, part and use; move this to the piece");
+    }
 }
 
 static bool holds_any(const Block *block, bool (*wanted)(const Statement *)) {
@@ -148,6 +175,8 @@ static void name_top_level(Loader *loader, const Block *all) {
             define_global(loader, statement);
         if (statement->kind == STATEMENT_PART)
             define_part(loader, statement);
+        if (statement->kind == STATEMENT_USE && !loader->used)
+            load_error(loader, statement->at, "no file can be used here");
     }
     name_nets(loader);
 }
@@ -173,7 +202,13 @@ static bool is_play_line(const Statement *statement) {
 static void load_statements(Loader *loader, LoadOptions options) {
     size_t errors = loader->reporter.diagnostics->error_count;
     Block all = parse_piece(&loader->parser);
+    VEC(Block) used = {0};
+    for (size_t i = 0; loader->used && i < loader->used->list.count; i++)
+        VEC_PUSH(used, parse_used_file(&loader->parser, loader->used->list.items[i].offset));
     apply_overrides(loader, options);
+    VEC_EACH (file, used)
+        define_used(loader, file);
+    VEC_FREE(used);
     name_top_level(loader, &all);
     VEC_EACH (section, loader->sections)
         section_build(loader, section, section->at);
@@ -227,8 +262,14 @@ Piece *load_piece(const char *text, size_t length, LoadOptions options, Diagnost
                  "the piece is longer than %d megabytes, which is the limit", TEXT_BYTES_MAX >> 20);
         return NULL;
     }
+    if (options.used && options.used->failure.failed) {
+        const Failure *failure = &options.used->failure;
+        diagnose(diagnostics, SEVERITY_ERROR, failure->at, "%s", failure->message);
+        return NULL;
+    }
     size_t first = diagnostics->list.count, errors = diagnostics->error_count;
     Loader loader = {.piece = piece_new(),
+                     .used = options.used,
                      .reporter.diagnostics = diagnostics,
                      .budget.steps_left = LOAD_STEPS_MAX};
     loader.parser = (Parser){.store = loader.piece->store, .reporter = &loader.reporter};

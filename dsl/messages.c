@@ -78,6 +78,12 @@ void message_warning(Text *messages, const char *format, ...) {
 void message_at(Text *messages, const Source *source, Severity severity, SourceSpan at,
                 const char *message) {
     const char *kind = severity == SEVERITY_ERROR ? "error" : "warning";
+    const UsedFile *file = source ? used_file_at(&source->used, at) : NULL;
+    if (file) {
+        message_at(messages, &(Source){.name = file->path, .text = file->text}, severity,
+                   (SourceSpan){at.offset - file->offset, at.length}, message);
+        return;
+    }
     if (!source || (at.length == 0 && at.offset == 0) || at.offset > source->text.count) {
         message_format(messages, "%s: %s: %s\n", source ? source->name : "petrichor", kind,
                        message);

@@ -7,9 +7,9 @@
 
 typedef struct {
     Diagnostics *diagnostics;
-    // The piece, then each -D definition, each followed by a zero byte.
+    // The piece, the files that it uses, then each -D definition, each followed by a zero byte.
     const char *text;
-    uint32_t piece_length;
+    uint32_t piece_length; // with those files
     KeySet reported;
 } Reporter;
 

@@ -40,13 +40,23 @@ void source_find_samples(Source *source) {
         add_sample_folder(source, *folder, source->path);
 }
 
-static Piece *load(const Source *source, const SourceOptions *options, Diagnostics *diagnostics) {
+static const UsedFiles *gather(Source *source) {
+    UsedFiles known = source->used;
+    if (!known.failure.failed) {
+        source->used = used_files_gather(&source->text, source->path, &known, source->read);
+        used_files_free(&known);
+    }
+    return &source->used;
+}
+
+static Piece *load(Source *source, const SourceOptions *options, Diagnostics *diagnostics) {
     const char *text = text_string(&source->text);
     const Strings *definitions = &source->definitions;
     if (!is_model_text(source->path, text, source->text.count))
         return load_piece(text, source->text.count,
                           (LoadOptions){(const char *const *)definitions->items, definitions->count,
-                                        !source->path, options->reseeds ? &options->seed : NULL},
+                                        !source->path, options->reseeds ? &options->seed : NULL,
+                                        gather(source)},
                           diagnostics);
     if (definitions->count == 0)
         return load_model(text, source->text.count, diagnostics);
@@ -86,6 +96,7 @@ void source_close(Source *source) {
     strings_free(&source->definitions);
     strings_free(&source->sample_folders);
     VEC_FREE(source->text);
+    used_files_free(&source->used);
     piece_free(source->piece);
     source->piece = NULL;
 }

@@ -1,6 +1,7 @@
 // A piece or model together with the text that it came from, so that messages can point into it.
-// Nothing here reads a file.
+// Nothing here reads a file, but through a reader that the host gives.
 #pragma once
+#include "dsl/used_files.h"
 #include "engine/base/diagnostics.h"
 #include "engine/base/string_list.h"
 #include "engine/base/text.h"
@@ -24,6 +25,8 @@ typedef struct {
     const char *name; // for messages: the path, "<stdin>" or "<-e>"
     const char *path; // NULL unless it is a file
     Text text;
+    FileReader *read; // for the files that it uses; NULL if it may read none
+    UsedFiles used;   // before it is compiled, those that need not be read
     Piece *piece;
     Strings definitions;    // the "NAME=EXPR" that it was compiled with
     Strings sample_folders; // the options', then `!samples` resolved against the file's folder

@@ -24,6 +24,7 @@ void petrichor_canceller_free(PetrichorCanceller *canceller) {
 static bool copy_piece(Source *copy, const PetrichorPiece *piece, const Arguments *arguments) {
     SourceOptions options;
     text_append(&copy->text, text_string(&piece->source.text), piece->source.text.count);
+    copy->used = used_files_copy(&piece->source.used);
     copy->definitions = strings_copy(&piece->options.definitions);
     bool understood = source_options_read(&options, arguments);
     if (!argument(arguments, "--cps"))

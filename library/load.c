@@ -57,6 +57,7 @@ static bool load(PetrichorPiece *piece, const char *path, const char *text,
     if (!path && !text)
         return message_error(messages, "there is nothing to load: give a path or a text");
     source->path = piece->path = path ? strdup(path) : NULL;
+    source->read = file_read_regular;
     source->name = path ? source->path : "<text>";
     if (text)
         text_add(&source->text, text);

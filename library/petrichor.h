@@ -23,7 +23,8 @@ typedef struct {
 } PetrichorTime;
 
 // Loads a piece, a PNML or CPN Tools model, or with no `path` one bare pattern too. `text` may be
-// NULL, to read the file at `path`. Options: -D, --cps, --samples. NULL if there is an error.
+// NULL, to read the file at `path`. Its `use` lines read files beside that, or else in the working
+// folder. Options: -D, --cps, --samples. NULL if there is an error.
 PetrichorPiece *petrichor_load(const char *path, const char *text, const char *const *options,
                                char **messages);
 // Its renderers must be freed first.

@@ -18,6 +18,8 @@ void command_free(LiveCommand *command) {
     free(command->path);
     VEC_FREE(command->whole);
     free(command->whole_path);
+    used_files_free(&command->files);
+    used_files_free(&command->whole_files);
     version_release(command->compiled);
     *command = (LiveCommand){0};
 }

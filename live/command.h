@@ -55,9 +55,11 @@ typedef struct {
     Rat within;      // from --in; invalid if it was not given
     Text text;       // of an `eval`
     char *path;      // the file that the text is from; NULL for the same as the playing one
+    UsedFiles files; // those that were read for that text
     // All that an edit is to play, and the file that it is from; see edit_resolve.
     Text whole;
     char *whole_path;
+    UsedFiles whole_files;
     // An edit's version, once it is compiled, and the number of the one that was playing then.
     Version *compiled;
     uint64_t compiled_against;

@@ -20,11 +20,19 @@ static bool find_let(const Text *text, const char *name, size_t length, Text *re
     return false;
 }
 
-static bool let_is_unchanged(const char *override, const Text *old_text, const Text *new_text) {
+static bool find_let_anywhere(const Text *text, const UsedFiles *used, const char *name,
+                              size_t length, Text *rest) {
+    bool found = find_let(text, name, length, rest);
+    VEC_EACH (file, used->list)
+        found = found || find_let(&file->text, name, length, rest);
+    return found;
+}
+
+static bool let_is_unchanged(const char *override, const Source *playing, const LiveCommand *edit) {
     size_t length = strcspn(override, "=");
     Text before = {0}, after = {0};
-    bool same = find_let(old_text, override, length, &before) &&
-                find_let(new_text, override, length, &after) &&
+    bool same = find_let_anywhere(&playing->text, &playing->used, override, length, &before) &&
+                find_let_anywhere(&edit->whole, &edit->whole_files, override, length, &after) &&
                 strcmp(text_string(&before), text_string(&after)) == 0;
     VEC_FREE(before);
     VEC_FREE(after);
@@ -66,12 +74,12 @@ static bool unset(Strings *overrides, const LiveCommand *command, Text *messages
     return known;
 }
 
-bool overrides_follow(Strings *overrides, const Text *playing, const LiveCommand *edit,
+bool overrides_follow(Strings *overrides, const Source *playing, const LiveCommand *edit,
                       Text *messages) {
     if (command_changes_text(edit)) {
         for (size_t i = overrides->count; i-- > 0;)
             if (edit_kind(edit) == EDIT_NEXT ||
-                !let_is_unchanged(overrides->items[i], playing, &edit->whole))
+                !let_is_unchanged(overrides->items[i], playing, edit))
                 drop(overrides, &overrides->items[i]);
     } else if (edit_kind(edit) == EDIT_SET) {
         set(overrides, edit->operands.items[0], edit->operands.items[1]);

@@ -5,5 +5,5 @@
 // A `set` adds its override, in place of any for that name, and an `unset` drops those that it
 // names. An `eval` drops each override whose `let` it changes or removes, compared with the
 // `playing` text, because the newer word wins. False if an `unset` names one that is not there.
-bool overrides_follow(Strings *overrides, const Text *playing, const LiveCommand *edit,
+bool overrides_follow(Strings *overrides, const Source *playing, const LiveCommand *edit,
                       Text *messages);

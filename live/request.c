@@ -34,13 +34,29 @@ void live_request_free(LiveRequest *request) {
     VEC_FREE(request->reply);
 }
 
+// Evaluating the buffer of a used file by mistake must not leave silence.
+static bool is_a_piece(const LiveCommand *edit, const Version *playing, Text *messages) {
+    const Piece *piece = edit->compiled->source.piece;
+    if (!edit->path || piece->nets.count + piece->voices.count > 0)
+        return true;
+    VEC_EACH (file, playing->source.used.list)
+        if (strcmp(path_name(file->name), path_name(edit->path)) == 0)
+            return message_error(messages, "the piece uses %s; save it to hear it", file->name);
+    return true;
+}
+
 static void compile(LiveRequest *request) {
     LiveCommand *edit = &request->pending.command;
+    edit_read_files(edit, request->base);
+    request->done =
+        overrides_follow(&request->overrides, &request->base->source, edit, &request->reply);
+    if (!request->done)
+        return;
     edit_compile(edit, request->base, request->options, &request->overrides, &request->reply);
     // Here, because the scheduler must not wait for the disk.
     Failure failure = {0};
     request->done =
-        edit->compiled &&
+        edit->compiled && is_a_piece(edit, request->base, &request->reply) &&
         (outputs_open_folders(request->outputs, &edit->compiled->source.sample_folders, &failure) ||
          message_failure(&request->reply, &edit->compiled->source, &failure));
     if (!rat_valid(edit->every) && edit_kind(edit) == EDIT_NEXT)
@@ -116,9 +132,7 @@ static RequestNeed begin_compiling(Session *session, LiveRequest *request) {
     request->options = session->state.options;
     request->outputs = session->scheduler->outputs;
     request->overrides = strings_copy(&session->state.settings.overrides);
-    request->done =
-        edit_resolve(edit, request->base, &session->state.revisions, &request->reply) &&
-        overrides_follow(&request->overrides, &request->base->source.text, edit, &request->reply);
+    request->done = edit_resolve(edit, request->base, &session->state.revisions, &request->reply);
     request->phase = REQUEST_COMPILING;
     return request->done ? REQUEST_HAS_JOB : REQUEST_ANSWERED;
 }

@@ -9,6 +9,7 @@ enum { UNDO_STEPS_MAX = 100, UNDO_BYTES_MAX = 32 << 20 };
 typedef struct {
     Text text;
     char *path; // or NULL
+    UsedFiles used;
 } Revision;
 typedef VEC(Revision) RevisionStack;
 
@@ -17,10 +18,13 @@ typedef struct {
     RevisionStack to_undo, to_redo;
 } Revisions;
 
-// Sets the `whole` text that an edit would play in place of `playing`, and its `whole_path`. False
-// if there is none, as for a bad block or with nothing to undo.
+// Sets the `whole` text that an edit would play in place of `playing`, with its `whole_path` and
+// `whole_files`. False if there is none, as for a bad block or with nothing to undo.
 bool edit_resolve(LiveCommand *edit, const Version *playing, const Revisions *revisions,
                   Text *messages);
+// After that, and only once: has the host read the used files afresh, if the edit's own text has a
+// `use`. No other command reads any. It may wait for the disk.
+void edit_read_files(LiveCommand *edit, const Version *playing);
 // Notes that the edit has taken the place of `before`.
 void revisions_follow(Revisions *revisions, const LiveCommand *edit, const Version *before);
 void revisions_free(Revisions *revisions);

@@ -4,6 +4,7 @@
 #include "audio/mix/mixer.h"
 #include "live/command_parser.h"
 #include "live/render/score.h"
+#include "live/used_files_json.h"
 
 #include <jansson.h>
 
@@ -55,7 +56,8 @@ static bool read_header(LoggedSet *set, json_t *line) {
     const json_t *given = json_object_get(line, "channels");
     json_int_t channels = given ? json_integer_value(given) : 2;
     set->channels = (size_t)channels;
-    return channels >= 2 && channels <= CHANNELS_MAX && channels % 2 == 0 && rate >= RATE_MIN &&
+    return used_files_from_json(&set->source.used, json_object_get(line, "files")) &&
+           channels >= 2 && channels <= CHANNELS_MAX && channels % 2 == 0 && rate >= RATE_MIN &&
            rate <= RATE_MAX && start >= 0 && start < frames_most;
 }
 
@@ -75,6 +77,7 @@ static bool read_command(LoggedSet *set, json_t *line, Text *messages) {
     if (!logged.command.path)
         logged.command.path = copy_of(line, "path");
     text_add(&logged.command.text, text);
+    understood &= used_files_from_json(&logged.command.files, json_object_get(line, "files"));
     VEC_PUSH(set->commands, logged);
     VEC_FREE(words);
     return understood && rat_valid(logged.at) && frame >= 0;

@@ -1,5 +1,7 @@
 #include "live/set_log.h"
 
+#include "live/used_files_json.h"
+
 #include <inttypes.h>
 #include <jansson.h>
 #include <stdio.h>
@@ -45,15 +47,17 @@ void set_log_begin(SetLog *log, const Source *source, const SourceOptions *optio
                               json_pack("[ss]", "--seed", rat_text(rat_int(options->seed)).text));
     VEC_EACH (folder, options->sample_folders)
         json_array_append_new(pairs, json_pack("[so]", "--samples", located(log, *folder)));
-    write_line(
-        log, json_pack("{si so? sI so* sI ss? so* so? so ss%}", "petrichor_set", SET_LOG_VERSION,
-                       "recording", log->recording ? name_of(log->recording) : NULL, "rate",
-                       (json_int_t)rate, "channels",
-                       log->channels > 2 ? json_integer((json_int_t)log->channels) : NULL, "start",
-                       (json_int_t)start, "end", rat_valid(end) ? rat_text(end).text : NULL,
-                       "folder", log->folder ? json_string(log->folder) : NULL, "path",
-                       source->path ? located(log, source->path) : NULL, "options", pairs, "text",
-                       text_string(&source->text), source->text.count));
+    write_line(log, json_pack("{si so? sI so* sI ss? so* so? so ss% so*}", "petrichor_set",
+                              SET_LOG_VERSION, "recording",
+                              log->recording ? name_of(log->recording) : NULL, "rate",
+                              (json_int_t)rate, "channels",
+                              log->channels > 2 ? json_integer((json_int_t)log->channels) : NULL,
+                              "start", (json_int_t)start, "end",
+                              rat_valid(end) ? rat_text(end).text : NULL, "folder",
+                              log->folder ? json_string(log->folder) : NULL, "path",
+                              source->path ? located(log, source->path) : NULL, "options", pairs,
+                              "text", text_string(&source->text), source->text.count, "files",
+                              used_files_to_json(&source->used)));
 }
 
 void set_log_add(SetLog *log, const LiveCommand *command, Rat at, int64_t frame) {
@@ -61,9 +65,10 @@ void set_log_add(SetLog *log, const LiveCommand *command, Rat at, int64_t frame)
     VEC_EACH (word, command->words)
         json_array_append_new(words, json_string(*word));
     const char *text = command_is(command, VERB_BRINGS_TEXT) ? text_string(&command->text) : NULL;
-    write_line(log, json_pack("{ss sI so so* ss*}", "at", rat_text(at).text, "frame",
+    write_line(log, json_pack("{ss sI so so* ss* so*}", "at", rat_text(at).text, "frame",
                               (json_int_t)frame, "do", words, "path",
-                              command->path ? located(log, command->path) : NULL, "text", text));
+                              command->path ? located(log, command->path) : NULL, "text", text,
+                              "files", used_files_to_json(&command->files)));
 }
 
 // A name or path that is not UTF-8 is left out. The hash can still find the file.

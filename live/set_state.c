@@ -83,8 +83,10 @@ void edit_compile(LiveCommand *edit, const Version *playing, const SourceOptions
     if (edit_kind(edit) == EDIT_NEXT)
         options = &later;
     version_release(edit->compiled);
-    edit->compiled = version_compile(&playing->source, edit->whole_path, &edit->whole, options,
-                                     overrides, messages);
+    Source like = playing->source;
+    like.used = edit->whole_files;
+    edit->compiled =
+        version_compile(&like, edit->whole_path, &edit->whole, options, overrides, messages);
     edit->compiled_against = playing->number;
 }
 

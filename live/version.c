@@ -35,7 +35,10 @@ Version *version_compile(const Source *like, const char *path, const Text *text,
     VEC_EACH (override, *overrides)
         strings_add(&all.definitions, *override);
     text_append(&source.text, text_string(text), text->count);
-    Version *version = compile_to_play(&source, &all, messages) ? version_from(&source) : NULL;
+    source.used = used_files_copy(&like->used);
+    bool compiled = compile_to_play(&source, &all, messages);
+    source.read = like->read;
+    Version *version = compiled ? version_from(&source) : NULL;
     source_close(&source);
     source_options_free(&all);
     return version;

@@ -15,7 +15,8 @@ typedef struct {
 // Takes over a compiled source, and copies its name and path.
 Version *version_from(Source *source);
 // Compiles another text, with `overrides` after any -D. It is from the file at `path`, or if that
-// is NULL from wherever `like` is. NULL if there is an error.
+// is NULL from wherever `like` is. It reads nothing: its used files are those of `like`. NULL if
+// there is an error.
 Version *version_compile(const Source *like, const char *path, const Text *text,
                          const SourceOptions *options, const Strings *overrides, Text *messages);
 

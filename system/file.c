@@ -33,6 +33,13 @@ bool file_read(const char *path, Text *contents, Failure *failure) {
     return readable && contents->count <= FILE_BYTES_MAX;
 }
 
+bool file_read_regular(const char *path, Text *contents, Failure *failure) {
+    struct stat details;
+    if (stat(path, &details) == 0 && !S_ISREG(details.st_mode))
+        return failure_set(failure, NOWHERE, "%.300s is not a plain file", path);
+    return file_read(strcmp(path, "-") == 0 ? "./-" : path, contents, failure);
+}
+
 bool write_all(int descriptor, const void *bytes, size_t length) {
     for (size_t done = 0; done < length;) {
         ssize_t written = write(descriptor, (const char *)bytes + done, length - done);

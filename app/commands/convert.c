@@ -36,6 +36,12 @@ static void warn_of_hidden_behaviour(const Net *net) {
 }
 
 static ExitStatus write_as_pnml(Text *out, const Source *source, const Arguments *arguments) {
+    if (source->used.list.count > 0) {
+        Failure failure = {0};
+        failure_set(&failure, source->used.list.items[0].used_at,
+                    "PNML carries one text, so it cannot keep a `use`; paste that file in");
+        return source_report_failure(source, &failure);
+    }
     VEC_EACH (net, source->piece->nets) {
         if ((*net)->place_count + (*net)->transition_count == 0)
             return complain("net `%s` is empty, so there is nothing to convert", (*net)->name);

@@ -14,6 +14,30 @@
 #define STEADY_SECONDS 0.001
 // An editor that saves in place empties the file first. That must not be taken for the new piece.
 #define EMPTY_SECONDS 0.5
+// A piece may use a hundred files.
+enum { LOOKS_PER_LOOK_AT_USED = 4 };
+
+typedef struct {
+    struct stat taken, seen;
+    double seen_at;
+} FileState;
+
+typedef struct {
+    FileState state;
+    uint64_t round; // the last in which it was looked at
+    bool is_known;  // what it holds is what the player was last given
+} UsedState;
+
+typedef struct {
+    Player *player;
+    const char *path;
+    FileState state;
+    bool was_refused;
+    UsedFiles wanted; // by the last save, if that was refused; mending one of them may mend it
+    KeySet used_paths;
+    VEC(UsedState) used; // numbered as the paths are
+    uint64_t round;
+} Watcher;
 
 static bool same_version(const struct stat *a, const struct stat *b) {
     return a->st_ino == b->st_ino && a->st_size == b->st_size &&
@@ -21,22 +45,90 @@ static bool same_version(const struct stat *a, const struct stat *b) {
            file_changed_at(a).tv_nsec == file_changed_at(b).tv_nsec;
 }
 
-// False if the file changed while it was being read.
-static bool take_version(Player *player, const char *path, const struct stat *version,
-                         const Text *unless) {
-    Text text = {0}, complaint = {0};
-    struct stat after;
+// True if a new version has been read whole. One that cannot be read is only complained of.
+static bool read_if_saved(Player *player, const char *path, FileState *state, Text *text) {
+    struct stat now, after;
+    if (stat(path, &now) != 0 || !S_ISREG(now.st_mode) || same_version(&now, &state->taken))
+        return false;
+    if (!same_version(&now, &state->seen)) {
+        state->seen = now;
+        state->seen_at = monotonic_seconds();
+        sleep_seconds(STEADY_SECONDS);
+    }
+    if (now.st_size == 0 && monotonic_seconds() <= state->seen_at + EMPTY_SECONDS)
+        return false;
     Failure failure = {0};
-    bool readable =
-        file_read(path, &text, &failure) || message_error(&complaint, "%s", failure.message);
-    bool steady = stat(path, &after) == 0 && same_version(version, &after);
-    if (steady && !readable)
+    bool readable = file_read_regular(path, text, &failure);
+    if (stat(path, &after) != 0 || !same_version(&now, &after))
+        return false;
+    state->taken = now;
+    if (!readable) {
+        Text complaint = {0};
+        message_error(&complaint, "%s", failure.message);
         player_tell(player, text_string(&complaint), false);
-    else if (steady && !(unless && VEC_EQUAL(text, *unless)))
-        player_request(player, (const char *[]){"eval", PATH_OPTION, path}, 3, &text, NULL);
+        VEC_FREE(complaint);
+    }
+    return readable;
+}
+
+static void note_outcome(Watcher *watcher, bool done, const Text *text, const char *path) {
+    used_files_free(&watcher->wanted);
+    if (!done)
+        watcher->wanted = used_files_gather(text, path, NULL, file_read_regular);
+}
+
+static void play_text(Watcher *watcher, const Text *text) {
+    watcher->was_refused = !player_request(
+        watcher->player, (const char *[]){"eval", PATH_OPTION, watcher->path}, 3, text, NULL);
+    note_outcome(watcher, !watcher->was_refused, text, watcher->path);
+}
+
+// A block with a `use` line has the files read again, and leaves the rest as it is playing.
+static void use_again(Watcher *watcher, const Source *playing) {
+    SourceSpan at = playing->used.list.items[0].used_at;
+    Text line = {0};
+    text_append(&line, playing->text.items + at.offset, at.length);
+    bool done =
+        player_request(watcher->player, (const char *[]){"eval", "--block"}, 2, &line, NULL);
+    if (!watcher->was_refused)
+        note_outcome(watcher, done, &playing->text, playing->path);
+    VEC_FREE(line);
+}
+
+static bool any_was_saved(Watcher *watcher, const UsedFiles *files) {
+    bool saved = false;
+    VEC_EACH (file, files->list) {
+        uint32_t number = key_set_add(&watcher->used_paths, file->path, strlen(file->path));
+        if (number == watcher->used.count)
+            VEC_PUSH(watcher->used, (UsedState){0});
+        UsedState *used = &watcher->used.items[number];
+        used->is_known &= used->round + 1 >= watcher->round;
+        used->round = watcher->round;
+        Text text = {0};
+        if (read_if_saved(watcher->player, file->path, &used->state, &text))
+            saved |= used->is_known || !VEC_EQUAL(text, file->text);
+        used->is_known |=
+            same_version(&used->state.taken, &used->state.seen) && used->state.seen_at > 0;
+        VEC_FREE(text);
+    }
+    return saved;
+}
+
+static void look_at_used(Watcher *watcher) {
+    Version *version = player_version(watcher->player);
+    const Source *playing = &version->source;
+    watcher->round++;
+    bool is_heard = any_was_saved(watcher, &playing->used);
+    bool is_wanted = any_was_saved(watcher, &watcher->wanted);
+    bool retries = watcher->was_refused && (is_heard || is_wanted);
+    Text text = {0};
+    if (retries && file_read_regular(watcher->path, &text, &(Failure){0}))
+        play_text(watcher, &text);
+    if (playing->used.list.count > 0 &&
+        (retries ? watcher->was_refused && is_heard : is_heard || is_wanted))
+        use_again(watcher, playing);
     VEC_FREE(text);
-    VEC_FREE(complaint);
-    return steady;
+    version_release(version);
 }
 
 typedef struct {
@@ -67,26 +159,25 @@ static Version *find_next_song(Player *player, const char *path, SongSeen *last)
 
 // Returns the next song, or NULL once the player is closing.
 static Version *watch_song(Player *player, const char *path, const Text *played, SongSeen *last) {
-    struct stat taken = {0}, seen = {0}, now;
-    double seen_at = 0;
-    for (; !player_is_closing(player); sleep_seconds(LOOK_SECONDS)) {
-        Version *next = find_next_song(player, path, last);
-        if (next)
-            return next;
-        if (stat(path, &now) != 0 || !S_ISREG(now.st_mode) || same_version(&now, &taken))
-            continue;
-        if (!same_version(&now, &seen)) {
-            seen = now;
-            seen_at = monotonic_seconds();
-            sleep_seconds(STEADY_SECONDS);
-        }
-        if ((now.st_size > 0 || monotonic_seconds() > seen_at + EMPTY_SECONDS) &&
-            take_version(player, path, &now, played)) {
-            taken = now;
+    Version *next = NULL;
+    Watcher watcher = {.player = player, .path = path};
+    for (uint64_t looks = 0; !player_is_closing(player); looks++, sleep_seconds(LOOK_SECONDS)) {
+        if ((next = find_next_song(player, path, last)))
+            break;
+        Text text = {0};
+        if (read_if_saved(player, path, &watcher.state, &text)) {
+            if (!(played && VEC_EQUAL(text, *played)))
+                play_text(&watcher, &text);
             played = NULL;
         }
+        VEC_FREE(text);
+        if (looks % LOOKS_PER_LOOK_AT_USED == 0)
+            look_at_used(&watcher);
     }
-    return NULL;
+    used_files_free(&watcher.wanted);
+    key_set_free(&watcher.used_paths);
+    VEC_FREE(watcher.used);
+    return next;
 }
 
 void watch_file(Player *player, const char *path, const Text *played) {

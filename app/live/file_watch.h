@@ -1,4 +1,4 @@
-// Evaluates the piece's file whenever it is saved, in place or by rename.
+// Makes an edit whenever the piece's file, or one that it uses, is saved in place or by rename.
 #pragma once
 #include "library/player.h"
 

@@ -2,6 +2,7 @@
 // the typing pauses. A review of a text that has been changed is dropped.
 #include "app/lsp/server.h"
 #include "system/clock.h"
+#include "system/file.h"
 #include "system/platform.h"
 #include "views/editor/review.h"
 
@@ -84,9 +85,13 @@ static void review_document(Server *server, Document *document) {
     uint64_t revision = document->revision;
     server->review_is_stale = false;
     pthread_mutex_unlock(&server->lock);
+    source.used = used_files_gather(&source.text, path, NULL, file_read_regular);
+    UsedFiles used = used_files_copy(&source.used);
     Version *compiled = review_load(&review, &source);
     if (compiled)
         review_behaviour(&review, compiled, thorough, &server->review_is_stale);
+    review_point_at_uses(&review, &used);
+    used_files_free(&used);
     pthread_mutex_lock(&server->lock);
     VEC_EACH (each, server->documents)
         if ((*each)->revision == revision && !server->review_is_stale && !server->closing)

@@ -40,14 +40,14 @@ Document *server_document(const Server *server, const char *uri) {
 
 static json_t *capabilities(void) {
     enum { INCREMENTAL = 2 };
-    return json_pack("{ss s{sb si} sb sb sb sb s{sb} s{} s{s[ssss]} s{so sb} s{so}}",
-                     "positionEncoding", "utf-16",                                              //
-                     "textDocumentSync", "openClose", true, "change", INCREMENTAL,              //
-                     "hoverProvider", true, "definitionProvider", true,                         //
-                     "referencesProvider", true, "documentSymbolProvider", true,                //
-                     "renameProvider", "prepareProvider", true, "codeLensProvider",             //
-                     "completionProvider", "triggerCharacters", ".", "'", "\"", "!",            //
-                     "semanticTokensProvider", "legend", semantic_token_legend(), "full", true, //
+    return json_pack("{ss s{sb si sb} sb sb sb sb s{sb} s{} s{s[ssss]} s{so sb} s{so}}",
+                     "positionEncoding", "utf-16",                                               //
+                     "textDocumentSync", "openClose", true, "change", INCREMENTAL, "save", true, //
+                     "hoverProvider", true, "definitionProvider", true,                          //
+                     "referencesProvider", true, "documentSymbolProvider", true,                 //
+                     "renameProvider", "prepareProvider", true, "codeLensProvider",              //
+                     "completionProvider", "triggerCharacters", ".", "'", "\"", "!",             //
+                     "semanticTokensProvider", "legend", semantic_token_legend(), "full", true,  //
                      "executeCommandProvider", "commands", command_names());
 }
 
@@ -144,6 +144,17 @@ static void abandon(Server *server, Document *document) {
     close_document(server, document);
 }
 
+// The file that was saved may be one of theirs.
+static void review_users_again(Server *server) {
+    VEC_EACH (document, server->documents) {
+        if (text_uses_files(&(*document)->buffer.text)) {
+            (*document)->reviewed = REVIEWED_NOT;
+            server->review_is_stale = true;
+        }
+    }
+    pthread_cond_broadcast(&server->changed);
+}
+
 static void take_notification(Server *server, const char *method, const json_t *parameters) {
     const json_t *item = json_object_get(parameters, "textDocument");
     const char *uri = json_string_value(json_object_get(item, "uri"));
@@ -151,6 +162,8 @@ static void take_notification(Server *server, const char *method, const json_t *
     bool opens = uri && strcmp(method, "textDocument/didOpen") == 0, followed = true;
     bool changes = document && strcmp(method, "textDocument/didChange") == 0;
     bool closes = document && strcmp(method, "textDocument/didClose") == 0;
+    if (strcmp(method, "textDocument/didSave") == 0)
+        review_users_again(server);
     if (!opens && !changes && !closes)
         return;
     server->review_is_stale = true; // even for another document: a glance comes before all else

@@ -85,8 +85,8 @@ bool may_be_in_broken_line(const Loader *loader, const char *name, size_t length
 
 unsigned line_of(const Loader *loader, SourceSpan at) {
     unsigned line = 1;
-    const char *next = loader->reporter.text, *end = next + at.offset;
-    for (; (next = memchr(next, '\n', (size_t)(end - next))); next++)
-        line++;
+    const char *text = loader->reporter.text;
+    for (uint32_t i = at.offset; i > 0 && text[i - 1]; i--) // a used file follows a zero byte
+        line += text[i - 1] == '\n';
     return line;
 }

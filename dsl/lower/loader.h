@@ -3,6 +3,7 @@
 // whose error was reported earlier.
 #pragma once
 #include "dsl/syntax/parser.h"
+#include "dsl/used_files.h"
 #include "engine/net/builder.h"
 #include "engine/piece/piece.h"
 
@@ -76,6 +77,7 @@ typedef struct {
 
 typedef struct {
     Piece *piece;
+    const UsedFiles *used; // may be NULL
     Parser parser;
     Reporter reporter;
     Arena scratch;

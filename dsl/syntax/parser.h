@@ -27,6 +27,8 @@ void parser_free(Parser *parser);
 Symbol *parser_symbol(Parser *parser, const char *name, size_t length);
 
 Block parse_piece(Parser *parser);
+// The statements of a used file, whose text is at `offset`.
+Block parse_used_file(Parser *parser, uint32_t offset);
 // The whole text as one expression, which may be a broken one. False if it is a piece instead.
 bool parse_bare_expression(Parser *parser, Syntax *expression);
 // "NAME=EXPR" at `offset`, as a `let`; NULL after an error.

@@ -22,6 +22,15 @@ static void parse_let(Parser *parser, Statement *statement) {
     VEC_FREE(items);
 }
 
+static void parse_use(Parser *parser, Statement *statement) {
+    if (parser->block_depth > 0)
+        FAIL(parser, statement->at, "'use' cannot stand inside a block; move it out");
+    else if (!scan_sees(&parser->scanner, "'"))
+        scan_expected(&parser->scanner, "a file in single quotes, as in use 'mine.petri'");
+    else
+        statement->name = parse_node_name(parser, "a file's name");
+}
+
 static void parse_play(Parser *parser, Statement *statement) {
     statement->name = parse_node_name(parser, "the voice's name");
     if (statement->name.kind == SYNTAX_WORD && scan_sees(&parser->scanner, "("))
@@ -142,25 +151,23 @@ static bool continues_as_place(const char *after) {
            (*after == '-' && *skip_space(after + 1) == '[');
 }
 
+static bool is_quote(char c) {
+    return c == '\'' || c == '"';
+}
+
 static bool parse_keyword_statement(Parser *parser, Statement *statement) {
     static const struct {
         const char *word;
         StatementKind kind;
         void (*parse)(Parser *, Statement *);
     } keywords[] = {
-        {"let", STATEMENT_LET, parse_let},
-        {"play", STATEMENT_PLAY, parse_play},
-        {"feed", STATEMENT_FEED, parse_feed},
-        {"ring", STATEMENT_RING, parse_ring},
-        {"for", STATEMENT_FOR, parse_for},
-        {"if", STATEMENT_IF, parse_if},
-        {"part", STATEMENT_PART, parse_part},
-        {"join", STATEMENT_JOIN, parse_join},
-        {"left", STATEMENT_PORTS, parse_ports},
-        {"right", STATEMENT_PORTS, parse_ports},
-        {"mix", STATEMENT_MIX, parse_mix},
-        {"all", STATEMENT_ALL, parse_all},
-        {"sections", STATEMENT_SECTIONS, parse_sections},
+        {"let", STATEMENT_LET, parse_let},      {"play", STATEMENT_PLAY, parse_play},
+        {"feed", STATEMENT_FEED, parse_feed},   {"ring", STATEMENT_RING, parse_ring},
+        {"for", STATEMENT_FOR, parse_for},      {"if", STATEMENT_IF, parse_if},
+        {"part", STATEMENT_PART, parse_part},   {"join", STATEMENT_JOIN, parse_join},
+        {"left", STATEMENT_PORTS, parse_ports}, {"right", STATEMENT_PORTS, parse_ports},
+        {"mix", STATEMENT_MIX, parse_mix},      {"all", STATEMENT_ALL, parse_all},
+        {"use", STATEMENT_USE, parse_use},      {"sections", STATEMENT_SECTIONS, parse_sections},
     };
     const char *next = scan_peek(&parser->scanner);
     for (size_t i = 0; i < COUNT_OF(keywords); i++) {
@@ -168,6 +175,7 @@ static bool parse_keyword_statement(Parser *parser, Statement *statement) {
             continue;
         const char *after = skip_space(next + strlen(keywords[i].word));
         if ((keywords[i].kind == STATEMENT_ALL && *after != '(') ||
+            (keywords[i].kind == STATEMENT_USE && !starts_name(after) && !is_quote(*after)) ||
             (keywords[i].kind == STATEMENT_MIX && !starts_name(after) && *after != '{'))
             return false;
         statement->kind = keywords[i].kind;
@@ -268,13 +276,18 @@ static void restart_at(Parser *parser, uint32_t offset) {
         (Scanner){.text = parser->scanner.text, .position = offset, .taken_end = offset};
 }
 
+Block parse_used_file(Parser *parser, uint32_t offset) {
+    restart_at(parser, offset);
+    return parse_statements(parser);
+}
+
 // No statement is also an expression, so only a text with errors leaves any doubt. Such a text is
 // taken for an expression unless it has the marks of a piece.
 static bool has_marks_of_piece(const char *text) {
     const char *first = skip_blank(text), *after = skip_space(first + joined_word_length(first));
     return *first == '\0' || *first == '#' || *first == '!' || *after == ':' || *after == '=' ||
-           (starts_name(first) && (starts_name(after) || *after == '{')) || strstr(text, "-[") ||
-           strstr(text, "]->") || strstr(text, "play ");
+           (starts_name(first) && (starts_name(after) || *after == '{' || *after == '\'')) ||
+           strstr(text, "-[") || strstr(text, "]->") || strstr(text, "play ");
 }
 
 bool parse_bare_expression(Parser *parser, Syntax *expression) {

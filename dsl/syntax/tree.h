@@ -170,6 +170,7 @@ const char *directive_name(DirectiveKind kind);
 typedef enum {
     STATEMENT_HEADER,
     STATEMENT_DIRECTIVE,
+    STATEMENT_USE,
     STATEMENT_LET,
     STATEMENT_PLAY,
     STATEMENT_FEED,

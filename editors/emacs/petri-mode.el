@@ -50,7 +50,7 @@
   `((,(rx bol (* blank) (group (or (seq "!" (+ alpha)) "#petri")))
      1 font-lock-preprocessor-face)
     (,(rx (or bol "{") (* blank)
-          (group (or "let" "play" "mix" "feed" "ring" "sections" "for" "part" "join"
+          (group (or "use" "let" "play" "mix" "feed" "ring" "sections" "for" "part" "join"
                      "left" "right"))
           (+ blank) (not (any "-:+^" blank)))
      1 font-lock-keyword-face)

@@ -94,7 +94,7 @@ static Strings find_voices(Replay *replay) {
             continue;
         Text warnings = {0};
         if (edit_resolve(edit, playing, &revisions, &warnings)) {
-            overrides_follow(&overrides, &playing->source.text, edit, &warnings);
+            overrides_follow(&overrides, &playing->source, edit, &warnings);
             edit_compile(edit, playing, song > 0 ? &later : &replay->set->options, &overrides,
                          &warnings);
         }
@@ -107,6 +107,7 @@ static Strings find_voices(Replay *replay) {
             take_names(replay, &playing->source, song, &distinct);
         }
         VEC_FREE(edit->whole);
+        used_files_free(&edit->whole_files);
         VEC_FREE(warnings);
     }
     VEC_EACH (name, replay->voices.keys)

@@ -24,7 +24,7 @@ static bool compile(const VerbCall *call) {
         return false;
     // An `unset` that waited may find its override gone already, which is what it wanted.
     Text unneeded = {0};
-    overrides_follow(overrides, &playing->source.text, edit, &unneeded);
+    overrides_follow(overrides, &playing->source, edit, &unneeded);
     VEC_FREE(unneeded);
     if (is_stale ||
         (edit_kind(edit) != EDIT_NEXT && !has_overrides(edit->compiled, state->options, overrides)))

@@ -33,6 +33,30 @@ static bool note_event(void *context, const PetrichorEvent *event) {
     return out->count < 50;
 }
 
+TEST(a_used_file_is_read_once_and_serves_checks_and_performances) {
+    char path[] = "/tmp/petrichor-used-XXXXXX";
+    static const char USED[] = "let k = 7\n";
+    int file = mkstemp(path);
+    assert_int_equal(write(file, USED, strlen(USED)), strlen(USED));
+    close(file);
+    Text text = {0}, heard = {0};
+    text_format(&text, "use '%s'\np : {k}\np -[ t ]-> p\n!check AG tokens(p) == 7\nplay a = n(k)\n",
+                path);
+    PetrichorPiece *piece = petrichor_load(NULL, text.items, NULL, NULL);
+    unlink(path);
+    assert_non_null(piece);
+    assert_true(petrichor_events(piece, CYCLE(0), CYCLE(1), note_event, &heard, NULL));
+    assert_string_equal(heard.items, "0 a n=7; ");
+    assert_int_equal(petrichor_check(piece, NULL, NULL, NULL), 0);
+    PetrichorPerformance *performance = petrichor_perform(piece, 48000, 0, NULL);
+    assert_non_null(performance);
+    assert_true(petrichor_send(performance, OPTIONS("eval", "--block"), "play b = n(k)", NULL));
+    petrichor_performance_free(performance);
+    petrichor_free(piece);
+    VEC_FREE(text);
+    VEC_FREE(heard);
+}
+
 TEST(events_come_in_order_until_the_visitor_stops) {
     char *messages;
     PetrichorPiece *piece =
@@ -167,6 +191,7 @@ TEST(the_hosts_decimal_comma_is_its_own) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_used_file_is_read_once_and_serves_checks_and_performances),
         cmocka_unit_test(events_come_in_order_until_the_visitor_stops),
         cmocka_unit_test(a_coloured_model_can_be_neither_listed_nor_rendered),
         cmocka_unit_test(errors_come_back_as_messages),

@@ -3,6 +3,7 @@
 #include "views/editor/answers.h"
 #include "views/editor/context.h"
 #include "views/editor/sounds.h"
+#include "views/editor/used_documents.h"
 
 #include <strings.h>
 
@@ -100,16 +101,28 @@ static void offer_entities(Menu *menu, const WritingContext *context, Document *
     }
 }
 
+static void offer_used(Menu *menu, const WritingContext *context, const Document *document) {
+    UsedDocuments used = used_documents_open(document);
+    VEC_EACH (each, used) {
+        const Outline *outline = document_outline(*each);
+        VEC_EACH (entity, outline->entities)
+            if (entity_is_offered(entity) && context_takes(context, entity->kind))
+                offer(menu, entity->name, ITEM_KINDS[entity->kind], path_name((*each)->path));
+    }
+    used_documents_close(&used);
+}
+
 json_t *answer_completion(const EditorQuery *query) {
     Document *document = query->document;
     WritingContext context = context_at(document, query->offset);
     Menu menu = {document->buffer.text.items + context.typed.offset, context.typed.length,
                  buffer_range(&document->buffer, context.typed), .items = json_array()};
     offer_words(&menu, context.words);
-    offer_words(&menu, context.keywords ? "let play ring sections feed for if part join " : "");
+    offer_words(&menu, context.keywords ? "let play ring sections feed for if part join use " : "");
     for (DirectiveKind kind = 0; context.directives && kind < DIRECTIVE_KINDS; kind++)
         offer(&menu, directive_name(kind), ITEM_KEYWORD, NULL);
     offer_entities(&menu, &context, document);
+    offer_used(&menu, &context, document);
     for (size_t i = 0; context_takes(&context, NAME_BUILT_IN) && i < function_count(); i++)
         offer_function(&menu, function_at(i));
     if (context_takes(&context, NAME_SOUND)) {

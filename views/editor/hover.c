@@ -3,6 +3,7 @@
 #include "views/editor/answers.h"
 #include "views/editor/context.h"
 #include "views/editor/sounds.h"
+#include "views/editor/used_documents.h"
 
 enum { LINE_BYTES_SHOWN = 200 };
 
@@ -100,9 +101,14 @@ json_t *answer_hover(const EditorQuery *query) {
         at = mention->at;
         context.kinds = 1u << mention->kind;
     }
+    UsedDocuments used = used_documents_open(document);
+    UsedName elsewhere = used_name_at(&used, document, query->offset);
     char *word = strndup(text + at.offset, at.length);
     Hover hover = {.word = word};
-    if (context_takes(&context, NAME_BUILT_IN)) {
+    if (elsewhere.document) {
+        describe_entity(&hover, elsewhere.document, elsewhere.entity);
+        text_format(&hover.code, "\n// in %s", path_name(elsewhere.document->path));
+    } else if (context_takes(&context, NAME_BUILT_IN)) {
         describe_function(&hover);
     } else if (context_takes(&context, NAME_SOUND)) {
         Sounds sounds = sounds_open(document->compiled ? &document->compiled->source : NULL);
@@ -119,5 +125,6 @@ json_t *answer_hover(const EditorQuery *query) {
     VEC_FREE(hover.code);
     VEC_FREE(hover.help);
     free(word);
+    used_documents_close(&used);
     return result;
 }

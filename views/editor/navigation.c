@@ -1,5 +1,6 @@
 // Answers that only list names: where one is defined or used, a file's symbols, and its colours.
 #include "views/editor/answers.h"
+#include "views/editor/used_documents.h"
 
 // The protocol's own token types and numbers for symbols, so that every theme has them.
 static const struct {
@@ -20,6 +21,17 @@ static json_t *location(Document *document, SourceSpan at) {
     return json_pack("{ss so}", "uri", document->uri, "range", buffer_range(&document->buffer, at));
 }
 
+static json_t *definition_in_used(const EditorQuery *query) {
+    UsedDocuments used = used_documents_open(query->document);
+    UsedName name = used_name_at(&used, query->document, query->offset);
+    json_t *found =
+        name.document
+            ? location(name.document, name.document->outline.entities.items[name.entity].definition)
+            : NULL;
+    used_documents_close(&used);
+    return found;
+}
+
 json_t *answer_definition(const EditorQuery *query) {
     const Outline *outline = document_outline(query->document);
     const Mention *here = outline_mention_at(outline, query->offset);
@@ -29,7 +41,7 @@ json_t *answer_definition(const EditorQuery *query) {
          here && here->kind == NAME_COLOUR && each <= here; each++)
         if (each->entity == here->entity && each->declares)
             at = each->at;
-    return at.length > 0 ? location(query->document, at) : NULL;
+    return at.length > 0 ? location(query->document, at) : definition_in_used(query);
 }
 
 json_t *answer_references(const EditorQuery *query) {

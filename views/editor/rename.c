@@ -3,6 +3,7 @@
 #include "dsl/load.h"
 #include "dsl/syntax/names.h"
 #include "views/editor/answers.h"
+#include "views/editor/used_documents.h"
 
 static const Mention *renamable(const EditorQuery *query) {
     const Outline *outline = document_outline(query->document);
@@ -35,9 +36,13 @@ static Text renamed_text(const Text *text, const Outline *outline, uint32_t enti
     return renamed;
 }
 
-static Piece *load_or_refuse(const Text *text, const char *opening, Failure *refusal) {
+static Piece *load_or_refuse(const Document *document, const Text *text, const char *opening,
+                             Failure *refusal) {
     Diagnostics diagnostics = {0};
-    Piece *piece = load_piece(text_string(text), text->count, (LoadOptions){0}, &diagnostics);
+    UsedFiles used = document_used_files(document, text);
+    Piece *piece =
+        load_piece(text_string(text), text->count, (LoadOptions){.used = &used}, &diagnostics);
+    used_files_free(&used);
     VEC_EACH (each, diagnostics.list)
         if (each->severity == SEVERITY_ERROR)
             failure_set(refusal, NOWHERE, "%s: %s", opening, each->message);
@@ -108,8 +113,9 @@ static bool pieces_agree(const Outline *before, const Outline *after, const Piec
 static bool is_harmless(Document *document, uint32_t entity, const char *name, Failure *refusal) {
     const Outline *before = document_outline(document);
     Text text = renamed_text(&document->buffer.text, before, entity, name);
-    Piece *a = load_or_refuse(&document->buffer.text, "mend the piece before renaming", refusal);
-    Piece *b = a ? load_or_refuse(&text, "that would break the piece", refusal) : NULL;
+    Piece *a =
+        load_or_refuse(document, &document->buffer.text, "mend the piece before renaming", refusal);
+    Piece *b = a ? load_or_refuse(document, &text, "that would break the piece", refusal) : NULL;
     Outline after = outline_of(b ? text.items : "");
     bool harmless = b && pieces_agree(before, &after, a, b, refusal);
     outline_free(&after);

@@ -38,6 +38,21 @@ void review_add(Review *review, RemarkKind kind, SourceSpan at, const char *mess
     VEC_PUSH(review->remarks, (Remark){kind, at, strdup(message), false});
 }
 
+void review_point_at_uses(Review *review, const UsedFiles *used) {
+    VEC_EACH (remark, review->remarks) {
+        const UsedFile *file = used_file_at(used, remark->at);
+        if (!file)
+            continue;
+        unsigned line = 1;
+        for (uint32_t i = 0; i < remark->at.offset - file->offset; i++)
+            line += file->text.items[i] == '\n';
+        Text message = {0};
+        text_format(&message, "%s:%u: %s", file->name, line, remark->message);
+        free(remark->message);
+        *remark = (Remark){remark->kind, file->used_at, .message = message.items};
+    }
+}
+
 void review_free(Review *review) {
     VEC_EACH (remark, review->remarks)
         free(remark->message);
@@ -47,8 +62,8 @@ void review_free(Review *review) {
 
 Version *review_load(Review *review, Source *source) {
     Diagnostics diagnostics = {0};
-    source->piece =
-        load_piece(text_string(&source->text), source->text.count, (LoadOptions){0}, &diagnostics);
+    source->piece = load_piece(text_string(&source->text), source->text.count,
+                               (LoadOptions){.used = &source->used}, &diagnostics);
     VEC_EACH (each, diagnostics.list)
         review_add(review, each->severity == SEVERITY_ERROR ? REMARK_ERROR : REMARK_WARNING,
                    each->at, each->message);

@@ -18,9 +18,12 @@ typedef struct {
 } Review;
 
 void review_add(Review *review, RemarkKind kind, SourceSpan at, const char *message);
+// Moves the remarks about used files to their `use` lines, and has them say where they were.
+void review_point_at_uses(Review *review, const UsedFiles *used);
 void review_free(Review *review);
 
-// Takes over the source, and notes what the loader says of it. NULL if it has errors.
+// Takes over the source, whose used files have been gathered, and notes what the loader says of it.
+// NULL if it has errors.
 Version *review_load(Review *review, Source *source);
 // Runs the nets, judges the `!check` lines and tries the voices, for a moment or, if `thorough`,
 // for some seconds at most. After a cancel the review is worth nothing.

@@ -63,7 +63,12 @@ static void add_name(const EventBatch *batch, const char *key, const char *name)
     write_json_string(batch->out, name);
 }
 
+static SourceSpan shown_span(const EventBatch *batch, SourceSpan at) {
+    return span_in_own_text(&set_state_version(&batch->stream->session->state)->source.used, at);
+}
+
 static void close_line(const EventBatch *batch, SourceSpan at, double seconds) {
+    at = shown_span(batch, at);
     text_format(batch->out, ",\"offset\":%" PRIu32 ",\"length\":%" PRIu32 ",\"seconds\":%.4f}\n",
                 at.offset, at.length, seconds);
 }
@@ -79,9 +84,11 @@ static void report_onset(void *context, const Onset *onset) {
     write_json_controls(batch->out, onset->controls);
     EventSteps steps = step_trail_read(batch->trail, onset->at);
     text_add(batch->out, ",\"arguments\":[");
-    VEC_EACH (step, steps)
+    VEC_EACH (step, steps) {
+        SourceSpan at = shown_span(batch, *step);
         text_format(batch->out, "%s[%" PRIu32 ",%" PRIu32 "]", step == steps.items ? "" : ",",
-                    step->offset, step->length);
+                    at.offset, at.length);
+    }
     text_add(batch->out, "]");
     close_line(batch, steps.own, onset->seconds);
 }
