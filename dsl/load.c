@@ -5,6 +5,7 @@
 #include "dsl/assemble/control_warnings.h"
 #include "dsl/assemble/draft.h"
 #include "dsl/assemble/mixing.h"
+#include "dsl/assemble/tempo.h"
 
 // Source spans are 32 bits wide, and a longer text would pass the limit on syntax anyway.
 enum { TEXT_BYTES_MAX = 64 << 20 };
@@ -223,12 +224,15 @@ static void load_statements(Loader *loader, LoadOptions options) {
     VEC_EACH (section, loader->sections)
         run_postponed(loader, section, true);
     finish_lets(loader);
+    tempo_finish(loader);
     if (!loader->exhausted) {
         check_dependencies(loader);
         check_front_arcs(loader);
     }
     if (loader->reporter.diagnostics->error_count == errors)
         keep_rules(loader);
+    if (loader->reporter.diagnostics->error_count == errors)
+        tempo_find_first(loader);
     if (loader->reporter.diagnostics->error_count == errors)
         warn_of_the_unmeant(loader);
 }

@@ -84,8 +84,10 @@ bool source_compile(Source *source, const SourceOptions *options, Text *messages
     if (source->piece->nets.count + source->piece->voices.count == 0)
         message_at(messages, source, SEVERITY_WARNING, NOWHERE,
                    "there is no net and no voice in this");
-    if (options->cps.num > 0)
+    if (options->cps.num > 0) {
         source->piece->cps = options->cps;
+        source->piece->tempo = BLACK;
+    }
     VEC_EACH (folder, options->sample_folders)
         add_sample_folder(source, *folder, NULL);
     source_find_samples(source);

@@ -327,6 +327,8 @@ OfferAnswer scheduler_offer(Scheduler *scheduler, TransportChange *change, int64
     int64_t next = MAX_OF(soon(scheduler), scheduler->overlap_until + 1);
     if (leader && leader->backend->starts_in_phase && !change->paused)
         next += frames_in(scheduler, PHASING_SECONDS);
+    tempo_read(&transport->tempo, transport->sequencer.performance,
+               (Span){transport->sequencer.next, change->at});
     *frame = transport->paused ? MAX_OF(next, scheduler->changed_at)
                                : tempo_time_of(&transport->tempo, change->at).frame;
     int64_t forward = change->nudge < 0 ? frames_in(scheduler, -change->nudge) + 1 : 0;

@@ -13,6 +13,7 @@ void set_state_open(SetState *state, Version *version, const SourceOptions *opti
     const Piece *piece = version->source.piece;
     *state =
         (SetState){.options = options, .handover = handover_new(piece), .settings.cps = piece->cps};
+    state->settings.follows_tempo = piece_has_tempo_pattern(piece);
     state->later_options = later_song_options(options);
     history_add(&state->history, (Generation){version, performance_new(piece)}, false);
 }
@@ -59,7 +60,19 @@ bool voice_is_audible(const SetSettings *settings, const char *voice) {
 }
 
 bool set_state_keeps_tempo(const SetState *state, const Piece *edited) {
-    return rat_equal(edited->cps, set_state_version(state)->source.piece->cps);
+    enum { WRITTEN_MAX = 1 << 16 };
+    const Piece *playing = set_state_version(state)->source.piece;
+    if (!piece_has_tempo_pattern(playing) || !piece_has_tempo_pattern(edited))
+        return piece_has_tempo_pattern(playing) == piece_has_tempo_pattern(edited) &&
+               rat_equal(edited->cps, playing->cps);
+    Text before = {0}, after = {0};
+    pattern_write(&before, playing->tempo, WRITTEN_MAX);
+    pattern_write(&after, edited->tempo, WRITTEN_MAX);
+    bool same = playing->tempo_is_bpm == edited->tempo_is_bpm &&
+                strcmp(text_string(&before), text_string(&after)) == 0;
+    VEC_FREE(before);
+    VEC_FREE(after);
+    return same;
 }
 
 Rat set_state_tempo_after(const SetState *state, const Piece *edited) {

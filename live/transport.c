@@ -74,6 +74,8 @@ void transport_open(Transport *transport, Version *version, int64_t rate, int64_
                              .voice_names = voice_names,
                              .sink = sink};
     play_generation(transport, (Generation){version, performance_new(piece)}, false);
+    if (piece_has_tempo_pattern(piece))
+        tempo_follow(&transport->tempo, &transport->tempo_steps, RAT_ZERO);
 }
 
 void transport_close(Transport *transport) {
@@ -94,7 +96,7 @@ static int64_t steps_until(const Transport *transport, Rat until) {
 }
 
 Rat transport_cycle_at(Transport *transport, int64_t frame) {
-    return tempo_cycle_at(&transport->tempo, frame);
+    return tempo_reach(&transport->tempo, transport->sequencer.performance, frame);
 }
 
 static void play(const Transport *transport, Sequencer *sequencer, const VoiceRouting *routing,
@@ -128,6 +130,7 @@ void transport_advance(Transport *transport, Rat until) {
     Span span = {sequencer->next, rat_less(transport->end, until) ? transport->end : until};
     if (transport->paused)
         return;
+    tempo_read(&transport->tempo, sequencer->performance, span);
     sequencer->steps_max = steps_until(transport, until);
     if (transport->will_play && rat_less(span.begin, span.end))
         transport->will_play(sequencer->context, span);
@@ -211,16 +214,24 @@ static void play_once(Transport *transport, Generation once) {
 
 static void take_tempo(Transport *transport, const TransportChange *change, int64_t frame) {
     TempoMap *tempo = &transport->tempo;
+    Rat from = transport->floor;
+    // While paused, nothing else need have read this far.
+    tempo_read(tempo, transport->sequencer.performance, (Span){change->at, change->at});
     // The next song keeps to the beat of the last, to within a frame's fraction.
     FrameTime time = tempo_time_of(tempo, change->at);
     bool jumps = rat_valid(change->seek_to);
     if (transport->paused || (jumps && !change->starts_song))
         time = (FrameTime){frame, 0};
+    // A step that has begun is finished, so that a poke moves no later note.
+    if (tempo->steps && !jumps && !change->retimes)
+        from = rat_make(rat_ceil(rat_mul(from, rat_int(TEMPO_STEPS))), TEMPO_STEPS);
     time = frame_time_after(time, change->nudge * (double)tempo->rate);
     if (jumps || transport->paused || tempo->steps || change->nudge != 0)
         *tempo = tempo_moved(tempo, change->at, transport->floor, time);
     if (change->retimes && !(tempo_is_steady(tempo) && rat_equal(change->cps, tempo->cps)))
         *tempo = tempo_ramped(tempo, transport->floor, change->cps, change->cycles);
+    if (change->follows_tempo)
+        tempo_follow(tempo, &transport->tempo_steps, rat_max(from, tempo_ramp_end(tempo)));
 }
 
 void transport_take(Transport *transport, TransportChange *change, int64_t frame) {

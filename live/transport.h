@@ -1,7 +1,7 @@
 // The playing side of a set: where it has got to, at what tempo, and who is heard. Playing live and
 // rendering a log both drive one of these, so they give the same events.
 #pragma once
-#include "audio/schedule/tempo.h"
+#include "audio/schedule/tempo_pattern.h"
 #include "live/deck.h"
 
 // What is brought forward sounds together with what came before it, so that is kept short.

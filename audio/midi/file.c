@@ -1,7 +1,7 @@
 #include "audio/midi/file.h"
 
 #include "audio/midi/keyboard.h"
-#include "engine/piece/performance.h"
+#include "audio/schedule/tempo_pattern.h"
 
 #include <math.h>
 
@@ -96,13 +96,30 @@ bool midi_tempi_add(MidiTempi *tempi, double cycle, double cps, Failure *failure
     double microseconds = round(1e6 / (4 * cps));
     if (!(microseconds >= 1 && microseconds <= TEMPO_MAX))
         return failure_set(failure, NOWHERE, "a MIDI file cannot state a tempo of %g bpm",
-                           240 * cps);
+                           BPM_PER_CPS * cps);
     MidiTempo tempo = {tick_at(cycle), (uint32_t)microseconds};
     if (tempi->count > 0 && VEC_LAST(*tempi).tick == tempo.tick)
         tempi->count--;
     if (tempi->count == 0 || VEC_LAST(*tempi).microseconds != tempo.microseconds)
         VEC_PUSH(*tempi, tempo);
     return true;
+}
+
+static bool gather_tempi(Performance *performance, Span span, MidiTempi *tempi, Failure *failure) {
+    const Piece *piece = performance_piece(performance);
+    TempoMap map = tempo_map(1, piece->cps, span.begin, 0);
+    TempoSteps steps = {0};
+    bool fine = midi_tempi_add(tempi, 0, rat_to_double(piece->cps), failure);
+    if (piece_has_tempo_pattern(piece))
+        tempo_follow(&map, &steps, span.begin);
+    for (Rat at = span.begin; fine && map.steps && rat_less(at, span.end);
+         at = tempo_next_step(at)) {
+        tempo_skip_to(&map, performance, tempo_next_step(at));
+        fine = midi_tempi_add(tempi, rat_to_double(at) - rat_to_double(span.begin),
+                              rat_to_double(tempo_cps_at(&map, at)), failure);
+    }
+    VEC_FREE(steps.maps);
+    return fine;
 }
 
 static bool gather(Performance *performance, size_t voice, Span span, const MidiTempi *tempi,
@@ -125,6 +142,8 @@ static bool gather(Performance *performance, size_t voice, Span span, const Midi
                              rat_to_double(event->whole.end) - begin, cps, .voice = voice};
             while (tempo < &VEC_LAST(*tempi) && tempo[1].tick <= tick_at(note.begin))
                 tempo++;
+            if (piece_has_tempo_pattern(performance_piece(performance)))
+                note.cps = 1e6 / 4 / tempo->microseconds;
             if (!midi_score_add(score, note, failure))
                 return false;
         }
@@ -211,7 +230,7 @@ bool midi_file_make(const Piece *piece, Span span, Bytes *bytes, Failure *failur
     Performance *performance = performance_new(piece);
     MidiTempi tempi = {0};
     bool fine = fits(cycles, failure) && performance_seek(performance, span.begin, failure) &&
-                midi_tempi_add(&tempi, 0, rat_to_double(piece->cps), failure) &&
+                gather_tempi(performance, span, &tempi, failure) &&
                 midi_file_begin(bytes, piece->voices.count, &tempi, cycles, failure);
     for (size_t voice = 0; voice < piece->voices.count && fine; voice++) {
         MidiScore score = {0};

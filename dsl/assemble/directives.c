@@ -1,7 +1,6 @@
 // What the lines that start with `!` do, but for `!check`.
 #include "dsl/assemble/midi_routes.h"
-
-enum { BPM_PER_CPS = 240 };
+#include "dsl/assemble/tempo.h"
 
 static void note_repeat(Loader *loader, SourceSpan *last, const Statement *statement) {
     if (last->length > 0 && last->offset != statement->at.offset &&
@@ -46,19 +45,6 @@ static void set_net_rule(Loader *loader, Draft *draft, const Statement *statemen
     default:
         lower_whole(loader, &statement->value, "a seed", -INT64_MAX, INT64_MAX, &rules->seed);
     }
-}
-
-static void set_tempo(Loader *loader, const Statement *statement) {
-    Rat tempo;
-    note_repeat(loader, &loader->directed[DIRECTIVE_CPS], statement);
-    if (!lower_positive(loader, &statement->value, "the tempo", &tempo))
-        return;
-    if (statement->directive.kind == DIRECTIVE_BPM)
-        tempo = rat_div(tempo, rat_int(BPM_PER_CPS));
-    if (rat_valid(tempo))
-        loader->piece->cps = tempo;
-    else
-        load_error(loader, statement->value.at, "this tempo cannot be kept exactly; round it");
 }
 
 static void set_quantize(Loader *loader, const Statement *statement) {
@@ -126,7 +112,8 @@ void run_directive(Loader *loader, Draft *draft, const Statement *statement) {
         break;
     case DIRECTIVE_CPS:
     case DIRECTIVE_BPM:
-        set_tempo(loader, statement);
+        note_repeat(loader, &loader->directed[DIRECTIVE_CPS], statement);
+        tempo_set(loader, statement);
         break;
     case DIRECTIVE_QUANTIZE:
         set_quantize(loader, statement);

@@ -91,6 +91,7 @@ typedef struct {
     VEC(Definition *) lets; // those that may not have been worked out yet
     KeySet voice_names;
     SourceSpan directed[DIRECTIVE_KINDS]; // where each of the piece's directives was last given
+    const Statement *tempo_line;          // that is yet to be worked out
 } Loader;
 
 // Both add the values of the loop variables. The first returns false.

@@ -223,5 +223,7 @@ Repeat performance_repeat(Performance *performance, Budget *budget) {
     VEC_EACH (bus, performance->piece->buses)
         for (size_t i = 0; all.kind == REPEAT_LOOPS && i < bus->layers.count; i++)
             all = repeat_together(all, pattern_repeat(&query, bus->layers.items[i]));
+    if (all.kind == REPEAT_LOOPS && value_is(performance->piece->tempo, VALUE_PATTERN))
+        all = repeat_together(all, pattern_repeat(&query, performance->piece->tempo));
     return all;
 }

@@ -10,6 +10,9 @@ typedef struct {
     Value pattern;
 } Voice;
 
+// A cycle is a bar of four beats.
+enum { BPM_PER_CPS = 240 };
+
 typedef struct Formula Formula;
 
 // A `!check` line, or a `!keep` line, which is judged like one.
@@ -31,6 +34,9 @@ typedef struct Piece {
     VEC(MidiRoute) midi_routes;
     VEC(const char *) sample_folders; // as written
     Rat cps, quantize;
+    // A pattern of tempi, of which `cps` is the first; or BLACK. See piece_tempo.h.
+    Value tempo;
+    bool tempo_is_bpm;
     uint32_t end_net; // the net named by `!end`, or NO_INDEX
     bool has_play_lines;
     bool is_model; // read from another tool's file: it has orders, but no run of its own

@@ -15,16 +15,20 @@ static Rat next_step(const PieceScore *score) {
     const int64_t seconds_max = 4;
     int64_t frame = tempo_time_of(&score->tempo, score->sequencer.next).frame;
     return rat_min(rat_int(rat_floor(score->sequencer.next) + 1),
-                   tempo_cycle_at(&score->tempo, frame + seconds_max * score->tempo.rate));
+                   tempo_reach(&score->tempo, score->sequencer.performance,
+                               frame + seconds_max * score->tempo.rate));
 }
 
 static bool advance(void *context, int64_t until, const OnsetSink *sink) {
     PieceScore *score = context;
     Sequencer *sequencer = &score->sequencer;
     int64_t ahead = (int64_t)(ONSET_EARLY_SECONDS_MAX * (double)score->tempo.rate) + 1;
-    Rat needed = tempo_cycle_at(&score->tempo, until + ahead);
-    while (!score->failed && rat_less(sequencer->next, needed) && sequencer_has_more(sequencer))
-        sequencer_advance(sequencer, &score->tempo, next_step(score), sink);
+    Rat needed = tempo_reach(&score->tempo, sequencer->performance, until + ahead);
+    while (!score->failed && rat_less(sequencer->next, needed) && sequencer_has_more(sequencer)) {
+        Span step = {sequencer->next, next_step(score)};
+        tempo_read(&score->tempo, sequencer->performance, step);
+        sequencer_advance(sequencer, &score->tempo, step.end, sink);
+    }
     return !score->failed;
 }
 
@@ -32,6 +36,8 @@ static void rewind_score(void *context) {
     PieceScore *score = context;
     sequencer_free(&score->sequencer);
     score->sequencer.next = score->span.begin;
+    if (piece_has_tempo_pattern(score->source->piece))
+        tempo_follow(&score->tempo, &score->tempo_steps, score->span.begin);
 }
 
 Score piece_score(PieceScore *storage, const Source *source, Performance *performance, Span span,
@@ -50,8 +56,11 @@ Score piece_score(PieceScore *storage, const Source *source, Performance *perfor
     };
     VEC_EACH (voice, source->piece->voices)
         VEC_PUSH(storage->voice_names, voice->name);
+    rewind_score(storage);
+    int64_t frames = tempo_skip_to(&storage->tempo, performance, span.end).frame;
+    rewind_score(storage);
     return (Score){.context = storage,
-                   .frames = tempo_time_of(&storage->tempo, span.end).frame,
+                   .frames = frames,
                    .advance = advance,
                    .rewind = rewind_score,
                    .voice_names = storage->voice_names.items,
@@ -61,4 +70,5 @@ Score piece_score(PieceScore *storage, const Source *source, Performance *perfor
 void piece_score_free(PieceScore *storage) {
     sequencer_free(&storage->sequencer);
     VEC_FREE(storage->voice_names);
+    VEC_FREE(storage->tempo_steps.maps);
 }

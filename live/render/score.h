@@ -2,6 +2,7 @@
 // in order, such as the log of a performance.
 #pragma once
 #include "audio/schedule/sequencer.h"
+#include "audio/schedule/tempo_pattern.h"
 #include "audio/sound_journal.h"
 #include "dsl/messages.h"
 
@@ -30,6 +31,7 @@ typedef struct {
     Text *messages;
     Span span;
     TempoMap tempo;
+    TempoSteps tempo_steps;
     Sequencer sequencer;
     VEC(const char *) voice_names;
     bool failed;

@@ -76,6 +76,7 @@ bool verb_edit(const VerbCall *call) {
         update->handover = handover_edit(set_state_playing(call->state), piece, update->change.at);
     if (edit_kind(edit) == EDIT_NEXT || !set_state_keeps_tempo(call->state, piece)) {
         settings->cps = piece->cps;
+        settings->follows_tempo = piece_has_tempo_pattern(piece);
         update->change.retimes = true;
     }
     if (command_is(edit, VERB_BRINGS_TEXT) && !edit->keeps_hush)

@@ -91,6 +91,21 @@ TEST(a_ramp_outlasts_edits_and_gives_way_to_another) {
     offline_close(set);
 }
 
+TEST(a_net_makes_an_accelerando_that_pokes_steer) {
+    OfflineSet *set =
+        offline_open("!cps net.signal('p')\n!grid 1\n-[ t ]-> p\nplay v = s(\"a*2\")");
+    assert_true(offline_act(set, "4/7", "knob 1 1"));
+    assert_true(offline_act(set, "7/2", "remove p --count 3"));
+    assert_at(frame_of(set, "v", 6, 6), 1 + 1.0 / 2 + 1.0 / 3);
+    double fifth = 1 + 1.0 / 2 + 1.0 / 3 + 1.0 / 8 + 1.0 / 2 + 1.0 / 2;
+    assert_at(frame_of(set, "v", 10, 6), fifth);
+    assert_true(offline_act(set, "6", "cps 10"));
+    assert_true(offline_send(set, "7", "eval --block", "let z = 1"));
+    assert_true(offline_send(set, "8", "eval --block", "!cps \"1 2\""));
+    assert_at(frame_of(set, "v", 2000, 1001), fifth + 1.0 / 3 + 0.2 + 992 * 0.75);
+    offline_close(set);
+}
+
 TEST(a_section_starts_from_its_own_top) {
     OfflineSet *set =
         offline_open("!timing timed\nverse : 1\nverse -[ v @3/2 ]-> chorus -[ c @3 ]-> verse\n"
@@ -122,6 +137,7 @@ int main(void) {
         cmocka_unit_test(a_voice_plays_until_its_fade_is_over),
         cmocka_unit_test(once_plays_one_cycle_from_its_top),
         cmocka_unit_test(a_ramp_outlasts_edits_and_gives_way_to_another),
+        cmocka_unit_test(a_net_makes_an_accelerando_that_pokes_steer),
         cmocka_unit_test(a_section_starts_from_its_own_top),
         cmocka_unit_test(a_section_of_an_hour_costs_no_more_than_a_short_one),
     };

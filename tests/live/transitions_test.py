@@ -63,7 +63,29 @@ class TransitionsTest(SoundCase):
                 "chorus -[ c @1 ]-> verse\nchorus -[ d @{} ]-> verse\n!check AG !sounds(p)\n"
                 "play p = s(\"<~ bd>\").during(net.gate('chorus'))")
         run("check", "-e", song.format(2), status=1)
-        self.assertRegex(run("check", "-e", song.format(1)).stdout, "(unknown|holds): AG")
+        self.assertIn("unknown: AG", run("check", "-e", song.format(1), status=3).stdout)
+
+    def test_a_tempo_pattern_in_sound_and_in_midi(self):
+        piece = self.write("piece.petri", '!bpm "<120 [160 90 200]>"\nplay v = s("click*6")')
+        tempi = np.tile([120] * 6 + [160, 160, 90, 90, 200, 200], 3)
+        seconds = np.append(0, np.cumsum(40 / tempi))
+        run("render", piece, "--samples", self.samples, "--cycles", 6, "-o", self.folder / "o.wav")
+        sound = read(self.folder / "o.wav")
+        self.assertLessEqual(np.abs(onsets(sound[:, 0]) - seconds[:-1] * RATE).max(), 0.5 + 1e-6)
+        self.assertAlmostEqual(len(sound), seconds[-1] * RATE, delta=1)
+        ticks, heard = self.midi(piece, "--cycles", 6)["v"]
+        self.assertEqual(ticks, list(range(0, 36 * 640, 640)))
+        self.assertLess(np.abs(heard - seconds[:-1]).max(), 1e-4)
+
+    def test_a_render_lasts_until_the_tempo_repeats(self):
+        piece = self.write("piece.petri", '!cps "<1 2 4>"\nplay v = s("click")')
+        run("render", piece, "--samples", self.samples, "-o", self.folder / "o.wav")
+        self.assertEqual(list(onsets(read(self.folder / "o.wav")[:, 0])), [0, RATE, 1.5 * RATE])
+
+    def test_a_tempo_pattern_must_have_a_tempo(self):
+        for tempo in '"bd"', '"~ 120"', '"0 1"':
+            self.assertIn("must start with a number above 0",
+                          run("events", "-e", f"!bpm {tempo}\nplay v = s(\"bd\")", status=2).stderr)
 
     def test_a_log_in_midi_keeps_to_the_bars_and_to_the_sound(self):
         ramp = 1 + 2 * np.log(2)

@@ -44,8 +44,8 @@ void offline_close(OfflineSet *set) {
 
 // As a player does, it has run ahead of the change.
 static void take(OfflineSet *set, TransportChange *change) {
-    int64_t frame = tempo_time_of(&set->transport.tempo, change->at).frame;
     transport_advance(&set->transport, rat_add(change->at, (Rat){1, 8}));
+    int64_t frame = tempo_time_of(&set->transport.tempo, change->at).frame;
     size_t kept = 0;
     VEC_EACH (heard, set->heard)
         if (heard->origin < frame)

@@ -36,6 +36,14 @@ play hits = s("hit*2").pan(1).mask(song.gate('drop').not())
 play lead = note("<0 3 7>").s("keys").pan(1).during(song.gate('drop'))
 """
 THIRD = '!bpm 600\nplay last = s("cp*2").pan(1)\n'
+CLIMB = """!cps net.signal('speed').add(net.signal('boost')).add(1)
+!grid 1
+!input boost
+speed : 0 ^4
+boost : 0
+-[ rise ]-> speed
+play v = s("click*3")
+"""
 
 
 def steady_seconds(log, cycle):
@@ -115,6 +123,27 @@ class SongsTest(SoundCase):
             hits = sign * read(self.folder / f"again.{stem}.wav")[crossing:, 1]
             self.assertGreater(hits.min(), -1e-3)
             self.assertGreater(hits.max(), 0.05)
+
+    @again_after_a_stall
+    def test_a_net_sets_the_tempo_live_and_in_the_log(self):
+        player = Player(self, CLIMB, "--samples", self.samples, "--record", self.folder / "set.wav",
+                        jack=Jack(self))
+        player.wait_until(lambda: player.status()["cps"] >= 4)
+        player.send("inject", "boost")
+        player.wait_for_sound("click", times=12)
+        player.finish()
+
+        log = [json.loads(line) for line in (self.folder / "set.log").read_text().splitlines()]
+        poked = next(Fraction(line["at"]) for line in log if "do" in line)
+        recorded = read(self.folder / "set.wav")
+        found = onsets(recorded[:, 0], 0.003)
+        self.assertGreater(len(found), 3 * poked + 3)
+        steps = np.arange(32 * len(found))
+        cps = np.minimum(steps // 96, 3) + 2 + (steps >= math.ceil(96 * poked))
+        exact = log[0]["start"] + RATE * np.append(0, np.cumsum(1 / (96 * cps)))[:-1:32]
+        self.assertLessEqual(np.abs(found - exact).max(), 0.5 + 1e-6)
+        run("render", self.folder / "set.log", "-o", self.folder / "again.wav")
+        self.assertLess(np.abs(recorded - read(self.folder / "again.wav")).max(), 1e-4)
 
 
 if __name__ == "__main__":
