@@ -73,12 +73,35 @@ static bool may_have_sections(const Net *net) {
     return may;
 }
 
-// Up to the end of the piece, or once round the net's loop.
+// When a net stops in a piece that no `!end` cuts short; invalid if that is not found.
+static Rat own_stop(Performance *performance, size_t net) {
+    if (performance_piece(performance)->end_net != NO_INDEX)
+        return RAT_INVALID;
+    Budget budget = {.steps_left = SECTION_STEPS};
+    performance_query(performance, &budget);
+    return run_ended_by(performance_run(performance, net), RAT_INVALID, &budget);
+}
+
+static void find_last_stop(Summary *summary, Performance *performance) {
+    const Piece *piece = performance_piece(performance);
+    for (size_t net = 0; net < piece->nets.count; net++) {
+        Rat stop = own_stop(performance, net);
+        if (rat_valid(stop) && (!summary->last_to_stop || rat_less(summary->stops_at, stop))) {
+            summary->last_to_stop = piece->nets.items[net];
+            summary->stops_at = stop;
+        }
+    }
+}
+
+// Up to the end of the piece or the net's stop, whichever is later, or once round the net's loop.
 static TimeLine time_line_of(Performance *performance, size_t net, Rat end) {
     Run *run = performance_run(performance, net);
     TimeLine line = {run_net(run), .until = RAT_ZERO};
     if (!may_have_sections(line.net))
         return line;
+    Rat stop = rat_valid(end) ? own_stop(performance, net) : RAT_INVALID;
+    if (rat_valid(stop))
+        end = rat_max(end, stop);
     Repeat own = run_repeat(run, &(Budget){.steps_left = SECTION_STEPS / 4});
     Rat whole = rat_valid(end)               ? end
                 : own.kind == REPEAT_UNKNOWN ? RAT_INVALID
@@ -152,6 +175,8 @@ Summary summary_of(Performance *performance, Effort effort, bool runs_known) {
     Budget budget = {.steps_left = runs_known ? QUERY_STEPS_MAX / 4 : RUN_GLANCE_STEPS / 20};
     Summary summary = {.repeat = performance_repeat(performance, &budget)};
     bool surely_ends = find_lengths(&summary, performance_piece(performance), effort);
+    if (summary.repeat.kind == REPEAT_ENDS)
+        find_last_stop(&summary, performance);
     summary.time_line = best_time_line(
         performance, summary.repeat.kind == REPEAT_ENDS ? summary.repeat.lead_in : RAT_INVALID);
     summary.voices = summary_voices(performance, effort, surely_ends);

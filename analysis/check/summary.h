@@ -22,6 +22,9 @@ typedef struct {
     Repeat repeat;         // under this seed
     Rat shortest, longest; // over all seeds, if the `!end` net has choices and these are known
     bool may_not_end;      // under some seed; then there is no longest
+    // With no `!end`, `repeat` ends with the notes, and the nets may stop at another time.
+    const Net *last_to_stop; // NULL if there is an `!end`, the notes go on, or no net stops
+    Rat stops_at;
     TimeLine time_line;
     VoiceFate *voices;
 } Summary;

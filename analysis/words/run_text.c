@@ -28,6 +28,11 @@ static void write_clock(Text *out, double cycles, Rat cps) {
     text_add(out, ")");
 }
 
+void write_cycles(Text *out, Rat cycles) {
+    text_format(out, "%s cycle%s", rat_text(cycles).text,
+                cycles.num == 0 || rat_less(RAT_ONE, cycles) ? "s" : "");
+}
+
 void write_moment(Text *out, Rat cycle, Rat cps) {
     text_format(out, "cycle %s", rat_text(cycle).text);
     write_clock(out, rat_to_double(cycle), cps);

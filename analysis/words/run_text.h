@@ -4,6 +4,8 @@
 
 // Each appends to `out`, with no newline at the end.
 
+// As in "1/2 cycle", "1 cycle" or "16 cycles".
+void write_cycles(Text *out, Rat cycles);
 // As in "1 min 4 s", or in larger units when it is long.
 void write_clock_time(Text *out, double seconds);
 // As in "cycle 1/4 (0.5 s)".

@@ -109,8 +109,8 @@ void write_short_trace(Text *out, const Net *net, const Trace *trace, size_t mos
 
 void write_performer(Text *out, const Verdict *verdict) {
     if (verdict->performer)
-        text_format(out,
-                    "    this depends on the performer, who may or may not put tokens into `%s`\n",
+        text_format(out, "    this depends on the performer, who may or may not %s `%s`\n",
+                    verdict->performer->knob ? "turn the knob" : "put tokens into",
                     verdict->performer->name);
 }
 

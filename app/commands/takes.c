@@ -66,7 +66,9 @@ static void print_take(const TakeSearch *search, int64_t seed, bool json) {
         }
         printf("%s]}\n", text_string(&line));
     } else {
-        text_format(&line, "%-6" PRId64 " %s cycles (", seed, rat_text(search->length).text);
+        text_format(&line, "%-6" PRId64 " ", seed);
+        write_cycles(&line, search->length);
+        text_add(&line, " (");
         write_clock_time(&line, rat_to_double(search->length) / rat_to_double(search->piece->cps));
         text_add(&line, ")  ");
         write_form(&line, &form);
@@ -100,10 +102,15 @@ static ExitStatus list_takes(TakeSearch *search, const TakesRequest *request,
     if (found == request->count || ferror(stdout))
         return EXIT_FINE;
     if (possible == ANSWER_NO) {
-        say(stderr, "No seed can give such a take: no way of playing the net meets the condition");
-        if (rat_valid(search->cycles))
-            say(stderr, " in its first %s cycles", rat_text(search->cycles).text);
-        say(stderr, ".\n");
+        Text within = {0};
+        if (rat_valid(search->cycles)) {
+            text_add(&within, " in its first ");
+            write_cycles(&within, search->cycles);
+        }
+        say(stderr,
+            "No seed can give such a take: no way of playing the net meets the condition%s.\n",
+            text_string(&within));
+        VEC_FREE(within);
         return EXIT_FAULT;
     }
     say(stderr, "Found %" PRId64 " in %" PRId64 " seeds%s; --seed %" PRId64 " looks further.\n",

@@ -3,6 +3,7 @@
 // chain works on the same control.
 #include "dsl/assemble/control_warnings.h"
 
+#include "dsl/assemble/desk_warnings.h"
 #include "engine/pattern/node.h"
 #include "engine/pattern/numbers.h"
 
@@ -198,4 +199,5 @@ void warn_of_controls(Loader *loader) {
         }
     }
     key_set_free(&search.seen);
+    warn_of_the_desk(loader);
 }

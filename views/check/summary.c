@@ -93,18 +93,15 @@ static void write_other_seeds(Text *out, const Summary *summary) {
         text_add(out, " So it does under every other.");
         return;
     }
-    text_format(out, " Others last %s", rat_text(summary->shortest).text);
-    if (rat_valid(summary->longest))
-        text_format(out, " to %s cycles", rat_text(summary->longest).text);
-    else
-        text_add(out, " cycles or more");
+    text_add(out, " Others last ");
+    write_lengths(out, summary->shortest, summary->longest);
     text_add(out, summary->may_not_end ? ", or never end." : ".");
 }
 
 // As in "16 cycles (32 s)".
 static void write_length(Text *out, Rat cycles, Rat cps) {
-    text_format(out, "%s cycle%s (", rat_text(cycles).text,
-                cycles.num == 0 || rat_less(RAT_ONE, cycles) ? "s" : "");
+    write_cycles(out, cycles);
+    text_add(out, " (");
     write_clock_time(out, rat_to_double(cycles) / rat_to_double(cps));
     text_add(out, ")");
 }
@@ -133,6 +130,12 @@ static void write_extent(Text *out, const Summary *summary, const Piece *piece) 
     text_format(out, "%s%s.", random ? " with this seed" : "", poked ? ", if nobody pokes it" : "");
     write_other_seeds(out, summary);
     text_add(out, "\n");
+    if (summary->last_to_stop && !rat_equal(summary->stops_at, repeat->lead_in)) {
+        text_format(out, "No note comes after that; the net `%s` stops at ",
+                    summary->last_to_stop->name);
+        write_moment(out, summary->stops_at, piece->cps);
+        text_add(out, ".\n");
+    }
 }
 
 // Adds a column to both rows, unless the line is full.

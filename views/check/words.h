@@ -26,6 +26,8 @@ void write_odds_verdict(Text *out, const Findings *findings);
 
 // As in "unknown: the search was interrupted".
 void write_unknown(Text *out, const char *reason, const Failure *failure);
+// As in "1 cycle", "2 to 8 cycles", or with no valid `longest`, "2 cycles or more".
+void write_lengths(Text *out, Rat shortest, Rat longest);
 // As in "82 markings, 265 edges".
 void write_counts(Text *out, const SpaceReport *space, View view);
 

@@ -44,16 +44,17 @@ void write_odds_verdict(Text *out, const Findings *findings) {
     }
 }
 
+void write_lengths(Text *out, Rat shortest, Rat longest) {
+    if (rat_valid(longest) && !rat_equal(shortest, longest))
+        text_format(out, "%s to ", rat_text(shortest).text);
+    write_cycles(out, rat_valid(longest) ? longest : shortest);
+    text_add(out, rat_valid(longest) ? "" : " or more");
+}
+
 static void write_length(Text *out, const Findings *findings) {
     const Odds *odds = &findings->odds;
-    text_format(out, "  %s %s", odds->endless > 0 ? "A take that stops lasts" : "It lasts",
-                rat_text(odds->shortest).text);
-    if (!rat_valid(odds->longest))
-        text_add(out, " cycles or more");
-    else if (rat_equal(odds->shortest, odds->longest))
-        text_add(out, rat_equal(odds->shortest, RAT_ONE) ? " cycle" : " cycles");
-    else
-        text_format(out, " to %s cycles", rat_text(odds->longest).text);
+    text_add(out, odds->endless > 0 ? "  A take that stops lasts " : "  It lasts ");
+    write_lengths(out, odds->shortest, odds->longest);
     if (!rat_equal(odds->shortest, odds->longest))
         text_format(out, ", and %.4g on average", odds->mean);
     if (odds->takes > 0 && isfinite(odds->mean_error))

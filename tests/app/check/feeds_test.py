@@ -87,6 +87,11 @@ class Performer(unittest.TestCase):
         said = run("check", "-e", self.SONG, "--ctl", "AF marked(end)", status=1).stdout
         self.assertIn("depends on the performer, who may or may not put tokens into `go`", said)
 
+    def test_a_knob_is_turned(self):
+        text = "!final end\nintro : 1\nintro -[ drop if cc(1) > 0.5 ]-> end\n"
+        said = run("check", "-e", text, "--ctl", "AF marked(end)", status=1).stdout
+        self.assertIn("who may or may not turn the knob `cc(1)`", said)
+
     def test_one_that_does_not_is_silent(self):
         text = self.SONG + "p : 1\np -[ t ]-> r\n"
         for formula in ("AG tokens(intro, end) == 1", "EF marked(r)", "AG EF marked(r)"):

@@ -33,6 +33,24 @@ class Summary(unittest.TestCase):
         self.assertEqual(times.split(), "cycle 0 8 24 32 48 52".split())
         self.assertEqual(names.index("peak"), times.index("32"))
 
+    def test_a_net_that_stops_after_its_last_note(self):
+        text = "#petri main\n!timing timed\n!final c\na : 1\na -[ x @1 : bd ]-> b -[ y @4 ]-> c\n"
+        length, stop, names, times, _ = summary(text + "play v = main.emits()\n")
+        self.assertEqual(length, "It lasts 1 cycle (2 s).")
+        self.assertEqual(stop, "No note comes after that; the net `main` stops at cycle 5 (10 s).")
+        self.assertEqual(names.split(), "main: a b".split())
+        self.assertEqual(times.split(), "cycle 0 1 5".split())
+        self.assertIn("  It lasts 5 cycles (10 s)", summary(text, "--odds"))
+        agreed = summary(text.replace("@4", "@4 : sd") + "play v = main.emits()\n")
+        self.assertEqual(agreed[:2], ["It lasts 5 cycles (10 s).", names])
+
+    def test_one_cycle_is_singular(self):
+        text = ("#petri song\n!timing timed\n!conflict random\n!final b\n!end song\na : 1\n"
+                "a -[ x @1 : bd ]-> b\na -[ y @1 : sd ]-> a\nplay v = song.emits()\n")
+        self.assertIn("Others last 1 cycle or more", summary(text)[0])
+        self.assertIn("  It lasts 1 cycle or more", "\n".join(summary(text, "--odds")))
+        self.assertIn(" 1 cycle (2 s)", run("takes", "-e", text).stdout)
+
     def test_the_lengths_of_other_seeds(self):
         self.assertIn("Others last 13 to 29 cycles", summary(EXAMPLES / "journey.petri")[0])
 
