@@ -11,9 +11,11 @@
 
 enum { NETS = 900, STATES = 60, RULES = 2, IDLE = -1 };
 
+enum { FIRING, MARKED, EMPTY };
+
 // `firing(tN)`, `marked(pN)` or `empty(pN)`.
 typedef struct {
-    enum { FIRING, MARKED, EMPTY } kind;
+    int kind;
     uint32_t node;
 } TestAtom;
 
