@@ -1,5 +1,4 @@
 """`play` in real time: into a JACK server and an OSC receiver of the test's own."""
-import os
 import shutil
 import signal
 import unittest
@@ -7,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from jack import Jack
+from jack import Jack, no_device
 from osc import Receiver
 from player import Player
 from program import run
@@ -61,9 +60,8 @@ class DeviceTest(SoundCase):
         self.assertEqual(player.finish().count("no sound named 'later'"), 1)
 
     def test_a_device_that_is_not_there(self):
-        environment = {**os.environ, "JACK_DEFAULT_SERVER": f"petrichor-none-{os.getpid()}"}
         said = run("play", "-e", 's("bd")', "--device", "no such thing", status=2,
-                   env=environment).stderr
+                   env=no_device()).stderr
         self.assertIn("no sound device 'no such thing'", said)
         self.assertNotIn("ALSA", said)
 
