@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static Phrase signal(Translator *t, const SongCall *call, const CallRule *rule) {
+static Phrase named_signal(Translator *t, const SongCall *call, const CallRule *rule) {
     (void)t, (void)rule;
     return (Phrase){call->name,       .form = FORM_BARE, .features = HAS_FRACTION | HAS_STEPS,
                     .field_count = 1, .bounded = true,   .least = strchr(call->name, '2') ? -1 : 0,
@@ -151,7 +151,7 @@ static Phrase cycles_a_minute(Translator *t, const SongCall *call, const CallRul
 // clang-format off
 static const CallRule rules[] = {
     {"sine cosine saw isaw tri itri square sine2 cosine2 saw2 isaw2 tri2 itri2 square2 rand rand2 "
-     "perlin berlin brand", NULL, signal, NULL, RULE_MAKES},
+     "perlin berlin brand", NULL, named_signal, NULL, RULE_MAKES},
     {"run irand brandBy", "n", counting, NULL, RULE_MAKES},
     {"binaryN", "nn", counting, NULL, RULE_MAKES},
     {"morph", "nnn", counting, NULL, RULE_MAKES},
