@@ -10,7 +10,10 @@ static int64_t tokens_for(const Place *place, const float *knobs) {
 }
 
 bool nets_hear_knobs_change(const Piece *piece, const float *before, const float *after) {
-    if (memcmp(before, after, KNOB_COUNT * sizeof *before) == 0)
+    bool turned = false;
+    for (int knob = 0; knob < KNOB_COUNT; knob++)
+        turned |= before[knob] != after[knob];
+    if (!turned)
         return false;
     VEC_EACH (net, piece->nets)
         for (const Place *place = (*net)->places; place < (*net)->places + (*net)->place_count;

@@ -69,8 +69,9 @@ INLINE void filter_groups(const FilterJob *jobs, size_t count, size_t group_coun
     }
     // A pair loads its next frames ahead of storing these, which keeps the processor busier.
     ptrdiff_t ahead = group_count == 2 ? 4 : 0;
+    size_t preloaded = ahead ? group_count : 0;
     Vector frames[2][4], next[2][4];
-    UNROLLED for (size_t g = 0; g < group_count && ahead; g++)
+    UNROLLED for (size_t g = 0; g < preloaded; g++)
         load_columns(next[g], (const float *const *)groups[g].rows, 0);
     for (ptrdiff_t n = 0; n < BLOCK_FRAMES; n += 4) {
         if (!ahead)

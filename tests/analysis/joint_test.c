@@ -73,8 +73,8 @@ static Piece *random_ensemble(uint64_t *seed) {
     // So that `emits` has something to read, and more nets have choices.
     text_add(&text, "p0 -[ spare @1/4 : \"hh*2\" ]-> p1\np1 -[ back @1/2 ]-> p0\n");
     char *policy = strstr(text.items, "!conflict priority");
-    if (policy)
-        memcpy(policy, "!conflict random  ", strlen("!conflict priority"));
+    for (const char *other = "!conflict random  "; policy && *other; other++)
+        *policy++ = *other;
     if (!coloured && strstr(text.items, "!conflict random"))
         offer_rule(*seed);
     write_listener(seed);
